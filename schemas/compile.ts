@@ -1,0 +1,36 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { Ajv } from "ajv";
+import standalone from "ajv/dist/standalone/index.js";
+import { compile } from "json-schema-to-typescript";
+
+const OUT = "src/contracts/generated";
+const BANNER = "// Generated from schemas/ by the build.\n";
+
+/**
+ * Writes a type and a validator for each schema, so that neither can drift from it and the compiler of ajv stays
+ * out of start-up. `NAME.schema.json` becomes `NAME.js`, which exports `validate`, and `NAME.d.ts`.
+ */
+export async function compileSchemas(): Promise<void> {
+  const ajv = new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true, code: { source: true, esm: true } });
+  const schemas = readdirSync("schemas")
+    .filter((file) => file.endsWith(".schema.json"))
+    .map((file) => ({ file, schema: JSON.parse(readFileSync(`schemas/${file}`, "utf8")) }));
+  for (const { file, schema } of schemas) ajv.addSchema(schema, file);
+
+  mkdirSync(OUT, { recursive: true });
+  for (const { file, schema } of schemas) {
+    const name = file.replace(".schema.json", "");
+    // Ajv writes `require` for its helpers even in a module.
+    const helpers: string[] = [];
+    const code = standalone
+      .default(ajv, { validate: file })
+      .replace(/require\("(.+?)"\)/g, (_, helper) => `helper${helpers.push(helper)}`);
+    const imports = helpers.map((helper, i) => `import helper${i + 1} from "${helper}.js";\n`).join("");
+    writeFileSync(`${OUT}/${name}.js`, BANNER + imports + code);
+
+    const options = { cwd: "schemas", additionalProperties: false, bannerComment: BANNER, format: false };
+    const types = await compile(structuredClone(schema), name, options);
+    const validator = `export declare const validate: import("../faults.js").Validator<${schema.title}>;\n`;
+    writeFileSync(`${OUT}/${name}.d.ts`, `${types}\n${validator}`);
+  }
+}

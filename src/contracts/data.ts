@@ -1,0 +1,62 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { enforce } from "./limits.js";
+
+export type DataMap = Record<string, unknown>;
+
+/** A JSON Schema, as draft-07 or 2020-12. */
+export type JsonSchema = { readonly [keyword: string]: unknown };
+
+export function isMap(value: unknown): value is DataMap {
+  return Object.prototype.toString.call(value) === "[object Object]";
+}
+
+/** Reads an own property, so that a user's `constructor` or `__proto__` is a key like any other. */
+export function own<T>(map: Readonly<Record<string, T>> | null | undefined, key: string): T | undefined {
+  return map && Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+export function mapValues<T, U>(map: Readonly<Record<string, T>>, change: (value: T, key: string) => U) {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+}
+
+/** The map without its null and undefined values. */
+export function present<T extends object>(map: T): { [K in keyof T]?: NonNullable<T[K]> } {
+  return Object.fromEntries(Object.entries(map).filter(([, value]) => value != null)) as never;
+}
+
+export function toList<T>(value: T | readonly T[] | null | undefined): readonly T[] {
+  return value == null ? [] : Array.isArray(value) ? value : [value as T];
+}
+
+/** By code unit, and so the same in every locale. */
+export function byText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/**
+ * A deep copy, less undefined properties. All data from outside passes through here, so that no later walk meets a
+ * cycle, an alias bomb or nesting that would overflow the stack.
+ */
+export function copyData<T>(data: T, subject: string): T {
+  let count = 0;
+  const copy = (value: unknown, depth: number): unknown => {
+    enforce("depth", depth, subject);
+    enforce("values", ++count, subject);
+    if (Array.isArray(value)) return value.map((member) => copy(member, depth + 1));
+    if (!isMap(value)) return value;
+    const entries = Object.entries(value).filter(([, member]) => member !== undefined);
+    return Object.fromEntries(entries.map(([key, member]) => [key, copy(member, depth + 1)]));
+  };
+  return copy(data, 0) as T;
+}
+
+/** A replacer for `JSON.stringify` that sorts keys and marks the place of a function. */
+export function canonical(_key: string, value: unknown): unknown {
+  if (typeof value === "function") return "(function)";
+  return isMap(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => byText(a, b))) : value;
+}
+
+export function hashOf(data: unknown): string {
+  return `sha256:${bytesToHex(sha256(new TextEncoder().encode(JSON.stringify(data, canonical))))}`;
+}

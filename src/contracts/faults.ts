@@ -1,0 +1,95 @@
+import type { ErrorObject } from "ajv";
+import { isMap, toList } from "./data.js";
+import { type ErrorCode, IoriPromptError, lines } from "./error.js";
+import { didYouMean, suggest } from "./near-match.js";
+
+/** One way in which a value breaks its schema. */
+export interface Fault {
+  /** A JSON Pointer to the place, such as `/findings/0/severity`. Empty for the whole value. */
+  path: string;
+  message: string;
+}
+
+export interface Validator<T> {
+  (value: unknown): value is T;
+  errors?: ErrorObject[] | null;
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  string: "a string",
+  number: "a number",
+  integer: "an integer",
+  boolean: "true or false",
+  array: "a list",
+  object: "a map",
+};
+
+export function describeValue(value: unknown): string {
+  if (Array.isArray(value)) return "a list";
+  if (typeof value === "function") return "a function";
+  if (typeof value === "object" && value !== null) return isMap(value) ? "a map" : `a ${value.constructor.name}`;
+  return typeof value === "string" ? JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value) : `${value}`;
+}
+
+function toFault({ instancePath: path, keyword, params, data, parentSchema, message }: ErrorObject): Fault {
+  const below = (key: string) => `${path}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  switch (keyword) {
+    case "required": {
+      const strays = Object.keys(data as object).filter((key) => !(key in (parentSchema?.properties ?? {})));
+      const misspelt = strays.find((key) => didYouMean(key, [params.missingProperty]));
+      const hint = misspelt ? `. Is ${JSON.stringify(misspelt)} meant to be it?` : "";
+      return { path: below(params.missingProperty), message: `is missing${hint}` };
+    }
+    case "additionalProperties": {
+      const hint = suggest(params.additionalProperty, Object.keys(parentSchema?.properties ?? {}));
+      return { path: below(params.additionalProperty), message: `is an unknown key. ${hint}` };
+    }
+    case "type": {
+      const types = toList<string>(params.type);
+      const names = types.flatMap((type) => TYPE_NAMES[type] ?? []).join(" or ") || "null";
+      const hint = types.includes("string") && /number|boolean/.test(typeof data) ? ". Put it in quotes" : "";
+      return { path, message: `must be ${names}, not ${describeValue(data)}${hint}` };
+    }
+    case "enum": {
+      const allowed = params.allowedValues.map((value: unknown) => JSON.stringify(value)).join(", ");
+      return { path, message: `must be one of ${allowed}, not ${describeValue(data)}` };
+    }
+    case "maxLength":
+      return { path, message: `must have at most ${params.limit} characters, not ${[...String(data)].length}` };
+    case "pattern": {
+      // A description that starts like "a language tag" says what the pattern means.
+      const meaning = /^an? /.test(parentSchema?.description) ? `be ${parentSchema?.description}` : undefined;
+      return { path, message: `must ${meaning ?? `match /${params.pattern}/`}, not ${describeValue(data)}` };
+    }
+    default:
+      return { path, message: `${message}`.replace("NOT", "not") };
+  }
+}
+
+export function faultsOf<T>(validate: Validator<T>, value: unknown): Fault[] {
+  if (validate(value)) return [];
+  // These two keywords only repeat the fault that is reported below them.
+  return (validate.errors ?? []).filter(({ keyword }) => keyword !== "propertyNames" && keyword !== "if").map(toFault);
+}
+
+/** `/items/0/id` as people write it: `items[0].id`. */
+export function keyPath(pointer: string): string {
+  const keys = pointer.split("/").slice(1);
+  return keys
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"))
+    .map((key) => (/^\d+$/.test(key) ? `[${key}]` : /^[\w-]+$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`))
+    .join("")
+    .replace(/^\./, "");
+}
+
+/** Throws if there are faults, and lists the first of them under the headline. */
+export function refuse(faults: readonly Fault[], code: ErrorCode, headline: string): void {
+  if (faults.length === 0) return;
+  const shown = faults.slice(0, 10).map(({ path, message }) => `${keyPath(path) || "the top level"} ${message}`);
+  throw new IoriPromptError(code, lines(headline, ...shown, faults.length > 10 && `and ${faults.length - 10} more`));
+}
+
+export function checked<T>(validate: Validator<T>, value: unknown, code: ErrorCode, headline: string): T {
+  refuse(faultsOf(validate, value), code, headline);
+  return value as T;
+}

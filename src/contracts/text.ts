@@ -1,0 +1,41 @@
+import { IoriPromptError, lines, messageOf } from "./error.js";
+
+const encoder = new TextEncoder();
+
+export function utf8Length(text: string): number {
+  return encoder.encode(text).length;
+}
+
+/** Bytes, not characters: a token is near four bytes in English and Japanese alike. */
+export function estimateTokens(heading: string, body: string): number {
+  return Math.ceil((utf8Length(heading) + utf8Length(body)) / 4);
+}
+
+/** Text as a clean editor would have saved it: no BOM, and LF. */
+export function cleanText(text: string): string {
+  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/[\r\n\u2028\u2029]+/g, " ");
+}
+
+export function escapeMarkup(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll('"', "&quot;");
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function parseJson(text: string, file: string, hint?: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    const reason = oneLine(messageOf(cause));
+    const position = /end of JSON/.test(reason) ? text.length : /position (\d+)/.exec(reason)?.[1];
+    const before = position === undefined ? undefined : text.slice(0, Number(position)).split("\n");
+    const place = before && `${file}:${before.length}:${(before.at(-1)?.length ?? 0) + 1}`;
+    throw new IoriPromptError("PARSE_FAILED", lines(`${file} is not valid JSON: ${reason}`, place, hint), { cause });
+  }
+}
