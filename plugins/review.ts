@@ -1,0 +1,37 @@
+import systemEn from "../presets/default/review/system.en.njk";
+import systemJa from "../presets/default/review/system.ja.njk";
+import userEn from "../presets/default/review/user.en.njk";
+import userJa from "../presets/default/review/user.ja.njk";
+import type { PresetPlugin } from "../src/index.js";
+import { boilerplate, partials } from "./common.js";
+
+export default {
+  name: "default.review",
+  version: "1.0.0",
+  description: "Review the specs, or attached code against them",
+  systemTemplate: { en: systemEn, ja: systemJa },
+  userTemplate: { en: userEn, ja: userJa },
+  partials,
+  // What the work is judged by comes first.
+  ordering: {
+    roles: ["req", "test", "if", "data", "arch", "steer", "task"],
+    sections: ["llm_brief"],
+    prefer: [
+      "abstract",
+      "*acceptance*",
+      "*requirements",
+      "*scenarios*",
+      "*constraints",
+      "*invariants",
+      "*errors",
+      "*edge_cases",
+      "security*",
+      "*compatibility",
+      "specification",
+      "decision*",
+      "consequences",
+      "risks*",
+    ],
+    exclude: boilerplate,
+  },
+} satisfies PresetPlugin;

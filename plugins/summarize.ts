@@ -1,0 +1,35 @@
+import systemEn from "../presets/default/summarize/system.en.njk";
+import systemJa from "../presets/default/summarize/system.ja.njk";
+import userEn from "../presets/default/summarize/user.en.njk";
+import userJa from "../presets/default/summarize/user.ja.njk";
+import type { PresetPlugin } from "../src/index.js";
+import { boilerplate, partials } from "./common.js";
+
+export default {
+  name: "default.summarize",
+  version: "1.0.0",
+  description: "Brief a newcomer on the specs",
+  systemTemplate: { en: systemEn, ja: systemJa },
+  userTemplate: { en: userEn, ja: userJa },
+  partials,
+  // The why comes before the how.
+  ordering: {
+    roles: ["steer", "req", "arch", "if", "data", "test", "task"],
+    sections: ["llm_brief", "*summary", "abstract", "overview"],
+    prefer: [
+      "*summary",
+      "abstract",
+      "overview",
+      "purpose",
+      "why",
+      "motivation",
+      "goals*",
+      "decision*",
+      "what_changes",
+      "scope*",
+      "context",
+      "consequences",
+    ],
+    exclude: boilerplate,
+  },
+} satisfies PresetPlugin;

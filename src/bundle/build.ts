@@ -1,0 +1,100 @@
+import type { Entry, Item, ReadContext, Section } from "../contracts/context.js";
+import { copyData, present } from "../contracts/data.js";
+import { IoriPromptError } from "../contracts/error.js";
+import type { DroppedSection, PromptBundle, PromptMetadata } from "../contracts/generated/prompt-bundle.js";
+import type { CheckSchema } from "../contracts/user-schema.js";
+import { VERSION } from "../contracts/version.js";
+import { chooseLanguage } from "../presets/language.js";
+import { pluginLayer, respellKeys } from "../presets/layer.js";
+import { inputContract, type ResolvedPreset } from "../presets/resolve.js";
+import { resolveInputs } from "../templates/inputs.js";
+import { type Fit, fitBudget } from "./fit-budget.js";
+import { renderInstructions } from "./instructions.js";
+import { LENGTH_IN } from "./offsets.js";
+import { type BuildOptions, checkOptions } from "./options.js";
+import { framesOf, orderEntries } from "./plugin-calls.js";
+import { checkedCounter, promptMeter } from "./prompt-meter.js";
+import { renderContext } from "./render-context.js";
+import { paragraphs } from "./to-text.js";
+
+/** A prompt, with the decisions behind it. */
+export interface Build {
+  readonly bundle: PromptBundle;
+  readonly items: readonly Item[];
+  /** What the ordering chose, in the order of printing. */
+  readonly entries: readonly Entry[];
+  readonly fit: Fit | undefined;
+}
+
+function droppedOf({ items, entries, fit }: Omit<Build, "bundle">): DroppedSection[] {
+  const ordered = new Map<Section, Entry>(entries.map((entry) => [entry.section, entry]));
+  const dropped: DroppedSection[] = [];
+  for (const { id, sections } of items) {
+    for (const section of sections) {
+      const entry = ordered.get(section);
+      if (entry && (!fit || fit.kept.has(entry))) continue;
+      const { rule_id, heading, index, approx_tokens } = section;
+      dropped.push({
+        id,
+        rule_id,
+        heading,
+        section_index: index,
+        approx_tokens,
+        reason: entry ? "budget" : "ordering",
+      });
+    }
+  }
+  return dropped;
+}
+
+function paramsOf({ name, params }: ResolvedPreset, given: BuildOptions["params"]): PromptMetadata["params"] {
+  const own = given && pluginLayer({ name, params: given }, { origin: "the caller's params" }).fields.params;
+  const merged = present({ ...respellKeys(params), ...own });
+  return Object.keys(merged).length > 0 ? merged : undefined;
+}
+
+/** `checkSchema` is needed only by a preset that has an input schema. */
+export function buildPrompt(
+  given: ReadContext | null,
+  preset: ResolvedPreset,
+  options: BuildOptions & { defaultLanguage?: string },
+  checkSchema: CheckSchema | undefined,
+): Build {
+  checkOptions(options);
+  if (!given && preset.needsContext) throw new IoriPromptError("USAGE", `preset ${preset.name} needs a context`);
+  const { seedIds = [], items = [] } = given ?? {};
+  const { maxTokens, offsetUnit = "utf16" } = options;
+  const language = chooseLanguage(preset, options.language, options.defaultLanguage);
+  const inputs = resolveInputs(inputContract(preset), options.inputs ?? {}, checkSchema);
+  const context = { preset: preset.name, language, seedIds, inputs, items };
+
+  const { system, now, ...instructions } = renderInstructions(preset, context, options.environment ?? {});
+  const user = paragraphs(instructions.user, options.extraInstruction);
+  const entries = orderEntries(preset, context, maxTokens !== undefined);
+  const layout = { entries, frames: framesOf(preset, context) };
+  const count = options.countTokens && checkedCounter(options.countTokens);
+  const fit =
+    count && maxTokens !== undefined
+      ? fitBudget(entries, maxTokens, promptMeter(layout, { system, user }, count))
+      : undefined;
+  const { text, items: context_items } = renderContext({ ...layout, kept: fit?.kept }, LENGTH_IN[offsetUnit]);
+
+  const tokens = count && { system: count(system), user: count(user), context: count(text) };
+  const metadata: PromptMetadata = {
+    generator: `iori-prompt ${VERSION}`,
+    preset_version: preset.version,
+    preset_hash: preset.hash,
+    offset_unit: offsetUnit,
+    seed_ids: seedIds,
+    dropped: droppedOf({ items, entries, fit }),
+    ...present({
+      tokens: tokens && { ...tokens, total: tokens.system + tokens.user + tokens.context },
+      params: paramsOf(preset, options.params),
+      output_schema: copyData(preset.outputSchema, "the output schema"),
+      now,
+      source: preset.source,
+    }),
+  };
+  const bundle = { preset: preset.name, language, system, user, context_markdown: text, context_items, metadata };
+  return { bundle, items, entries, fit };
+}

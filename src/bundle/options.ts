@@ -1,0 +1,56 @@
+import { isMap } from "../contracts/data.js";
+import { IoriPromptError } from "../contracts/error.js";
+import { describeValue } from "../contracts/faults.js";
+import type { OffsetUnit } from "../contracts/generated/prompt-bundle.js";
+import type { ModelParams } from "../presets/plugin.js";
+import type { PresetDefinition, Registry } from "../presets/registry.js";
+import type { ResolvedPreset } from "../presets/resolve.js";
+import type { Environment } from "../templates/environment.js";
+import { LENGTH_IN } from "./offsets.js";
+
+/** The options of `buildPromptBundle`. */
+export interface BuildOptions {
+  /** A name in the registry, or a preset itself. The default is `default.codegen`. */
+  preset?: string | PresetDefinition | ResolvedPreset;
+  /** A language tag. It is an error if the preset lacks it. */
+  language?: string;
+  /** Ends `user`, after a blank line. It is never run as a template. */
+  extraInstruction?: string;
+  /** Values for the preset's variables. They are never run as a template. */
+  inputs?: Readonly<Record<string, unknown>>;
+  /** Over the preset's own. */
+  params?: ModelParams;
+  environment?: Environment;
+  /** The budget for the whole prompt. It needs `countTokens`. */
+  maxTokens?: number;
+  /** Such as the one in `iori-prompt/tokenizer`. With it, `metadata.tokens` is set. */
+  countTokens?: (text: string) => number;
+  /** The default is `utf16`, so that `String.prototype.slice` works. */
+  offsetUnit?: OffsetUnit;
+  /** The default holds the built-ins. */
+  registry?: Registry;
+}
+
+/** Refuses an option that a program without types got wrong. An absent one is never wrong. */
+export function expectOption(name: string, value: unknown, isRight: boolean, wanted: string): void {
+  if (value === undefined || isRight) return;
+  throw new IoriPromptError("USAGE", `${name} must be ${wanted}, not ${describeValue(value)}`);
+}
+
+export function expectBudget(maxTokens: number | undefined): void {
+  expectOption("maxTokens", maxTokens, Number.isInteger(maxTokens) && Number(maxTokens) >= 0, "a whole number");
+}
+
+export function checkOptions(options: BuildOptions): void {
+  const { language, extraInstruction, params, environment, maxTokens, countTokens, offsetUnit } = options;
+  expectOption("language", language, typeof language === "string", "a language tag");
+  expectOption("extraInstruction", extraInstruction, typeof extraInstruction === "string", "a string");
+  expectOption("params", params, isMap(params), "a map");
+  expectOption("environment", environment, isMap(environment), "a map");
+  expectOption("countTokens", countTokens, typeof countTokens === "function", "a function");
+  expectOption("offsetUnit", offsetUnit, Object.hasOwn(LENGTH_IN, `${offsetUnit}`), "utf16, codepoint or utf8");
+  expectBudget(maxTokens);
+  if (maxTokens !== undefined && !countTokens) {
+    throw new IoriPromptError("USAGE", 'maxTokens needs countTokens, such as the one in "iori-prompt/tokenizer"');
+  }
+}

@@ -1,0 +1,33 @@
+import { type DataMap, isMap, present, toList } from "../contracts/data.js";
+import type { Fields, Layer } from "./layer.js";
+
+type Merge = (parent: DataMap, child: DataMap) => DataMap;
+
+const byKey: Merge = (parent, child) => ({ ...parent, ...child });
+
+/** The fields that merge where both layers give a map. Any other field is replaced. */
+const MERGES: Readonly<Record<string, Merge>> = {
+  params: byKey,
+  partials: byKey,
+  ordering: byKey,
+  inputs: byKey,
+  input_schema: (parent, child) => {
+    const merged = byKey(parent, child);
+    if (merged.properties) merged.properties = { ...(parent.properties as DataMap), ...(child.properties as DataMap) };
+    if (merged.required) merged.required = [...new Set([...toList(parent.required), ...toList(child.required)])];
+    return merged;
+  },
+};
+
+/** The layers as one set of fields, less those that `null` cleared. Templates resolve apart, by language. */
+export function mergeLayers(layers: readonly Layer[]) {
+  const merged: DataMap = {};
+  for (const { fields, adjusts } of layers) {
+    if (!adjusts) Object.assign(merged, { version: null, description: null });
+    for (const [key, value] of Object.entries(fields)) {
+      const [merge, parent] = [MERGES[key], merged[key]];
+      merged[key] = merge && isMap(parent) && isMap(value) ? merge(parent, value) : value;
+    }
+  }
+  return present(merged as Fields);
+}

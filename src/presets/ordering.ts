@@ -1,0 +1,62 @@
+import type { Entry, Item, Section } from "../contracts/context.js";
+import { globMatcher } from "../contracts/glob.js";
+import type { OrderingRules } from "./plugin.js";
+import { prioritize, type Ranked } from "./priority.js";
+
+const NONE = Number.MAX_SAFE_INTEGER;
+const rankers = new WeakMap<readonly string[], (text: string) => number>();
+
+/** Gives the place of the first glob that matches. Specs share few section names, so each is matched once. */
+function ranker(globs: readonly string[] | null | undefined): (text: string) => number {
+  if (!globs) return () => NONE;
+  const known = rankers.get(globs);
+  if (known) return known;
+  const matchers = globs.map(globMatcher);
+  const ranks = new Map<string, number>();
+  const rank = (text: string) => {
+    let found = ranks.get(text);
+    if (found === undefined) {
+      if (ranks.size > 10_000) ranks.clear();
+      found = matchers.findIndex((matches) => matches(text));
+      ranks.set(text, found);
+    }
+    return found < 0 ? NONE : found;
+  };
+  rankers.set(globs, rank);
+  return rank;
+}
+
+/** Seeds, then `always` files, then neighbours, then attachments. */
+const groupOf = ({ via }: Item) => (via === "seed" ? 0 : via === "always" ? 1 : via === "attached" ? 3 : 2);
+
+/** The entries in the order in which the rules print them. Only a budget needs their `priority`. */
+export function applyRules(items: readonly Item[], rules: OrderingRules, withPriority: boolean): Entry[] {
+  const [role, first, exclude] = [ranker(rules.roles), ranker(rules.sections), ranker(rules.exclude)];
+  const isExcluded = ({ rule_id }: Section) => exclude(rule_id) !== NONE;
+  const place = ({ rule_id }: Section) => (rule_id === "preamble" ? -1 : first(rule_id));
+  const byItem = (a: Item, b: Item) =>
+    groupOf(a) - groupOf(b) || (groupOf(a) === 2 ? a.distance - b.distance || role(a.role) - role(b.role) : 0);
+
+  const specs = items.toSorted(byItem).map((item) => {
+    const sections = item.sections.filter((section) => groupOf(item) !== 2 || !isExcluded(section));
+    return { item, sections: rules.sections ? sections.sort((a, b) => place(a) - place(b)) : sections };
+  });
+  const entries: Entry[] = [];
+  if (!withPriority) {
+    for (const { item, sections } of specs) for (const section of sections) entries.push({ item, section });
+    return entries;
+  }
+
+  const prefer = ranker(rules.prefer);
+  const priorities = prioritize(
+    specs.map(({ item, sections }): Ranked => {
+      const wanted = sections.filter((section) => !isExcluded(section)).sort((a, b) => a.index - b.index);
+      const preferred = wanted.filter(({ rule_id }) => prefer(rule_id) !== NONE);
+      preferred.sort((a, b) => prefer(a.rule_id) - prefer(b.rule_id));
+      return { item, wanted, preferred, excluded: sections.filter(isExcluded) };
+    }),
+  );
+  return specs.flatMap(({ item, sections }) =>
+    sections.map((section) => ({ item, section, priority: priorities.get(section) })),
+  );
+}

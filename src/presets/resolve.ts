@@ -1,0 +1,124 @@
+import { byText, hashOf, isMap, type JsonSchema, present } from "../contracts/data.js";
+import { IoriPromptError, lines } from "../contracts/error.js";
+import { ENVIRONMENT_NAMES } from "../templates/environment.js";
+import { type InputContract, isClosed, undeclaredVariables } from "../templates/inputs.js";
+import type { LinkedTemplate } from "../templates/link.js";
+import { commonTags } from "./language.js";
+import { type Layer, respellKeys, TEMPLATE_KEYS, type TemplateKey } from "./layer.js";
+import { mergeLayers } from "./merge.js";
+import type { ModelParams, PresetPlugin } from "./plugin.js";
+import {
+  compilePartials,
+  compileStack,
+  languagesOf,
+  type OnFault,
+  type TemplateStack,
+  templatesFor,
+} from "./template-stack.js";
+
+/** A preset with all that it inherits, its templates parsed. `buildPromptBundle` takes one as its `preset`. */
+export interface ResolvedPreset {
+  readonly name: string;
+  readonly version: string | null;
+  readonly description: string;
+  /** Where it was defined: a file, a package, `built-in`, `program` or `store`. */
+  readonly origin: string;
+  /** `store` or `files`, for a preset that was looked for in a store. */
+  readonly source?: "files" | "store";
+  /** The languages that all its templates serve, or null for any. */
+  readonly languages: readonly string[] | null;
+  /** Its default language. */
+  readonly language: string | undefined;
+  readonly needsContext: boolean;
+  readonly ordering: NonNullable<PresetPlugin["ordering"]>;
+  readonly renderer: NonNullable<PresetPlugin["renderer"]>;
+  readonly inputSchema: JsonSchema | undefined;
+  readonly inputs: Readonly<Record<string, unknown>>;
+  readonly outputSchema: JsonSchema | undefined;
+  readonly params: Readonly<ModelParams>;
+  /** `sha256:` of its layers as canonical JSON, or null if one holds a function. */
+  readonly hash: string | null;
+  /** @internal */
+  readonly layers: readonly Layer[];
+  /** @internal */
+  readonly templates: Readonly<Record<TemplateKey, TemplateStack>>;
+}
+
+export const isResolved = (preset: unknown): preset is ResolvedPreset =>
+  isMap(preset) && "templates" in preset && "layers" in preset;
+
+const BUILT_IN_NAMES = ["preset", "language", "parent", "seeds", "specs", ...ENVIRONMENT_NAMES];
+
+function holdsFunction(value: unknown): boolean {
+  return typeof value === "object" && value !== null
+    ? Object.values(value).some(holdsFunction)
+    : typeof value === "function";
+}
+
+/** The layers as plain data: what is hashed, and what a store keeps. */
+export function layerData(layers: readonly Layer[]) {
+  return layers.map(({ fields, adjusts }) => (adjusts ? { ...fields, adjusts } : fields));
+}
+
+/** The languages in which to try a preset, to reach every template that it has. */
+export function trialLanguages({ languages, templates }: ResolvedPreset): readonly string[] {
+  return languages ?? [...new Set(["en", ...TEMPLATE_KEYS.flatMap((key) => [...templates[key].byLanguage.keys()])])];
+}
+
+/** The templates that a preset may run in these languages. */
+export function templatesOf(preset: ResolvedPreset, languages = trialLanguages(preset)): LinkedTemplate[] {
+  return languages.flatMap((tag) => TEMPLATE_KEYS.flatMap((key) => templatesFor(preset.templates[key], tag)));
+}
+
+/** What a preset's templates accept and need, in some languages or in all. */
+export function inputContract(preset: ResolvedPreset, languages?: readonly string[]): InputContract {
+  return {
+    owner: `preset ${preset.name}`,
+    schema: preset.inputSchema,
+    values: preset.inputs,
+    builtIn: BUILT_IN_NAMES,
+    reads: new Map(
+      templatesOf(preset, languages)
+        .reverse()
+        .flatMap(({ reads }) => [...reads]),
+    ),
+    opaque: preset.hash === null,
+  };
+}
+
+/** `onFault` hears of each fault. If it returns, so does this, with what could be made of the rest. */
+export function resolveLayers(layers: readonly Layer[], onFault: OnFault): ResolvedPreset {
+  const { name, origin } = layers.findLast(({ adjusts }) => !adjusts) as Layer;
+  const fields = mergeLayers(layers);
+  const partials = compilePartials(layers, fields.partials ?? {}, onFault);
+  const system = compileStack(layers, "system_template", partials, onFault);
+  const user = compileStack(layers, "user_template", partials, onFault);
+  const preset: ResolvedPreset = {
+    name,
+    version: fields.version ?? null,
+    description: fields.description ?? "",
+    origin,
+    languages: commonTags(languagesOf(system), languagesOf(user))?.toSorted(byText) ?? null,
+    language: fields.language,
+    needsContext: fields.needs_context ?? true,
+    ordering: fields.ordering ?? {},
+    renderer: fields.renderer ?? "markdown",
+    inputSchema: fields.input_schema,
+    inputs: fields.inputs ?? {},
+    outputSchema: fields.output_schema,
+    params: respellKeys(present(fields.params ?? {})),
+    hash: layers.some((layer) => holdsFunction(layer.fields)) ? null : hashOf(layerData(layers)),
+    layers,
+    templates: { system_template: system, user_template: user },
+  };
+
+  const invalid = (fault: string, hint: string) =>
+    onFault(new IoriPromptError("PRESET_INVALID", lines(`preset ${name} (${origin}) ${fault}`, hint)));
+  if (!fields.user_template) invalid("has no user template", "Give it one, or let it extend a preset that has one.");
+  if (preset.languages?.length === 0) {
+    invalid("has no language that both templates serve", `system: ${languagesOf(system)}; user: ${languagesOf(user)}`);
+  }
+  // With no schema that names them all, a variable may still come from the caller.
+  if (isClosed(preset.inputSchema)) for (const error of undeclaredVariables(inputContract(preset))) onFault(error);
+  return preset;
+}

@@ -1,0 +1,127 @@
+import { type DataMap, isMap } from "../contracts/data.js";
+import { attempt, type IoriPromptError } from "../contracts/error.js";
+import { compileProgram, type LinkedTemplate, link, type Program } from "../templates/link.js";
+import { callHook, wrongResult } from "./hooks.js";
+import { findTag, normalTag, servingTag } from "./language.js";
+import type { Layer, TemplateKey } from "./layer.js";
+
+export type OnFault = (error: IoriPromptError) => void;
+
+/** One template of one layer in one language, with the text below it that `parent` gives. */
+interface Variant {
+  readonly template: LinkedTemplate;
+  readonly isFunction: boolean;
+  readonly parent: TemplateStack;
+}
+
+/** The system or user template of a preset, through all its layers. */
+export interface TemplateStack {
+  readonly byLanguage: ReadonlyMap<string, Variant>;
+  /** Serves every language that `byLanguage` lacks. */
+  readonly general?: Variant;
+}
+
+const EMPTY: TemplateStack = { byLanguage: new Map() };
+const BLANK: LinkedTemplate = { reads: new Map(), partials: new Set(), render: () => "" };
+const programs = new WeakMap<Layer, Map<string, Program>>();
+
+/** Parses once for each layer, however many presets inherit it. */
+function programOf(layer: Layer, key: string, source: string): Program {
+  const known = programs.get(layer) ?? new Map<string, Program>();
+  const file = layer.files?.[key] ?? `${layer.origin}, ${key}`;
+  const program = known.get(key) ?? compileProgram(source, file, `preset ${layer.name}`);
+  programs.set(layer, known.set(key, program));
+  return program;
+}
+
+export function compilePartials(
+  layers: readonly Layer[],
+  merged: Readonly<DataMap>,
+  onFault: OnFault,
+): Map<string, Program> {
+  const partials = new Map<string, Program>();
+  for (const [name, source] of Object.entries(merged)) {
+    const layer = layers.findLast(({ fields }) => Object.hasOwn(fields.partials ?? {}, name)) as Layer;
+    if (typeof source !== "string") continue;
+    const compile = (text: string) => programOf(layer, `partials.${name}`, text);
+    // A broken partial is reported once, and not again by each template that includes it.
+    partials.set(name, attempt(() => compile(source), onFault) ?? compileProgram("", name, name));
+  }
+  return partials;
+}
+
+function functionTemplate(render: (variables: never) => unknown, preset: string, key: TemplateKey): LinkedTemplate {
+  const hook = key.replace("_", " ");
+  return {
+    ...BLANK,
+    render: (variables) => {
+      const text = callHook(preset, hook, () => render(variables as never));
+      if (typeof text !== "string") throw wrongResult(preset, hook, "a string", text);
+      return text;
+    },
+  };
+}
+
+export function compileStack(
+  layers: readonly Layer[],
+  key: TemplateKey,
+  partials: ReadonlyMap<string, Program>,
+  onFault: OnFault,
+): TemplateStack {
+  const preset = layers.at(-1)?.name as string;
+  return layers.reduce((parent: TemplateStack, layer): TemplateStack => {
+    const given = layer.fields[key];
+    if (given == null) return given === null ? EMPTY : parent;
+    const variant = (source: unknown, place: string): Variant => {
+      const compile = (text: string) => link(programOf(layer, place, text), partials, `preset ${preset}`);
+      const template =
+        typeof source === "string"
+          ? (attempt(() => compile(source), onFault) ?? BLANK)
+          : functionTemplate(source as () => unknown, preset, key);
+      return { template, isFunction: typeof source !== "string", parent };
+    };
+    if (!isMap(given)) return { ...EMPTY, general: variant(given, key) };
+    const own = Object.entries(given).map(
+      ([tag, source]) => [normalTag(tag), variant(source, `${key}.${tag}`)] as const,
+    );
+    return layer.adjusts
+      ? { general: parent.general, byLanguage: new Map([...parent.byLanguage, ...own]) }
+      : { byLanguage: new Map(own) };
+  }, EMPTY);
+}
+
+/** Null for all. A text for all languages that quotes its parent serves only those that the parent does. */
+export function languagesOf({ byLanguage, general }: TemplateStack): readonly string[] | null {
+  if (!general) return byLanguage.size > 0 ? [...byLanguage.keys()] : null;
+  const inherited = general.template.reads.has("parent") ? languagesOf(general.parent) : null;
+  return inherited && [...new Set([...inherited, ...byLanguage.keys()])];
+}
+
+function variantFor({ byLanguage, general }: TemplateStack, language: string): Variant | undefined {
+  const tags = [...byLanguage.keys()];
+  return byLanguage.get(findTag(tags, language) ?? "") ?? general ?? byLanguage.get(servingTag(tags, language));
+}
+
+/** The templates that a render in this language may run: the top one, and those that it reaches as `parent`. */
+export function templatesFor(stack: TemplateStack, language: string): LinkedTemplate[] {
+  const variant = variantFor(stack, language);
+  if (!variant) return [];
+  const quotes = variant.isFunction || variant.template.reads.has("parent");
+  return [variant.template, ...(quotes ? templatesFor(variant.parent, language) : [])];
+}
+
+/** `variables` is given a way to get the parent's text, which is rendered only if it is read. */
+export function renderStack(
+  stack: TemplateStack,
+  language: string,
+  variables: (parent: () => string) => DataMap,
+): string {
+  const variant = variantFor(stack, language);
+  if (!variant) return "";
+  let parent: string | undefined;
+  const parentText = () => {
+    parent ??= renderStack(variant.parent, language, variables);
+    return parent;
+  };
+  return variant.template.render(variables(parentText)).trimEnd();
+}
