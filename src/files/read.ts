@@ -1,0 +1,47 @@
+import { isUtf8 } from "node:buffer";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { IoriPromptError, lines, messageOf } from "../contracts/error.js";
+import { enforce, type Limit } from "../contracts/limits.js";
+import { cleanText } from "../contracts/text.js";
+
+/** `ENOENT: no such file or directory, open 'x'` → `no such file or directory`. */
+export const reasonOf = (error: unknown): string => messageOf(error).replace(/^E[A-Z]+: |, [a-z]+( '.*)?$/g, "");
+
+/** The bytes of a text file. `name` is what messages call it. A pipe has no size, so the limit is kept while reading. */
+export function readBytes(path: string, name: string, limit: Limit): Buffer {
+  let file: number | undefined;
+  try {
+    file = openSync(path, "r");
+    const { size } = fstatSync(file);
+    enforce(limit, size, name);
+    const chunks: Buffer[] = [];
+    for (let total = 0, count = -1; count !== 0 && (size === 0 || total < size); ) {
+      const chunk = Buffer.allocUnsafe(size || 65_536);
+      count = readSync(file, chunk);
+      total += count;
+      enforce(limit, total, name);
+      chunks.push(chunk.subarray(0, count));
+    }
+    return asUtf8(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks), name);
+  } catch (cause) {
+    if (cause instanceof IoriPromptError) throw cause;
+    throw new IoriPromptError("FILE_UNREADABLE", `cannot read ${name}: ${reasonOf(cause)}`, { cause });
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+/** Refuses what is not UTF-8 text. A NUL means a binary file, or UTF-16. */
+export function asUtf8(bytes: Buffer, name: string): Buffer {
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes;
+  const hint = "If it is Shift_JIS, UTF-16 or Latin-1, save it again as UTF-8.";
+  throw new IoriPromptError("FILE_UNREADABLE", lines(`${name} is not UTF-8 text`, hint));
+}
+
+/** The text as it is, less a BOM. */
+export const decode = (bytes: Buffer): string => bytes.toString().replace(/^\uFEFF/, "");
+
+/** The text with no BOM, and LF. */
+export function readText(path: string, name: string, limit: Limit = "file"): string {
+  return cleanText(readBytes(path, name, limit).toString());
+}

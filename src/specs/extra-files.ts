@@ -1,0 +1,65 @@
+import { resolve } from "node:path";
+import { IoriPromptError, lines } from "../contracts/error.js";
+import type { ContextItem } from "../contracts/generated/context-bundle.js";
+import { enforce } from "../contracts/limits.js";
+import { cleanText, estimateTokens, oneLine, utf8Length } from "../contracts/text.js";
+import { pathFrom, statOf } from "../files/paths.js";
+import { readText } from "../files/read.js";
+import { expectReadable, type SpecSettings } from "./settings.js";
+
+/** Code or a diff to put in a prompt: a path or glob, or a text with the name to show for it. */
+export type Attachment = string | { name: string; text: string };
+
+/** The files that a path or glob names, from the first of the bases that has any. */
+export async function expand(pattern: string, bases: readonly string[]): Promise<string[]> {
+  for (const base of bases) {
+    // A name such as `[id].tsx` is a path before it is a glob.
+    if (statOf(resolve(base, pattern))?.isDirectory() === false) return [resolve(base, pattern)];
+    const { glob } = await import("tinyglobby");
+    const ignore = ["**/node_modules/**", "**/.git/**"];
+    const paths = await glob(pattern, { cwd: base, absolute: true, dot: true, followSymbolicLinks: false, ignore });
+    enforce("tree", paths.length, `"${pattern}"`);
+    if (paths.length > 0) return paths.map((path) => resolve(path)).sort();
+  }
+  return [];
+}
+
+/** The same for patterns that were asked for, each of which must name a file. */
+export async function expandAll(patterns: readonly string[], { bases }: SpecSettings): Promise<string[]> {
+  const found = await Promise.all(patterns.map((pattern) => expand(pattern, bases)));
+  const missing = patterns.find((_, i) => found[i]?.length === 0);
+  if (missing === undefined) return found.flat();
+  throw new IoriPromptError(
+    "FILE_UNREADABLE",
+    lines(`no file matches "${missing}"`, `Looked in ${bases.join(" and ")}.`),
+  );
+}
+
+function toItem(file: string, text: string): ContextItem {
+  enforce("file", utf8Length(text), file);
+  if (text.trim() === "") throw new IoriPromptError("USAGE", `the attachment ${file} is empty`);
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  const language = /^(diff --git|--- )/.test(text) ? "diff" : (/\.(\w+)$/.exec(file)?.[1] ?? "");
+  const [heading, body] = [`## ${oneLine(file)}`, `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`];
+  const sections = [{ rule_id: "attachment", heading, level: 2, body, approx_tokens: estimateTokens(heading, body) }];
+  return { id: file, file, kind: "", scope: "", role: "code", distance: 0, title: file, via: "attached", sections };
+}
+
+export async function readAttachments(
+  attachments: readonly Attachment[],
+  settings: SpecSettings,
+): Promise<ContextItem[]> {
+  const items: ContextItem[] = [];
+  const seen = new Set<string>();
+  for (const attachment of attachments) {
+    if (typeof attachment !== "string") items.push(toItem(attachment.name, cleanText(attachment.text)));
+    for (const path of typeof attachment === "string" ? await expandAll([attachment], settings) : []) {
+      const file = pathFrom(settings.root, path);
+      expectReadable(settings, path, file);
+      if (!seen.has(file)) items.push(toItem(file, readText(path, file)));
+      seen.add(file);
+    }
+  }
+  return items;
+}

@@ -1,0 +1,36 @@
+import { type DataMap, isMap } from "../contracts/data.js";
+import { IoriPromptError, lines } from "../contracts/error.js";
+import { parseYaml } from "../files/yaml.js";
+
+// A rule (`---`) may open a document too. Front matter has a key first, comments and blank lines aside.
+const OPENING =
+  /^\s*---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n){0,200}(?:[ \t]*["']?[\p{L}_$][^\s:]*(?: [^\s:]+)?[ \t]*:(?!\/\/)|---))/u;
+const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
+
+/** Parts a spec's text into its front matter, whose scalars are all text, and its Markdown. */
+export function splitFrontMatter(text: string, file: string): { meta: DataMap; markdown: string } {
+  const opening = OPENING.exec(text)?.[0];
+  if (!opening) return { meta: {}, markdown: text };
+  const rest = text.slice(opening.length);
+  const closing = CLOSING.exec(rest);
+  if (!closing) {
+    throw new IoriPromptError(
+      "PARSE_FAILED",
+      lines(`the front matter of ${file} is never closed`, "End it with a line of ---."),
+    );
+  }
+  // The newlines of the opening keep the line numbers of an error right.
+  const meta = parseYaml(opening.replace(/[^\n]/g, "") + rest.slice(0, closing.index), file, { asText: true }) ?? {};
+  if (!isMap(meta)) {
+    throw new IoriPromptError(
+      "PARSE_FAILED",
+      lines(`the front matter of ${file} is not a map`, "Put a space after each colon."),
+    );
+  }
+  return { meta, markdown: rest.slice(closing.index + closing[0].length) };
+}
+
+/** A scalar of the front matter. Empty for anything else, and for YAML's ways to say null. */
+export function textOf(value: unknown): string {
+  return typeof value === "string" && !/^(~|null)$/.test(value) ? value.trim() : "";
+}

@@ -1,0 +1,143 @@
+import { posix, resolve } from "node:path";
+import { isConventional, stemOf } from "../contracts/context.js";
+import { isMap, toList } from "../contracts/data.js";
+import { pathFrom, statOf } from "../files/paths.js";
+import { documentOf } from "./document.js";
+import { textOf } from "./front-matter.js";
+import { firstNumber, partsOf, specsBelow } from "./seeds.js";
+import { mayRead } from "./settings.js";
+import { folderOf, nameOf, type Spec, type Tree } from "./tree.js";
+import { MARKDOWN_FILE } from "./walk.js";
+
+export interface Link {
+  readonly to: Spec;
+  readonly via: "trace" | "link" | "sibling" | "mention";
+}
+
+const NOT_FOLLOWED = /^(licen[cs]e|changelog|contributing)$/i;
+const IS_URL = /^([a-z][a-z\d+.-]*:|\/\/)/i;
+
+/** The paths, from the project root, that a target may mean. */
+function pathsFor({ settings }: Tree, from: Spec, target: string): string[] {
+  const bases = [folderOf(from.file), ...settings.specRoots.map(({ folder }) => pathFrom(settings.root, folder)), ""];
+  return bases
+    .slice(target.startsWith("/") ? 1 : 0)
+    .map((base) => posix.join(base || ".", target.replaceAll("\\", "/")));
+}
+
+function sole(specs: readonly Spec[]): Spec | undefined {
+  return specs.length === 1 ? specs[0] : undefined;
+}
+
+function resolveTarget(tree: Tree, from: Spec, target: string): Spec | undefined {
+  const file = MARKDOWN_FILE.test(target) ? target : `${target}.md`;
+  const byPath = () => pathsFor(tree, from, file).map(tree.at).find(Boolean);
+  // A name alone never means a file of another feature, nor one that stands in for a file that the config leaves out.
+  const byName = () => {
+    const named = sole(tree.withName(nameOf(file)));
+    if (!named || exists(tree, from, file)) return undefined;
+    const [mine, theirs] = [featureOf(tree, from)[0], featureOf(tree, named)[0]];
+    return mine && theirs && mine !== theirs ? undefined : named;
+  };
+  return sole(tree.withId(target)) ?? byPath() ?? byName();
+}
+
+function exists(tree: Tree, from: Spec, target: string): boolean {
+  const paths = pathsFor(tree, from, target).map((file) => resolve(tree.settings.root, file));
+  return paths.some((path) => mayRead(tree.settings, path) && statOf(path));
+}
+
+/** The targets in a value of the front matter: a list of IDs or `{id}`, or text with commas. */
+export function targetsIn(value: unknown): string[] {
+  return toList(value).flatMap((member) =>
+    textOf(isMap(member) ? member.id : member)
+      .split(/[,、]/)
+      .map((part) => part.trim())
+      .filter(Boolean),
+  );
+}
+
+function declaredTargets({ meta }: Spec): { target: string; via: Link["via"] }[] {
+  const doc = isMap(meta.doc) ? meta.doc : {};
+  const traced = [
+    ...(isMap(meta.trace) ? Object.values(meta.trace) : [meta.trace]),
+    doc.read_next,
+    meta.requires,
+    meta.supersedes,
+  ];
+  return [
+    ...traced.flatMap(targetsIn).map((target) => ({ target, via: "trace" as const })),
+    ...targetsIn(doc.see_also).map((target) => ({ target, via: "mention" as const })),
+  ];
+}
+
+/** The specs that prose names by ID or path. */
+function mentionsIn(tree: Tree, from: Spec): Spec[] {
+  const prose = documentOf(from).prose.join("\n");
+  const found: (Spec | undefined)[] = [];
+  for (const [word] of prose.matchAll(/[\p{L}\p{M}\p{N}_./:-]+/gu)) {
+    if (word.length > 300 || word.includes("://")) continue;
+    // Japanese sets no space around a name, so each run of ASCII is tried too.
+    const path = /^.*\.md(?![a-z\d])/i.exec(word)?.[0];
+    if (path)
+      found.push(resolveTarget(tree, from, path) ?? resolveTarget(tree, from, /[\w./-]*$/.exec(path)?.[0] as string));
+    const names = path ? [] : (word.match(/[\w./-]+/g) ?? []).map((name) => name.replace(/[._/-]+$|^_+/g, ""));
+    for (const name of names.flatMap((whole) => (tree.withId(whole).length > 0 ? whole : whole.split("/")))) {
+      const spec = /[a-z]/i.test(name) ? sole(tree.withId(name)) : undefined;
+      if (spec && (/\d/.test(name) || textOf(spec.meta.id) === name)) found.push(spec);
+    }
+  }
+  for (const spec of tree.unspaced)
+    if (
+      prose
+        .split(spec.id)
+        .slice(1)
+        .some((after) => !/^\d/.test(after))
+    )
+      found.push(spec);
+  return found.filter((spec) => spec !== undefined);
+}
+
+/** Every reference that a spec makes, once for each time. `onDangling` hears of those that lead nowhere. */
+export function linksOf(tree: Tree, from: Spec, onDangling?: (target: string) => void): Link[] {
+  const written = documentOf(from)
+    .links()
+    .map((target) => ({ target, via: "link" as const }));
+  const links = [...declaredTargets(from), ...written].flatMap(({ target: whole, via }): Link[] => {
+    const target = IS_URL.test(whole) ? "" : whole.replace(/[#?].*/s, "");
+    if (target === "" || (via === "link" && NOT_FOLLOWED.test(stemOf(target)))) return [];
+    const isNumber = via !== "link" && /^\d+$/.test(target);
+    const sameNumber = ({ file }: Spec) => firstNumber(nameOf(file)) === firstNumber(target);
+    const to =
+      (isNumber ? sole(tree.inFolder(folderOf(from.file)).filter(sameNumber)) : undefined) ??
+      resolveTarget(tree, from, target);
+    if (to) return [{ to, via }];
+    if ((via !== "link" || MARKDOWN_FILE.test(target)) && onDangling && !exists(tree, from, target)) onDangling(target);
+    return [];
+  });
+  const mentions = mentionsIn(tree, from).map((to): Link => ({ to, via: "mention" }));
+  return [...links, ...mentions].filter(({ to }) => to !== from && !NOT_FOLLOWED.test(stemOf(to.file)));
+}
+
+function isRoot({ settings: { root, specRoots } }: Tree, folder: string): boolean {
+  return folder === "" || specRoots.some((specRoot) => pathFrom(root, specRoot.folder) === folder);
+}
+
+/** The conventional parts of the feature that a spec is in or below. One part alone makes no feature. */
+function featureOf(tree: Tree, { file }: Spec): Spec[] {
+  for (let folder = folderOf(file); !isRoot(tree, folder); folder = folderOf(folder)) {
+    const parts = partsOf(tree, folder);
+    if (parts.length > 1) return parts;
+  }
+  return [];
+}
+
+/** The specs for which the folder is the only relation: all in or below a conventional part's, and a feature's parts. */
+export function siblingsOf(tree: Tree, from: Spec): Link[] {
+  const home = folderOf(from.file);
+  const found = [
+    ...(isConventional(from.file) && !isRoot(tree, home) ? specsBelow(tree, home) : []),
+    ...featureOf(tree, from),
+  ];
+  return found.filter((to) => to !== from && !NOT_FOLLOWED.test(stemOf(to.file))).map((to) => ({ to, via: "sibling" }));
+}

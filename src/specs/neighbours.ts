@@ -1,0 +1,58 @@
+import { isConventional, partRank } from "../contracts/context.js";
+import { listOf } from "../contracts/near-match.js";
+import { backlinksOf } from "./backlinks.js";
+import { type Link, linksOf, siblingsOf } from "./links.js";
+import type { Spec, Tree } from "./tree.js";
+
+/** How a spec came into the context. */
+export interface Reason {
+  readonly via: string;
+  readonly distance: number;
+  readonly from?: Spec;
+}
+
+/** Which link names the reason where there are several. A feature's own parts are siblings, whatever else links them. */
+function strength({ to, via }: Link): number {
+  return via === "sibling" && isConventional(to.file) ? 4 : ["mention", "sibling", "link", "trace"].indexOf(via);
+}
+
+/** The specs that these refer to, each with its strongest link: conventional parts first, and then the most cited. */
+function citedBy(tree: Tree, sources: readonly Spec[]) {
+  const cited = new Map<Spec, { link: Link; from: Spec; count: number }>();
+  for (const from of sources) {
+    const dangling = new Set<string>();
+    for (const link of [...linksOf(tree, from, (target) => dangling.add(target)), ...siblingsOf(tree, from)]) {
+      const known = cited.get(link.to);
+      const best = known && strength(known.link) >= strength(link) ? known : { link, from };
+      cited.set(link.to, { ...best, count: (known?.count ?? 0) + Number(link.via !== "sibling") });
+    }
+    if (dangling.size > 0) tree.settings.warn(`${from.file} links to ${listOf([...dangling])}, which cannot be found`);
+  }
+  return [...cited.values()].sort((a, b) => partRank(a.link.to.file) - partRank(b.link.to.file) || b.count - a.count);
+}
+
+/** The neighbours of the seeds, nearest first: strong links to `depth`, and weak ones from the seeds alone. */
+export function findNeighbours(
+  tree: Tree,
+  seeds: readonly Spec[],
+  depth: number,
+  isWanted: (spec: Spec) => boolean,
+): Map<Spec, Reason> {
+  const found = new Map<Spec, Reason>();
+  const seeded = new Set(seeds);
+  const isNew = (spec: Spec) => !seeded.has(spec) && !found.has(spec) && isWanted(spec);
+  let mentions: ReturnType<typeof citedBy> = [];
+  for (let distance = 1, frontier = seeds; distance <= depth && frontier.length > 0; distance++) {
+    const cited = citedBy(tree, frontier).filter(({ link }) => isNew(link.to));
+    const strong = cited.filter(({ link }) => link.via !== "mention");
+    if (distance === 1) mentions = cited.filter(({ link }) => link.via === "mention");
+    for (const { link, from } of strong) found.set(link.to, { via: link.via, distance, from });
+    frontier = strong.map(({ link }) => link.to);
+  }
+  if (depth === 0) return found;
+  for (const { link, from } of mentions) if (isNew(link.to)) found.set(link.to, { via: "mention", distance: 1, from });
+  for (const { spec, seed } of backlinksOf(tree, seeds, isNew)) {
+    if (isNew(spec)) found.set(spec, { via: "backlink", distance: 1, from: seed });
+  }
+  return found;
+}

@@ -1,0 +1,120 @@
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { isConventional, partRank, stemOf } from "../contracts/context.js";
+import { IoriPromptError, lines } from "../contracts/error.js";
+import { didYouMean, listOf } from "../contracts/near-match.js";
+import { isInside, pathFrom, statOf, typedPath } from "../files/paths.js";
+import { findFocus } from "./focus.js";
+import { mayRead } from "./settings.js";
+import { folderOf, keyOf, nameOf, type Spec, type Tree, withoutEnding } from "./tree.js";
+import { MARKDOWN_FILE } from "./walk.js";
+
+export function specsBelow({ specs }: Tree, folder: string): Spec[] {
+  return specs.filter(({ file }) => folder === "" || file.startsWith(`${folder}/`));
+}
+
+/** A folder's conventional parts, in their order. */
+export function partsOf(tree: Tree, folder: string): Spec[] {
+  const parts = tree.inFolder(folder).filter(({ file }) => isConventional(file));
+  return parts.sort((a, b) => partRank(a.file) - partRank(b.file));
+}
+
+export const firstNumber = (name: string): string | undefined => /\d+/.exec(name)?.[0].replace(/^0+(?=\d)/, "");
+
+function foldersOf(files: readonly string[]): string[] {
+  const folders = new Set<string>();
+  for (const file of files) {
+    for (let folder = folderOf(file); folder !== "" && !folders.has(folder); folder = folderOf(folder))
+      folders.add(folder);
+  }
+  return [...folders].sort();
+}
+
+/** The files or folders that a seed may mean, as paths from the root, by the first rule that finds any. */
+function matchesOf(tree: Tree, seed: string): string[] {
+  const { settings } = tree;
+  const byId = tree.withId(seed);
+  if (byId.length > 0) return byId.map(({ file }) => file);
+
+  const typed = typedPath(seed) || ".";
+  for (const path of settings.bases.flatMap((base) => [resolve(base, typed), resolve(base, `${typed}.md`)])) {
+    const stat = statOf(path);
+    if (!stat || !mayRead(settings, path)) continue;
+    // The tree knows a file by its real name, where that is inside the project.
+    const real = realpathSync(path);
+    const file = pathFrom(settings.root, isInside(settings.root, real) ? real : path);
+    if (stat.isDirectory() ? specsBelow(tree, file).length > 0 : MARKDOWN_FILE.test(path)) return [file];
+  }
+
+  const files = [...tree.specs.map(({ file }) => file), ...tree.broken.keys()];
+  const folders = foldersOf(files);
+  const endsAlike = (path: string) => `/${keyOf(path)}`.endsWith(`/${keyOf(typed)}`);
+  const numbered = (path: string) => /^\d+$/.test(seed) && firstNumber(nameOf(path)) === firstNumber(seed);
+  const rules = [
+    [...files.filter((file) => endsAlike(file) || endsAlike(withoutEnding(file))), ...folders.filter(endsAlike)],
+    files.filter(numbered),
+    folders.filter(numbered),
+  ];
+  return rules.find((matches) => matches.length > 0) ?? [];
+}
+
+function notFound(tree: Tree, seed: string): IoriPromptError {
+  const { root, specRoots, bases } = tree.settings;
+  if (tree.specs.length === 0) {
+    const folders = specRoots.map(({ folder }) => folder + (statOf(folder) ? "" : " (no such folder)"));
+    const hint = "Run it in your project, or give --root. Files that .gitignore or the config ignores are left out.";
+    return new IoriPromptError("SPECS_NOT_FOUND", lines(`no Markdown specs in ${folders.join(", ")}`, hint));
+  }
+  const files = tree.specs.map(({ file }) => file);
+  const ids = tree.specs.map(({ id }) => id);
+  const paths = [...files, ...foldersOf(files)];
+  const near =
+    didYouMean(seed, ids) ??
+    didYouMean(seed, seed.includes("/") ? paths : [...files.map(stemOf), ...paths.map(nameOf)]);
+  const isOtherFile = bases.some(
+    (base) => mayRead(tree.settings, resolve(base, seed)) && statOf(resolve(base, seed))?.isFile(),
+  );
+  const hint = isOtherFile
+    ? "That file is not Markdown. Add it with --attach."
+    : (near ?? `The IDs there: ${listOf(ids, 8)}.`);
+  return new IoriPromptError(
+    "SEED_NOT_FOUND",
+    lines(`unknown seed "${seed}": no spec in ${root} has that ID, path or number`, hint),
+  );
+}
+
+function specsOf(tree: Tree, seed: string, matches: readonly string[]): Spec[] {
+  const [match, ...others] = matches;
+  if (match === undefined) throw notFound(tree, seed);
+  if (others.length > 0) {
+    const more = matches.length > 20 && `and ${matches.length - 20} more`;
+    throw new IoriPromptError(
+      "SEED_AMBIGUOUS",
+      lines(`the seed "${seed}" could be any of these:`, ...matches.slice(0, 20), more),
+    );
+  }
+  const path = resolve(tree.settings.root, match);
+  if (!statOf(path)?.isDirectory()) return [tree.open(path)];
+  // A broken part of a folder was asked for, so it is an error and not a warning.
+  const broken = [...tree.broken].find(([file]) => folderOf(file) === match && isConventional(file));
+  if (broken) throw broken[1];
+  const parts = partsOf(tree, match);
+  return parts.length > 0 ? parts : specsBelow(tree, match);
+}
+
+/** The specs that the seeds name, each with the text of its focus, or with none. */
+export function resolveSeeds(tree: Tree, seeds: readonly string[]): Map<Spec, string[]> {
+  const found = new Map<Spec, string[]>();
+  for (const seed of seeds) {
+    // A `#` may be part of a name, so the whole is tried first.
+    const whole = matchesOf(tree, seed);
+    const cut = whole.length > 0 ? -1 : seed.indexOf("#");
+    const name = cut > 0 ? seed.slice(0, cut) : seed;
+    const specs = specsOf(tree, name, cut > 0 ? matchesOf(tree, name) : whole);
+    const focus = cut > 0 ? findFocus(specs, seed.slice(cut + 1)) : undefined;
+    // With a focus, the rest of a folder is background, and comes as siblings.
+    for (const spec of focus ? [focus.spec] : specs)
+      found.set(spec, [...new Set([...(found.get(spec) ?? []), ...(focus ? [focus.text] : [])])]);
+  }
+  return found;
+}
