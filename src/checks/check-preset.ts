@@ -1,0 +1,53 @@
+import { attempt, type IoriPromptError } from "../contracts/error.js";
+import { refuse } from "../contracts/faults.js";
+import { listOf } from "../contracts/near-match.js";
+import { checkSchema } from "../contracts/user-schema.js";
+import { inputContract, type ResolvedPreset, trialLanguages } from "../presets/resolve.js";
+import { propertiesOf, undeclaredVariables } from "../templates/inputs.js";
+import type { Finding } from "./finding.js";
+
+/** A translation may differ in these and still say the same. */
+const INCIDENTAL = ["parent", "language", "preset"];
+
+function schemaFindings({ name: preset, inputSchema, outputSchema, inputs }: ResolvedPreset): Finding[] {
+  const findings: Finding[] = [];
+  const note = ({ code, message }: IoriPromptError) =>
+    findings.push({ kind: code === "SCHEMA_INVALID" ? "schema" : "input", preset, message });
+  const owner = `preset ${preset}`;
+  if (outputSchema) attempt(() => checkSchema(outputSchema, null, "output", owner), note);
+  const checkOwnInputs = () => {
+    // The caller may give what is missing, but what the preset and the defaults give must be right.
+    const values: Record<string, unknown> = structuredClone(inputs);
+    const faults = inputSchema ? checkSchema(inputSchema, values, "input", owner) : [];
+    refuse(
+      faults.filter(({ path }) => Object.hasOwn(values, `${path.split("/")[1]}`)),
+      "INPUT_INVALID",
+      `${owner} has wrong inputs of its own`,
+    );
+  };
+  attempt(checkOwnInputs, note);
+  return findings;
+}
+
+/** What is wrong with a preset that loads. Where a template did not parse, what it reads cannot be known. */
+export function checkPreset(resolved: ResolvedPreset, parsed: boolean): Finding[] {
+  const preset = resolved.name;
+  const contract = inputContract(resolved);
+  const undeclared = undeclaredVariables(contract).map(({ message }) => ({ kind: "variable", preset, message }));
+  if (!parsed || contract.opaque) return [...undeclared, ...schemaFindings(resolved)];
+
+  const inputs = Object.keys({ ...propertiesOf(contract.schema), ...contract.values });
+  const unused = inputs
+    .filter((name) => !contract.reads.has(name))
+    .map((name) => ({ kind: "input", preset, message: `preset ${preset} never uses its input "${name}"` }));
+  const used = [...contract.reads.keys()].filter(
+    (name) => inputs.includes(name) || (contract.builtIn.includes(name) && !INCIDENTAL.includes(name)),
+  );
+  const uneven = trialLanguages(resolved).flatMap((language) => {
+    const { reads } = inputContract(resolved, [language]);
+    const lacking = used.filter((name) => !reads.has(name));
+    const message = `preset ${preset} does not use ${listOf(lacking)} in ${language}, and does in another language`;
+    return lacking.length > 0 ? { kind: "language", preset, message } : [];
+  });
+  return [...undeclared, ...unused, ...uneven, ...schemaFindings(resolved)];
+}

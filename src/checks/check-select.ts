@@ -1,0 +1,48 @@
+import { toList } from "../contracts/data.js";
+import { lines } from "../contracts/error.js";
+import type { Config, SelectRule } from "../contracts/generated/config.js";
+import { globMatcher } from "../contracts/glob.js";
+import { suggest } from "../contracts/near-match.js";
+import { rolesOf } from "../specs/roles.js";
+import type { Finding } from "./finding.js";
+
+type When = SelectRule["when"];
+
+/** True where all that `glob` matches is surely matched by `earlier` too. */
+function covers(earlier: readonly string[], glob: string): boolean {
+  if (earlier.includes(glob)) return !earlier.some((other) => other.startsWith("!"));
+  if (!/[*?[{(!]/.test(glob)) return globMatcher(earlier)(glob);
+  return earlier.some((other) => {
+    const [, start, stars] = /^([^*?[{(!]*)(\*\*?)$/.exec(other) ?? [];
+    return (
+      start !== undefined && glob.startsWith(start) && (stars === "**" || !/\/|\*\*/.test(glob.slice(start.length)))
+    );
+  });
+}
+
+function shadows(earlier: When, later: When): boolean {
+  return Object.entries(earlier).every(([key, globs]) => {
+    const mine = later[key as keyof When];
+    return mine !== undefined && toList(mine).every((glob) => covers(toList(globs), glob));
+  });
+}
+
+/** The `select` rules that no seed can ever reach. */
+export function checkSelect(config: Config, file: string): Finding[] {
+  const rules = config.prompt?.select ?? [];
+  const roles = rolesOf(config.prompt?.context?.roles ?? {});
+  const reasonFor = (when: When, index: number) => {
+    const empty = Object.entries(when).find(([, globs]) => toList(globs).length === 0);
+    if (empty) return `Its list for "${empty[0]}" is empty.`;
+    if (when.role && !roles.some(globMatcher(when.role)))
+      return `No spec can have the role "${when.role}". ${suggest(`${when.role}`, roles)}`;
+    const earlier = rules.slice(0, index).findIndex((rule) => shadows(rule.when, when));
+    return earlier < 0 ? undefined : `prompt.select[${earlier}] comes first, and matches all that it does.`;
+  };
+  return rules.flatMap(({ when }, index) => {
+    const reason = reasonFor(when, index);
+    return reason
+      ? { kind: "select", preset: null, message: lines(`${file}, prompt.select[${index}] can never match`, reason) }
+      : [];
+  });
+}

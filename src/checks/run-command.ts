@@ -1,0 +1,60 @@
+import { spawn } from "node:child_process";
+
+const MOST_OUTPUT = 8 * 1024 * 1024;
+
+/** Runs a command line in the user's shell, with `input` on its standard input. It never rejects. */
+export function runCommand(
+  command: string,
+  input: string,
+  seconds: number,
+): Promise<{ output: string } | { failure: string }> {
+  return new Promise((resolve) => {
+    // In a group of its own, so that ending it ends what it started.
+    const ownGroup = process.platform !== "win32";
+    const child = spawn(command, { shell: true, detached: ownGroup });
+    const [output, errors]: [Buffer[], Buffer[]] = [[], []];
+    let size = 0;
+
+    const finish = (result: { output: string } | { failure: string }) => {
+      clearTimeout(timer);
+      process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+      resolve(result);
+    };
+    const stop = (failure: string) => {
+      try {
+        if (child.pid) process.kill(ownGroup ? -child.pid : child.pid, "SIGKILL");
+      } catch {
+        // It has just ended by itself.
+      }
+      child.stdout.destroy();
+      child.stderr.destroy();
+      finish({ failure });
+    };
+    const interrupt = (signal: NodeJS.Signals) => {
+      stop("interrupted");
+      process.kill(process.pid, signal);
+    };
+    const collect = (chunks: Buffer[]) => (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > MOST_OUTPUT) stop("the command printed over 8 MiB");
+      else chunks.push(chunk);
+    };
+
+    const timer = setTimeout(stop, seconds * 1000, `the command timed out after ${seconds} s`);
+    process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
+    child.stdout.on("data", collect(output));
+    child.stderr.on("data", collect(errors));
+    child.on("error", ({ message }) => finish({ failure: `the command did not start: ${message}` }));
+    child.on("close", (code, signal) => {
+      const said = Buffer.concat(errors).toString().trim().slice(-500);
+      const end = signal ? `was ended by ${signal}` : `exited with ${code}`;
+      finish(
+        code === 0
+          ? { output: Buffer.concat(output).toString() }
+          : { failure: `the command ${end}${said && `: ${said}`}` },
+      );
+    });
+    // A command need not read its input.
+    child.stdin.on("error", () => {}).end(input);
+  });
+}

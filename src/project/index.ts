@@ -1,0 +1,48 @@
+/**
+ * Everything that touches the disk: the config, packs and specs.
+ * @module iori-prompt/project
+ */
+import { readContext } from "../contracts/context.js";
+import type { ContextBundle } from "../contracts/generated/context-bundle.js";
+import type { PromptBundle } from "../contracts/generated/prompt-bundle.js";
+import type { Registry } from "../presets/registry.js";
+import type { ContextOptions } from "./context.js";
+import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
+
+export type { Attachment } from "../specs/extra-files.js";
+export type { ContextOptions, ProjectOptions, PromptOptions };
+
+/** A project's config and presets, loaded once. Its specs are read anew on each call of `context`. */
+export interface Project {
+  /** The project root, as an absolute path. */
+  readonly root: string;
+  /** The config that was used, as an absolute path. */
+  readonly configPath: string | undefined;
+  /** The built-ins, the program's presets, and those of the config and its packs. */
+  readonly registry: Registry;
+  /** Finds the seeds' specs, follows their links, and splits them into sections. */
+  context(seeds: readonly string[], options?: ContextOptions): Promise<Required<ContextBundle>>;
+  /** `buildPromptBundle` with the config's defaults, selection, store and tokenizer. */
+  prompt(context: ContextBundle | null, options?: PromptOptions): Promise<PromptBundle>;
+}
+
+/**
+ * Finds the config and loads its presets. This runs the project's JavaScript plugins, as a linter does.
+ *
+ * @example
+ * ```ts
+ * const project = await loadProject({ onWarning: console.warn });
+ * const bundle = await project.prompt(await project.context(["IF-200"]), { maxTokens: 8000 });
+ * ```
+ */
+export async function loadProject(options: ProjectOptions = {}): Promise<Project> {
+  const { config, registry, context, build } = await openWorkspace(options);
+  return {
+    root: config.root,
+    configPath: config.path,
+    registry,
+    context,
+    prompt: async (given, promptOptions = {}) =>
+      (await build(given == null ? null : readContext(given), promptOptions)).bundle,
+  };
+}

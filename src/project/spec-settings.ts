@@ -1,0 +1,55 @@
+import { dirname, join, resolve } from "node:path";
+import { toList } from "../contracts/data.js";
+import type { OnWarning } from "../contracts/error.js";
+import { globMatcher } from "../contracts/glob.js";
+import { isInside, pathFrom, statOf, typedPath } from "../files/paths.js";
+import type { SpecRoot, SpecSettings } from "../specs/settings.js";
+import type { FoundConfig } from "./config.js";
+
+type Globs = string | readonly string[] | null | undefined;
+
+/** Matches paths from the project root against globs that start at `base`. A folder's name takes in all below it. */
+function matcher(root: string, base: string, globs: Globs): (file: string) => boolean {
+  const patterns = toList(globs)
+    .map((glob) => typedPath(glob).replace(/^\//, ""))
+    .filter(Boolean);
+  if (patterns.length === 0) return () => false;
+  const matches = globMatcher(patterns.flatMap((glob) => [glob, `${glob}/**`]));
+  const skip = base === root ? 0 : pathFrom(root, base).length + 1;
+  return (file) => matches(file.slice(skip));
+}
+
+function specRootsOf({ root, data }: FoundConfig): SpecRoot[] {
+  const excluded = matcher(root, root, data.prompt?.context?.exclude);
+  const specRoot = (path: string, include: Globs, includeFromRoot: boolean, exclude: Globs): SpecRoot => {
+    const folder = resolve(root, typedPath(path));
+    const ignored = matcher(root, folder, exclude);
+    return {
+      folder,
+      includes: include?.length ? matcher(root, includeFromRoot ? root : folder, include) : () => true,
+      excludes: (file) => excluded(file) || ignored(file),
+    };
+  };
+  const listed = data.inputs?.spec_roots ?? [];
+  if (listed.length > 0)
+    return listed.map((entry) => specRoot(entry.root, entry.include_globs, false, entry.exclude_globs));
+  const { spec_root, spec_glob, ignore_paths, ignore_dirs } = data.paths ?? {};
+  return [specRoot(spec_root ?? ".", spec_glob, true, [...toList(ignore_paths), ...toList(ignore_dirs)])];
+}
+
+/** What the config says of the specs, in either generation of its format. */
+export function specSettings(config: FoundConfig & { cwd: string }, warn: OnWarning, confined?: boolean): SpecSettings {
+  const { root, cwd, path, data } = config;
+  const named = data.paths?.section_schema_path;
+  const beside = path && join(dirname(path), "sections/spec_sections_registry.yaml");
+  return {
+    root,
+    bases: [...new Set(isInside(root, cwd) ? [cwd, root] : [root, cwd])],
+    specRoots: specRootsOf(config),
+    always: toList(data.prompt?.context?.always),
+    roles: data.prompt?.context?.roles ?? {},
+    sectionSchema: named ? resolve(root, typedPath(named)) : beside && statOf(beside) ? beside : undefined,
+    confined,
+    warn,
+  };
+}

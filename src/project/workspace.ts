@@ -1,0 +1,120 @@
+import { type Build, buildPrompt } from "../bundle/build.js";
+import type { BuildOptions } from "../bundle/options.js";
+import type { ReadContext } from "../contracts/context.js";
+import { type OnWarning, raise } from "../contracts/error.js";
+import type { ContextBundle } from "../contracts/generated/context-bundle.js";
+import { type PresetDefinition, type Registry, resolvePreset } from "../presets/registry.js";
+import type { ResolvedPreset } from "../presets/resolve.js";
+import type { SpecSettings } from "../specs/settings.js";
+import type { StoreReader } from "../store/load-preset.js";
+import { type FoundConfig, findConfig } from "./config.js";
+import type { ContextOptions } from "./context.js";
+import { warnOfCuts } from "./cuts.js";
+import { loadRegistry, type OnLoadFault } from "./presets.js";
+import { selectPreset, unknownChoices } from "./select.js";
+import { specSettings } from "./spec-settings.js";
+
+/** The options of `loadProject`. */
+export interface ProjectOptions {
+  /** Where to start. The default is the working folder. */
+  cwd?: string;
+  /** The config's path. With `false` there is none, and nothing of the project's is run, its packs included. */
+  config?: string | false;
+  /** The project root, in the place of the one that the config's path gives. */
+  root?: string;
+  /** The program's own presets. The config may extend, adjust and select them. */
+  plugins?: readonly PresetDefinition[];
+  /** In the place of `prompt.store.url`: a URL, or anything with `get(key)`. */
+  store?: string | StoreReader;
+  /** The library prints nothing. Without this, warnings are lost. */
+  onWarning?: (message: string) => void;
+}
+
+/** The options of `project.prompt`. `countTokens` defaults to o200k where there is a `maxTokens`. */
+export type PromptOptions = Omit<BuildOptions, "registry">;
+
+export interface WorkspaceOptions extends ProjectOptions {
+  /** Hears which config and which rule decided. */
+  onDecision?: (message: string) => void;
+  onFault?: OnLoadFault;
+  confined?: boolean;
+}
+
+/** A loaded project, with what the shells need beyond the public `Project`. */
+export interface Workspace {
+  readonly config: FoundConfig & { cwd: string };
+  readonly registry: Registry;
+  readonly warn: OnWarning;
+  /** Where the store is, if there is one. A `file:` URL starts at `base`. */
+  readonly store: { at: string | StoreReader; base: string; prefix: string | undefined } | undefined;
+  specSettings(): SpecSettings;
+  context(seeds: readonly string[], options?: ContextOptions): Promise<Required<ContextBundle>>;
+  /** The preset that was asked for, else the one that the config selects. By name, it is the store's where it can be. */
+  preset(asked: PromptOptions["preset"], context?: ReadContext | null): Promise<ResolvedPreset>;
+  build(context: ReadContext | null, options: PromptOptions): Promise<Build>;
+}
+
+export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
+  const { onWarning: warn = () => {}, onDecision, onFault = raise, plugins = [] } = options;
+  const config = await findConfig(options, warn);
+  onDecision?.(`config: ${config.path ?? "none"}`);
+  onDecision?.(`project root: ${config.root}`);
+  const broken: string[] = [];
+  const noteFault: OnLoadFault = (error, name, partly) => {
+    if (name) broken.push(name);
+    onFault(error, name, partly);
+  };
+  const registry = await loadRegistry({
+    config,
+    plugins,
+    discover: options.config !== false,
+    onFault: noteFault,
+    warn,
+  });
+  for (const error of unknownChoices(config, [...registry.definitions.keys(), ...broken])) onFault(error);
+
+  const { default_language: defaultLanguage, store: configured } = config.data.prompt ?? {};
+  const at = options.store ?? configured?.url;
+  const workspace: Workspace = {
+    config,
+    registry,
+    warn,
+    store: at ? { at, base: options.store ? config.cwd : config.root, prefix: configured?.prefix } : undefined,
+    specSettings: () => specSettings(config, warn, options.confined),
+
+    async context(seeds, contextOptions = {}) {
+      const { buildContext } = await import("./context.js");
+      return buildContext(seeds, contextOptions, workspace.specSettings());
+    },
+
+    async preset(asked, context) {
+      if (typeof asked === "object") return resolvePreset(asked, registry);
+      const seed = context?.items.find(({ id }) => id === context.seedIds[0]);
+      const { name, why } =
+        asked === undefined ? selectPreset(config, seed) : { name: asked, why: "asked for by name" };
+      onDecision?.(`preset: ${name} (${why})`);
+      if (!workspace.store) return registry.get(name);
+      const { presetFromStore } = await import("../store/connect.js");
+      return presetFromStore(name, workspace.store, registry, warn);
+    },
+
+    async build(context, promptOptions) {
+      const { maxTokens } = promptOptions;
+      const preset = await workspace.preset(promptOptions.preset, context);
+      const checkSchema = preset.inputSchema && (await import("../contracts/user-schema.js")).checkSchema;
+      const countTokens =
+        promptOptions.countTokens ??
+        (maxTokens === undefined ? undefined : (await import("../tokenizer.js")).countTokens);
+      const environment = { project: config.data.project ?? undefined, ...promptOptions.environment };
+      const build = buildPrompt(
+        context,
+        preset,
+        { ...promptOptions, defaultLanguage, countTokens, environment },
+        checkSchema,
+      );
+      if (build.fit) warnOfCuts(build.entries, build.fit, maxTokens as number, warn);
+      return build;
+    },
+  };
+  return workspace;
+}

@@ -1,0 +1,108 @@
+import semver from "semver";
+import { byText, type DataMap, hashOf } from "../contracts/data.js";
+import { attempt, IoriPromptError, lines } from "../contracts/error.js";
+import { suggest } from "../contracts/near-match.js";
+import type { ResolvedPreset } from "../presets/resolve.js";
+import { FORMAT_VERSION, toStored } from "../presets/stored.js";
+import { inputFromText } from "../templates/inputs.js";
+import type { Backend } from "./backend.js";
+import { DEFAULT_PREFIX, keysOf, parseEntry, parseOverrides } from "./keys.js";
+import { checkSchemas, readActive, readVersion } from "./load-preset.js";
+import { schemaAt, withOverrides } from "./overrides.js";
+
+export interface Store {
+  readonly backend: Backend;
+  readonly prefix: string | undefined;
+}
+
+/** Changes a key without losing a change that another writer makes meanwhile. */
+async function update(backend: Backend, key: string, change: (current: string | null) => string): Promise<void> {
+  for (;;) {
+    const current = await backend.get(key);
+    if (await backend.swap(key, current, change(current))) return;
+  }
+}
+
+/** Stores a version, which can then never change. False if the very same was there already. */
+export async function push({ backend, prefix }: Store, preset: ResolvedPreset): Promise<boolean> {
+  const stored = toStored(preset);
+  const { name, version } = stored;
+  if (!version)
+    throw new IoriPromptError(
+      "PRESET_INVALID",
+      lines(`preset ${name} has no version`, 'Give it one: version: "1.0.0".'),
+    );
+  checkSchemas(preset);
+  const key = keysOf(name, prefix).version(version);
+  if (await backend.swap(key, null, JSON.stringify(stored))) return true;
+  if (hashOf(parseEntry(await backend.get(key), key)) === hashOf(stored)) return false;
+  const hint = "A version never changes. Give the preset a new one.";
+  throw new IoriPromptError("STORE_CONFLICT", lines(`the store already has another text as ${name}@${version}`, hint));
+}
+
+/** Makes a version the one that is served, if it and the values of `store set` fit together. */
+export async function activate({ backend, prefix }: Store, name: string, version: string): Promise<void> {
+  const keys = keysOf(name, prefix);
+  const preset = await readVersion(backend, name, version, prefix);
+  const overrides = parseOverrides(await backend.get(keys.params), keys.params);
+  attempt(
+    () => withOverrides(preset, overrides),
+    (cause) => {
+      const hint = `Take it back first: iori-prompt store set ${name} --unset KEY`;
+      throw new IoriPromptError(
+        "STORE_CONFLICT",
+        lines(`a value from "store set" does not fit ${name}@${version}`, cause.message, hint),
+        { cause },
+      );
+    },
+  );
+  await update(backend, keys.active, () => version);
+}
+
+/** Sets and takes back values, checked against the active version. Gives all that are then set. */
+export async function setValues(
+  { backend, prefix }: Store,
+  name: string,
+  texts: Readonly<Record<string, string>>,
+  unset: readonly string[],
+) {
+  const preset = await readActive(backend, name, prefix);
+  const typed = Object.entries(texts).map(([key, text]) => {
+    const [group, ...path] = key.split(".");
+    const schema = group === "inputs" ? schemaAt(preset, path) : { type: key === "params.model" ? "string" : "number" };
+    return [key, inputFromText(text, schema, preset.inputSchema)];
+  });
+  const key = keysOf(name, prefix).params;
+  let values: DataMap = {};
+  await update(backend, key, (current) => {
+    const before = parseOverrides(current, key);
+    const absent = unset.find((gone) => !Object.hasOwn(before, gone));
+    if (absent)
+      throw new IoriPromptError(
+        "USAGE",
+        lines(`"${absent}" is not set for ${name}`, suggest(absent, Object.keys(before))),
+      );
+    // A value goes last, so that it wins over an earlier one for the map that holds it.
+    const left = Object.entries(before).filter(([known]) => !unset.includes(known) && !Object.hasOwn(texts, known));
+    values = Object.fromEntries([...left, ...typed]);
+    withOverrides(preset, values);
+    return JSON.stringify({ format_version: FORMAT_VERSION, values });
+  });
+  return values;
+}
+
+export async function listStored({ backend, prefix = DEFAULT_PREFIX }: Store) {
+  const start = `${prefix}:prompts:`;
+  const keys = (await backend.keys(start))
+    .map((key) => key.slice(start.length).split(":"))
+    .filter(({ length }) => length === 2);
+  const names = [...new Set(keys.map(([name]) => name as string))].sort(byText);
+  return Promise.all(
+    names.map(async (name) => ({
+      name,
+      versions: semver.sort(keys.flatMap(([owner, last = ""]) => (owner === name && semver.valid(last) ? last : []))),
+      active: await backend.get(`${start}${name}:active`),
+      values: parseOverrides(await backend.get(`${start}${name}:params`), `${start}${name}:params`),
+    })),
+  );
+}
