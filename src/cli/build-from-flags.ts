@@ -1,0 +1,126 @@
+import type { Build } from "../bundle/build.js";
+import { type ReadContext, readContext } from "../contracts/context.js";
+import { type DataMap, isMap } from "../contracts/data.js";
+import { IoriPromptError, lines } from "../contracts/error.js";
+import type { OffsetUnit } from "../contracts/generated/prompt-bundle.js";
+import { parseJson } from "../contracts/text.js";
+import { readOwnData } from "../files/yaml.js";
+import type { ContextOptions } from "../project/context.js";
+import { selectPreset } from "../project/select.js";
+import type { PromptOptions, Workspace } from "../project/workspace.js";
+import { inputsFromText } from "../templates/inputs.js";
+import { environmentOf, readArgument, type Shell, splitPair } from "./shell.js";
+import { readStandardInput, STANDARD_INPUT } from "./streams.js";
+
+export interface ContextFlags {
+  depth?: number;
+  radius?: number;
+  roles?: string[];
+  sections?: "all" | "schema";
+  always?: string[];
+  attach?: string[];
+  maxTokens?: number;
+}
+
+export interface PromptFlags extends ContextFlags {
+  context?: string;
+  preset?: string;
+  language?: string;
+  extraInstruction?: string;
+  input?: string[];
+  inputs?: string;
+  offsetUnit: OffsetUnit;
+  now?: string;
+  model?: string;
+}
+
+export async function contextOptionsOf({ depth, radius, roles, sections, always, attach = [] }: ContextFlags) {
+  const attachments = attach.map(async (path) =>
+    path === "-" ? { name: "stdin", text: await readStandardInput() } : path,
+  );
+  return {
+    depth: depth ?? radius,
+    roles,
+    sections,
+    always,
+    attach: await Promise.all(attachments),
+  } satisfies ContextOptions;
+}
+
+async function readBundle(path: string): Promise<ReadContext> {
+  const name = path === "-" ? STANDARD_INPUT : path;
+  const text = await readArgument(path, "json");
+  if (text.trim() === "") {
+    const hint = "Give a seed, such as a spec's ID or path, or a ContextBundle with --context or on standard input.";
+    throw new IoriPromptError("USAGE", lines(`${name} is empty`, hint));
+  }
+  const hint = /^\s*[{[]/.test(text)
+    ? undefined
+    : 'A ContextBundle comes from "iori-prompt context SEED --format json".';
+  return readContext(parseJson(text, name, hint), name);
+}
+
+/** From the seeds, else from a ContextBundle, which a preset that needs no context does not wait for. */
+async function contextOf({ args, flags, usage }: Shell<PromptFlags>, workspace: Workspace, needsContext: boolean) {
+  if (args.length > 0 && flags.context !== undefined)
+    throw new IoriPromptError("USAGE", "give seeds or --context, not both");
+  if (args.length > 0) return readContext(await workspace.context(args, await contextOptionsOf(flags)));
+
+  const idle = (["depth", "radius", "roles", "sections", "always"] as const).find((name) => flags[name] !== undefined);
+  if (idle)
+    throw new IoriPromptError(
+      "USAGE",
+      `--${idle} needs a seed: it has no effect on a ContextBundle that is already made`,
+    );
+  const source = flags.context ?? (needsContext ? "-" : undefined);
+  if (source && flags.context === undefined && process.stdin.isTTY) usage();
+  if (source === "-" && flags.attach?.includes("-"))
+    throw new IoriPromptError("USAGE", "--attach - needs a seed or --context FILE");
+  const context = source ? await readBundle(source) : null;
+  if (!flags.attach) return context;
+  const { readAttachments } = await import("../specs/extra-files.js");
+  const { items } = readContext({
+    items: await readAttachments((await contextOptionsOf(flags)).attach, workspace.specSettings()),
+  });
+  return { seedIds: context?.seedIds ?? [], items: [...(context?.items ?? []), ...items] };
+}
+
+async function readInputs({
+  inputs: file,
+  input = [],
+}: PromptFlags): Promise<{ values: DataMap; texts: Record<string, string> }> {
+  const values =
+    file === "-" ? parseJson(await readStandardInput(), STANDARD_INPUT) : file ? (readOwnData(file, file) ?? {}) : {};
+  if (!isMap(values)) throw new IoriPromptError("INPUT_INVALID", `${file} must hold a map from names to inputs`);
+  const texts = input.map(async (pair) => {
+    const [name, value] = splitPair(pair, "--input");
+    // `@@` starts a text that begins with `@`.
+    return [name, /^@(?!@)/.test(value) ? await readArgument(value.slice(1), "file") : value.replace(/^@/, "")];
+  });
+  return { values, texts: Object.fromEntries(await Promise.all(texts)) };
+}
+
+/** The prompt that the arguments of `prompt` and `explain` ask for. */
+export async function buildFromFlags(shell: Shell<PromptFlags>, overrides?: PromptOptions): Promise<Build> {
+  const { language, extraInstruction, maxTokens, offsetUnit, model, now, preset: name } = shell.flags;
+  const workspace = await shell.open();
+  const named = name === undefined ? undefined : await workspace.preset(name);
+  const { needsContext } = named ?? workspace.registry.get(selectPreset(workspace.config, undefined).name);
+  const context = await contextOf(shell, workspace, needsContext);
+  const preset = named ?? (await workspace.preset(undefined, context));
+  const { values, texts } = await readInputs(shell.flags);
+  const inputs = { ...values, ...inputsFromText(texts, preset.inputSchema) };
+  const params = model === undefined ? undefined : { model };
+  const environment = environmentOf(now);
+  return workspace.build(context, {
+    preset,
+    language,
+    extraInstruction,
+    inputs,
+    params,
+    environment,
+    maxTokens,
+    offsetUnit,
+    ...overrides,
+  });
+}

@@ -1,0 +1,28 @@
+import { countTokens } from "../../tokenizer.js";
+import { buildFromFlags, type PromptFlags } from "../build-from-flags.js";
+import { explainPage } from "../explain-page.js";
+import { type Explanation, explanationOf, labelOf, summaryOf } from "../explanation.js";
+import type { Result, Shell } from "../shell.js";
+import { cell, table } from "../table.js";
+
+function explainTable(explanation: Explanation): string {
+  const rows = explanation.specs.flatMap(({ id, why, sections }) =>
+    sections.map((section, place) => [
+      place === 0 ? id : "",
+      cell(labelOf(section), 44),
+      section.tokens,
+      section.reason ? `no: ${section.reason}` : "yes",
+      place === 0 ? why : "",
+    ]),
+  );
+  return `${table(["spec", "section", "tokens", "in", "brought by"], rows)}\n${summaryOf(explanation)}\n`;
+}
+
+export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
+  const build = await buildFromFlags(shell, { countTokens });
+  const explanation = explanationOf(build, shell.flags.maxTokens);
+  return {
+    json: explanation,
+    text: () => (shell.flags.format === "html" ? explainPage(explanation, build.bundle) : explainTable(explanation)),
+  };
+}

@@ -1,0 +1,88 @@
+import { basename, join, resolve } from "node:path";
+import { IoriPromptError, lines } from "../../contracts/error.js";
+import { suggest } from "../../contracts/near-match.js";
+import { pathFrom, statOf, typedPath } from "../../files/paths.js";
+import { writeWhole } from "../../files/write.js";
+import { toLayer } from "../../presets/layer.js";
+import { define } from "../../presets/registry.js";
+import { CONFIG_FILE, findConfig } from "../../project/config.js";
+import type { Result, Shell } from "../shell.js";
+import { CONFIG_LINES, configText, type Files, PRESETS_FOLDER, packFiles, presetFiles } from "../starters.js";
+
+/** Writes all of the files, or none if one of them exists. */
+function create(folder: string, files: Files, advice: string): Result {
+  const paths = Object.entries(files).map(([file, text]) => ({ path: join(folder, file), text }));
+  const taken = paths.find(({ path }) => statOf(path));
+  if (taken)
+    throw new IoriPromptError(
+      "USAGE",
+      lines(`${pathFrom(".", taken.path)} exists already`, "init never overwrites a file."),
+    );
+  const written = paths
+    .filter(({ path, text }) => writeWhole(path, text, "create"))
+    .map(({ path }) => pathFrom(".", path));
+  return {
+    json: { written, advice },
+    text: () => `${written.map((file) => `wrote ${file}\n`).join("")}${advice.trimEnd()}\n`,
+  };
+}
+
+async function initConfig({ flags, warn }: Shell): Promise<Result> {
+  const { root, path, name, data } = await findConfig(flags, warn);
+  if (!path) return create(root, { [CONFIG_FILE]: configText() }, "Next: iori-prompt prompt SEED");
+  const opening = data.prompt
+    ? `${name} has a prompt section already. It can take these lines:`
+    : `${name} exists, and is left as it is. Add these lines:`;
+  return create(root, {}, `${opening}\n\n${CONFIG_LINES}`);
+}
+
+async function initPreset({ open }: Shell, name: string): Promise<Result> {
+  const { config, registry } = await open();
+  // Refuses a name that is not valid, taken or reserved, before it becomes a path.
+  define(new Map(registry.definitions), { layers: [toLayer({ name }, { origin: "init" })] });
+  const files = presetFiles(`${PRESETS_FOLDER}/${name}`, name, false);
+  const [plugin, next] = [`./${PRESETS_FOLDER}`, `iori-prompt prompt SEED --preset ${name}`];
+  if (!config.path) return create(config.root, { ...files, [CONFIG_FILE]: configText(plugin) }, `Next: ${next}`);
+  const isListed = config.data.prompt?.plugins?.some(
+    (entry) => typedPath(typeof entry === "string" ? entry : entry.use) === PRESETS_FOLDER,
+  );
+  return create(
+    config.root,
+    files,
+    isListed
+      ? `Next: ${next}`
+      : `Add these lines to ${config.name}:\n\nprompt:\n  plugins:\n    - ${plugin}\n\nThen: ${next}`,
+  );
+}
+
+async function initPack(_: Shell, folder: string): Promise<Result> {
+  const short = basename(resolve(folder))
+    .toLowerCase()
+    .replace(/^iori-preset-/, "")
+    .replace(/[^a-z0-9]+/g, "-")
+    .replace(/^-|-$/g, "");
+  if (short === "" || short === "default") {
+    throw new IoriPromptError(
+      "USAGE",
+      lines(`"${folder}" gives no name for a package`, "Name the folder like iori-preset-acme."),
+    );
+  }
+  const scope = /(?:^|\/)(@[a-z0-9][a-z0-9-]*\/)[^/]+$/.exec(typedPath(folder))?.[1] ?? "";
+  return create(
+    folder,
+    packFiles(`${scope}iori-preset-${short}`, `${short}.review`),
+    `Next, in ${folder}: iori-prompt test, and npm publish`,
+  );
+}
+
+export async function init(shell: Shell): Promise<Result> {
+  const [what = "config", name] = shell.args;
+  if (what === "config" && name === undefined) return initConfig(shell);
+  if (what === "preset" && name) return initPreset(shell, name);
+  if (what === "pack" && name) return initPack(shell, name);
+  const kinds = ["config", "preset", "pack"];
+  throw new IoriPromptError(
+    "USAGE",
+    lines("init takes config, preset NAME or pack DIR", !kinds.includes(what) && suggest(what, kinds)),
+  );
+}

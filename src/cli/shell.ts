@@ -1,0 +1,76 @@
+import { IoriPromptError, lines, type OnWarning } from "../contracts/error.js";
+import type { Limit } from "../contracts/limits.js";
+import { decode, readBytes } from "../files/read.js";
+import { openWorkspace, type Workspace, type WorkspaceOptions } from "../project/workspace.js";
+import type { Environment } from "../templates/environment.js";
+import { type Print, readStandardInput, tell } from "./streams.js";
+
+/** The flags that every command takes. */
+export interface CommonFlags {
+  config?: string | false;
+  root?: string;
+  format: string;
+  output?: string;
+  quiet?: boolean;
+  verbose?: boolean;
+  store?: string;
+}
+
+/** What a command gives back: the same result for `--format json` and for people. */
+export interface Result {
+  readonly json?: unknown;
+  readonly text?: () => string | Promise<string>;
+  /** A check found something. */
+  readonly failed?: boolean;
+}
+
+/** What a command is given. */
+export interface Shell<Flags = object> {
+  readonly args: readonly string[];
+  readonly flags: CommonFlags & Flags;
+  readonly warn: OnWarning;
+  readonly print: Print;
+  open(options?: WorkspaceOptions): Promise<Workspace>;
+  /** Shows the command's help, and ends with exit code 2. */
+  usage(): never;
+}
+
+export function createShell<Flags>(
+  args: readonly string[],
+  flags: CommonFlags & Flags,
+  print: Print,
+  usage: () => never,
+): Shell<Flags> {
+  const warn = (message: string) => void (flags.quiet || tell(`warning: ${message}`));
+  const { config, root, store, verbose } = flags;
+  const onDecision = verbose ? tell : undefined;
+  return {
+    args,
+    flags,
+    warn,
+    print,
+    usage,
+    open: (options) => openWorkspace({ config, root, store, onWarning: warn, onDecision, ...options }),
+  };
+}
+
+/** The text of a file as it is, or of standard input for `-`. */
+export async function readArgument(path: string, limit: Limit): Promise<string> {
+  return path === "-" ? readStandardInput() : decode(readBytes(path, path, limit));
+}
+
+/** `name=value` → its two parts. The value may hold `=`. */
+export function splitPair(pair: string, what: string): [string, string] {
+  const cut = pair.indexOf("=");
+  if (cut < 1) throw new IoriPromptError("USAGE", lines(`${what} takes NAME=VALUE, not "${pair}"`));
+  return [pair.slice(0, cut), pair.slice(cut + 1)];
+}
+
+/** The surroundings that a template sees. The time is `--now`, else SOURCE_DATE_EPOCH, else the clock. */
+export function environmentOf(now?: string): Environment {
+  const epoch = process.env.SOURCE_DATE_EPOCH;
+  if (now === undefined && epoch && !/^\d{1,11}$/.test(epoch)) {
+    throw new IoriPromptError("USAGE", `SOURCE_DATE_EPOCH must be a number of seconds, not "${epoch}"`);
+  }
+  return { cwd: process.cwd(), now: now ?? (epoch ? Number(epoch) * 1000 : Date.now()) };
+}
