@@ -1,0 +1,28 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+function find(...programs) {
+  const paths = programs.map((name) =>
+    spawnSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).stdout?.trim(),
+  );
+  const found = paths.find(Boolean);
+  if (found) return found;
+  if (process.env.REQUIRE_ALL_TESTS) throw new Error(`${programs[0]} is not on the PATH`);
+  console.warn(`${programs[0]} is not on the PATH: the tests that need it are skipped.`);
+  return null;
+}
+
+export default function setup({ provide }) {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "iori-test-")));
+  // Packed before any test starts, because some versions of npm rebuild dist/ as they pack.
+  const packed = execFileSync("npm", ["pack", "--ignore-scripts", "--silent", "--pack-destination", scratch], {
+    encoding: "utf8",
+  });
+  provide("scratch", scratch);
+  provide("tarball", join(scratch, packed.trim().split("\n").at(-1)));
+  provide("redis", find("redis-server"));
+  provide("chromium", find("chromium", "chromium-browser", "google-chrome"));
+  return () => rmSync(scratch, { recursive: true, force: true });
+}
