@@ -65,17 +65,31 @@ function fill(steps: readonly Step[], kept: Set<Entry>, budget: number, meter: M
   }
 }
 
-/** The smallest context that is worth the name: one section with text, of a seed if there is one. */
-function smallest(steps: readonly Step[], meter: Meter): Set<Entry> {
+/** The steps that make a context worth the name: a section with text, of a seed if there is one. */
+function openings(steps: readonly Step[]): readonly Step[] {
   const free = steps.filter(({ after }) => !after);
   const filled = free.filter(({ entries }) => !isEmpty(entries[0].section));
   const ofSeeds = filled.filter(({ entries }) => entries[0].item.via === "seed");
-  const candidates = [ofSeeds, filled, free].find((some) => some.length > 0) ?? [];
-  const sized = candidates
-    .map((step) => ({ step, cost: take(step, new Set(), meter) }))
-    .sort((a, b) => a.cost - b.cost);
-  const measured = sized.slice(0, 8).map(({ step }) => ({ step, size: meter.measure(new Set(step.entries)) }));
-  return new Set(measured.sort((a, b) => a.size - b.size)[0]?.step.entries);
+  return [ofSeeds, filled, free].find((some) => some.length > 0) ?? [];
+}
+
+/** Measures entries as a whole, because estimates must not cut what fits exactly. The sum spares a text far too long. */
+function fitsWhole(wanted: ReadonlySet<Entry>, budget: number, meter: Meter): boolean {
+  let sum = 0;
+  for (const entry of wanted) {
+    sum += meter.cost(entry, wanted);
+    if (sum > 2 * budget) return false;
+  }
+  return meter.measure(wanted) <= budget;
+}
+
+/** The smallest of the openings, or of the `wholes`, which need no marks for their holes and so may be smaller still. */
+function smallest(steps: readonly Step[], wholes: readonly Set<Entry>[], meter: Meter): Set<Entry> {
+  const bySize = (sets: readonly Set<Entry>[]) => sets.toSorted((a, b) => meter.measure(a) - meter.measure(b));
+  const costed = steps.map((step) => ({ step, cost: take(step, new Set(), meter) })).sort((a, b) => a.cost - b.cost);
+  const [one = new Set<Entry>()] = bySize(costed.slice(0, 8).map(({ step }) => new Set(step.entries)));
+  const others = wholes.filter((whole) => fitsWhole(whole, meter.measure(one), meter));
+  return bySize([...others, one])[0] as Set<Entry>;
 }
 
 /** Chooses the entries that fit, by priority. Attachments are never cut. */
@@ -84,9 +98,10 @@ export function fitBudget(entries: readonly Entry[], budget: number, meter: Mete
   const steps = toSteps(entries.filter(({ item }) => item.via !== "attached"));
   const firstSteps = (count: number) =>
     new Set([...attachments, ...steps.slice(0, count).flatMap((step) => step.entries)]);
-  const seedSteps = steps.findLastIndex(({ entries }) => entries[0].item.via === "seed") + 1;
-
-  const least = attachments.length > 0 ? firstSteps(0) : smallest(steps, meter);
+  const seeds = firstSteps(steps.findLastIndex(({ entries }) => entries[0].item.via === "seed") + 1);
+  const wholes = [firstSteps(steps.length), seeds].filter(({ size }) => size > 0);
+  const whole = wholes.find((wanted) => fitsWhole(wanted, budget, meter));
+  const least = whole ?? (attachments.length > 0 ? firstSteps(0) : smallest(openings(steps), wholes, meter));
   const needed = meter.measure(least);
   if (needed > budget) {
     const what = attachments.length > 0 ? "the attachments" : least.size > 0 ? "any context" : "the instructions";
@@ -94,19 +109,9 @@ export function fitBudget(entries: readonly Entry[], budget: number, meter: Mete
     throw new IoriPromptError("BUDGET_TOO_SMALL", lines(headline, `The least that would work is ${needed}.`));
   }
 
-  // All, or all of the seeds, is measured as a whole: estimates must not cut what fits exactly. The running sum
-  // spares the count of a text that is far too long.
-  const fitsWhole = (wanted: Set<Entry>) => {
-    let sum = 0;
-    for (const entry of wanted) {
-      sum += meter.cost(entry, wanted);
-      if (sum > 2 * budget) return false;
-    }
-    return meter.measure(wanted) <= budget;
-  };
-  let kept = [steps.length, seedSteps].map(firstSteps).find(fitsWhole) ?? firstSteps(0);
+  const kept = new Set(whole ?? attachments);
   if (kept.size < entries.length) fill(steps, kept, budget, meter);
   // At the least budget, estimates may refuse the one section that fits.
-  if (kept.size < entries.length && [...kept].every(({ section }) => isEmpty(section))) kept = least;
-  return { kept, seedBudget: () => meter.measure(firstSteps(seedSteps)) };
+  const hasText = [...kept].some(({ section }) => !isEmpty(section));
+  return { kept: whole || hasText ? kept : least, seedBudget: () => meter.measure(seeds) };
 }

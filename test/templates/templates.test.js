@@ -87,6 +87,7 @@ describe.each([
       '{% include "/etc/hostname" %}',
       '{% include "cycle" %}',
       "{{ text | replace('a') }}",
+      '{{ a"+process.pid+"b }}',
     ],
   ],
   [
@@ -97,7 +98,6 @@ describe.each([
       "{% if false %}{{ txet | default(1) }}{% endif %}",
       "{{ constructor }}",
       '{% include "row" %}',
-      '{{ a"+process.pid+"b }}',
     ],
   ],
   [
