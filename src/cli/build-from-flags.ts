@@ -4,13 +4,12 @@ import { type DataMap, isMap } from "../contracts/data.js";
 import { IoriPromptError, lines } from "../contracts/error.js";
 import type { OffsetUnit } from "../contracts/generated/prompt-bundle.js";
 import { parseJson } from "../contracts/text.js";
-import { readOwnData } from "../files/yaml.js";
 import type { ContextOptions } from "../project/context.js";
 import { selectPreset } from "../project/select.js";
 import type { PromptOptions, Workspace } from "../project/workspace.js";
 import { inputsFromText } from "../templates/inputs.js";
 import { environmentOf, readArgument, type Shell, splitPair } from "./shell.js";
-import { readStandardInput, STANDARD_INPUT } from "./streams.js";
+import { isTerminal, readStandardInput, STANDARD_INPUT } from "./streams.js";
 
 export interface ContextFlags {
   depth?: number;
@@ -73,7 +72,7 @@ async function contextOf({ args, flags, usage }: Shell<PromptFlags>, workspace: 
       `--${idle} needs a seed: it has no effect on a ContextBundle that is already made`,
     );
   const source = flags.context ?? (needsContext ? "-" : undefined);
-  if (source && flags.context === undefined && process.stdin.isTTY) usage();
+  if (source && flags.context === undefined && isTerminal(0)) usage();
   if (source === "-" && flags.attach?.includes("-"))
     throw new IoriPromptError("USAGE", "--attach - needs a seed or --context FILE");
   const context = source ? await readBundle(source) : null;
@@ -90,7 +89,7 @@ async function readInputs({
   input = [],
 }: PromptFlags): Promise<{ values: DataMap; texts: Record<string, string> }> {
   const values =
-    file === "-" ? parseJson(await readStandardInput(), STANDARD_INPUT) : file ? (readOwnData(file, file) ?? {}) : {};
+    file === "-" ? parseJson(await readStandardInput(), STANDARD_INPUT) : file ? ((await import("../files/yaml.js")).readOwnData(file, file) ?? {}) : {};
   if (!isMap(values)) throw new IoriPromptError("INPUT_INVALID", `${file} must hold a map from names to inputs`);
   const texts = input.map(async (pair) => {
     const [name, value] = splitPair(pair, "--input");

@@ -2,7 +2,7 @@
 import { CommanderError } from "commander";
 import { IoriPromptError } from "../contracts/error.js";
 import { createProgram } from "./program.js";
-import { claimStandardOutput, tell } from "./streams.js";
+import { claimStandardOutput, flushed, tell } from "./streams.js";
 
 function exitCodeOf(error: unknown): number {
   // Commander has printed its own message, or the help.
@@ -22,13 +22,12 @@ function abandoned(): void {
 }
 
 process.once("beforeExit", abandoned);
-createProgram(claimStandardOutput())
+claimStandardOutput();
+createProgram(process.argv[2])
   .parseAsync()
   .catch((error) => {
     process.exitCode = exitCodeOf(error);
   })
-  .finally(() => {
-    process.off("beforeExit", abandoned);
-    // A plugin may have left a timer or a socket open.
-    setTimeout(() => process.exit(), 500).unref();
-  });
+  .then(flushed)
+  // A plugin may have left a timer or a socket open.
+  .then(() => process.exit());

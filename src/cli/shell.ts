@@ -3,7 +3,7 @@ import type { Limit } from "../contracts/limits.js";
 import { decode, readBytes } from "../files/read.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../project/workspace.js";
 import type { Environment } from "../templates/environment.js";
-import { type Print, readStandardInput, tell } from "./streams.js";
+import { readStandardInput, tell } from "./streams.js";
 
 /** The flags that every command takes. */
 export interface CommonFlags {
@@ -29,7 +29,6 @@ export interface Shell<Flags = object> {
   readonly args: readonly string[];
   readonly flags: CommonFlags & Flags;
   readonly warn: OnWarning;
-  readonly print: Print;
   open(options?: WorkspaceOptions): Promise<Workspace>;
   /** Shows the command's help, and ends with exit code 2. */
   usage(): never;
@@ -38,7 +37,6 @@ export interface Shell<Flags = object> {
 export function createShell<Flags>(
   args: readonly string[],
   flags: CommonFlags & Flags,
-  print: Print,
   usage: () => never,
 ): Shell<Flags> {
   const warn = (message: string) => void (flags.quiet || tell(`warning: ${message}`));
@@ -48,7 +46,6 @@ export function createShell<Flags>(
     args,
     flags,
     warn,
-    print,
     usage,
     open: (options) => openWorkspace({ config, root, store, onWarning: warn, onDecision, ...options }),
   };

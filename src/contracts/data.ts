@@ -1,6 +1,6 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
+import { IoriPromptError } from "./error.js";
 import { enforce } from "./limits.js";
+import { sha256Of } from "./sha256.js";
 
 export type DataMap = Record<string, unknown>;
 
@@ -44,6 +44,7 @@ export function copyData<T>(data: T, subject: string): T {
     enforce("depth", depth, subject);
     enforce("values", ++count, subject);
     if (Array.isArray(value)) return value.map((member) => copy(member, depth + 1));
+    if (typeof value === "bigint") throw new IoriPromptError("USAGE", `${subject} holds a BigInt, which JSON cannot`);
     if (!isMap(value)) return value;
     const entries = Object.entries(value).filter(([, member]) => member !== undefined);
     return Object.fromEntries(entries.map(([key, member]) => [key, copy(member, depth + 1)]));
@@ -58,5 +59,5 @@ export function canonical(_key: string, value: unknown): unknown {
 }
 
 export function hashOf(data: unknown): string {
-  return `sha256:${bytesToHex(sha256(new TextEncoder().encode(JSON.stringify(data, canonical))))}`;
+  return `sha256:${sha256Of(JSON.stringify(data, canonical))}`;
 }

@@ -1,10 +1,19 @@
-import picomatch from "picomatch/posix.js";
 import { toList } from "./data.js";
+import { globPattern } from "./glob-pattern.js";
+
+const NEGATED = /^!(?!\()(?=.)/;
+const PLAIN_NAME = /^[\w\u0080-\uffff-]+$/;
+
+/** Each matches itself, even `[id].md`. A plain name matches no more, and is spared a pattern, which is slow to make. */
+function anyOf(globs: readonly string[]): (text: string) => boolean {
+  const patterns = globs.filter((glob) => !PLAIN_NAME.test(glob)).map((glob) => new RegExp(globPattern(glob)));
+  return (text) => globs.includes(text) || patterns.some((pattern) => pattern.test(text));
+}
 
 /** True for text that any of the globs matches. A glob that starts with `!` takes matches away. */
 export function globMatcher(globs: string | readonly string[] | null | undefined): (text: string) => boolean {
-  const ignore = toList(globs).flatMap((glob) => /^!(?!\()(.+)/.exec(glob)?.[1] ?? []);
-  const wanted = toList(globs).filter((glob) => !/^!(?!\()/.test(glob));
-  const matches = picomatch(wanted.length === 0 && ignore.length > 0 ? "**" : wanted, { dot: true, ignore });
-  return (text) => matches(text);
+  const ignored = toList(globs).flatMap((glob) => (NEGATED.test(glob) ? glob.slice(1) : []));
+  const wanted = toList(globs).filter((glob) => !NEGATED.test(glob));
+  const [isWanted, isIgnored] = [anyOf(wanted.length === 0 && ignored.length > 0 ? ["**"] : wanted), anyOf(ignored)];
+  return (text) => text !== "" && isWanted(text) && !isIgnored(text);
 }

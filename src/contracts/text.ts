@@ -1,9 +1,11 @@
 import { IoriPromptError, lines, messageOf } from "./error.js";
 
 const encoder = new TextEncoder();
+const scratch = new Uint8Array(16_384);
 
+/** Most texts fit the scratch space, which spares an allocation for each. */
 export function utf8Length(text: string): number {
-  return encoder.encode(text).length;
+  return text.length * 3 <= scratch.length ? encoder.encodeInto(text, scratch).written : encoder.encode(text).length;
 }
 
 /** Bytes, not characters: a token is near four bytes in English and Japanese alike. */

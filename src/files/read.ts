@@ -1,8 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { copyData } from "../contracts/data.js";
 import { IoriPromptError, lines, messageOf } from "../contracts/error.js";
 import { enforce, type Limit } from "../contracts/limits.js";
-import { cleanText } from "../contracts/text.js";
+import { cleanText, parseJson } from "../contracts/text.js";
 
 /** `ENOENT: no such file or directory, open 'x'` → `no such file or directory`. */
 export const reasonOf = (error: unknown): string => messageOf(error).replace(/^E[A-Z]+: |, [a-z]+( '.*)?$/g, "");
@@ -44,4 +45,9 @@ export const decode = (bytes: Buffer): string => bytes.toString().replace(/^\uFE
 /** The text with no BOM, and LF. */
 export function readText(path: string, name: string, limit: Limit = "file"): string {
   return cleanText(readBytes(path, name, limit).toString());
+}
+
+/** A JSON file, within the limits on size and nesting. */
+export function readJson(path: string, name: string): unknown {
+  return copyData(parseJson(readText(path, name, "json"), name), name);
 }

@@ -2,8 +2,7 @@ import yaml from "js-yaml";
 import { copyData, isMap } from "../contracts/data.js";
 import { IoriPromptError, lines } from "../contracts/error.js";
 import { keyPath } from "../contracts/faults.js";
-import { parseJson } from "../contracts/text.js";
-import { readText } from "./read.js";
+import { readJson, readText } from "./read.js";
 
 // The default schema would turn 2030-01-02 into a Date. This one adds only merge keys (`<<`) to the core.
 const SCHEMA = yaml.CORE_SCHEMA.extend({
@@ -36,9 +35,7 @@ export function refuseUnquotedTemplates(value: unknown, file: string, path = "")
 
 /** A JSON or YAML file, by its name's ending, within the limits on nesting and aliases. */
 export function readData(path: string, name: string): unknown {
-  const isJson = /\.json$/i.test(path);
-  const text = readText(path, name, isJson ? "json" : "file");
-  return copyData(isJson ? parseJson(text, name) : parseYaml(text, name), name);
+  return /\.json$/i.test(path) ? readJson(path, name) : copyData(parseYaml(readText(path, name), name), name);
 }
 
 /** The same, for a file that is all ours. */
@@ -46,8 +43,4 @@ export function readOwnData(path: string, name: string): unknown {
   const data = readData(path, name);
   refuseUnquotedTemplates(data, name);
   return data;
-}
-
-export function toYaml(data: unknown): string {
-  return yaml.dump(data, { lineWidth: -1, noRefs: true });
 }

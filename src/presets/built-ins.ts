@@ -1,10 +1,6 @@
-import codegen from "../../plugins/codegen.js";
-import review from "../../plugins/review.js";
-import summarize from "../../plugins/summarize.js";
-import { BUILT_IN, buildRegistry, toDefinition } from "./registry.js";
+import { builtInDefinitions } from "./built-in-definitions.js";
+import { buildRegistry } from "./registry.js";
 
-export const DEFAULT_PRESET = codegen.name;
+export const DEFAULT_PRESET = "default.codegen";
 
-export const builtIns = buildRegistry(
-  new Map([codegen, review, summarize].map((plugin) => [plugin.name, toDefinition(plugin, BUILT_IN)])),
-);
+export const builtIns = buildRegistry(new Map(builtInDefinitions()));

@@ -9,6 +9,7 @@ export function normalTag(tag: string): string {
 
 /** The tag itself, or the nearest broader one: `ja-JP` finds `ja`. */
 export function findTag(tags: readonly string[], wanted: string): string | undefined {
+  if (tags.includes(wanted)) return wanted;
   const parts = normalTag(wanted).split("-");
   return parts.map((_, cut) => parts.slice(0, parts.length - cut).join("-")).find((tag) => tags.includes(tag));
 }

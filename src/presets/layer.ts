@@ -1,9 +1,9 @@
 import { copyData, type DataMap, isMap, mapValues } from "../contracts/data.js";
 import { IoriPromptError, lines } from "../contracts/error.js";
-import { describeValue, faultsOf, refuse } from "../contracts/faults.js";
+import { describeValue, refuse } from "../contracts/faults.js";
 import type { PresetData } from "../contracts/generated/config.js";
-import { validate } from "../contracts/generated/preset.js";
 import { cleanText } from "../contracts/text.js";
+import { fieldFaults } from "./field-faults.js";
 import type { PresetPlugin } from "./plugin.js";
 
 /** A preset's own fields, under the names that YAML and JSON use. */
@@ -68,7 +68,7 @@ function masked(fields: DataMap): DataMap {
 export function toLayer(data: DataMap, source: Source, spell = (word: string) => word): Layer {
   const fields = copyData(data, `a preset from ${source.origin}`);
   const { name } = fields;
-  const faults = faultsOf(validate, masked(fields)).map(({ path, message }) => ({
+  const faults = fieldFaults(masked(fields)).map(({ path, message }) => ({
     path: path.replace(/\w+/g, spell),
     message: message.replace(/\w+/g, spell),
   }));

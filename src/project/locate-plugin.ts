@@ -3,7 +3,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import { type DataMap, isMap } from "../contracts/data.js";
 import { IoriPromptError, lines } from "../contracts/error.js";
 import { pathFrom, statOf, typedPath, upToGitRoot, upward } from "../files/paths.js";
-import { readData } from "../files/yaml.js";
+import { readJson } from "../files/read.js";
 import type { Place } from "./preset-folder.js";
 
 /** A plugin on the disk. Its `path` has no link in it, so that a pack is the same however it was named. */
@@ -18,7 +18,7 @@ const PACK_NAME = /^(@[^/]+\/)?iori-preset-/;
 
 function manifestIn(folder: string, name: string): DataMap | undefined {
   const path = join(folder, "package.json");
-  const manifest = statOf(path) && readData(path, name);
+  const manifest = statOf(path) && readJson(path, name);
   return isMap(manifest) ? manifest : undefined;
 }
 

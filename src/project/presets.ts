@@ -16,7 +16,6 @@ import {
 import type { ResolvedPreset } from "../presets/resolve.js";
 import type { OnFault } from "../presets/template-stack.js";
 import type { FoundConfig } from "./config.js";
-import { loadPlugin } from "./load-plugin.js";
 import { discoverPacks, type Located, locatePlugin } from "./locate-plugin.js";
 
 /** Hears of a fault that would stop the load. Where it returns, the load goes on. `partly` is the broken preset. */
@@ -77,6 +76,7 @@ export async function loadRegistry({ config, plugins, discover, onFault, warn }:
     const how = JSON.stringify([options, plugin?.specifier === plugin?.manifest?.name ? undefined : plugin?.specifier]);
     if (!plugin || (isListed ? loaded.get(plugin.path) === how : loaded.has(plugin.path))) return;
     loaded.set(plugin.path, how);
+    const { loadPlugin } = await import("./load-plugin.js");
     const layers = await loadPlugin(plugin, options, root, fail).catch((error) => {
       if (!(error instanceof IoriPromptError)) throw error;
       fail(

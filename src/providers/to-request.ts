@@ -21,7 +21,7 @@ export interface ProviderRequests {
 /** A vendor's API. */
 export type Provider = keyof ProviderRequests;
 
-export const PROVIDERS: { readonly [P in Provider]: (call: Call) => ProviderRequests[P] } = {
+const PROVIDERS: { readonly [P in Provider]: (call: Call) => ProviderRequests[P] } = {
   openai: openAIChat,
   "openai-responses": openAIResponses,
   anthropic,

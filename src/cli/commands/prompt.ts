@@ -1,5 +1,5 @@
 import { toText } from "../../bundle/to-text.js";
-import { type Provider, toRequest } from "../../providers/to-request.js";
+import type { Provider } from "../../providers/to-request.js";
 import { buildFromFlags, type PromptFlags } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
 
@@ -7,5 +7,6 @@ export async function prompt(shell: Shell<PromptFlags>): Promise<Result> {
   const { format } = shell.flags;
   const { bundle } = await buildFromFlags(shell);
   if (format === "markdown" || format === "json") return { json: bundle, text: () => toText(bundle) };
+  const { toRequest } = await import("../../providers/to-request.js");
   return { json: toRequest(bundle, format as Provider) };
 }

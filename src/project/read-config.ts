@@ -1,0 +1,65 @@
+import { basename } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Explorer } from "cosmiconfig/dist/Explorer.js";
+import { copyData, isMap } from "../contracts/data.js";
+import { IoriPromptError, lines, messageOf, type OnWarning } from "../contracts/error.js";
+import { checked } from "../contracts/faults.js";
+import { type Config, validate } from "../contracts/generated/config.js";
+import { didYouMean } from "../contracts/near-match.js";
+import { statOf } from "../files/paths.js";
+import { readData, refuseUnquotedTemplates } from "../files/yaml.js";
+
+interface Search {
+  readonly places: string[];
+  /** The key of a package.json that holds a config. */
+  readonly packageKey: string;
+  /** What messages call a config. */
+  nameOf(path: string): string;
+  readonly warn: OnWarning;
+}
+
+async function importConfig(path: string, name: string): Promise<unknown> {
+  const module = await import(pathToFileURL(path).href).catch((cause) => {
+    throw new IoriPromptError("CONFIG_INVALID", `cannot load ${name}: ${messageOf(cause)}`, { cause });
+  });
+  if (module.default === undefined) throw new IoriPromptError("CONFIG_INVALID", `${name} has no default export`);
+  return copyData(module.default, name);
+}
+
+/** Its loaders wrap a config as `{ data }`, so that it never acts on an `$import`. */
+function explorerFor({ places, packageKey, nameOf }: Search) {
+  const loadData = (path: string) => {
+    const data = readData(path, nameOf(path));
+    if (basename(path) !== "package.json") return { data };
+    if (isMap(data) && packageKey in data) return { [packageKey]: { data: data[packageKey] } };
+    throw new IoriPromptError("CONFIG_INVALID", `${nameOf(path)} has no "${packageKey}" key`);
+  };
+  const loadCode = async (path: string) => ({ data: await importConfig(path, nameOf(path)) });
+  return new Explorer({
+    moduleName: packageKey,
+    searchPlaces: places,
+    searchStrategy: "none",
+    loaders: { default: loadData, ".js": loadCode, ".mjs": loadCode, ".cjs": loadCode },
+    ignoreEmptySearchPlaces: false,
+    cache: false,
+    transform: (result) => result,
+  });
+}
+
+function checkConfig(data: unknown, name: string, warn: OnWarning): Config {
+  const keys = isMap(data) && !("prompt" in data) ? Object.keys(data) : [];
+  const misspelt = keys.find((key) => didYouMean("prompt", [key]));
+  const misplaced = keys.find((key) => /^(default_language|default_preset|plugins|presets|select)$/.test(key));
+  if (misspelt) warn(lines(`${name}: "${misspelt}" is not read`, 'Did you mean "prompt"?'));
+  if (misplaced) warn(`${name}: "${misplaced}" is not read, because it belongs under "prompt"`);
+  if (isMap(data)) refuseUnquotedTemplates(data.prompt, name, "/prompt");
+  return checked(validate, data ?? {}, "CONFIG_INVALID", `${name} is not valid`);
+}
+
+/** The config in a file, or the first of those in a folder. */
+export async function readConfig(start: string, search: Search): Promise<{ path: string; data: Config }> {
+  const explorer = explorerFor(search);
+  const found = await (statOf(start)?.isFile() ? explorer.load(start) : explorer.search(start));
+  if (!found) throw new IoriPromptError("FILE_UNREADABLE", `cannot read the config in ${start}`);
+  return { path: found.filepath, data: checkConfig(found.config?.data, search.nameOf(found.filepath), search.warn) };
+}

@@ -1,0 +1,101 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { buildPromptBundle } from "../../dist/index.js";
+import { countTokens } from "../../dist/tokenizer.js";
+import { contextBundle, SEED, writeTree } from "./generate.js";
+
+const CLI = resolve(import.meta.dirname, "../../dist/cli.cjs");
+const REPOMIX = resolve(import.meta.dirname, "node_modules/repomix/bin/repomix.cjs");
+const scratch = mkdtempSync(join(tmpdir(), "iori-bench-"));
+// Extra certificates make every Node start slowly, which would flatter the ratios.
+const { NODE_EXTRA_CA_CERTS: _certificates, NODE_OPTIONS: _options, ...env } = process.env;
+
+function node(args, cwd = scratch, input = "") {
+  const { status, stderr } = spawnSync(process.execPath, args, { cwd, input, env, encoding: "utf8" });
+  if (status !== 0) throw new Error(`node ${args.join(" ")} failed:\n${stderr}`);
+  return stderr;
+}
+
+/** The median milliseconds of each side. They take turns, so that a busy moment slows both. */
+function race(rounds, ...sides) {
+  const times = sides.map(() => []);
+  for (let round = -Math.ceil(rounds / 5); round < rounds; round++) {
+    for (const [index, side] of sides.entries()) {
+      const start = performance.now();
+      side();
+      if (round >= 0) times[index].push(performance.now() - start);
+    }
+  }
+  return times.map((all) => all.sort((a, b) => a - b)[all.length >> 1]);
+}
+
+function report(work, [ours, theirs], must, aim) {
+  const ratio = ours / theirs;
+  const verdict = ratio <= aim ? "aim met" : ratio <= must ? "must met" : "MUST MISSED";
+  console.log(`${work}\n  ${ours.toPrecision(3)} ms / ${theirs.toPrecision(3)} ms = ${ratio.toFixed(2)}`);
+  console.log(`  must ${must}, aim ${aim}: ${verdict}`);
+  if (ratio > must) process.exitCode = 1;
+}
+
+const seedPrompt = [CLI, "prompt", SEED, "--max-tokens", "8000"];
+
+const BENCHMARKS = {
+  startup() {
+    const context = contextBundle(10);
+    const tokens = countTokens(buildPromptBundle(context).context_markdown);
+    const input = JSON.stringify(context);
+    const times = race(
+      41,
+      () => node([CLI, "prompt"], scratch, input),
+      () => node(["-e", "0"]),
+    );
+    report(`prompt on a ContextBundle of ${tokens} tokens / node -e 0`, times, 2, 1.5);
+  },
+
+  repomix() {
+    const root = writeTree(join(scratch, "50"), 50);
+    const times = race(
+      15,
+      () => node(seedPrompt, root),
+      () => node([REPOMIX, "--output", join(scratch, "packed.xml")], root),
+    );
+    report("prompt SEED --max-tokens 8000 in 50 specs / Repomix on them", times, 0.5, 0.25);
+  },
+
+  build() {
+    // Through JSON, so that each text is flat, as one that was read from a file is.
+    const context = JSON.parse(JSON.stringify(contextBundle(100)));
+    const plainJoin = () =>
+      context.items.flatMap(({ sections }) => sections.map(({ heading, body }) => `${heading}\n${body}`)).join("\n\n");
+    report(
+      "buildPromptBundle on 800 sections / a plain join",
+      race(501, () => buildPromptBundle(context), plainJoin),
+      5,
+      2,
+    );
+  },
+
+  scale() {
+    const [large, small] = [10_000, 1000].map((specs) => writeTree(join(scratch, `${specs}`), specs));
+    const times = race(
+      7,
+      () => node(seedPrompt, large),
+      () => node(seedPrompt, small),
+    );
+    report("the same seed in 10,000 specs / in 1,000", times, 12, 3);
+    const probe = join(scratch, "peak.cjs");
+    writeFileSync(probe, 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));');
+    const peak = Math.round(/peak (\d+)/.exec(node(["--require", probe, ...seedPrompt], large))[1] / 1024);
+    console.log(`  ${peak} MiB at its peak, must be under 500: ${peak < 500 ? "met" : "MUST MISSED"}`);
+    if (peak >= 500) process.exitCode = 1;
+  },
+};
+
+console.log(`Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0]?.model}`);
+try {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)) BENCHMARKS[name]();
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
