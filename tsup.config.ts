@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 import { compileSchemas } from "./src/build/compile-schemas.js";
-import { licences, STAND_INS } from "./src/build/inlining.js";
+import { indexedTokenizer, licences, STAND_INS } from "./src/build/inlining.js";
 import { linkBinary } from "./src/build/link-binary.js";
 import { lookingUp, precompute } from "./src/build/precompute.js";
 
@@ -26,10 +26,10 @@ export default defineConfig(async (): Promise<Options[]> => {
       // Inlined, a library is one file to load and not dozens.
       noExternal: [
         /^(nunjucks|commander|cosmiconfig|js-yaml|picomatch|leven|ignore|@noble\/hashes|ajv\/dist\/runtime)\b/,
-        /^(markdown-it|markdown-table|string-width)$/,
+        /^(markdown-it|markdown-table|string-width|gpt-tokenizer)\b/,
       ],
       external: ["./precomputed.json"],
-      esbuildPlugins: [...STAND_INS, lookingUp, licences],
+      esbuildPlugins: [...STAND_INS, lookingUp, indexedTokenizer, licences],
       onSuccess: () => linkBinary("dist/modules"),
     },
   ];

@@ -11,7 +11,13 @@ const BANNER = "// Generated from schemas/ by the build.\n";
  * out of start-up. `NAME.schema.json` becomes `NAME.js`, which exports `validate`, and `NAME.d.ts`.
  */
 export async function compileSchemas(): Promise<void> {
-  const ajv = new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true, inlineRefs: false, code: { source: true, esm: true } });
+  const ajv = new Ajv({
+    allErrors: true,
+    verbose: true,
+    allowUnionTypes: true,
+    inlineRefs: false,
+    code: { source: true, esm: true },
+  });
   const schemas = readdirSync("schemas")
     .filter((file) => file.endsWith(".schema.json"))
     .map((file) => ({ file, schema: JSON.parse(readFileSync(`schemas/${file}`, "utf8")) }));

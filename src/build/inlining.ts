@@ -1,5 +1,7 @@
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
+import { writeIndex } from "./token-index.js";
 
 /** Stands in for modules that an inlined package requires for a feature that we never use. */
 function unused(name: string, filter: RegExp): Plugin {
@@ -7,7 +9,9 @@ function unused(name: string, filter: RegExp): Plugin {
     name: `unused-in-${name}`,
     setup(build) {
       build.onResolve({ filter }, ({ importer }) =>
-        importer.replaceAll("\\", "/").includes(`node_modules/${name}/`) ? { path: "unused", namespace: name } : undefined,
+        importer.replaceAll("\\", "/").includes(`node_modules/${name}/`)
+          ? { path: "unused", namespace: name }
+          : undefined,
       );
       build.onLoad({ filter: /./, namespace: name }, () => ({ contents: "module.exports = function () {};" }));
     },
@@ -20,6 +24,18 @@ export const STAND_INS = [
   unused("commander", /^node:child_process$/),
   unused("cosmiconfig", /^(\.\/loaders|env-paths|os)$/),
 ];
+
+/** Writes the files that indexed-o200k.ts reads, and puts that module in its place. */
+export const indexedTokenizer: Plugin = {
+  name: "indexed-tokenizer",
+  async setup(build) {
+    const { default: ranks } = await import("gpt-tokenizer/bpeRanks/o200k_base");
+    const standsForBytes = (token: unknown) => typeof token !== "string" || Buffer.byteLength(token) === 1;
+    writeFileSync("dist/o200k.json", JSON.stringify([...ranks.entries()].filter(([, token]) => standsForBytes(token))));
+    writeFileSync("dist/o200k.bin", writeIndex(ranks.map((token) => (standsForBytes(token) ? "" : `${token}`))));
+    build.onResolve({ filter: /^gpt-tokenizer\/encoding\// }, () => ({ path: resolve("src/build/indexed-o200k.ts") }));
+  },
+};
 
 /** Ships the licence of each package that is inlined. The binary inlines all that the library does. */
 export const licences: Plugin = {

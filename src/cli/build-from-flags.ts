@@ -89,7 +89,11 @@ async function readInputs({
   input = [],
 }: PromptFlags): Promise<{ values: DataMap; texts: Record<string, string> }> {
   const values =
-    file === "-" ? parseJson(await readStandardInput(), STANDARD_INPUT) : file ? ((await import("../files/yaml.js")).readOwnData(file, file) ?? {}) : {};
+    file === "-"
+      ? parseJson(await readStandardInput(), STANDARD_INPUT)
+      : file
+        ? ((await import("../files/yaml.js")).readOwnData(file, file) ?? {})
+        : {};
   if (!isMap(values)) throw new IoriPromptError("INPUT_INVALID", `${file} must hold a map from names to inputs`);
   const texts = input.map(async (pair) => {
     const [name, value] = splitPair(pair, "--input");

@@ -42,7 +42,10 @@ function addCommand(parent: Command, name: string, spec: CommandSpec | CommandGr
   }
   if (spec.args) command.arguments(spec.args);
   spec.options?.(command);
-  command.addHelpText("after", () => `\nFormats: ${(spec.formats ?? FORMATS).join(", ")}\n${examplesOf(spec.examples)}`);
+  command.addHelpText(
+    "after",
+    () => `\nFormats: ${(spec.formats ?? FORMATS).join(", ")}\n${examplesOf(spec.examples)}`,
+  );
   command.action(() => run(command, spec));
 }
 

@@ -30,6 +30,14 @@ export function splitFrontMatter(text: string, file: string): { meta: DataMap; m
   return { meta, markdown: rest.slice(closing.index + closing[0].length) };
 }
 
+/** The start of a file, as far as its front matter can reach. Most specs are never decoded beyond it. */
+export function headOf(bytes: Buffer): Buffer {
+  const opening = bytes.indexOf("---");
+  if (opening < 0 || bytes.toString("utf8", 0, opening).trim() !== "") return bytes.subarray(0, 0);
+  const closing = ["\n---\n", "\n---\r"].map((line) => bytes.indexOf(line, opening)).find((at) => at > 0);
+  return closing ? bytes.subarray(0, closing + 5) : bytes;
+}
+
 /** A scalar of the front matter. Empty for anything else, and for YAML's ways to say null. */
 export function textOf(value: unknown): string {
   return typeof value === "string" && !/^(~|null)$/.test(value) ? value.trim() : "";

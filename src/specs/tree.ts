@@ -5,7 +5,7 @@ import { attempt, type IoriPromptError } from "../contracts/error.js";
 import { cleanText } from "../contracts/text.js";
 import { pathFrom } from "../files/paths.js";
 import { readBytes } from "../files/read.js";
-import { splitFrontMatter, textOf } from "./front-matter.js";
+import { headOf, splitFrontMatter, textOf } from "./front-matter.js";
 import { expectReadable, type SpecSettings } from "./settings.js";
 import { walk } from "./walk.js";
 
@@ -49,7 +49,7 @@ export function markdownOf({ bytes, file }: Pick<Spec, "bytes" | "file">) {
 
 function read(settings: SpecSettings, file: string): Omit<Spec, "id"> {
   const bytes = readBytes(resolve(settings.root, file), file, "file");
-  return { file, bytes, meta: markdownOf({ bytes, file }).meta };
+  return { file, bytes, meta: markdownOf({ bytes: headOf(bytes), file }).meta };
 }
 
 function groupBy<T>(members: readonly T[], keys: (member: T) => Iterable<string>): Map<string, T[]> {
