@@ -6,7 +6,7 @@ import { PURE } from "./precompute.js";
 
 const asCommonJs: Plugin = {
   name: "as-common-js",
-  // Our own files are required: an `import()` would start the slower loader of ES modules.
+  // All but a project's plugins is required: an `import()` would start the slower loader of ES modules.
   renderDynamicImport({ targetModuleId }) {
     if (!targetModuleId) return null;
     return basename(targetModuleId).replace(/-\w+\.js$/, "") in PURE

@@ -2,12 +2,18 @@ import { byText } from "../contracts/data.js";
 import { attempt, IoriPromptError, lines, raise } from "../contracts/error.js";
 import { suggest } from "../contracts/near-match.js";
 import { type Layer, pluginLayer } from "./layer.js";
-import type { PresetPlugin } from "./plugin.js";
+import type { Localized, PresetPlugin } from "./plugin.js";
 import { isResolved, type ResolvedPreset, resolveLayers } from "./resolve.js";
 import { isStored, type StoredPreset, storedLayers } from "./stored.js";
 
 /** What a registry takes: a plugin with any inputs, or an entry of `presets --export`. */
-export type PresetDefinition = PresetPlugin | PresetPlugin<object> | StoredPreset;
+export type PresetDefinition =
+  | PresetPlugin
+  // With no second signature for its templates, a plugin that is written in place gets the types of their variables.
+  | (Omit<PresetPlugin<object>, "systemTemplate" | "userTemplate"> & {
+      [Key in "systemTemplate" | "userTemplate"]?: Localized<string | CallableFunction> | null;
+    })
+  | StoredPreset;
 
 /** An immutable set of presets. */
 export interface Registry {

@@ -22,9 +22,9 @@ const failed = ({ name }: Located, fault: string, hint?: string, cause?: unknown
 async function checkPeerRange(plugin: Located): Promise<void> {
   const range = (plugin.manifest?.peerDependencies as DataMap | undefined)?.["iori-prompt"];
   if (typeof range !== "string") return;
-  const { default: semver } = await import("semver");
+  const { satisfies, validRange } = await import("semver");
   // A range such as `workspace:*` is the package manager's affair.
-  if (semver.validRange(range) && !semver.satisfies(VERSION, range, { includePrerelease: true })) {
+  if (validRange(range) && !satisfies(VERSION, range, { includePrerelease: true })) {
     throw failed(plugin, `needs iori-prompt ${range}, and this is ${VERSION}`, "Update one of the two.");
   }
 }
