@@ -10,13 +10,14 @@ export interface Ranked {
   readonly excluded: readonly Section[];
 }
 
-/** Merges queues so that the one with the least text so far goes next. */
-function inTurns(queues: readonly (readonly Section[])[]): Section[] {
+/** Merges queues so that the one with the least text so far goes next. A `favoured` section counts for half. */
+function inTurns(queues: readonly (readonly Section[])[], favoured?: ReadonlySet<Section>): Section[] {
   const turns = queues.flatMap((queue) => {
     let taken = 0;
     return queue.map((section) => {
-      taken += section.approx_tokens;
-      return { section, at: taken - section.approx_tokens };
+      const at = taken;
+      taken += section.approx_tokens / (favoured?.has(section) ? 2 : 1);
+      return { section, at };
     });
   });
   return turns.sort((a, b) => a.at - b.at).map(({ section }) => section);
@@ -41,7 +42,11 @@ export function prioritize(ranked: readonly Ranked[]): Map<Section, number> {
   const order = new Set([
     ...specs.filter(({ item }) => item.via === "attached").flatMap(({ body }) => body),
     ...seeds.flatMap(({ lead }) => lead),
-    ...inTurns(whole.map(({ body }) => body)),
+    // Else a feature's acceptance scenarios would wait for the last checklist of its tasks.
+    ...inTurns(
+      whole.map(({ body }) => body),
+      new Set(ranked.flatMap(({ preferred }) => preferred)),
+    ),
     ...whole.flatMap(({ excluded }) => excluded),
     ...inTurns(always.map(({ body }) => body)),
     ...strongFirst.flatMap(({ lead }) => lead),

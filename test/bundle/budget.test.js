@@ -56,6 +56,16 @@ test("a budget takes sections in the documented order", () => {
   );
 });
 
+test("between seeds, a preferred section counts for half", () => {
+  const body = `Z${"text ".repeat(40)}`;
+  const items = [
+    item("s1", { a: body, b: body, c: body }),
+    item("s2", { errors_1: body, errors_2: body, errors_3: body }),
+  ];
+  expect(priorities(items, {}).slice(2, 4)).toEqual(["s1.b", "s2.errors_2"]);
+  expect(priorities(items, { prefer: ["errors*"] }).slice(2, 4)).toEqual(["s2.errors_2", "s1.b"]);
+});
+
 test("a seed skips what does not fit, a neighbour stops there, and each hole is marked once", () => {
   const sections = { summary: "Z", big: z(9), bigger: z(10), small: "Z" };
   const bundle = build([item("s", sections), item("n", sections, linked("link"))], 5);
