@@ -30,7 +30,9 @@ export async function compileSchemas(): Promise<void> {
     const helpers: string[] = [];
     const code = standalone
       .default(ajv, { validate: file })
-      .replace(/require\("(.+?)"\)/g, (_, helper) => `helper${helpers.push(helper)}`);
+      .replace(/require\("(.+?)"\)/g, (_, helper) => `helper${helpers.push(helper)}`)
+      // To gather the faults of a long list takes quadratic time, and a message shows only the first.
+      .replaceAll(": vErrors.concat(", ": vErrors.length > 100 ? vErrors : vErrors.concat(");
     const imports = helpers.map((helper, i) => `import helper${i + 1} from "${helper}.js";\n`).join("");
     writeFileSync(`${OUT}/${name}.js`, BANNER + imports + code);
 

@@ -1,4 +1,5 @@
 import type { Entry } from "../contracts/context.js";
+import { remember } from "../contracts/data.js";
 import { IoriPromptError } from "../contracts/error.js";
 import { describeValue } from "../contracts/faults.js";
 import type { Meter } from "./fit-budget.js";
@@ -6,17 +7,19 @@ import { LENGTH_IN } from "./offsets.js";
 import { type Layout, renderContext } from "./render-context.js";
 import { toText } from "./to-text.js";
 
+/** How many sections away a cost looks for a kept one. To look at all would be quadratic, and a cost is an estimate. */
+const FARTHEST = 200;
+
 export type CountTokens = (text: string) => number;
 
 /** The caller's counter, checked, and asked once for each text. */
 export function checkedCounter(countTokens: CountTokens): CountTokens {
   const counts = new Map<string, number>([["", 0]]);
   return (text) => {
-    const count = counts.get(text) ?? countTokens(text);
+    const count = remember(counts, text, () => countTokens(text));
     if (!Number.isFinite(count) || count < 0) {
       throw new IoriPromptError("USAGE", `countTokens must return a number of tokens, not ${describeValue(count)}`);
     }
-    counts.set(text, count);
     return Math.ceil(count);
   };
 }
@@ -41,19 +44,20 @@ export function promptMeter(
 
     cost(entry, kept) {
       const { item, section } = entry;
-      if (!sizes.has(entry)) {
+      const own = remember(sizes, entry, () => {
         const { before, after } = frames.section(entry);
-        sizes.set(entry, count(before + section.body + after));
-      }
+        return count(before + section.body + after);
+      });
       const place = places.get(entry) as number;
       /** On one side of the entry: whether a hole is next to it, and whether any of its spec is kept. */
       const side = (step: number) => {
         let at = place + step;
-        while (entries[at]?.item === item && !kept.has(entries[at] as Entry)) at += step;
+        const far = place + step * FARTHEST;
+        while (at !== far && entries[at]?.item === item && !kept.has(entries[at] as Entry)) at += step;
         return { hole: Number(at !== place + step), kept: entries[at]?.item === item };
       };
       const [left, right] = [side(-1), side(1)];
-      const size = (sizes.get(entry) as number) + (left.hole + right.hole) * count(frames.gap);
+      const size = own + (left.hole + right.hole) * count(frames.gap);
       // In a spec that is already open, the entry itself was in a hole.
       if (left.kept || right.kept) return size - count(frames.gap);
       const { before, after } = frames.spec(item);

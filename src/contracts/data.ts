@@ -29,6 +29,19 @@ export function toList<T>(value: T | readonly T[] | null | undefined): readonly 
   return value == null ? [] : Array.isArray(value) ? value : [value as T];
 }
 
+/** What a cache has for a key, which `make` gives the first time. */
+export function remember<Key, Value>(
+  cache: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  key: Key,
+  make: () => Value,
+): Value {
+  const known = cache.get(key);
+  if (known !== undefined) return known;
+  const value = make();
+  cache.set(key, value);
+  return value;
+}
+
 /** By code unit, and so the same in every locale. */
 export function byText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
@@ -39,10 +52,12 @@ export function byText(a: string, b: string): number {
  * cycle, an alias bomb or nesting that would overflow the stack.
  */
 export function copyData<T>(data: T, subject: string): T {
-  let count = 0;
+  let [count, size] = [0, 0];
   const copy = (value: unknown, depth: number): unknown => {
     enforce("depth", depth, subject);
     enforce("values", ++count, subject);
+    if (typeof value === "string") size += value.length;
+    enforce("text", size, subject);
     if (Array.isArray(value)) return value.map((member) => copy(member, depth + 1));
     if (typeof value === "bigint") throw new IoriPromptError("USAGE", `${subject} holds a BigInt, which JSON cannot`);
     if (!isMap(value)) return value;

@@ -86,7 +86,7 @@ export function keyPath(pointer: string): string {
 export function refuse(faults: readonly Fault[], code: ErrorCode, headline: string): void {
   if (faults.length === 0) return;
   const shown = faults.slice(0, 10).map(({ path, message }) => `${keyPath(path) || "the top level"} ${message}`);
-  throw new IoriPromptError(code, lines(headline, ...shown, faults.length > 10 && `and ${faults.length - 10} more`));
+  throw new IoriPromptError(code, lines(headline, ...shown, faults.length > 10 && "and more"));
 }
 
 export function checked<T>(validate: Validator<T>, value: unknown, code: ErrorCode, headline: string): T {

@@ -1,11 +1,15 @@
 import { toList } from "./data.js";
 import { globPattern } from "./glob-pattern.js";
+import { enforce } from "./limits.js";
 
 const NEGATED = /^!(?!\()(?=.)/;
 const PLAIN_NAME = /^[\w\u0080-\uffff-]+$/;
 
+export const checkGlob = (glob: string): void => enforce("glob", glob.length, `the glob ${glob.slice(0, 40)}…`);
+
 /** Each matches itself, even `[id].md`. A plain name matches no more, and is spared a pattern, which is slow to make. */
 function anyOf(globs: readonly string[]): (text: string) => boolean {
+  for (const glob of globs) checkGlob(glob);
   const patterns = globs.filter((glob) => !PLAIN_NAME.test(glob)).map((glob) => new RegExp(globPattern(glob)));
   return (text) => globs.includes(text) || patterns.some((pattern) => pattern.test(text));
 }

@@ -5,10 +5,13 @@ const MIB = 1024 * 1024;
 const LIMITS = {
   json: { most: 64 * MIB, name: "64 MiB of JSON input" },
   file: { most: 8 * MIB, name: "8 MiB for a spec, attached or YAML file" },
+  lines: { most: 100_000, name: "100,000 lines for a spec" },
+  glob: { most: 4096, name: "4,096 characters for a glob" },
   template: { most: MIB, name: "1 MiB for a template" },
   tree: { most: 100_000, name: "100,000 files in a tree" },
   depth: { most: 100, name: "100 levels of nesting" },
   values: { most: 1_000_000, name: "1,000,000 values, with YAML aliases expanded" },
+  text: { most: 64 * MIB, name: "64 MiB of text, with YAML aliases expanded" },
   work: { most: 64 * MIB, name: "a template's work (2,000,000 steps, or 64 MiB of text)" },
 } as const;
 

@@ -2,7 +2,7 @@ import leven from "leven";
 
 /** Quoted and joined, and cut short after `most`. */
 export function listOf(names: readonly string[], most = 12): string {
-  const shown = names.slice(0, most).map((name) => JSON.stringify(name));
+  const shown = names.slice(0, most).map((name) => JSON.stringify(name.length > 200 ? `${name.slice(0, 200)}…` : name));
   return shown.join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 }
 

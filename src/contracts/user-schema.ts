@@ -1,7 +1,7 @@
 import { Ajv, type Options } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import type { JsonSchema } from "./data.js";
+import { type JsonSchema, remember } from "./data.js";
 import { IoriPromptError, lines, messageOf } from "./error.js";
 import { type Fault, faultsOf, type Validator } from "./faults.js";
 
@@ -19,10 +19,8 @@ const compiled = {
 const compilers = new Map<string, Ajv>();
 
 function compiler(modern: boolean, useDefaults: boolean): Ajv {
-  const key = `${modern} ${useDefaults}`;
-  const ajv = compilers.get(key) ?? addFormats.default(new (modern ? Ajv2020 : Ajv)({ ...OPTIONS, useDefaults }));
-  compilers.set(key, ajv);
-  return ajv;
+  const make = () => addFormats.default(new (modern ? Ajv2020 : Ajv)({ ...OPTIONS, useDefaults }));
+  return remember(compilers, `${modern} ${useDefaults}`, make);
 }
 
 function compile(schema: JsonSchema, kind: "input" | "output", owner: string): Validator<unknown> {
@@ -45,8 +43,7 @@ function compile(schema: JsonSchema, kind: "input" | "output", owner: string): V
 
 /** An input schema fills its defaults into `value`. An output schema changes nothing. */
 export function checkSchema(schema: JsonSchema, value: unknown, kind: "input" | "output", owner: string): Fault[] {
-  const validate = compiled[kind].get(schema) ?? compile(schema, kind, owner);
-  compiled[kind].set(schema, validate);
+  const validate = remember(compiled[kind], schema, () => compile(schema, kind, owner));
   try {
     return faultsOf(validate, value);
   } catch (cause) {

@@ -1,4 +1,4 @@
-import { byText } from "../contracts/data.js";
+import { byText, remember } from "../contracts/data.js";
 import { attempt, IoriPromptError, lines, raise } from "../contracts/error.js";
 import { suggest } from "../contracts/near-match.js";
 import { type Layer, pluginLayer } from "./layer.js";
@@ -121,9 +121,7 @@ export function buildRegistry(
         lines(`unknown preset "${name}"`, suggest(name, definitions.keys())),
       );
     }
-    const preset = resolved.get(name) ?? resolveLayers(lineage(definition, all), raise);
-    resolved.set(name, preset);
-    return preset;
+    return remember(resolved, name, () => resolveLayers(lineage(definition, all), raise));
   };
   return Object.freeze({
     definitions,

@@ -1,4 +1,4 @@
-import { type DataMap, isMap } from "../contracts/data.js";
+import { type DataMap, isMap, remember } from "../contracts/data.js";
 import { attempt, type IoriPromptError } from "../contracts/error.js";
 import { compileProgram, type LinkedTemplate, link, type Program } from "../templates/link.js";
 import { callHook, wrongResult } from "./hooks.js";
@@ -27,11 +27,9 @@ const programs = new WeakMap<Layer, Map<string, Program>>();
 
 /** Parses once for each layer, however many presets inherit it. */
 function programOf(layer: Layer, key: string, source: string): Program {
-  const known = programs.get(layer) ?? new Map<string, Program>();
+  const known = remember(programs, layer, () => new Map<string, Program>());
   const file = layer.files?.[key] ?? `${layer.origin}, ${key}`;
-  const program = known.get(key) ?? compileProgram(source, file, `preset ${layer.name}`);
-  programs.set(layer, known.set(key, program));
-  return program;
+  return remember(known, key, () => compileProgram(source, file, `preset ${layer.name}`));
 }
 
 export function compilePartials(

@@ -1,3 +1,5 @@
+import { enforce } from "../contracts/limits.js";
+
 /** A stretch of a reply that starts as JSON does. */
 export interface Candidate {
   readonly text: string;
@@ -22,6 +24,7 @@ function bracketed(text: string): Candidate[] {
       else if (!inString && (char === "}" || char === "]")) depth--;
     } while (depth > 0 && at < text.length);
     found.push({ text: text.slice(start.index, at), closed: depth === 0 });
+    enforce("values", found.length, "the reply");
     START.lastIndex = at;
   }
   return found;

@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from "markdown-it";
+import { remember } from "../contracts/data.js";
 import { markdownOf, type Spec } from "./tree.js";
 
 /** A block of a document, by its lines: `[start, end)`. */
@@ -58,21 +59,22 @@ function parseDocument(markdown: string): Document {
     }
   });
   const links = () =>
-    prose.flatMap((text) => {
-      const inline: Token[] = [];
-      if (text.includes("]")) parser.inline.parse(text, parser, env, inline);
-      return inline.flatMap((token) =>
-        token.type === "link_open" ? parser.normalizeLinkText(`${token.attrGet("href")}`) : [],
-      );
-    });
+    // In pieces, because a block of megabytes would fill the memory with its tokens.
+    prose
+      .flatMap((block) => block.match(/.{1,100000}/gs) ?? [])
+      .flatMap((text) => {
+        const inline: Token[] = [];
+        if (text.includes("]")) parser.inline.parse(text, parser, env, inline);
+        return inline.flatMap((token) =>
+          token.type === "link_open" ? parser.normalizeLinkText(`${token.attrGet("href")}`) : [],
+        );
+      });
   return { lines: markdown.split("\n"), headings, cuts: [...cuts], listItems, prose, links };
 }
 
 /** Parses on first use: a prompt needs few of a tree's specs. */
 export function documentOf(spec: Spec): Document {
-  const document = documents.get(spec) ?? parseDocument(markdownOf(spec).markdown);
-  documents.set(spec, document);
-  return document;
+  return remember(documents, spec, () => parseDocument(markdownOf(spec).markdown));
 }
 
 /** The text of some lines, less the blank ones at either end. */

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { IoriPromptError, lines } from "../contracts/error.js";
 import type { ContextItem } from "../contracts/generated/context-bundle.js";
+import { checkGlob } from "../contracts/glob.js";
 import { enforce } from "../contracts/limits.js";
 import { cleanText, estimateTokens, oneLine, utf8Length } from "../contracts/text.js";
 import { pathFrom, statOf } from "../files/paths.js";
@@ -12,6 +13,7 @@ export type Attachment = string | { name: string; text: string };
 
 /** The files that a path or glob names, from the first of the bases that has any. */
 export async function expand(pattern: string, bases: readonly string[]): Promise<string[]> {
+  checkGlob(pattern);
   for (const base of bases) {
     // A name such as `[id].tsx` is a path before it is a glob.
     if (statOf(resolve(base, pattern))?.isDirectory() === false) return [resolve(base, pattern)];

@@ -1,4 +1,4 @@
-import { type DataMap, isMap } from "../contracts/data.js";
+import { copyData, type DataMap, isMap } from "../contracts/data.js";
 import { IoriPromptError, lines } from "../contracts/error.js";
 import { parseYaml } from "../files/yaml.js";
 
@@ -27,6 +27,8 @@ export function splitFrontMatter(text: string, file: string): { meta: DataMap; m
       lines(`the front matter of ${file} is not a map`, "Put a space after each colon."),
     );
   }
+  // Only an alias can make it larger than it looks.
+  if (rest.lastIndexOf("*", closing.index) >= 0) copyData(meta, `the front matter of ${file}`);
   return { meta, markdown: rest.slice(closing.index + closing[0].length) };
 }
 

@@ -1,12 +1,12 @@
 import { posix, resolve } from "node:path";
 import { isConventional, stemOf } from "../contracts/context.js";
-import { isMap, toList } from "../contracts/data.js";
+import { isMap, remember, toList } from "../contracts/data.js";
 import { pathFrom, statOf } from "../files/paths.js";
 import { documentOf } from "./document.js";
 import { textOf } from "./front-matter.js";
-import { firstNumber, partsOf, specsBelow } from "./seeds.js";
+import { firstNumber } from "./seeds.js";
 import { mayRead } from "./settings.js";
-import { folderOf, nameOf, type Spec, type Tree } from "./tree.js";
+import { folderOf, foldersAbove, nameOf, type Spec, type Tree } from "./tree.js";
 import { MARKDOWN_FILE } from "./walk.js";
 
 export interface Link {
@@ -71,31 +71,31 @@ function declaredTargets({ meta }: Spec): { target: string; via: Link["via"] }[]
   ];
 }
 
-/** The specs that prose names by ID or path. */
+/** The specs that one word of prose names, by path or by ID. */
+function namedBy(tree: Tree, from: Spec, word: string): Spec[] {
+  if (word.length > 300 || word.includes("://")) return [];
+  // Japanese sets no space around a name, so each run of ASCII is tried too.
+  const path = /^.*\.md(?![a-z\d])/i.exec(word)?.[0];
+  if (path)
+    return [...toList(resolveTarget(tree, from, path) ?? resolveTarget(tree, from, `${/[\w./-]*$/.exec(path)}`))];
+  return (word.match(/[\w./-]+/g) ?? [])
+    .map((name) => name.replace(/[._/-]+$|^_+/g, ""))
+    .flatMap((whole) => (tree.withId(whole).length > 0 ? whole : whole.split("/")))
+    .flatMap((name) => {
+      const spec = /[a-z]/i.test(name) ? sole(tree.withId(name)) : undefined;
+      return spec && (/\d/.test(name) || textOf(spec.meta.id) === name) ? spec : [];
+    });
+}
+
+/** The specs that prose names, once for each time. */
 function mentionsIn(tree: Tree, from: Spec): Spec[] {
   const prose = documentOf(from).prose.join("\n");
-  const found: (Spec | undefined)[] = [];
-  for (const [word] of prose.matchAll(/[\p{L}\p{M}\p{N}_./:-]+/gu)) {
-    if (word.length > 300 || word.includes("://")) continue;
-    // Japanese sets no space around a name, so each run of ASCII is tried too.
-    const path = /^.*\.md(?![a-z\d])/i.exec(word)?.[0];
-    if (path)
-      found.push(resolveTarget(tree, from, path) ?? resolveTarget(tree, from, /[\w./-]*$/.exec(path)?.[0] as string));
-    const names = path ? [] : (word.match(/[\w./-]+/g) ?? []).map((name) => name.replace(/[._/-]+$|^_+/g, ""));
-    for (const name of names.flatMap((whole) => (tree.withId(whole).length > 0 ? whole : whole.split("/")))) {
-      const spec = /[a-z]/i.test(name) ? sole(tree.withId(name)) : undefined;
-      if (spec && (/\d/.test(name) || textOf(spec.meta.id) === name)) found.push(spec);
-    }
+  const [found, known] = [[] as Spec[], new Map<string, Spec[]>()];
+  for (const [word] of prose.matchAll(/[\p{L}\p{M}\p{N}_./:-]{1,1000}/gu)) {
+    found.push(...remember(known, word, () => namedBy(tree, from, word)));
   }
-  for (const spec of tree.unspaced)
-    if (
-      prose
-        .split(spec.id)
-        .slice(1)
-        .some((after) => !/^\d/.test(after))
-    )
-      found.push(spec);
-  return found.filter((spec) => spec !== undefined);
+  const isMentioned = ({ id }: Spec) => prose.split(id).some((after, place) => place > 0 && !/^\d/.test(after));
+  return [...found, ...tree.unspaced.filter(isMentioned)];
 }
 
 /** Every reference that a spec makes, once for each time. `onDangling` hears of those that lead nowhere. */
@@ -103,7 +103,7 @@ export function linksOf(tree: Tree, from: Spec, onDangling?: (target: string) =>
   const written = documentOf(from)
     .links()
     .map((target) => ({ target, via: "link" as const }));
-  const links = [...declaredTargets(from), ...written].flatMap(({ target: whole, via }): Link[] => {
+  const follow = (whole: string, via: Link["via"]): Link[] => {
     const target = IS_URL.test(whole) ? "" : whole.replace(/[#?].*/s, "");
     if (target === "" || (via === "link" && NOT_FOLLOWED.test(stemOf(target)))) return [];
     const isNumber = via !== "link" && /^\d+$/.test(target);
@@ -114,7 +114,11 @@ export function linksOf(tree: Tree, from: Spec, onDangling?: (target: string) =>
     if (to) return [{ to, via }];
     if ((via !== "link" || MARKDOWN_FILE.test(target)) && onDangling && !exists(tree, from, target)) onDangling(target);
     return [];
-  });
+  };
+  const followed = new Map<string, Link[]>();
+  const links = [...declaredTargets(from), ...written].flatMap(({ target, via }) =>
+    remember(followed, `${via} ${target}`, () => follow(target, via)),
+  );
   const mentions = mentionsIn(tree, from).map((to): Link => ({ to, via: "mention" }));
   return [...links, ...mentions].filter(({ to }) => to !== from && !NOT_FOLLOWED.test(stemOf(to.file)));
 }
@@ -124,10 +128,10 @@ function isRoot({ settings: { root, specRoots } }: Tree, folder: string): boolea
 }
 
 /** The conventional parts of the feature that a spec is in or below. One part alone makes no feature. */
-function featureOf(tree: Tree, { file }: Spec): Spec[] {
-  for (let folder = folderOf(file); !isRoot(tree, folder); folder = folderOf(folder)) {
-    const parts = partsOf(tree, folder);
-    if (parts.length > 1) return parts;
+function featureOf(tree: Tree, { file }: Spec): readonly Spec[] {
+  for (const folder of foldersAbove(file)) {
+    if (isRoot(tree, folder)) break;
+    if (tree.partsOf(folder).length > 1) return tree.partsOf(folder);
   }
   return [];
 }
@@ -136,7 +140,7 @@ function featureOf(tree: Tree, { file }: Spec): Spec[] {
 export function siblingsOf(tree: Tree, from: Spec): Link[] {
   const home = folderOf(from.file);
   const found = [
-    ...(isConventional(from.file) && !isRoot(tree, home) ? specsBelow(tree, home) : []),
+    ...(isConventional(from.file) && !isRoot(tree, home) ? tree.below(home) : []),
     ...featureOf(tree, from),
   ];
   return found.filter((to) => to !== from && !NOT_FOLLOWED.test(stemOf(to.file))).map((to) => ({ to, via: "sibling" }));

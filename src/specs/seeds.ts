@@ -1,34 +1,17 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { isConventional, partRank, stemOf } from "../contracts/context.js";
+import { isConventional, stemOf } from "../contracts/context.js";
 import { IoriPromptError, lines } from "../contracts/error.js";
 import { didYouMean, listOf } from "../contracts/near-match.js";
 import { isInside, pathFrom, statOf, typedPath } from "../files/paths.js";
 import { findFocus } from "./focus.js";
 import { mayRead } from "./settings.js";
-import { folderOf, keyOf, nameOf, type Spec, type Tree, withoutEnding } from "./tree.js";
+import { folderOf, foldersAbove, keyOf, nameOf, type Spec, type Tree, withoutEnding } from "./tree.js";
 import { MARKDOWN_FILE } from "./walk.js";
-
-export function specsBelow({ specs }: Tree, folder: string): Spec[] {
-  return specs.filter(({ file }) => folder === "" || file.startsWith(`${folder}/`));
-}
-
-/** A folder's conventional parts, in their order. */
-export function partsOf(tree: Tree, folder: string): Spec[] {
-  const parts = tree.inFolder(folder).filter(({ file }) => isConventional(file));
-  return parts.sort((a, b) => partRank(a.file) - partRank(b.file));
-}
 
 export const firstNumber = (name: string): string | undefined => /\d+/.exec(name)?.[0].replace(/^0+(?=\d)/, "");
 
-function foldersOf(files: readonly string[]): string[] {
-  const folders = new Set<string>();
-  for (const file of files) {
-    for (let folder = folderOf(file); folder !== "" && !folders.has(folder); folder = folderOf(folder))
-      folders.add(folder);
-  }
-  return [...folders].sort();
-}
+const foldersOf = (files: readonly string[]) => [...new Set(files.flatMap(foldersAbove))].sort();
 
 /** The files or folders that a seed may mean, as paths from the root, by the first rule that finds any. */
 function matchesOf(tree: Tree, seed: string): string[] {
@@ -43,7 +26,7 @@ function matchesOf(tree: Tree, seed: string): string[] {
     // The tree knows a file by its real name, where that is inside the project.
     const real = realpathSync(path);
     const file = pathFrom(settings.root, isInside(settings.root, real) ? real : path);
-    if (stat.isDirectory() ? specsBelow(tree, file).length > 0 : MARKDOWN_FILE.test(path)) return [file];
+    if (stat.isDirectory() ? tree.below(file).length > 0 : MARKDOWN_FILE.test(path)) return [file];
   }
 
   const files = [...tree.specs.map(({ file }) => file), ...tree.broken.keys()];
@@ -83,7 +66,7 @@ function notFound(tree: Tree, seed: string): IoriPromptError {
   );
 }
 
-function specsOf(tree: Tree, seed: string, matches: readonly string[]): Spec[] {
+function specsOf(tree: Tree, seed: string, matches: readonly string[]): readonly Spec[] {
   const [match, ...others] = matches;
   if (match === undefined) throw notFound(tree, seed);
   if (others.length > 0) {
@@ -98,8 +81,8 @@ function specsOf(tree: Tree, seed: string, matches: readonly string[]): Spec[] {
   // A broken part of a folder was asked for, so it is an error and not a warning.
   const broken = [...tree.broken].find(([file]) => folderOf(file) === match && isConventional(file));
   if (broken) throw broken[1];
-  const parts = partsOf(tree, match);
-  return parts.length > 0 ? parts : specsBelow(tree, match);
+  const parts = tree.partsOf(match);
+  return parts.length > 0 ? parts : tree.below(match);
 }
 
 /** The specs that the seeds name, each with the text of its focus, or with none. */

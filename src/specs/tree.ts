@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
-import { stemOf } from "../contracts/context.js";
+import { isConventional, partRank, stemOf } from "../contracts/context.js";
 import type { DataMap } from "../contracts/data.js";
 import { attempt, type IoriPromptError } from "../contracts/error.js";
+import { enforce } from "../contracts/limits.js";
 import { cleanText } from "../contracts/text.js";
 import { pathFrom } from "../files/paths.js";
 import { readBytes } from "../files/read.js";
@@ -30,6 +31,10 @@ export interface Tree {
   /** The specs with this file name, its ending included. */
   withName(name: string): readonly Spec[];
   inFolder(folder: string): readonly Spec[];
+  /** The specs in a folder, or at any depth below it. */
+  below(folder: string): readonly Spec[];
+  /** A folder's conventional parts, in their order. */
+  partsOf(folder: string): readonly Spec[];
   at(file: string): Spec | undefined;
   /** The specs that prose may mention by an ID that is no single ASCII word, such as `要件-12`. */
   readonly unspaced: readonly Spec[];
@@ -41,6 +46,10 @@ export interface Tree {
 export const keyOf = (text: string): string => text.normalize("NFC").toLowerCase();
 export const nameOf = (file: string): string => file.slice(file.lastIndexOf("/") + 1);
 export const folderOf = (file: string): string => file.slice(0, Math.max(file.lastIndexOf("/"), 0));
+/** `a/b/c.md` → `a/b`, `a`. */
+export function foldersAbove(file: string): string[] {
+  return folderOf(file) === "" ? [] : [folderOf(file), ...foldersAbove(folderOf(file))];
+}
 export const withoutEnding = (file: string): string => file.replace(/\.[^./]*$/, "");
 
 export function markdownOf({ bytes, file }: Pick<Spec, "bytes" | "file">) {
@@ -49,6 +58,7 @@ export function markdownOf({ bytes, file }: Pick<Spec, "bytes" | "file">) {
 
 function read(settings: SpecSettings, file: string): Omit<Spec, "id"> {
   const bytes = readBytes(resolve(settings.root, file), file, "file");
+  if (bytes.length > 100_000) enforce("lines", bytes.toString("latin1").split(/\r\n?|\n/, 100_002).length - 1, file);
   return { file, bytes, meta: markdownOf({ bytes: headOf(bytes), file }).meta };
 }
 
@@ -106,6 +116,9 @@ export function readTree(settings: SpecSettings): Tree {
   const byId = groupBy(specs, ({ id, meta }) => new Set([keyOf(id), keyOf(textOf(meta.id) || id)]));
   const byName = groupBy(specs, ({ file }) => [keyOf(nameOf(file))]);
   const byFolder = groupBy(specs, ({ file }) => [folderOf(file)]);
+  const byAncestor = groupBy(specs, ({ file }) => ["", ...foldersAbove(file)]);
+  const parts = specs.filter(({ file }) => isConventional(file)).sort((a, b) => partRank(a.file) - partRank(b.file));
+  const partsByFolder = groupBy(parts, ({ file }) => [folderOf(file)]);
   const byFile = new Map(specs.map((spec) => [spec.file.normalize("NFC"), spec]));
   const opened = new Map<string, Spec>();
   const at = (file: string) => byFile.get(file.normalize("NFC")) ?? opened.get(file);
@@ -116,6 +129,8 @@ export function readTree(settings: SpecSettings): Tree {
     withId: (id) => byId.get(keyOf(id)) ?? [],
     withName: (name) => byName.get(keyOf(name)) ?? [],
     inFolder: (folder) => byFolder.get(folder) ?? [],
+    below: (folder) => byAncestor.get(folder) ?? [],
+    partsOf: (folder) => partsByFolder.get(folder) ?? [],
     at,
     unspaced: specs.filter(({ id, meta }) => /[^\w./-]/.test(id) && (textOf(meta.id) === id || /\d/.test(id))),
     open(path) {
