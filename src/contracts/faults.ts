@@ -31,7 +31,7 @@ export function describeValue(value: unknown): string {
   return typeof value === "string" ? JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value) : `${value}`;
 }
 
-function toFault({ instancePath: path, keyword, params, data, parentSchema, message }: ErrorObject): Fault {
+export function toFault({ instancePath: path, keyword, params, data, parentSchema, message }: ErrorObject): Fault {
   const below = (key: string) => `${path}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
   switch (keyword) {
     case "required": {

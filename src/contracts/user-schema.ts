@@ -3,7 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { type JsonSchema, remember } from "./data.js";
 import { IoriPromptError, lines, messageOf } from "./error.js";
-import { type Fault, faultsOf, type Validator } from "./faults.js";
+import { type Fault, faultsOf, keyPath, toFault, type Validator } from "./faults.js";
 
 /**
  * Checks a value against a schema that a user wrote. This module loads the compiler of ajv, which is slow to start,
@@ -31,7 +31,9 @@ function compile(schema: JsonSchema, kind: "input" | "output", owner: string): V
   try {
     return ajv.compile(rules);
   } catch (cause) {
-    const reason = messageOf(cause).replace("schema is invalid: ", "").replaceAll("data/", "/");
+    // Of the ways in which a schema breaks the meta-schema, the first is the one that its author needs.
+    const fault = ajv.errors?.[0] && toFault(ajv.errors[0]);
+    const reason = fault ? `${keyPath(fault.path)} ${fault.message}` : messageOf(cause);
     throw new IoriPromptError("SCHEMA_INVALID", lines(`the ${kind} schema of ${owner} is not valid`, reason), {
       cause,
     });

@@ -1,5 +1,5 @@
 import { IoriPromptError, lines } from "../contracts/error.js";
-import { didYouMean } from "../contracts/near-match.js";
+import { didYouMean, listOf } from "../contracts/near-match.js";
 import { documentOf, textOfLines } from "./document.js";
 import { keyOf, type Spec } from "./tree.js";
 
@@ -42,6 +42,14 @@ function placesIn(spec: Spec) {
   return [...ofHeadings, ...ofItems].map((place) => ({ ...place, spec }));
 }
 
+/** A line that would be the focus if Markdown read it as its author meant. */
+function lookalike(specs: readonly Spec[], key: string): string | undefined {
+  const starts = (row: string) => key !== "" && startsWithWords(keyOf(wordsOf(row)), key);
+  const row = specs.flatMap((spec) => documentOf(spec).lines).find(starts);
+  const rule = 'A plain space must follow its "-" or "#", and it must not be in a code block.';
+  return row && `The line ${listOf([row])} is neither, to Markdown. ${rule}`;
+}
+
 /** The one heading or list item of these specs that starts with `wanted`, with all that is nested under it. */
 export function findFocus(specs: readonly Spec[], wanted: string): { spec: Spec; text: string } {
   const places = specs.flatMap(placesIn);
@@ -60,10 +68,8 @@ export function findFocus(specs: readonly Spec[], wanted: string): { spec: Spec;
         .join(" ")
         .replace(/[.:,]$/, ""),
     );
-    throw new IoriPromptError(
-      "SEED_NOT_FOUND",
-      lines(`no heading or list item in ${where} starts with "${wanted}"`, didYouMean(key, openings)),
-    );
+    const headline = `no heading or list item in ${where} starts with "${wanted}"`;
+    throw new IoriPromptError("SEED_NOT_FOUND", lines(headline, lookalike(specs, key) ?? didYouMean(key, openings)));
   }
   if (others.length > 0) {
     const candidates = [found, ...others].slice(0, 12).map(({ spec, names }) => `${spec.file}#${names[0]}`);

@@ -107,3 +107,10 @@ test("reports all faults at once", async () => {
     "variable undeclared",
   ]);
 });
+
+test("a fault in a schema is named by its path", async () => {
+  const presets = { a: { user_template: "Go.", output_schema: { properties: { b: { type: "String" } } } } };
+  expect((await cli("check", { cwd: folder({ [CONFIG]: { prompt: { presets } } }) })).stdout).toMatch(
+    /properties.b.type must be one of .*"string", not "String"/,
+  );
+});

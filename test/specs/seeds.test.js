@@ -20,6 +20,8 @@ Text.
 ### Inner
 
 ## Phase 3
+
+-\u00a0[ ] T777 Pasted
 `;
 
 const TREE = {
@@ -74,6 +76,7 @@ test.each([
   ["dep", "unknown seed"],
   ["spec", /007-login\/spec.md\s+changes\/logout\/spec.md/],
   ["tasks#T005", 'Did you mean "T003"'],
+  ["tasks#T777", "A plain space must follow"],
   ["tasks#Phase", /#Phase 2: Ship\s+.*#Phase 3/],
   [".gitignore", "--attach"],
 ])("the seed %s is an error that helps", async (seed, hint) => {
