@@ -35,15 +35,8 @@ function anthropicSchema(original: JsonSchema, preset: string) {
   return schema;
 }
 
-export function anthropic({
-  preset,
-  model,
-  system,
-  texts,
-  hasContext,
-  schema,
-  max_output_tokens = 8192,
-}: Call): AnthropicRequest {
+export function anthropic(call: Call): AnthropicRequest {
+  const { preset, model, system, texts, hasContext, schema, max_output_tokens = 8192 } = call;
   const content = texts.map((text, index) => ({
     type: "text" as const,
     text,

@@ -22,16 +22,8 @@ const DIALECT: Dialect = {
   closesObjects: false,
 };
 
-export function gemini({
-  model,
-  system,
-  texts,
-  schema,
-  temperature,
-  seed,
-  max_output_tokens,
-  samples,
-}: Call): GeminiRequest {
+export function gemini(call: Call): GeminiRequest {
+  const { model, system, texts, schema, temperature, seed, max_output_tokens, samples } = call;
   return {
     model,
     contents: [{ role: "user", parts: texts.map((text) => ({ text })) }],

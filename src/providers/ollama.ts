@@ -12,16 +12,8 @@ export interface OllamaRequest {
 
 const DEFAULT_WINDOW = 4096;
 
-export function ollama({
-  model,
-  system,
-  texts,
-  schema,
-  temperature,
-  seed,
-  max_output_tokens,
-  tokens,
-}: Call): OllamaRequest {
+export function ollama(call: Call): OllamaRequest {
+  const { model, system, texts, schema, temperature, seed, max_output_tokens, tokens } = call;
   // Ollama cuts, in silence, a prompt that overflows its window. A local model's tokenizer may count more than ours.
   const needed = tokens * 1.25 + (max_output_tokens ?? 2048);
   const num_ctx = needed > DEFAULT_WINDOW ? Math.ceil(needed / DEFAULT_WINDOW) * DEFAULT_WINDOW : undefined;

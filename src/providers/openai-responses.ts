@@ -12,15 +12,8 @@ export interface OpenAIResponsesRequest {
   max_output_tokens?: number;
 }
 
-export function openAIResponses({
-  preset,
-  model,
-  system,
-  texts,
-  schema,
-  temperature,
-  max_output_tokens,
-}: Call): OpenAIResponsesRequest {
+export function openAIResponses(call: Call): OpenAIResponsesRequest {
+  const { preset, model, system, texts, schema, temperature, max_output_tokens } = call;
   return {
     model,
     ...present({ instructions: system }),

@@ -44,17 +44,8 @@ export function openAISchema(original: JsonSchema, preset: string) {
   return { name: preset.replace(/[^A-Za-z0-9_-]/g, "_").slice(0, 64), schema, strict };
 }
 
-export function openAIChat({
-  preset,
-  model,
-  system,
-  texts,
-  schema,
-  temperature,
-  seed,
-  max_output_tokens,
-  samples,
-}: Call): OpenAIChatRequest {
+export function openAIChat(call: Call): OpenAIChatRequest {
+  const { preset, model, system, texts, schema, temperature, seed, max_output_tokens, samples } = call;
   return {
     model,
     messages: [

@@ -43,6 +43,7 @@ declare module "nunjucks/src/parser.js" {
   }
   interface Parser {
     peekToken(): { value: string; lineno: number; colno: number } | null;
+    parseAggregate(): Node | null;
     parseStatement(): Node | null;
     parseAsRoot(): Node;
   }

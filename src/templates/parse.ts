@@ -1,11 +1,11 @@
 import lexer from "nunjucks/src/lexer.js";
 import parser, { type Node } from "nunjucks/src/parser.js";
-import { messageOf } from "../contracts/error.js";
+import { messageOf, raise } from "../contracts/error.js";
 import { placeOf, TemplateFault } from "./fault.js";
 
 const AS_TEXT = "To print such text as it is, put it between {% raw %} and {% endraw %}.";
 
-/** The syntax tree of a template. The three overrides give a place to the faults that Nunjucks leaves without one. */
+/** The syntax tree of a template. The overrides catch the faults that Nunjucks lets pass, or leaves without a place. */
 export function parse(source: string, file: string): Node {
   const tokens = lexer.lex(source, { trimBlocks: true, lstripBlocks: true });
   const reader = new parser.Parser(tokens);
@@ -32,6 +32,12 @@ export function parse(source: string, file: string): Node {
     const statement = parseStatement();
     open.pop();
     return statement;
+  };
+
+  const parseAggregate = reader.parseAggregate.bind(reader);
+  reader.parseAggregate = () => {
+    const token = reader.peekToken();
+    return parseAggregate() ?? raise(fault(`unexpected token: ${token?.value}`, token ?? tokens));
   };
 
   // Only `raw` calls this. Unanchored, its pattern is quadratic, and an unclosed block would pass in silence.

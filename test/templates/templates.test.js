@@ -88,6 +88,7 @@ describe.each([
       '{% include "cycle" %}',
       "{{ text | replace('a') }}",
       '{{ a"+process.pid+"b }}',
+      "{{ }.a }}",
     ],
   ],
   [
