@@ -3,12 +3,15 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
 import { IoriPromptError } from "../contracts/error.js";
 import { enforce } from "../contracts/limits.js";
+import { statOf } from "../files/paths.js";
 import { asUtf8, decode, reasonOf } from "../files/read.js";
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
 
 export function isTerminal(descriptor: 0 | 1 | 2): boolean {
-  return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
+  const stat = fstatSync(descriptor);
+  if (!stat.isCharacterDevice() || stat.rdev === statOf("/dev/null")?.rdev) return false;
+  return process.getBuiltinModule("node:tty").isatty(descriptor);
 }
 
 const lastWrites = new Map<number, Promise<unknown>>();

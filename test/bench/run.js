@@ -7,6 +7,7 @@ import { countTokens } from "../../dist/tokenizer.js";
 import { contextBundle, SEED, writeTree } from "./generate.js";
 
 const CLI = resolve(import.meta.dirname, "../../dist/cli.cjs");
+const EXAMPLE = resolve(import.meta.dirname, "../../docs/example");
 const REPOMIX = resolve(import.meta.dirname, "node_modules/repomix/bin/repomix.cjs");
 const scratch = mkdtempSync(join(tmpdir(), "iori-bench-"));
 // Extra certificates make every Node start slowly, which would flatter the ratios.
@@ -31,10 +32,12 @@ function race(rounds, ...sides) {
   return times.map((all) => all.sort((a, b) => a - b)[all.length >> 1]);
 }
 
+const shown = (milliseconds) => `${Number(milliseconds.toPrecision(3))} ms`;
+
 function report(work, [ours, theirs], must, aim) {
   const ratio = ours / theirs;
   const verdict = ratio <= aim ? "aim met" : ratio <= must ? "must met" : "MUST MISSED";
-  console.log(`${work}\n  ${ours.toPrecision(3)} ms / ${theirs.toPrecision(3)} ms = ${ratio.toFixed(2)}`);
+  console.log(`${work}\n  ${shown(ours)} / ${shown(theirs)} = ${ratio.toFixed(2)}`);
   console.log(`  must ${must}, aim ${aim}: ${verdict}`);
   if (ratio > must) process.exitCode = 1;
 }
@@ -47,11 +50,13 @@ const BENCHMARKS = {
     const tokens = countTokens(buildPromptBundle(context).context_markdown);
     const input = JSON.stringify(context);
     const times = race(
-      41,
+      101,
       () => node([CLI, "prompt"], scratch, input),
       () => node(["-e", "0"]),
+      () => node([CLI, "prompt", "--root", EXAMPLE], scratch, input),
     );
     report(`prompt on a ContextBundle of ${tokens} tokens / node -e 0`, times, 2, 1.5);
+    console.log(`  with a config and a preset folder: ${shown(times[2])} = ${(times[2] / times[1]).toFixed(2)}`);
   },
 
   repomix() {
