@@ -25,7 +25,7 @@ export default defineConfig(async (): Promise<Options[]> => {
       outDir: "dist/modules",
       // Inlined, a library is one file to load and not dozens.
       noExternal: [
-        /^(nunjucks|commander|cosmiconfig|js-yaml|picomatch|leven|ignore|@noble\/hashes|ajv\/dist\/runtime)\b/,
+        /^(nunjucks|cosmiconfig|js-yaml|picomatch|leven|ignore|@noble\/hashes|ajv\/dist\/runtime)\b/,
         /^(markdown-it|markdown-table|string-width|gpt-tokenizer|import-meta-resolve)\b/,
       ],
       external: ["./precomputed.json"],

@@ -10,7 +10,7 @@ import { toText } from "./to-text.js";
 /** How many sections away a cost looks for a kept one. To look at all would be quadratic, and a cost is an estimate. */
 const FARTHEST = 200;
 
-export type CountTokens = (text: string) => number;
+type CountTokens = (text: string) => number;
 
 /** The caller's counter, checked, and asked once for each text. */
 export function checkedCounter(countTokens: CountTokens): CountTokens {

@@ -8,7 +8,7 @@ import type { ContextOptions } from "../project/context.js";
 import { selectPreset } from "../project/select.js";
 import type { PromptOptions, Workspace } from "../project/workspace.js";
 import { inputsFromText } from "../templates/inputs.js";
-import { environmentOf, readArgument, type Shell, splitPair } from "./shell.js";
+import { environmentOf, HelpWanted, readArgument, type Shell, splitPair } from "./shell.js";
 import { isTerminal, readStandardInput, STANDARD_INPUT } from "./streams.js";
 
 export interface ContextFlags {
@@ -28,7 +28,7 @@ export interface PromptFlags extends ContextFlags {
   extraInstruction?: string;
   input?: string[];
   inputs?: string;
-  offsetUnit: OffsetUnit;
+  offsetUnit?: OffsetUnit;
   now?: string;
   model?: string;
 }
@@ -60,7 +60,7 @@ async function readBundle(path: string): Promise<ReadContext> {
 }
 
 /** From the seeds, else from a ContextBundle, which a preset that needs no context does not wait for. */
-async function contextOf({ args, flags, usage }: Shell<PromptFlags>, workspace: Workspace, needsContext: boolean) {
+async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspace, needsContext: boolean) {
   if (args.length > 0 && flags.context !== undefined)
     throw new IoriPromptError("USAGE", "give seeds or --context, not both");
   if (args.length > 0) return readContext(await workspace.context(args, await contextOptionsOf(flags)));
@@ -72,7 +72,7 @@ async function contextOf({ args, flags, usage }: Shell<PromptFlags>, workspace: 
       `--${idle} needs a seed: it has no effect on a ContextBundle that is already made`,
     );
   const source = flags.context ?? (needsContext ? "-" : undefined);
-  if (source && flags.context === undefined && isTerminal(0)) usage();
+  if (source && flags.context === undefined && isTerminal(0)) throw new HelpWanted();
   if (source === "-" && flags.attach?.includes("-"))
     throw new IoriPromptError("USAGE", "--attach - needs a seed or --context FILE");
   const context = source ? await readBundle(source) : null;
@@ -105,7 +105,7 @@ async function readInputs({
 
 /** The prompt that the arguments of `prompt` and `explain` ask for. */
 export async function buildFromFlags(shell: Shell<PromptFlags>, overrides?: PromptOptions): Promise<Build> {
-  const { language, extraInstruction, maxTokens, offsetUnit, model, now, preset: name } = shell.flags;
+  const { language, extraInstruction, maxTokens, offsetUnit = "codepoint", model, now, preset: name } = shell.flags;
   const workspace = await shell.open();
   const named = name === undefined ? undefined : await workspace.preset(name);
   const { needsContext } = named ?? workspace.registry.get(selectPreset(workspace.config, undefined).name);

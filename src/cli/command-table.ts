@@ -1,63 +1,28 @@
-import type { Command } from "commander";
 import type { Provider } from "../providers/to-request.js";
 import { prompt } from "./commands/prompt.js";
-import { contextOptions, promptOptions, repeated, storeOption, wholeNumber } from "./options.js";
+import { CONTEXT_OPTIONS, type Options, PROMPT_OPTIONS, STORE_OPTIONS } from "./options.js";
 import type { Result, Shell } from "./shell.js";
 
 export interface CommandSpec {
   readonly about: string;
+  /** As the help shows them: `[optional]`, and `many...`. */
   readonly args?: string;
   /** Each without the name of the binary, unless it has a pipe. */
   readonly examples: readonly string[];
   /** The default first. */
   readonly formats?: readonly string[];
-  options?(command: Command): unknown;
+  readonly options?: Options;
   /** A command's code is loaded only when it runs. That of `prompt`, the main job, is there from the start. */
   load(): Promise<(shell: Shell<never>) => Promise<Result>>;
 }
 
-export interface CommandGroup {
-  readonly about: string;
-  readonly commands: Readonly<Record<string, CommandSpec>>;
-}
-
+export const FORMATS = ["table", "json"];
 const PROVIDERS: readonly Provider[] = ["openai", "openai-responses", "anthropic", "gemini", "ollama"];
-const withStore = (command: Command) => command.addOption(storeOption());
 
-const STORE: CommandGroup["commands"] = {
-  push: {
-    about: "store a preset's present version, which can then never change",
-    args: "<name>",
-    examples: ["store push adr.triage"],
-    options: withStore,
-    load: async () => (await import("./commands/store.js")).push,
-  },
-  activate: {
-    about: "choose the version that is served",
-    args: "<name@version>",
-    examples: ["store activate adr.triage@1.0.0"],
-    options: withStore,
-    load: async () => (await import("./commands/store.js")).activate,
-  },
-  set: {
-    about: "change params or inputs with no deploy",
-    args: "<name> [key=value...]",
-    examples: ["store set adr.scoring inputs.thresholds.Light=30"],
-    options: (command) => withStore(command).option("--unset <key>", "take a value back (repeatable)", repeated),
-    load: async () => (await import("./commands/store.js")).set,
-  },
-  list: {
-    about: "show the stored presets",
-    examples: ["store list"],
-    options: withStore,
-    load: async () => (await import("./commands/store.js")).list,
-  },
-};
-
-export const COMMANDS: Readonly<Record<string, CommandSpec | CommandGroup>> = {
+export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   prompt: {
     about: "build a prompt from seeds, or from a ContextBundle",
-    args: "[seeds...]",
+    args: "[SEED...]",
     formats: ["markdown", "json", ...PROVIDERS],
     examples: [
       "prompt IF-200 --max-tokens 8000",
@@ -65,44 +30,43 @@ export const COMMANDS: Readonly<Record<string, CommandSpec | CommandGroup>> = {
       "git diff | iori-prompt prompt IF-200 --preset default.review --attach -",
       "prompt --format json < context.json",
     ],
-    options: promptOptions,
+    options: PROMPT_OPTIONS,
     load: async () => prompt,
   },
   context: {
     about: "build a ContextBundle",
-    args: "<seeds...>",
+    args: "SEED...",
     formats: ["markdown", "json"],
     examples: ["context IF-200 --depth 2 --format json"],
-    options: (command) =>
-      contextOptions(command).option("--max-tokens <count>", "a bound on the sum of the estimated tokens", wholeNumber),
+    options: CONTEXT_OPTIONS,
     load: async () => (await import("./commands/context.js")).context,
   },
   explain: {
     about: "show what went into a prompt, what did not, and why",
-    args: "[seeds...]",
+    args: "[SEED...]",
     formats: ["table", "json", "html"],
     examples: ["explain IF-200 --max-tokens 8000", "explain IF-200 --format html --output explain.html"],
-    options: promptOptions,
+    options: PROMPT_OPTIONS,
     load: async () => (await import("./commands/explain.js")).explain,
   },
   presets: {
     about: "list the presets, or show one with where each field came from",
-    args: "[name]",
+    args: "[NAME]",
     examples: ["presets", "presets default.review", "presets --export presets.json"],
-    options: (command) => command.option("--export <file>", "write them as JSON that createRegistry accepts"),
+    options: { export: { value: "FILE", about: "write them as JSON that createRegistry accepts" } },
     load: async () => (await import("./commands/presets.js")).presets,
   },
   init: {
     about: "write a starting point: config, preset NAME or pack DIR",
-    args: "[what] [name]",
+    args: "[WHAT] [NAME]",
     examples: ["init config", "init preset team.api", "init pack iori-preset-acme"],
     load: async () => (await import("./commands/init.js")).init,
   },
   validate: {
     about: "check a model's reply against a preset's output schema",
-    args: "[file]",
+    args: "[FILE]",
     examples: ["validate reply.txt --preset adr.triage"],
-    options: (command) => withStore(command.requiredOption("--preset <name>", "the preset that asked for the reply")),
+    options: { preset: { value: "NAME", about: "the preset that asked for the reply (required)" }, ...STORE_OPTIONS },
     load: async () => (await import("./commands/validate.js")).validate,
   },
   check: {
@@ -117,20 +81,46 @@ export const COMMANDS: Readonly<Record<string, CommandSpec | CommandGroup>> = {
   },
   test: {
     about: "run the cases of each preset",
-    args: "[presets...]",
+    args: "[PRESET...]",
     examples: ["test", "test team.api --update", "test --run ./ask-model.sh"],
-    options: (command) =>
-      command
-        .option("--update", "rewrite the golden files")
-        .option("--run <command>", "a command that takes a PromptBundle on standard input and prints the reply")
-        .option("--timeout <seconds>", "how long it may take for each case", wholeNumber, 60),
+    options: {
+      update: { about: "rewrite the golden files" },
+      run: { value: "COMMAND", about: "a command that takes a PromptBundle on standard input and prints the reply" },
+      timeout: { value: "SECONDS", kind: "count", about: "how long it may take for each case (default: 60)" },
+    },
     load: async () => (await import("./commands/test.js")).test,
   },
-  store: { about: "keep versioned presets in a shared store", commands: STORE },
+  "store push": {
+    about: "store a preset's present version, which can then never change",
+    args: "NAME",
+    examples: ["store push adr.triage"],
+    options: STORE_OPTIONS,
+    load: async () => (await import("./commands/store.js")).push,
+  },
+  "store activate": {
+    about: "choose the version that is served",
+    args: "NAME@VERSION",
+    examples: ["store activate adr.triage@1.0.0"],
+    options: STORE_OPTIONS,
+    load: async () => (await import("./commands/store.js")).activate,
+  },
+  "store set": {
+    about: "change params or inputs with no deploy",
+    args: "NAME [KEY=VALUE...]",
+    examples: ["store set adr.scoring inputs.thresholds.Light=30"],
+    options: { unset: { value: "KEY", kind: "list", about: "take a value back" }, ...STORE_OPTIONS },
+    load: async () => (await import("./commands/store.js")).set,
+  },
+  "store list": {
+    about: "show the stored presets",
+    examples: ["store list"],
+    options: STORE_OPTIONS,
+    load: async () => (await import("./commands/store.js")).list,
+  },
   mcp: {
     about: "serve presets and specs to an MCP client, on standard input and output",
     examples: ["mcp --root my-project"],
-    options: withStore,
+    options: STORE_OPTIONS,
     load: async () => (await import("./commands/mcp.js")).mcp,
   },
 };

@@ -1,12 +1,9 @@
 #!/usr/bin/env node
-import { CommanderError } from "commander";
 import { IoriPromptError } from "../contracts/error.js";
-import { createProgram } from "./program.js";
+import { run } from "./program.js";
 import { claimStandardOutput, flushed, tell } from "./streams.js";
 
 function exitCodeOf(error: unknown): number {
-  // Commander has printed its own message, or the help.
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (error instanceof IoriPromptError) {
     tell(`error: ${error.message}`);
     return 2;
@@ -15,19 +12,14 @@ function exitCodeOf(error: unknown): number {
   return 1;
 }
 
-/** With nothing left to wait for, Node would end in silence and with success. */
-function abandoned(): void {
+// With nothing left to wait for, Node would end in silence and with success.
+process.once("beforeExit", () => {
   tell("error: a plugin or config waits on a promise that never settles");
   process.exitCode = 2;
-}
+});
 
-process.once("beforeExit", abandoned);
 claimStandardOutput();
-createProgram(process.argv[2])
-  .parseAsync()
-  .catch((error) => {
-    process.exitCode = exitCodeOf(error);
-  })
-  .then(flushed)
+run(process.argv.slice(2))
+  .catch(exitCodeOf)
   // A plugin may have left a timer or a socket open.
-  .then(() => process.exit());
+  .then((code) => flushed().then(() => process.exit(code)));

@@ -1,44 +1,62 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-
-export function wholeNumber(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("Give a whole number in digits alone, such as 8000.");
-  return Number(text);
+export interface OptionSpec {
+  readonly about: string;
+  /** What the help calls its value. A flag has none. */
+  readonly value?: string;
+  /** `count` is a whole number. `list` may be repeated, and `words` may also be parted by commas. */
+  readonly kind?: "count" | "list" | "words";
+  readonly choices?: readonly string[];
 }
 
-export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
-const commaList = (text: string, earlier: string[] = []) => [...earlier, ...text.split(",").map((part) => part.trim())];
+/** By name. A command sees `max-tokens` as `maxTokens`. */
+export type Options = Readonly<Record<string, OptionSpec>>;
 
-export const storeOption = () => new Option("--store <url>", "a store of presets: file:FOLDER or redis://HOST");
+export const COMMON_OPTIONS: Options = {
+  config: { value: "FILE", about: "the config (default: the nearest iori_spec_config.yaml)" },
+  "no-config": { about: "use no config, and run nothing of the project's" },
+  root: { value: "FOLDER", about: "the project root" },
+  format: { value: "NAME", about: "the form of the result; every command has json" },
+  output: { value: "FILE", about: "write the result to a file" },
+  quiet: { about: "print no warnings" },
+  verbose: { about: "say which config and which rule decided" },
+  version: { about: "show the version" },
+  help: { about: "show this help" },
+};
+
+export const STORE_OPTIONS: Options = {
+  store: { value: "URL", about: "a store of presets: file:FOLDER or redis://HOST" },
+};
 
 /** How a context is gathered from seeds. */
-export function contextOptions(command: Command): Command {
-  return command
-    .option("--depth <hops>", "how far to follow links (default: 1)", wholeNumber)
-    .option("--radius <hops>", "the same as --depth", wholeNumber)
-    .option("--roles <a,b>", "only neighbours of these roles", commaList)
-    .addOption(
-      new Option("--sections <which>", "schema keeps only what the section schema marks").choices(["all", "schema"]),
-    )
-    .option("--always <glob>", "add these Markdown files (repeatable)", repeated)
-    .option("--attach <glob|->", "add code or a diff, which is never cut (repeatable)", repeated);
-}
+export const CONTEXT_OPTIONS: Options = {
+  "max-tokens": { value: "N", kind: "count", about: "a bound on the sum of the estimated tokens" },
+  depth: { value: "N", kind: "count", about: "how far to follow links (default: 1)" },
+  radius: { value: "N", kind: "count", about: "the same as --depth" },
+  roles: { value: "A,B", kind: "words", about: "only neighbours of these roles" },
+  sections: {
+    value: "WHICH",
+    choices: ["all", "schema"],
+    about: "all, or those that the section schema marks: schema",
+  },
+  always: { value: "GLOB", kind: "list", about: "add these Markdown files" },
+  attach: { value: "GLOB|-", kind: "list", about: "add code or a diff, which is never cut" },
+};
 
 /** How a prompt is made of a context. */
-export function promptOptions(command: Command): Command {
-  return contextOptions(command)
-    .option("--context <file>", "a ContextBundle, in the place of seeds or standard input")
-    .option("--max-tokens <count>", "the budget for the whole prompt, in o200k tokens", wholeNumber)
-    .option("--preset <name>", "the preset (default: the config's choice, else default.codegen)")
-    .option("--language <tag>", "the language of the instructions, such as en or ja")
-    .option("--extra-instruction <text>", "text to end the prompt with")
-    .option("--input <name=value>", "an input of the preset; name=@file reads a file (repeatable)", repeated)
-    .option("--inputs <file>", "inputs from a JSON or YAML file")
-    .addOption(
-      new Option("--offset-unit <unit>", "what offsets count")
-        .choices(["codepoint", "utf16", "utf8"])
-        .default("codepoint"),
-    )
-    .option("--now <time>", "the time that templates see, in ISO 8601")
-    .option("--model <name>", "the model, for a provider's request")
-    .addOption(storeOption());
-}
+export const PROMPT_OPTIONS: Options = {
+  ...CONTEXT_OPTIONS,
+  "max-tokens": { value: "N", kind: "count", about: "the budget for the whole prompt, in o200k tokens" },
+  context: { value: "FILE", about: "a ContextBundle, in the place of seeds or standard input" },
+  preset: { value: "NAME", about: "the preset (default: the config's choice, else default.codegen)" },
+  language: { value: "TAG", about: "the language of the instructions, such as en or ja" },
+  "extra-instruction": { value: "TEXT", about: "text to end the prompt with" },
+  input: { value: "NAME=VALUE", kind: "list", about: "an input of the preset; NAME=@FILE reads a file" },
+  inputs: { value: "FILE", about: "inputs from a JSON or YAML file" },
+  "offset-unit": {
+    value: "UNIT",
+    choices: ["codepoint", "utf16", "utf8"],
+    about: "what offsets count: codepoint (default), utf16 or utf8",
+  },
+  now: { value: "TIME", about: "the time that templates see, in ISO 8601" },
+  model: { value: "NAME", about: "the model, for a provider's request" },
+  ...STORE_OPTIONS,
+};

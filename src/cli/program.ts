@@ -1,72 +1,50 @@
-import { Command } from "commander";
 import { own } from "../contracts/data.js";
 import { IoriPromptError, lines } from "../contracts/error.js";
 import { suggest } from "../contracts/near-match.js";
 import { VERSION } from "../contracts/version.js";
 import { writeWhole } from "../files/write.js";
-import { COMMANDS, type CommandGroup, type CommandSpec } from "./command-table.js";
-import { type CommonFlags, createShell, type Shell } from "./shell.js";
+import { flagsOf, splitArguments } from "./arguments.js";
+import { COMMANDS } from "./command-table.js";
+import { createShell, HelpWanted, type Shell } from "./shell.js";
 import { isTerminal, print, tell } from "./streams.js";
 
-const FORMATS = ["table", "json"];
-const EXAMPLES = ["prompt IF-200 --max-tokens 8000", "explain IF-200 --max-tokens 8000", "init preset team.api"];
-
-function examplesOf(examples: readonly string[]): string {
-  return lines("\nExamples:", ...examples.map((line) => (line.includes(" | ") ? line : `iori-prompt ${line}`)));
+/** The leading words that name a command, or a group of them such as `store`. */
+function nameIn(words: readonly string[]): string {
+  const names = Object.keys(COMMANDS);
+  const name = words.slice(0, names.some((known) => known.startsWith(`${words[0]} `)) ? 2 : 1).join(" ");
+  if (name === "" || names.some((known) => `${known} `.startsWith(`${name} `))) return name;
+  throw new IoriPromptError("USAGE", lines(`unknown command "${name}"`, suggest(name, names)));
 }
 
-async function run(command: Command, { formats = FORMATS, load }: CommandSpec): Promise<void> {
-  const flags = command.optsWithGlobals<CommonFlags>();
-  flags.format ??= formats[0] as string;
-  if (!formats.includes(flags.format)) {
-    const headline = `${command.name()} has no format "${flags.format}"`;
-    throw new IoriPromptError("USAGE", lines(headline, suggest(flags.format, formats)));
-  }
-  const shell = createShell(command.args, flags, () => command.help({ error: true }));
-  const { json, text, failed } = await (await load())(shell as Shell<never>);
-  if (failed) process.exitCode = 3;
-  if (!text && json === undefined) return;
-  const output = text && flags.format !== "json" ? await text() : `${JSON.stringify(json, null, 2)}\n`;
+/** Help that was asked for is a result. Else it is the answer to bad usage. */
+async function showHelp(name: string, wasAsked: boolean): Promise<number> {
+  const text = (await import("./help.js")).helpOf(name);
+  await (wasAsked ? print(text) : tell(text.trimEnd()));
+  return wasAsked ? 0 : 2;
+}
+
+/** Runs a command line, and gives its exit code. */
+export async function run(argv: string[]): Promise<number> {
+  const { given, words } = splitArguments(argv);
+  if (given.version) return print(`${VERSION}\n`).then(() => 0);
+  if (words[0] === "help") return showHelp(nameIn(words.slice(1)), true);
+  const name = nameIn(words);
+  const command = own(COMMANDS, name);
+  if (given.help || !command) return showHelp(name, "help" in given);
+
+  const args = words.slice(name.split(" ").length);
+  const flags = flagsOf(name, command, args, given);
+  const work = await command.load();
+  const result = await work(createShell(args, flags) as Shell<never>).catch((error) => {
+    if (!(error instanceof HelpWanted)) throw error;
+  });
+  if (!result) return showHelp(name, false);
+
+  const { json, text, failed } = result;
+  if (!text && json === undefined) return 0;
+  const output = text && flags.format !== "json" ? text() : `${JSON.stringify(json, null, 2)}\n`;
   if (flags.output && flags.output !== "-") writeWhole(flags.output, output);
   else await print(isTerminal(1) && !output.endsWith("\n") ? `${output}\n` : output);
   if (flags.output && flags.verbose) tell(`wrote ${flags.output}`);
-}
-
-function addCommand(parent: Command, name: string, spec: CommandSpec | CommandGroup): void {
-  const command = parent.command(name).description(spec.about);
-  if ("commands" in spec) {
-    for (const [inner, member] of Object.entries(spec.commands)) addCommand(command, inner, member);
-    const examples = Object.values(spec.commands).flatMap((member) => member.examples);
-    command.addHelpText("after", examplesOf(examples));
-    return;
-  }
-  if (spec.args) command.arguments(spec.args);
-  spec.options?.(command);
-  command.addHelpText(
-    "after",
-    () => `\nFormats: ${(spec.formats ?? FORMATS).join(", ")}\n${examplesOf(spec.examples)}`,
-  );
-  command.action(() => run(command, spec));
-}
-
-/** Where the first argument names a command, the others are not set up, which would slow the start. */
-export function createProgram(first = ""): Command {
-  const program = new Command("iori-prompt")
-    .description("Turn Markdown specs into a prompt that is ready for an LLM.")
-    .option("--config <file>", "the config (default: the nearest iori_spec_config.yaml)")
-    .option("--no-config", "use no config, and run nothing of the project's")
-    .option("--root <folder>", "the project root")
-    .option("--format <name>", "the form of the result; every command has json")
-    .option("--output <file>", "write the result to a file")
-    .option("--quiet", "print no warnings")
-    .option("--verbose", "say which config and which rule decided")
-    .version(VERSION, "--version")
-    .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ writeOut: (text) => void print(text).catch(() => {}), writeErr: (text) => tell(text.trimEnd()) })
-    .addHelpText("after", () => examplesOf(EXAMPLES))
-    .exitOverride();
-  for (const [name, spec] of Object.entries(COMMANDS)) {
-    if (name === first || !own(COMMANDS, first)) addCommand(program, name, spec);
-  }
-  return program;
+  return failed ? 3 : 0;
 }

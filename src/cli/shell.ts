@@ -19,7 +19,7 @@ export interface CommonFlags {
 /** What a command gives back: the same result for `--format json` and for people. */
 export interface Result {
   readonly json?: unknown;
-  readonly text?: () => string | Promise<string>;
+  readonly text?: () => string;
   /** A check found something. */
   readonly failed?: boolean;
 }
@@ -30,15 +30,12 @@ export interface Shell<Flags = object> {
   readonly flags: CommonFlags & Flags;
   readonly warn: OnWarning;
   open(options?: WorkspaceOptions): Promise<Workspace>;
-  /** Shows the command's help, and ends with exit code 2. */
-  usage(): never;
 }
 
-export function createShell<Flags>(
-  args: readonly string[],
-  flags: CommonFlags & Flags,
-  usage: () => never,
-): Shell<Flags> {
+/** Thrown to show the command's help, and end with exit code 2. */
+export class HelpWanted extends Error {}
+
+export function createShell(args: readonly string[], flags: CommonFlags): Shell {
   const warn = (message: string) => void (flags.quiet || tell(`warning: ${message}`));
   const { config, root, store, verbose } = flags;
   const onDecision = verbose ? tell : undefined;
@@ -46,7 +43,6 @@ export function createShell<Flags>(
     args,
     flags,
     warn,
-    usage,
     open: (options) => openWorkspace({ config, root, store, onWarning: warn, onDecision, ...options }),
   };
 }

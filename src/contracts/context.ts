@@ -44,7 +44,7 @@ export interface Entry {
 }
 
 /** The file stems that make a folder one feature, in the order in which they are read. */
-export const CONVENTIONAL_PARTS = ["spec", "requirements", "proposal", "plan", "design", "tasks"];
+const CONVENTIONAL_PARTS = ["spec", "requirements", "proposal", "plan", "design", "tasks"];
 
 export const isWeakLink = (via: string): boolean => via === "mention" || via === "backlink";
 

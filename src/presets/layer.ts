@@ -39,7 +39,7 @@ export type TemplateKey = (typeof TEMPLATE_KEYS)[number];
 
 /** The names that a plugin object spells in camelCase. */
 const COMPOUND = [...TEMPLATE_KEYS, "needs_context", "input_schema", "output_schema", "max_output_tokens"];
-export const camelCase = (text: string) => text.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+const camelCase = (text: string) => text.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
 
 /** Swaps the two spellings, so that a plugin's `user_template` is an unknown key as a file's `userTemplate` is. */
 const respell = (key: string) =>

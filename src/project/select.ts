@@ -6,7 +6,7 @@ import { suggest } from "../contracts/near-match.js";
 import { DEFAULT_PRESET } from "../presets/built-ins.js";
 import type { FoundConfig } from "./config.js";
 
-export type SelectKey = keyof SelectRule["when"];
+type SelectKey = keyof SelectRule["when"];
 
 /** The preset for a prompt that names none, and what decided it. */
 export function selectPreset({ name: file, data }: FoundConfig, seed: Item | undefined): { name: string; why: string } {

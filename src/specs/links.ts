@@ -48,7 +48,7 @@ function exists(tree: Tree, from: Spec, target: string): boolean {
 }
 
 /** The targets in a value of the front matter: a list of IDs or `{id}`, or text with commas. */
-export function targetsIn(value: unknown): string[] {
+function targetsIn(value: unknown): string[] {
   return toList(value).flatMap((member) =>
     textOf(isMap(member) ? member.id : member)
       .split(/[,、]/)

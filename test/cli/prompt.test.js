@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Ajv } from "ajv";
 import fc from "fast-check";
 import { buildPromptBundle, toText } from "iori-prompt";
+import manifest from "iori-prompt/package.json" with { type: "json" };
 import contextSchema from "iori-prompt/schemas/context-bundle.schema.json" with { type: "json" };
 import promptSchema from "iori-prompt/schemas/prompt-bundle.schema.json" with { type: "json" };
 import { countTokens } from "iori-prompt/tokenizer";
@@ -82,10 +83,48 @@ test.each([
   ["prompt --depth 2", CONTEXT, "--depth needs a seed"],
   ["prompt --context gone.json", "", "cannot read gone.json"],
   ["prompt --now yesterday", CONTEXT, "ISO 8601"],
-  ["promt", "", "prompt"],
+  ["prompt --preset", CONTEXT, "--preset needs a value"],
+  ["prompt --quiet=no", CONTEXT, "--quiet takes no value"],
+  ["prompt -x", CONTEXT, "has no option -x"],
+  ["prompt --constructor", CONTEXT, "has no option --constructor"],
+  ["check --depth 2", "", "check has no option --depth"],
+  ["check now", "", 'does not take "now"'],
+  ["context", "", "context needs SEED"],
+  ["validate", "{}", "needs --preset"],
+  ["store pus a", "", 'Did you mean "store push"?'],
+  ["store", "", "store activate NAME@VERSION"],
+  ["promt", "", 'Did you mean "prompt"?'],
   ["", "", "Usage:"],
 ])("%s with bad input exits 2: %#", async (args, input, message) => {
   expect(await cliError(args, { input })).toMatch(message);
+});
+
+test("options stand anywhere, and a value may start with a dash", async () => {
+  const args = [
+    "--root",
+    cwd,
+    "--roles=req",
+    "prompt",
+    "--extra-instruction",
+    "- Be brief.",
+    "--roles",
+    "data, if",
+    "--",
+    "IF-200",
+  ];
+  const text = await cliText(args);
+  expect([text.match(/(?<=^<!-- )\S+/gm), text.endsWith("\n\n- Be brief.")]).toEqual([
+    ["IF-200", "DATA-300", "REQ-100"],
+    true,
+  ]);
+});
+
+test("each command has a help with examples, and the version is the package's", async () => {
+  const commands = /^Commands:\n(.*?)\n\n/ms.exec(await cliText("--help"))[1].match(/(?<=^ {2})[a-z]+( [a-z]+)?/gm);
+  expect(commands).toHaveLength(14);
+  for (const name of commands)
+    expect(await cliText(`${name} -h`)).toMatch(new RegExp(`^Usage: iori-prompt ${name} .*Examples:.*${name}`, "s"));
+  expect(await cliText("--version")).toBe(`${manifest.version}\n`);
 });
 
 test("--output writes the result whole, or not at all", async () => {

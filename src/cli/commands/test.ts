@@ -12,7 +12,7 @@ export async function test({
   args,
   flags,
   open,
-}: Shell<{ update?: boolean; run?: string; timeout: number }>): Promise<Result> {
+}: Shell<{ update?: boolean; run?: string; timeout?: number }>): Promise<Result> {
   const workspace = await open();
   const { registry } = workspace;
   const cases = (args.length > 0 ? args.map(registry.get) : registry.list()).flatMap(casesOf);
@@ -22,7 +22,11 @@ export async function test({
       lines("there are no cases to run", "They go in the cases.yaml of a preset folder."),
     );
 
-  const options = { update: flags.update === true, command: flags.run, timeoutSeconds: flags.timeout };
+  const options = {
+    update: flags.update === true,
+    command: flags.run,
+    timeoutSeconds: Math.min(flags.timeout ?? 60, 86_400),
+  };
   const progress = (text: string) => process.stderr.isTTY && !flags.quiet && process.stderr.write(`\r\x1b[K${text}`);
   const results: CaseResult[] = [];
   for (const presetCase of cases) {

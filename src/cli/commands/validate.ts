@@ -1,10 +1,12 @@
+import { IoriPromptError } from "../../contracts/error.js";
 import { checkReply } from "../../replies/validate-reply.js";
-import { type Result, readArgument, type Shell } from "../shell.js";
+import { HelpWanted, type Result, readArgument, type Shell } from "../shell.js";
 import { isTerminal } from "../streams.js";
 
-export async function validate({ args: [file], flags, open, usage }: Shell<{ preset: string }>): Promise<Result> {
+export async function validate({ args: [file], flags, open }: Shell<{ preset?: string }>): Promise<Result> {
+  if (flags.preset === undefined) throw new IoriPromptError("USAGE", "validate needs --preset NAME");
   const { name, outputSchema } = await (await open()).preset(flags.preset);
-  if (file === undefined && isTerminal(0)) usage();
+  if (file === undefined && isTerminal(0)) throw new HelpWanted();
   const result = checkReply(name, outputSchema, await readArgument(file ?? "-", "json"));
   const text = () =>
     result.ok

@@ -1,0 +1,34 @@
+import { lines } from "../contracts/error.js";
+import { COMMANDS, FORMATS } from "./command-table.js";
+import { COMMON_OPTIONS, type Options } from "./options.js";
+
+function list(title: string, rows: readonly (readonly [string, string])[]): string | false {
+  const width = Math.max(...rows.map(([term]) => term.length));
+  return rows.length > 0 && lines(`${title}:`, ...rows.map(([term, about]) => `${term.padEnd(width)}  ${about}`));
+}
+
+function optionList(title: string, options: Options = {}): string | false {
+  const rows = Object.entries(options).map(([name, { value = "", about, kind }]) => {
+    return [`--${name} ${value}`, kind === "list" ? `${about} (repeatable)` : about] as const;
+  });
+  return list(title, rows);
+}
+
+/** The help of a command, or of all those that start with these words. */
+export function helpOf(name: string): string {
+  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  const members = Object.entries(COMMANDS).filter(([known]) => `${known} `.startsWith(name && `${name} `));
+  const examples = members.flatMap(([, member]) => (command ? member.examples : member.examples.slice(0, 1)));
+  const rows = members.map(([known, { args = "", about }]) => [`${known} ${args}`, about] as const);
+  const paragraphs = [
+    `Usage: ${["iori-prompt", name, command ? command.args : "COMMAND", "[OPTIONS]"].filter(Boolean).join(" ")}`,
+    command
+      ? command.about.replace(/^(.)(.*)/, (_, first, rest) => `${first.toUpperCase()}${rest}.`)
+      : "Turn Markdown specs into a prompt that is ready for an LLM.",
+    command ? optionList("Options", command.options) : list("Commands", rows),
+    optionList("Options of every command", COMMON_OPTIONS),
+    command && `Formats: ${(command.formats ?? FORMATS).join(", ")}`,
+    lines("Examples:", ...examples.map((line) => (line.includes(" | ") ? line : `iori-prompt ${line}`))),
+  ];
+  return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
+}
