@@ -8,7 +8,8 @@ export function listOf(names: readonly string[], most = 12): string {
 
 /** `Did you mean "x"?` with the nearest candidates: a typing slip away, or holding the word. */
 export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
-  const typed = word.toLowerCase();
+  // NFKC, for what a Japanese keyboard types in full width.
+  const typed = word.normalize("NFKC").toLowerCase();
   const reach = Math.min(Math.max(Math.ceil(typed.length / 3), 1), 6);
   const near = [...new Set(candidates)]
     .map((name) => {

@@ -1,7 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { buildPromptBundle, toText } from "iori-prompt";
 import { expect, test } from "vitest";
-import { CLI, exec, folder, item } from "../helpers/index.js";
+import { CLI, cliOnTerminal, EXAMPLE, exec, folder, hasTerminal, item } from "../helpers/index.js";
 
 const context = { items: [item("S", { a: "十メガバイト 😀\n".repeat(450_000) })] };
 const expected = toText(buildPromptBundle(context));
@@ -36,11 +35,11 @@ test.runIf(process.platform === "linux")("a full disk is an error", async () => 
   });
 });
 
-const hasScript = spawnSync("script", ["--version"]).status === 0;
-
-test.runIf(hasScript)("with a terminal for its input, prompt shows its usage and does not wait", async () => {
-  const { code, stdout } = await exec("script", ["-qec", `"${process.execPath}" "${CLI}" prompt`, "/dev/null"], {
-    input: null,
-  });
+test.runIf(hasTerminal)("with a terminal for its input, prompt shows its usage and does not wait", async () => {
+  const { code, stdout } = await cliOnTerminal("prompt");
   expect([code, stdout]).toEqual([2, expect.stringMatching(/^Usage: iori-prompt prompt.*Examples:/s)]);
+});
+
+test.runIf(hasTerminal)("a run of cases shows its progress on a terminal", async () => {
+  expect((await cliOnTerminal("test", { cwd: EXAMPLE })).stdout).toMatch(/case 1 of 1: team.threats.*1 passed/s);
 });

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { IoriPromptError } from "iori-prompt";
@@ -59,6 +59,12 @@ export const cli = (args, options) => exec(process.execPath, [CLI, ...words(args
 export const cliText = (args, options) => succeed(process.execPath, [CLI, ...words(args)], options);
 export const cliJson = async (args, options) =>
   JSON.parse(await cliText([...words(args), "--format", "json"], options));
+
+export const hasTerminal = spawnSync("script", ["--version"]).status === 0;
+
+/** A run whose three streams are a terminal, on which nobody types. */
+export const cliOnTerminal = (args, options) =>
+  exec("script", ["-qec", `"${process.execPath}" "${CLI}" ${args}`, "/dev/null"], { input: null, ...options });
 
 /** The message of a run that must end with exit code 2, no result and no stack trace. */
 export async function cliError(args, options) {

@@ -22,8 +22,8 @@ async function connect(cwd, options) {
   return { client, heard, get, call };
 }
 
-test("lists the presets, completes seeds, and gives the text of the CLI", async () => {
-  const { client, get } = await connect(EXAMPLE);
+test.each(["legacy", "auto"])("with %s versioning, lists, completes, and gives the text of the CLI", async (mode) => {
+  const { client, get } = await connect(EXAMPLE, { versionNegotiation: { mode } });
   const { prompts } = await client.listPrompts();
   expect(prompts.map(({ name }) => name)).toEqual([
     "default.codegen",

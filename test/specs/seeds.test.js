@@ -72,6 +72,7 @@ test.each([
 
 test.each([
   ["IF-2", 'Did you mean "IF-1"?'],
+  ["ＩＦ－１", 'Did you mean "IF-1"?'],
   ["secret", "unknown seed"],
   ["dep", "unknown seed"],
   ["spec", /007-login\/spec.md\s+changes\/logout\/spec.md/],
