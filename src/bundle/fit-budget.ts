@@ -1,4 +1,4 @@
-import type { Entry, Item } from "../contracts/context.js";
+import { type Entry, type Item, isNeighbour } from "../contracts/context.js";
 import { IoriPromptError, lines } from "../contracts/error.js";
 import { isEmpty } from "../presets/sections.js";
 import { type Step, toSteps } from "./steps.js";
@@ -18,7 +18,6 @@ export interface Fit {
 }
 
 const ROUNDS = 3;
-const isNeighbour = ({ via }: Item) => via !== "seed" && via !== "always";
 
 /** Adds a step's entries to `kept`, and gives about what they cost. */
 function take({ entries }: Step, kept: Set<Entry>, meter: Meter): number {
@@ -85,11 +84,12 @@ function fitsWhole(wanted: ReadonlySet<Entry>, budget: number, meter: Meter): bo
 
 /** The smallest of the openings, or of the `wholes`, which need no marks for their holes and so may be smaller still. */
 function smallest(steps: readonly Step[], wholes: readonly Set<Entry>[], meter: Meter): Set<Entry> {
-  const bySize = (sets: readonly Set<Entry>[]) => sets.toSorted((a, b) => meter.measure(a) - meter.measure(b));
+  const least = (sets: readonly Set<Entry>[]) =>
+    sets.map((set) => ({ set, size: meter.measure(set) })).sort((a, b) => a.size - b.size)[0];
   const costed = steps.map((step) => ({ step, cost: take(step, new Set(), meter) })).sort((a, b) => a.cost - b.cost);
-  const [one = new Set<Entry>()] = bySize(costed.slice(0, 8).map(({ step }) => new Set(step.entries)));
-  const others = wholes.filter((whole) => fitsWhole(whole, meter.measure(one), meter));
-  return bySize([...others, one])[0] as Set<Entry>;
+  const one = least(costed.slice(0, 8).map(({ step }) => new Set(step.entries)));
+  if (!one) return new Set();
+  return (least(wholes.filter((whole) => fitsWhole(whole, one.size, meter))) ?? one).set;
 }
 
 /** Chooses the entries that fit, by priority. Attachments are never cut. */

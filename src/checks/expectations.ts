@@ -1,5 +1,6 @@
 import { createTwoFilesPatch } from "diff";
 import { isMap, own, toList } from "../contracts/data.js";
+import { faultLine } from "../contracts/faults.js";
 import type { Case } from "../contracts/generated/cases.js";
 import type { PromptBundle } from "../contracts/generated/prompt-bundle.js";
 import { statOf } from "../files/paths.js";
@@ -57,6 +58,6 @@ export function replyFailures(bundle: PromptBundle, reply: string, expect: Case[
   const failures = textFailures("the reply", reply, expect.reply_contains);
   if (!bundle.metadata.output_schema && !expect.reply) return reply.trim() ? failures : ["the reply is empty"];
   const result = validateReply(bundle, reply);
-  if (!result.ok) return [...failures, ...result.faults.map(({ path, message }) => `${path} ${message}`.trim())];
+  if (!result.ok) return [...failures, ...result.faults.map(faultLine)];
   return [...failures, ...(expect.reply ? mismatches(expect.reply, result.value, "") : [])];
 }

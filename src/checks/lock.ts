@@ -9,7 +9,7 @@ import { writeWhole } from "../files/write.js";
 import { readData } from "../files/yaml.js";
 import { BUILT_IN, type Registry } from "../presets/registry.js";
 import { layerData, type ResolvedPreset, templatesOf } from "../presets/resolve.js";
-import { checkFormat } from "../presets/stored.js";
+import { checkFormat, FORMAT_VERSION } from "../presets/stored.js";
 import type { Finding } from "./finding.js";
 
 export const LOCK_FILE = "iori-prompt.lock.json";
@@ -43,7 +43,7 @@ function lockedPreset(preset: ResolvedPreset): LockedPreset {
 
 export function lockOf(registry: Registry): Lock {
   return {
-    format_version: 1,
+    format_version: FORMAT_VERSION,
     presets: Object.fromEntries(projectPresets(registry).map((preset) => [preset.name, lockedPreset(preset)])),
   };
 }

@@ -124,3 +124,8 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/mcp.js")).mcp,
   },
 };
+
+/** The commands whose names start with these words. With none, that is all. */
+export function commandsUnder(words: string): [string, CommandSpec][] {
+  return Object.entries(COMMANDS).filter(([name]) => words === "" || `${name} `.startsWith(`${words} `));
+}

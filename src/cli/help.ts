@@ -1,5 +1,6 @@
+import { own } from "../contracts/data.js";
 import { lines } from "../contracts/error.js";
-import { COMMANDS, FORMATS } from "./command-table.js";
+import { COMMANDS, commandsUnder, FORMATS } from "./command-table.js";
 import { COMMON_OPTIONS, type Options } from "./options.js";
 
 function list(title: string, rows: readonly (readonly [string, string])[]): string | false {
@@ -16,8 +17,8 @@ function optionList(title: string, options: Options = {}): string | false {
 
 /** The help of a command, or of all those that start with these words. */
 export function helpOf(name: string): string {
-  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-  const members = Object.entries(COMMANDS).filter(([known]) => `${known} `.startsWith(name && `${name} `));
+  const command = own(COMMANDS, name);
+  const members = commandsUnder(name);
   const examples = members.flatMap(([, member]) => (command ? member.examples : member.examples.slice(0, 1)));
   const rows = members.map(([known, { args = "", about }]) => [`${known} ${args}`, about] as const);
   const paragraphs = [

@@ -4,7 +4,7 @@ import { suggest } from "../contracts/near-match.js";
 import { VERSION } from "../contracts/version.js";
 import { writeWhole } from "../files/write.js";
 import { flagsOf, splitArguments } from "./arguments.js";
-import { COMMANDS } from "./command-table.js";
+import { COMMANDS, commandsUnder } from "./command-table.js";
 import { createShell, HelpWanted, type Shell } from "./shell.js";
 import { isTerminal, print, tell } from "./streams.js";
 
@@ -12,7 +12,7 @@ import { isTerminal, print, tell } from "./streams.js";
 function nameIn(words: readonly string[]): string {
   const names = Object.keys(COMMANDS);
   const name = words.slice(0, names.some((known) => known.startsWith(`${words[0]} `)) ? 2 : 1).join(" ");
-  if (name === "" || names.some((known) => `${known} `.startsWith(`${name} `))) return name;
+  if (commandsUnder(name).length > 0) return name;
   throw new IoriPromptError("USAGE", lines(`unknown command "${name}"`, suggest(name, names)));
 }
 

@@ -46,6 +46,7 @@ export interface Entry {
 /** The file stems that make a folder one feature, in the order in which they are read. */
 const CONVENTIONAL_PARTS = ["spec", "requirements", "proposal", "plan", "design", "tasks"];
 
+export const isNeighbour = ({ via }: Item): boolean => via !== "seed" && via !== "always" && via !== "attached";
 export const isWeakLink = (via: string): boolean => via === "mention" || via === "backlink";
 
 export function stemOf(file: string): string {

@@ -10,6 +10,9 @@ export interface Fault {
   message: string;
 }
 
+/** A fault of a reply, as one line. */
+export const faultLine = ({ path, message }: Fault): string => `${path} ${message}`.trim();
+
 export interface Validator<T> {
   (value: unknown): value is T;
   errors?: ErrorObject[] | null;

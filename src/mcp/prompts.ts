@@ -7,7 +7,7 @@ import { inputContract, type ResolvedPreset } from "../presets/resolve.js";
 import type { Workspace } from "../project/workspace.js";
 import { keyOf, readTree } from "../specs/tree.js";
 import type { Environment } from "../templates/environment.js";
-import { inputsFromText, propertiesOf } from "../templates/inputs.js";
+import { inputsFromText, inputsRead, propertiesOf } from "../templates/inputs.js";
 
 /** The seeds come first, and commas part them, for a client that passes arguments by position and splits on spaces. */
 const COMMON: Readonly<Record<string, string>> = {
@@ -19,8 +19,7 @@ const COMMON: Readonly<Record<string, string>> = {
 
 /** A preset's own inputs. One that has the name of a common argument takes its place. */
 function inputsOf(preset: ResolvedPreset): Record<string, JsonSchema | undefined> {
-  const { reads, builtIn } = inputContract(preset);
-  const read = [...reads.keys()].filter((name) => !builtIn.includes(name));
+  const read = inputsRead(inputContract(preset));
   return {
     ...Object.fromEntries(read.map((name) => [name, {}])),
     ...(propertiesOf(preset.inputSchema) as Record<string, JsonSchema>),

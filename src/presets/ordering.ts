@@ -1,4 +1,5 @@
-import type { Entry, Item, Section } from "../contracts/context.js";
+import { type Entry, type Item, isNeighbour, type Section } from "../contracts/context.js";
+import { remember } from "../contracts/data.js";
 import { globMatcher } from "../contracts/glob.js";
 import type { OrderingRules } from "./plugin.js";
 import { prioritize, type Ranked } from "./priority.js";
@@ -9,21 +10,15 @@ const rankers = new WeakMap<readonly string[], (text: string) => number>();
 /** Gives the place of the first glob that matches. Specs share few section names, so each is matched once. */
 function ranker(globs: readonly string[] | null | undefined): (text: string) => number {
   if (!globs) return () => NONE;
-  const known = rankers.get(globs);
-  if (known) return known;
-  const matchers = globs.map(globMatcher);
-  const ranks = new Map<string, number>();
-  const rank = (text: string) => {
-    let found = ranks.get(text);
-    if (found === undefined) {
+  return remember(rankers, globs, () => {
+    const matchers = globs.map(globMatcher);
+    const ranks = new Map<string, number>();
+    return (text) => {
       if (ranks.size > 10_000) ranks.clear();
-      found = matchers.findIndex((matches) => matches(text));
-      ranks.set(text, found);
-    }
-    return found < 0 ? NONE : found;
-  };
-  rankers.set(globs, rank);
-  return rank;
+      const found = remember(ranks, text, () => matchers.findIndex((matches) => matches(text)));
+      return found < 0 ? NONE : found;
+    };
+  });
 }
 
 /** Seeds, then `always` files, then neighbours, then attachments. */
@@ -35,10 +30,10 @@ export function applyRules(items: readonly Item[], rules: OrderingRules, withPri
   const isExcluded = ({ rule_id }: Section) => exclude(rule_id) !== NONE;
   const place = ({ rule_id }: Section) => (rule_id === "preamble" ? -1 : first(rule_id));
   const byItem = (a: Item, b: Item) =>
-    groupOf(a) - groupOf(b) || (groupOf(a) === 2 ? a.distance - b.distance || role(a.role) - role(b.role) : 0);
+    groupOf(a) - groupOf(b) || (isNeighbour(a) ? a.distance - b.distance || role(a.role) - role(b.role) : 0);
 
   const specs = items.toSorted(byItem).map((item) => {
-    const sections = item.sections.filter((section) => groupOf(item) !== 2 || !isExcluded(section));
+    const sections = item.sections.filter((section) => !isNeighbour(item) || !isExcluded(section));
     return { item, sections: rules.sections ? sections.sort((a, b) => place(a) - place(b)) : sections };
   });
   const entries: Entry[] = [];

@@ -1,4 +1,4 @@
-import { type Item, isConventional, isWeakLink, partRank, type Section } from "../contracts/context.js";
+import { type Item, isConventional, isNeighbour, isWeakLink, partRank, type Section } from "../contracts/context.js";
 import { leadOf } from "./sections.js";
 
 /** One spec's sections, as the rules sort them. */
@@ -34,7 +34,7 @@ export function prioritize(ranked: readonly Ranked[]): Map<Section, number> {
   const seeds = specs.filter(({ item }) => item.via === "seed");
   const whole = seeds.filter(({ item }) => !item.focus);
   const always = specs.filter(({ item }) => item.via === "always");
-  const neighbours = specs.filter(({ item }) => !["seed", "always", "attached"].includes(item.via));
+  const neighbours = specs.filter(({ item }) => isNeighbour(item));
   const strongFirst = neighbours.toSorted((a, b) => Number(isWeakLink(a.item.via)) - Number(isWeakLink(b.item.via)));
   const siblings = neighbours.filter(({ item }) => item.via === "sibling" && isConventional(item.file));
   siblings.sort((a, b) => partRank(a.item.file) - partRank(b.item.file));

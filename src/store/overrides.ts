@@ -5,15 +5,14 @@ import { suggest } from "../contracts/near-match.js";
 import { checkSchema } from "../contracts/user-schema.js";
 import { toLayer } from "../presets/layer.js";
 import { inputContract, type ResolvedPreset, resolveLayers } from "../presets/resolve.js";
-import { propertiesOf } from "../templates/inputs.js";
+import { inputsRead, propertiesOf } from "../templates/inputs.js";
 
 /** The schema of the input at a path such as `thresholds.Light`. A key that the preset does not know is an error. */
 export function schemaAt(preset: ResolvedPreset, path: readonly string[]): JsonSchema | undefined {
-  const { reads, builtIn } = inputContract(preset);
   let schema = preset.inputSchema;
   let values: unknown = preset.inputs;
   for (const [depth, key] of path.entries()) {
-    const read = depth === 0 && !schema ? [...reads.keys()].filter((name) => !builtIn.includes(name)) : [];
+    const read = depth === 0 && !schema ? inputsRead(inputContract(preset)) : [];
     const known = [...Object.keys({ ...propertiesOf(schema), ...(isMap(values) ? values : {}) }), ...read];
     const isOpen = schema?.additionalProperties || schema?.patternProperties || (depth > 0 && known.length === 0);
     if (!known.includes(key) && !isOpen) {

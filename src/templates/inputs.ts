@@ -28,6 +28,11 @@ export function isClosed(schema: JsonSchema | undefined): boolean {
   return isMap(schema?.properties) && !schema.additionalProperties && !schema.patternProperties && !schema.allOf;
 }
 
+/** The variables that the templates read, and that only an input can give. */
+export function inputsRead({ reads, builtIn }: InputContract): string[] {
+  return [...reads.keys()].filter((name) => !builtIn.includes(name));
+}
+
 /** An error for each variable that neither the contract nor the `given` names provide. */
 export function undeclaredVariables(contract: InputContract, given: readonly string[] = []): IoriPromptError[] {
   const { schema, values, builtIn, reads, owner } = contract;

@@ -1,4 +1,5 @@
 import { IoriPromptError } from "../../contracts/error.js";
+import { faultLine } from "../../contracts/faults.js";
 import { checkReply } from "../../replies/validate-reply.js";
 import { HelpWanted, type Result, readArgument, type Shell } from "../shell.js";
 import { isTerminal } from "../streams.js";
@@ -8,9 +9,6 @@ export async function validate({ args: [file], flags, open }: Shell<{ preset?: s
   const { name, outputSchema } = await (await open()).preset(flags.preset);
   if (file === undefined && isTerminal(0)) throw new HelpWanted();
   const result = checkReply(name, outputSchema, await readArgument(file ?? "-", "json"));
-  const text = () =>
-    result.ok
-      ? [JSON.stringify(result.value, null, 2)]
-      : result.faults.map(({ path, message }) => `${path} ${message}`.trim());
+  const text = () => (result.ok ? [JSON.stringify(result.value, null, 2)] : result.faults.map(faultLine));
   return { json: result, text: () => `${text().join("\n")}\n`, failed: !result.ok };
 }
