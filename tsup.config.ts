@@ -1,23 +1,24 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 import { compileSchemas } from "./src/build/compile-schemas.js";
+import { generateLookups, LOOKUP_ALIAS } from "./src/build/generate-lookups.js";
 import { indexedTokenizer, licences, STAND_INS } from "./src/build/inlining.js";
 import { linkBinary } from "./src/build/link-binary.js";
-import { lookingUp, precompute } from "./src/build/precompute.js";
 
 export default defineConfig(async (): Promise<Options[]> => {
   rmSync("dist", { recursive: true, force: true });
   mkdirSync("dist");
   await compileSchemas();
-  await precompute("dist/precomputed.json", STAND_INS);
+  await generateLookups(STAND_INS);
   const common: Options = { format: "esm", target: "node20", loader: { ".njk": "text" }, removeNodeProtocol: false };
   return [
     {
       ...common,
       entry: { index: "src/index.ts", project: "src/project/index.ts", tokenizer: "src/tokenizer.ts" },
       dts: true,
-      noExternal: [/^nunjucks\//, /^ajv\/dist\/runtime\//],
-      esbuildPlugins: STAND_INS,
+      // tsup inlines all that is no dependency of the package: here Nunjucks's parser, and one encoding of the tokenizer.
+      noExternal: [/^ajv\/dist\/runtime\//],
+      esbuildPlugins: [...STAND_INS, licences],
     },
     {
       ...common,
@@ -25,11 +26,12 @@ export default defineConfig(async (): Promise<Options[]> => {
       outDir: "dist/modules",
       // Inlined, a library is one file to load and not dozens.
       noExternal: [
-        /^(nunjucks|cosmiconfig|js-yaml|picomatch|leven|ignore|@noble\/hashes|ajv\/dist\/runtime)\b/,
-        /^(markdown-it|markdown-table|string-width|gpt-tokenizer|import-meta-resolve)\b/,
+        /^(cosmiconfig|js-yaml|picomatch|leven|ignore|@noble\/hashes|ajv\/dist\/runtime)\b/,
+        /^(markdown-it|import-meta-resolve)\b/,
       ],
       external: ["./precomputed.json"],
-      esbuildPlugins: [...STAND_INS, lookingUp, indexedTokenizer, licences],
+      esbuildPlugins: [...STAND_INS, indexedTokenizer, licences],
+      esbuildOptions: (options) => Object.assign(options, { alias: LOOKUP_ALIAS }),
       onSuccess: () => linkBinary("dist/modules"),
     },
   ];

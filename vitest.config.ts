@@ -1,6 +1,8 @@
+import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  resolve: { alias: { "#precomputed": resolve(import.meta.dirname, "src") } },
   test: {
     include: ["test/**/*.test.js"],
     globalSetup: "test/global-setup.js",

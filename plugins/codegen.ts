@@ -2,8 +2,9 @@ import systemEn from "../presets/default/codegen/system.en.njk";
 import systemJa from "../presets/default/codegen/system.ja.njk";
 import userEn from "../presets/default/codegen/user.en.njk";
 import userJa from "../presets/default/codegen/user.ja.njk";
+import { CONVENTIONS } from "../src/graph/conventions.js";
 import type { PresetPlugin } from "../src/index.js";
-import { boilerplate, partials } from "./common.js";
+import { partials } from "./common.js";
 
 export default {
   name: "default.codegen",
@@ -35,6 +36,6 @@ export default {
       "project_structure",
       "what_changes",
     ],
-    exclude: boilerplate,
+    exclude: CONVENTIONS.boilerplateSections,
   },
 } satisfies PresetPlugin;

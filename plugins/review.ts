@@ -2,8 +2,9 @@ import systemEn from "../presets/default/review/system.en.njk";
 import systemJa from "../presets/default/review/system.ja.njk";
 import userEn from "../presets/default/review/user.en.njk";
 import userJa from "../presets/default/review/user.ja.njk";
+import { CONVENTIONS } from "../src/graph/conventions.js";
 import type { PresetPlugin } from "../src/index.js";
-import { boilerplate, partials } from "./common.js";
+import { partials } from "./common.js";
 
 export default {
   name: "default.review",
@@ -32,6 +33,6 @@ export default {
       "consequences",
       "risks*",
     ],
-    exclude: boilerplate,
+    exclude: CONVENTIONS.boilerplateSections,
   },
 } satisfies PresetPlugin;

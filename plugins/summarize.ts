@@ -2,8 +2,9 @@ import systemEn from "../presets/default/summarize/system.en.njk";
 import systemJa from "../presets/default/summarize/system.ja.njk";
 import userEn from "../presets/default/summarize/user.en.njk";
 import userJa from "../presets/default/summarize/user.ja.njk";
+import { CONVENTIONS } from "../src/graph/conventions.js";
 import type { PresetPlugin } from "../src/index.js";
-import { boilerplate, partials } from "./common.js";
+import { partials } from "./common.js";
 
 export default {
   name: "default.summarize",
@@ -30,6 +31,6 @@ export default {
       "context",
       "consequences",
     ],
-    exclude: boilerplate,
+    exclude: CONVENTIONS.boilerplateSections,
   },
 } satisfies PresetPlugin;

@@ -4,21 +4,20 @@
  */
 import { buildPrompt } from "./bundle/build.js";
 import type { BuildOptions } from "./bundle/options.js";
-import { readContext } from "./contracts/context.js";
-import type { ContextBundle } from "./contracts/generated/context-bundle.js";
-import type { PromptBundle } from "./contracts/generated/prompt-bundle.js";
-import { checkSchema } from "./contracts/user-schema.js";
+import { readContext } from "./contracts/read-context.js";
+import type { ContextBundle } from "./generated/context-bundle.js";
+import type { PromptBundle } from "./generated/prompt-bundle.js";
 import { builtIns, DEFAULT_PRESET } from "./presets/built-ins.js";
 import { type PresetDefinition, type Registry, resolvePreset } from "./presets/registry.js";
+import { checkSchema } from "./schema/user-schema.js";
 
+export type { JsonSchema } from "./base/data.js";
+export { type ErrorCode, IoriPromptError } from "./base/error.js";
 export { sectionText } from "./bundle/offsets.js";
 export { toText } from "./bundle/to-text.js";
 export type { Entry, Item, Section } from "./contracts/context.js";
-export type { JsonSchema } from "./contracts/data.js";
-export { type ErrorCode, IoriPromptError } from "./contracts/error.js";
-export type { Fault } from "./contracts/faults.js";
-export type { ContextItem, ContextSection } from "./contracts/generated/context-bundle.js";
-export type { DroppedSection, OffsetUnit, PromptItem, PromptMetadata } from "./contracts/generated/prompt-bundle.js";
+export type { ContextItem, ContextSection } from "./generated/context-bundle.js";
+export type { DroppedSection, OffsetUnit, PromptItem, PromptMetadata } from "./generated/prompt-bundle.js";
 export {
   definePreset,
   type Frame,
@@ -26,7 +25,6 @@ export {
   type MarkdownRenderer,
   type ModelParams,
   type OrderingPolicy,
-  type OrderingRules,
   type PresetContext,
   type PresetPlugin,
   type SpecSummary,
@@ -42,6 +40,8 @@ export type { OpenAIChatRequest } from "./providers/openai.js";
 export type { OpenAIResponsesRequest } from "./providers/openai-responses.js";
 export { type Provider, type ProviderRequests, toRequest } from "./providers/to-request.js";
 export { type ReplyResult, validateReply } from "./replies/validate-reply.js";
+export type { Fault } from "./schema/faults.js";
+export type { OrderingRules } from "./select/ordering.js";
 export { type LoadPresetOptions, loadPreset, type StoreReader } from "./store/load-preset.js";
 export { type CompiledTemplate, type CompileTemplateOptions, compileTemplate } from "./templates/compile-template.js";
 export type { Environment, EnvironmentVariables } from "./templates/environment.js";

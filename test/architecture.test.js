@@ -6,9 +6,10 @@ import { REPO } from "./helpers/index.js";
 
 /** A folder may import those in earlier rows, and those before it in its own. */
 const LAYERS = [
-  ["contracts", "tokenizer.ts", "files"],
+  ["base", "schema", "contracts", "tokenizer.ts", "files"],
+  ["specs", "select", "graph"],
   ["templates", "presets"],
-  ["bundle", "providers", "replies", "specs"],
+  ["bundle", "providers", "replies"],
   ["store", "project", "checks"],
   ["index.ts", "mcp", "cli", "build"],
 ].flat();
@@ -19,8 +20,9 @@ const importsOf = (file, text = textOf(file)) =>
   ts
     .preProcessFile(text)
     .importedFiles.map(({ fileName }) =>
-      fileName.startsWith(".") ? posix.join(posix.dirname(file), fileName).replace(/\.js$/, ".ts") : fileName,
-    );
+      fileName.startsWith(".") ? posix.join(posix.dirname(file), fileName) : fileName.replace("#precomputed/", ""),
+    )
+    .map((target) => target.replace(/\.js$/, ".ts"));
 const layerOf = (file) => LAYERS.indexOf(file.split("/")[0]);
 
 test("imports run one way", () => {
@@ -49,6 +51,18 @@ test("no file loads itself", () => expect(sources.filter((file) => loadedBy(file
 test("the main entry has no file system, no cosmiconfig and no tokenizer", () => {
   expect(loadedBy("index.ts")).toContain("templates/parse.ts");
   expect(loadedBy("index.ts").filter((name) => /^(node:|cosmiconfig|gpt-tokenizer)/.test(name))).toEqual([]);
+});
+
+test("selection is pure, and knows neither files nor presets", () => {
+  const loaded = sources.filter((file) => file.startsWith("select/")).flatMap(loadedBy);
+  expect(loaded).toContain("select/via.ts");
+  expect(loaded.filter((name) => /^(node:|files\/|specs\/|generated\/)/.test(name))).toEqual([]);
+});
+
+test("what a via means is decided in its table, and not where it is compared", () => {
+  const comparing = sources.filter((file) => /\bvia [!=]== "/.test(textOf(file)));
+  // The first gives a bundle's defaults, and the second tells a written link from one in front matter.
+  expect(comparing.sort()).toEqual(["contracts/read-context.ts", "graph/links.ts"]);
 });
 
 test.each([

@@ -3,8 +3,25 @@ import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { compile } from "json-schema-to-typescript";
 
-const OUT = "src/contracts/generated";
+const OUT = "src/generated";
 const BANNER = "// Generated from schemas/ by the build.\n";
+
+/** Ajv writes `require` for its helpers even in a module. */
+function withImports(code: string): string {
+  const helpers: string[] = [];
+  const body = code.replace(/require\("(.+?)"\)/g, (_, helper) => `helper${helpers.push(helper)}`);
+  if (/\brequire\s*\(/.test(body)) throw new Error("ajv wrote a require() of a form that the build does not know");
+  return helpers.map((helper, i) => `import helper${i + 1} from "${helper}.js";\n`).join("") + body;
+}
+
+/** To gather the faults of a long list takes quadratic time, and a message shows only the first. */
+function withFewFaults(code: string): string {
+  const parts = code.split(": vErrors.concat(");
+  // Each call of another schema's validator is followed by one.
+  const calls = code.match(/\{instancePath[^{}]*\}\)\)\)\{/g) ?? [];
+  if (parts.length - 1 !== calls.length) throw new Error("ajv gathers faults in a way that the build does not know");
+  return parts.join(": vErrors.length > 100 ? vErrors : vErrors.concat(");
+}
 
 /**
  * Writes a type and a validator for each schema, so that neither can drift from it and the compiler of ajv stays
@@ -26,19 +43,14 @@ export async function compileSchemas(): Promise<void> {
   mkdirSync(OUT, { recursive: true });
   for (const { file, schema } of schemas) {
     const name = file.replace(".schema.json", "");
-    // Ajv writes `require` for its helpers even in a module.
-    const helpers: string[] = [];
-    const code = standalone
-      .default(ajv, { validate: file })
-      .replace(/require\("(.+?)"\)/g, (_, helper) => `helper${helpers.push(helper)}`)
-      // To gather the faults of a long list takes quadratic time, and a message shows only the first.
-      .replaceAll(": vErrors.concat(", ": vErrors.length > 100 ? vErrors : vErrors.concat(");
-    const imports = helpers.map((helper, i) => `import helper${i + 1} from "${helper}.js";\n`).join("");
-    writeFileSync(`${OUT}/${name}.js`, BANNER + imports + code);
+    writeFileSync(
+      `${OUT}/${name}.js`,
+      BANNER + withImports(withFewFaults(standalone.default(ajv, { validate: file }))),
+    );
 
     const options = { cwd: "schemas", additionalProperties: false, bannerComment: BANNER, format: false };
     const types = await compile(structuredClone(schema), name, options);
-    const validator = `export declare const validate: import("../faults.js").Validator<${schema.title}>;\n`;
+    const validator = `export declare const validate: import("../schema/faults.js").Validator<${schema.title}>;\n`;
     writeFileSync(`${OUT}/${name}.d.ts`, `${types}\n${validator}`);
   }
 }

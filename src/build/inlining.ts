@@ -33,7 +33,7 @@ export const indexedTokenizer: Plugin = {
   },
 };
 
-/** Ships the licence of each package that is inlined. The binary inlines all that the library does. */
+/** Ships the licence of each package that is inlined. */
 export const licences: Plugin = {
   name: "licences",
   setup(build) {
@@ -43,6 +43,7 @@ export const licences: Plugin = {
       );
       for (const folder of new Set(folders)) {
         const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+        if (!file) throw new Error(`${folder} is inlined, and has no licence file to ship`);
         cpSync(`${folder}/${file}`, `dist/licenses/${folder.split("node_modules/").pop()}.txt`);
       }
     });

@@ -1,19 +1,21 @@
 import { chmodSync, rmSync } from "node:fs";
-import { basename, isAbsolute } from "node:path";
+import { isAbsolute } from "node:path";
 import { transform } from "esbuild";
 import { type Plugin, rollup } from "rollup";
-import { PURE } from "./precompute.js";
+import { AT_ONCE } from "./generate-lookups.js";
+
+const MARKED = new RegExp(`${AT_ONCE}\\(Promise\\.resolve\\(\\)\\.then\\(\\(\\) => (require\\([^()]+\\))\\)\\)`, "g");
 
 const asCommonJs: Plugin = {
   name: "as-common-js",
   // All but a project's plugins is required: an `import()` would start the slower loader of ES modules.
-  renderDynamicImport({ targetModuleId }) {
-    if (!targetModuleId) return null;
-    return basename(targetModuleId).replace(/-\w+\.js$/, "") in PURE
-      ? { left: "require(", right: ")" }
-      : { left: "Promise.resolve().then(() => require(", right: "))" };
+  renderDynamicImport: ({ targetModuleId }) =>
+    targetModuleId ? { left: "Promise.resolve().then(() => require(", right: "))" } : null,
+  async renderChunk(code) {
+    const linked = code.replace(MARKED, "$1");
+    if (linked.includes(AT_ONCE)) throw new Error(`generated code has a ${AT_ONCE} that does not match ${MARKED}`);
+    return (await transform(linked, { minify: true, format: "cjs" })).code;
   },
-  renderChunk: async (code) => (await transform(code, { minify: true, format: "cjs" })).code,
 };
 
 /**

@@ -3,6 +3,7 @@ import type { TemplateKey } from "../presets/layer.js";
 import type { PresetContext, SpecSummary } from "../presets/plugin.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import { renderStack } from "../presets/template-stack.js";
+import { isSeed } from "../select/via.js";
 import { type Environment, variablesOf } from "../templates/environment.js";
 
 const summary = ({ id, title, role, kind, scope, file, focus }: Item): SpecSummary => ({
@@ -18,7 +19,7 @@ const summary = ({ id, title, role, kind, scope, file, focus }: Item): SpecSumma
 /** Renders a preset's two templates. `now` is set if either used the time. */
 export function renderInstructions(preset: ResolvedPreset, context: PresetContext, environment: Environment) {
   const { language, items, inputs } = context;
-  const seeds = items.filter(({ via }) => via === "seed").map(summary);
+  const seeds = items.filter(isSeed).map(summary);
   const specs = items.map(summary);
   let now: string | undefined;
   const noteTime = (datetime: string) => {

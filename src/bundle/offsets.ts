@@ -1,6 +1,6 @@
-import { IoriPromptError } from "../contracts/error.js";
-import type { OffsetUnit, PromptBundle, PromptItem } from "../contracts/generated/prompt-bundle.js";
-import { utf8Length } from "../contracts/text.js";
+import { IoriPromptError } from "../base/error.js";
+import { utf8Length } from "../base/text.js";
+import type { OffsetUnit, PromptBundle, PromptItem } from "../generated/prompt-bundle.js";
 
 /** The length of a text in each unit. */
 export const LENGTH_IN: Readonly<Record<OffsetUnit, (text: string) => number>> = {

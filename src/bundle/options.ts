@@ -1,10 +1,10 @@
-import { isMap } from "../contracts/data.js";
-import { IoriPromptError } from "../contracts/error.js";
-import { describeValue } from "../contracts/faults.js";
-import type { OffsetUnit } from "../contracts/generated/prompt-bundle.js";
+import { isMap } from "../base/data.js";
+import { IoriPromptError } from "../base/error.js";
+import type { OffsetUnit } from "../generated/prompt-bundle.js";
 import type { ModelParams } from "../presets/plugin.js";
 import type { PresetDefinition, Registry } from "../presets/registry.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
+import { expectOption, refuseSnakeCase } from "../schema/options.js";
 import type { Environment } from "../templates/environment.js";
 import { LENGTH_IN } from "./offsets.js";
 
@@ -31,17 +31,12 @@ export interface BuildOptions {
   registry?: Registry;
 }
 
-/** Refuses an option that a program without types got wrong. An absent one is never wrong. */
-export function expectOption(name: string, value: unknown, isRight: boolean, wanted: string): void {
-  if (value === undefined || isRight) return;
-  throw new IoriPromptError("USAGE", `${name} must be ${wanted}, not ${describeValue(value)}`);
-}
-
 export function expectBudget(maxTokens: number | undefined): void {
   expectOption("maxTokens", maxTokens, Number.isInteger(maxTokens) && Number(maxTokens) >= 0, "a whole number");
 }
 
 export function checkOptions(options: BuildOptions): void {
+  refuseSnakeCase(options, ["extraInstruction", "maxTokens", "countTokens", "offsetUnit"]);
   const { language, extraInstruction, params, environment, maxTokens, countTokens, offsetUnit } = options;
   expectOption("language", language, typeof language === "string", "a language tag");
   expectOption("extraInstruction", extraInstruction, typeof extraInstruction === "string", "a string");

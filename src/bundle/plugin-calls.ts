@@ -1,12 +1,14 @@
+import { isMap } from "../base/data.js";
+import { IoriPromptError } from "../base/error.js";
 import type { Entry, Item, Section } from "../contracts/context.js";
-import { isMap } from "../contracts/data.js";
-import { IoriPromptError } from "../contracts/error.js";
+import { CONVENTIONS } from "../graph/conventions.js";
 import { callHook, wrongResult } from "../presets/hooks.js";
 import { toLayer } from "../presets/layer.js";
-import { applyRules } from "../presets/ordering.js";
-import type { Frame, OrderingRules, PresetContext } from "../presets/plugin.js";
+import type { Frame, PresetContext } from "../presets/plugin.js";
 import { type Frames, MARKDOWN, xml } from "../presets/renderers.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
+import type { OrderingRules } from "../select/ordering.js";
+import { applyRules } from "../select/ordering.js";
 
 /** A hook cannot change a body, so no plugin can break the promise that bodies are verbatim. */
 function frozen(context: PresetContext): PresetContext {
@@ -23,13 +25,14 @@ export function orderEntries(
   context: PresetContext,
   withPriority: boolean,
 ): Entry[] {
-  if (typeof ordering !== "function") return applyRules(context.items, ordering, withPriority);
+  if (typeof ordering !== "function")
+    return applyRules(context.items, ordering, withPriority ? CONVENTIONS : undefined);
 
   const all = context.items.flatMap((item) => item.sections.map((section): Entry => ({ item, section })));
   const unused = new Map<Section, Item>(all.map(({ item, section }) => [section, item]));
   const order = (rules: OrderingRules) => {
     const { fields } = toLayer({ name, ordering: rules }, { origin: "the rules given to order()" });
-    return applyRules(context.items, (fields.ordering ?? {}) as OrderingRules, true);
+    return applyRules(context.items, (fields.ordering ?? {}) as OrderingRules, CONVENTIONS);
   };
   const result: unknown = callHook(name, "ordering", () => ordering(all, { ...frozen(context), order }));
   if (!Array.isArray(result)) throw wrongResult(name, "ordering", "a list of entries", result);

@@ -1,8 +1,8 @@
+import { remember } from "../base/data.js";
+import { IoriPromptError } from "../base/error.js";
 import type { Entry } from "../contracts/context.js";
-import { remember } from "../contracts/data.js";
-import { IoriPromptError } from "../contracts/error.js";
-import { describeValue } from "../contracts/faults.js";
-import type { Meter } from "./fit-budget.js";
+import { describeValue } from "../schema/faults.js";
+import type { Meter } from "../select/fit-budget.js";
 import { LENGTH_IN } from "./offsets.js";
 import { type Layout, renderContext } from "./render-context.js";
 import { toText } from "./to-text.js";

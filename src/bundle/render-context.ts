@@ -1,5 +1,5 @@
 import type { Entry } from "../contracts/context.js";
-import type { PromptItem } from "../contracts/generated/prompt-bundle.js";
+import type { PromptItem } from "../generated/prompt-bundle.js";
 import type { Frames } from "../presets/renderers.js";
 import { fenceCloser } from "./fences.js";
 

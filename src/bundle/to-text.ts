@@ -1,4 +1,4 @@
-import type { PromptBundle } from "../contracts/generated/prompt-bundle.js";
+import type { PromptBundle } from "../generated/prompt-bundle.js";
 
 export function paragraphs(...parts: readonly (string | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");

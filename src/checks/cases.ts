@@ -1,14 +1,14 @@
 import { dirname, join, resolve } from "node:path";
+import { toList } from "../base/data.js";
+import { IoriPromptError } from "../base/error.js";
 import { toText } from "../bundle/to-text.js";
-import { readContext } from "../contracts/context.js";
-import { toList } from "../contracts/data.js";
-import { IoriPromptError } from "../contracts/error.js";
-import { checked } from "../contracts/faults.js";
-import { type Case, validate } from "../contracts/generated/cases.js";
+import { readContext } from "../contracts/read-context.js";
 import { isInside, statOf } from "../files/paths.js";
 import { readOwnData } from "../files/yaml.js";
+import { type Case, validate } from "../generated/cases.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import { openWorkspace, type Workspace } from "../project/workspace.js";
+import { checked } from "../schema/faults.js";
 import { goldenFailures, replyFailures, textFailures } from "./expectations.js";
 import { runCommand } from "./run-command.js";
 

@@ -1,9 +1,10 @@
-import { attempt, type IoriPromptError } from "../contracts/error.js";
-import { refuse } from "../contracts/faults.js";
-import { listOf } from "../contracts/near-match.js";
-import { checkSchema } from "../contracts/user-schema.js";
+import { attempt, type IoriPromptError } from "../base/error.js";
+import { listOf } from "../base/near-match.js";
 import { inputContract, type ResolvedPreset, trialLanguages } from "../presets/resolve.js";
-import { propertiesOf, undeclaredVariables } from "../templates/inputs.js";
+import { refuse } from "../schema/faults.js";
+import { propertiesOf } from "../schema/inputs.js";
+import { checkSchema } from "../schema/user-schema.js";
+import { undeclaredVariables } from "../templates/inputs.js";
 import type { Finding } from "./finding.js";
 
 /** A translation may differ in these and still say the same. */

@@ -1,9 +1,9 @@
-import { toList } from "../contracts/data.js";
-import { lines } from "../contracts/error.js";
-import type { Config, SelectRule } from "../contracts/generated/config.js";
-import { globMatcher } from "../contracts/glob.js";
-import { suggest } from "../contracts/near-match.js";
-import { rolesOf } from "../specs/roles.js";
+import { toList } from "../base/data.js";
+import { lines } from "../base/error.js";
+import { globMatcher } from "../base/glob.js";
+import { suggest } from "../base/near-match.js";
+import type { Config, SelectRule } from "../generated/config.js";
+import { rolesOf } from "../graph/roles.js";
 import type { Finding } from "./finding.js";
 
 type When = SelectRule["when"];

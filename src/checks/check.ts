@@ -1,4 +1,4 @@
-import type { ErrorCode } from "../contracts/error.js";
+import type { ErrorCode } from "../base/error.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import type { OnLoadFault } from "../project/presets.js";
 import type { Workspace } from "../project/workspace.js";

@@ -1,12 +1,12 @@
 import { createTwoFilesPatch } from "diff";
-import { isMap, own, toList } from "../contracts/data.js";
-import { faultLine } from "../contracts/faults.js";
-import type { Case } from "../contracts/generated/cases.js";
-import type { PromptBundle } from "../contracts/generated/prompt-bundle.js";
+import { isMap, own, toList } from "../base/data.js";
 import { statOf } from "../files/paths.js";
 import { readText } from "../files/read.js";
 import { writeWhole } from "../files/write.js";
+import type { Case } from "../generated/cases.js";
+import type { PromptBundle } from "../generated/prompt-bundle.js";
 import { validateReply } from "../replies/validate-reply.js";
+import { faultLine } from "../schema/faults.js";
 
 /** Each function gives the ways in which a case fails. */
 export function textFailures(

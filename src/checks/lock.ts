@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import semver from "semver";
-import { canonical, hashOf, own } from "../contracts/data.js";
-import { lines } from "../contracts/error.js";
-import { checked } from "../contracts/faults.js";
-import { type Lock, type LockedPreset, validate } from "../contracts/generated/lock.js";
+import { canonical, hashOf, own } from "../base/data.js";
+import { lines } from "../base/error.js";
 import { statOf } from "../files/paths.js";
 import { writeWhole } from "../files/write.js";
 import { readData } from "../files/yaml.js";
+import { type Lock, type LockedPreset, validate } from "../generated/lock.js";
 import { BUILT_IN, type Registry } from "../presets/registry.js";
 import { layerData, type ResolvedPreset, templatesOf } from "../presets/resolve.js";
 import { checkFormat, FORMAT_VERSION } from "../presets/stored.js";
+import { checked } from "../schema/faults.js";
 import type { Finding } from "./finding.js";
 
 export const LOCK_FILE = "iori-prompt.lock.json";

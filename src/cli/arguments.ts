@@ -1,8 +1,8 @@
 // Node's own parser is compiled already. A package for the same job would add a fifth to our start-up.
 import { parseArgs } from "node:util";
-import { type DataMap, mapValues, own } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
-import { suggest } from "../contracts/near-match.js";
+import { type DataMap, mapValues, own } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { suggest } from "../base/near-match.js";
 import { COMMANDS, type CommandSpec, FORMATS } from "./command-table.js";
 import { COMMON_OPTIONS, type OptionSpec, type Options } from "./options.js";
 import type { CommonFlags } from "./shell.js";

@@ -1,13 +1,14 @@
+import { type DataMap, isMap } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { parseJson } from "../base/text.js";
 import type { Build } from "../bundle/build.js";
-import { type ReadContext, readContext } from "../contracts/context.js";
-import { type DataMap, isMap } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
-import type { OffsetUnit } from "../contracts/generated/prompt-bundle.js";
-import { parseJson } from "../contracts/text.js";
+import type { ReadContext } from "../contracts/context.js";
+import { readContext } from "../contracts/read-context.js";
+import type { OffsetUnit } from "../generated/prompt-bundle.js";
+import { selectPreset } from "../project/choose-preset.js";
 import type { ContextOptions } from "../project/context.js";
-import { selectPreset } from "../project/select.js";
 import type { PromptOptions, Workspace } from "../project/workspace.js";
-import { inputsFromText } from "../templates/inputs.js";
+import { inputsFromText } from "../schema/inputs.js";
 import { environmentOf, HelpWanted, readArgument, type Shell, splitPair } from "./shell.js";
 import { isTerminal, readStandardInput, STANDARD_INPUT } from "./streams.js";
 
@@ -77,7 +78,7 @@ async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspa
     throw new IoriPromptError("USAGE", "--attach - needs a seed or --context FILE");
   const context = source ? await readBundle(source) : null;
   if (!flags.attach) return context;
-  const { readAttachments } = await import("../specs/extra-files.js");
+  const { readAttachments } = await import("../project/attachments.js");
   const { items } = readContext({
     items: await readAttachments((await contextOptionsOf(flags)).attach, workspace.specSettings()),
   });

@@ -1,7 +1,7 @@
+import { escapeMarkup as escaped } from "../base/text.js";
+import { type Explanation, labelOf, summaryOf } from "../bundle/explanation.js";
 import { sectionText } from "../bundle/offsets.js";
-import type { PromptBundle } from "../contracts/generated/prompt-bundle.js";
-import { escapeMarkup as escaped } from "../contracts/text.js";
-import { type Explanation, labelOf, summaryOf } from "./explanation.js";
+import type { PromptBundle } from "../generated/prompt-bundle.js";
 
 const STYLE = `
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; --line: #8884; }

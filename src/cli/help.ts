@@ -1,5 +1,5 @@
-import { own } from "../contracts/data.js";
-import { lines } from "../contracts/error.js";
+import { own } from "../base/data.js";
+import { lines } from "../base/error.js";
 import { COMMANDS, commandsUnder, FORMATS } from "./command-table.js";
 import { COMMON_OPTIONS, type Options } from "./options.js";
 

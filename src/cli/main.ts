@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { IoriPromptError } from "../contracts/error.js";
+import { IoriPromptError } from "../base/error.js";
 import { run } from "./program.js";
 import { claimStandardOutput, flushed, tell } from "./streams.js";
 

@@ -1,7 +1,7 @@
-import { own } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
-import { suggest } from "../contracts/near-match.js";
-import { VERSION } from "../contracts/version.js";
+import { own } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { suggest } from "../base/near-match.js";
+import { VERSION } from "../base/version.js";
 import { writeWhole } from "../files/write.js";
 import { flagsOf, splitArguments } from "./arguments.js";
 import { COMMANDS, commandsUnder } from "./command-table.js";

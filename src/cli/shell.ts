@@ -1,5 +1,5 @@
-import { IoriPromptError, lines, type OnWarning } from "../contracts/error.js";
-import type { Limit } from "../contracts/limits.js";
+import { IoriPromptError, lines, type OnWarning } from "../base/error.js";
+import type { Limit } from "../base/limits.js";
 import { decode, readBytes } from "../files/read.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../project/workspace.js";
 import type { Environment } from "../templates/environment.js";

@@ -1,4 +1,4 @@
-import { VERSION } from "../contracts/version.js";
+import { VERSION } from "../base/version.js";
 import { DATA_KEY } from "../project/load-plugin.js";
 
 /** What `init` writes: text by path. */

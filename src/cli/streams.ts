@@ -1,8 +1,8 @@
 // Node loads its sockets to make `process.stdin` and `process.stdout`, which takes a fifth of our start-up. So files
 // and pipes are used directly. The streams serve a terminal, and a pipe that another process has made non-blocking.
 import { fstatSync, readSync, writeSync } from "node:fs";
-import { IoriPromptError } from "../contracts/error.js";
-import { enforce } from "../contracts/limits.js";
+import { IoriPromptError } from "../base/error.js";
+import { enforce } from "../base/limits.js";
 import { statOf } from "../files/paths.js";
 import { asUtf8, decode, reasonOf } from "../files/read.js";
 

@@ -1,7 +1,7 @@
 import { readdirSync, type Stats, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import { byText } from "../contracts/data.js";
-import { IoriPromptError } from "../contracts/error.js";
+import { byText } from "../base/data.js";
+import { IoriPromptError } from "../base/error.js";
 import { reasonOf } from "./read.js";
 
 /** Follows links. Undefined for whatever cannot be reached: absent, a loop of links, a name too long. */

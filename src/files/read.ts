@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { copyData } from "../contracts/data.js";
-import { IoriPromptError, lines, messageOf } from "../contracts/error.js";
-import { enforce, type Limit } from "../contracts/limits.js";
-import { cleanText, parseJson } from "../contracts/text.js";
+import { copyData } from "../base/data.js";
+import { IoriPromptError, lines, messageOf } from "../base/error.js";
+import { enforce, type Limit } from "../base/limits.js";
+import { cleanText, parseJson } from "../base/text.js";
 
 /** `ENOENT: no such file or directory, open 'x'` → `no such file or directory`. */
 export const reasonOf = (error: unknown): string => messageOf(error).replace(/^E[A-Z]+: |, [a-z]+( '.*)?$/g, "");

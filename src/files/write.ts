@@ -1,6 +1,6 @@
 import { chmodSync, linkSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { IoriPromptError } from "../contracts/error.js";
+import { IoriPromptError } from "../base/error.js";
 import { statOf } from "./paths.js";
 import { reasonOf } from "./read.js";
 

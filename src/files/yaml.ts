@@ -1,7 +1,7 @@
 import yaml from "js-yaml";
-import { copyData, isMap } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
-import { keyPath } from "../contracts/faults.js";
+import { copyData, isMap } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { keyPath } from "../schema/faults.js";
 import { readJson, readText } from "./read.js";
 
 // The default schema would turn 2030-01-02 into a Date. This one adds only merge keys (`<<`) to the core.

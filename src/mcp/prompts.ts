@@ -1,13 +1,15 @@
 import type { CompleteRequest, CompleteResult, GetPromptResult, Prompt } from "@modelcontextprotocol/server";
+import { type JsonSchema, own, present, toList } from "../base/data.js";
+import { IoriPromptError } from "../base/error.js";
+import { foldName } from "../base/names.js";
 import { toText } from "../bundle/to-text.js";
-import { readContext } from "../contracts/context.js";
-import { type JsonSchema, own, present, toList } from "../contracts/data.js";
-import { IoriPromptError } from "../contracts/error.js";
+import { readContext } from "../contracts/read-context.js";
+import { readTree } from "../graph/tree.js";
 import { inputContract, type ResolvedPreset } from "../presets/resolve.js";
 import type { Workspace } from "../project/workspace.js";
-import { keyOf, readTree } from "../specs/tree.js";
+import { inputsFromText, propertiesOf } from "../schema/inputs.js";
 import type { Environment } from "../templates/environment.js";
-import { inputsFromText, inputsRead, propertiesOf } from "../templates/inputs.js";
+import { inputsRead } from "../templates/inputs.js";
 
 /** The seeds come first, and commas part them, for a client that passes arguments by position and splits on spaces. */
 const COMMON: Readonly<Record<string, string>> = {
@@ -108,7 +110,7 @@ export function completeArgument(
         ? toList(preset.languages)
         : [];
   const values = choices
-    .filter((choice) => keyOf(choice).startsWith(keyOf(value.slice(earlier.length))))
+    .filter((choice) => foldName(choice).startsWith(foldName(value.slice(earlier.length))))
     .map((choice) => earlier + choice);
   return { completion: { values: values.slice(0, 100), total: values.length, hasMore: values.length > 100 } };
 }

@@ -1,6 +1,6 @@
 import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
-import { IoriPromptError } from "../contracts/error.js";
-import { VERSION } from "../contracts/version.js";
+import { IoriPromptError } from "../base/error.js";
+import { VERSION } from "../base/version.js";
 import type { Workspace } from "../project/workspace.js";
 import type { Environment } from "../templates/environment.js";
 import { completeArgument, getPrompt, listPrompts } from "./prompts.js";

@@ -1,25 +1,26 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
+import { type DataMap, own } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { foldName } from "../base/names.js";
+import { suggest } from "../base/near-match.js";
 import { toText } from "../bundle/to-text.js";
-import { readContext } from "../contracts/context.js";
-import { type DataMap, own } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
-import { refuse } from "../contracts/faults.js";
-import { suggest } from "../contracts/near-match.js";
-import { checkSchema } from "../contracts/user-schema.js";
+import { readContext } from "../contracts/read-context.js";
+import { roleFinder } from "../graph/roles.js";
+import { readTree } from "../graph/tree.js";
 import { DEFAULT_PRESET } from "../presets/built-ins.js";
 import type { Workspace } from "../project/workspace.js";
+import { refuse } from "../schema/faults.js";
+import { checkSchema } from "../schema/user-schema.js";
 import { titleOf } from "../specs/identity.js";
-import { roleFinder } from "../specs/roles.js";
-import { keyOf, readTree } from "../specs/tree.js";
 
 const MOST_LISTED = 200;
 const annotations = { readOnlyHint: true, openWorldHint: false };
 
 function listSpecs(workspace: Workspace, { query }: DataMap): string {
   const settings = workspace.specSettings();
-  const roleOf = roleFinder(settings.roles);
+  const roleOf = roleFinder(settings);
   const rows = readTree(settings).specs.map((spec) => [spec.id, roleOf(spec), spec.file, titleOf(spec)].join("\t"));
-  const found = rows.filter((row) => keyOf(row).includes(keyOf(`${query}`)));
+  const found = rows.filter((row) => foldName(row).includes(foldName(`${query}`)));
   const more = found.length > MOST_LISTED ? [`… and ${found.length - MOST_LISTED} more. Narrow the query.`] : [];
   return found.length > 0
     ? ["id\trole\tfile\ttitle", ...found.slice(0, MOST_LISTED), ...more].join("\n")

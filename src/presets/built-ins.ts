@@ -1,4 +1,4 @@
-import { builtInDefinitions } from "./built-in-definitions.js";
+import { builtInDefinitions } from "#precomputed/presets/built-in-definitions.js";
 import { buildRegistry } from "./registry.js";
 
 export const DEFAULT_PRESET = "default.codegen";

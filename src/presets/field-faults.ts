@@ -1,6 +1,6 @@
-import type { DataMap } from "../contracts/data.js";
-import { type Fault, faultsOf } from "../contracts/faults.js";
-import { validate } from "../contracts/generated/preset.js";
+import type { DataMap } from "../base/data.js";
+import { validate } from "../generated/preset.js";
+import { type Fault, faultsOf } from "../schema/faults.js";
 
 /** The ways in which a preset's fields break schemas/preset.schema.json. */
 export function fieldFaults(fields: DataMap): Fault[] {

@@ -1,5 +1,5 @@
-import { IoriPromptError, messageOf } from "../contracts/error.js";
-import { describeValue } from "../contracts/faults.js";
+import { IoriPromptError, messageOf } from "../base/error.js";
+import { describeValue } from "../schema/faults.js";
 
 /** Calls a plugin's function, and stamps a failure with the preset's name. */
 export function callHook<T>(preset: string, hook: string, call: () => T): T {

@@ -1,5 +1,5 @@
-import { byText } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
+import { byText } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
 
 /** `JA_jp` → `ja-JP`. */
 export function normalTag(tag: string): string {

@@ -1,9 +1,9 @@
-import { copyData, type DataMap, isMap, mapValues } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
-import { describeValue, refuse } from "../contracts/faults.js";
-import type { PresetData } from "../contracts/generated/config.js";
-import { cleanText } from "../contracts/text.js";
-import { fieldFaults } from "./field-faults.js";
+import { fieldFaults } from "#precomputed/presets/field-faults.js";
+import { copyData, type DataMap, isMap, mapValues } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { camelCase, cleanText } from "../base/text.js";
+import type { PresetData } from "../generated/config.js";
+import { describeValue, refuse } from "../schema/faults.js";
 import type { PresetPlugin } from "./plugin.js";
 
 /** A preset's own fields, under the names that YAML and JSON use. */
@@ -39,7 +39,6 @@ export type TemplateKey = (typeof TEMPLATE_KEYS)[number];
 
 /** The names that a plugin object spells in camelCase. */
 const COMPOUND = [...TEMPLATE_KEYS, "needs_context", "input_schema", "output_schema", "max_output_tokens"];
-const camelCase = (text: string) => text.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
 
 /** Swaps the two spellings, so that a plugin's `user_template` is an unknown key as a file's `userTemplate` is. */
 const respell = (key: string) =>

@@ -1,4 +1,4 @@
-import { type DataMap, isMap, present, toList } from "../contracts/data.js";
+import { type DataMap, isMap, present, toList } from "../base/data.js";
 import type { Fields, Layer } from "./layer.js";
 
 type Merge = (parent: DataMap, child: DataMap) => DataMap;

@@ -1,5 +1,6 @@
+import type { JsonSchema } from "../base/data.js";
 import type { Entry, Item } from "../contracts/context.js";
-import type { JsonSchema } from "../contracts/data.js";
+import type { OrderingRules } from "../select/ordering.js";
 import type { EnvironmentVariables } from "../templates/environment.js";
 
 /**
@@ -125,30 +126,6 @@ export interface TemplateVariables extends EnvironmentVariables {
   seeds: readonly SpecSummary[];
   /** All specs and attachments, before the budget. */
   specs: readonly SpecSummary[];
-}
-
-/** An ordering as data. The last three are globs on `rule_id`, and the earlier glob goes first. */
-export interface OrderingRules {
-  /**
-   * The order of neighbours at one distance. Seeds print first and attachments last.
-   * @example ["req", "if", "data"]
-   */
-  roles?: readonly string[] | null;
-  /**
-   * Print these first in each spec, after its preamble. The rest keep their order.
-   * @example ["llm_brief", "*summary"]
-   */
-  sections?: readonly string[] | null;
-  /**
-   * Under a budget, keep these before a spec's other sections.
-   * @example ["*acceptance*"]
-   */
-  prefer?: readonly string[] | null;
-  /**
-   * Leave these out of neighbours. In a seed they are the first to go.
-   * @example ["copyright"]
-   */
-  exclude?: readonly string[] | null;
 }
 
 /** What a hook knows of the prompt that is being built. */

@@ -1,4 +1,4 @@
-import { byText, isMap } from "../contracts/data.js";
+import { byText, isMap } from "../base/data.js";
 import type { Layer } from "./layer.js";
 import { mergeLayers } from "./merge.js";
 import type { ResolvedPreset } from "./resolve.js";

@@ -1,9 +1,9 @@
-import { byText, remember } from "../contracts/data.js";
-import { attempt, IoriPromptError, lines, raise } from "../contracts/error.js";
-import { suggest } from "../contracts/near-match.js";
+import { byText, remember } from "../base/data.js";
+import { attempt, IoriPromptError, lines, raise } from "../base/error.js";
+import { suggest } from "../base/near-match.js";
 import { type Layer, pluginLayer } from "./layer.js";
 import type { Localized, PresetPlugin } from "./plugin.js";
-import { isResolved, type ResolvedPreset, resolveLayers } from "./resolve.js";
+import { isResolved, type ResolvedPreset, resolveLayers, withOwnChanges } from "./resolve.js";
 import { isStored, type StoredPreset, storedLayers } from "./stored.js";
 
 /** What a registry takes: a plugin with any inputs, or an entry of `presets --export`. */
@@ -23,7 +23,10 @@ export interface Registry {
   list(): ResolvedPreset[];
   /** A new registry with these too. */
   with(plugins: readonly PresetDefinition[]): Registry;
-  /** @internal */
+}
+
+/** A registry of our making. A caller's may be any object of the public type, so no public function counts on this. */
+export interface OwnRegistry extends Registry {
   readonly definitions: ReadonlyMap<string, Definition>;
 }
 
@@ -68,6 +71,13 @@ export function define(definitions: Map<string, Definition>, definition: Definit
   definitions.set(name, definition);
 }
 
+const labelOf = (definition: Definition) => `preset ${nameOf(definition)} (${originOf(definition)})`;
+
+function unknownParent(definition: Definition, parentName: string, names: Iterable<string>): IoriPromptError {
+  const headline = `${labelOf(definition)} extends the unknown preset "${parentName}"`;
+  return new IoriPromptError("PRESET_NOT_FOUND", lines(headline, suggest(parentName, names)));
+}
+
 /** The layers of a definition, after those of its ancestors. */
 function lineage(
   definition: Definition,
@@ -77,15 +87,11 @@ function lineage(
   const parentName = definition.layers[0]?.fields.extends;
   if (definition.whole || !parentName) return definition.layers;
   const parent = all.get(parentName);
-  const who = `preset ${nameOf(definition)} (${originOf(definition)})`;
-  if (!parent) {
-    const hint = suggest(parentName, all.keys());
-    throw new IoriPromptError("PRESET_NOT_FOUND", lines(`${who} extends the unknown preset "${parentName}"`, hint));
-  }
+  if (!parent) throw unknownParent(definition, parentName, all.keys());
   const trail = [...below, definition];
   if (trail.includes(parent)) {
     const cycle = [...trail.slice(trail.indexOf(parent)), parent].map(nameOf).join(" → ");
-    throw new IoriPromptError("EXTENDS_CYCLE", lines(`${who} is in a cycle of extends`, cycle));
+    throw new IoriPromptError("EXTENDS_CYCLE", lines(`${labelOf(definition)} is in a cycle of extends`, cycle));
   }
   return [...lineage(parent, all, trail), ...definition.layers];
 }
@@ -97,7 +103,7 @@ function lineage(
 export function buildRegistry(
   all: ReadonlyMap<string, Definition>,
   onFaults: (faults: IoriPromptError[], name: string, partly?: ResolvedPreset) => void = ([first]) => raise(first),
-): Registry {
+): OwnRegistry {
   const definitions = new Map(all);
   const resolved = new Map<string, ResolvedPreset>();
   for (const [name, definition] of all) {
@@ -136,10 +142,26 @@ export function buildRegistry(
   });
 }
 
+/** The layers of a definition's parent, from a registry that may be the caller's own. */
+function inheritedLayers(definition: Definition, registry: Registry): readonly Layer[] {
+  const parentName = definition.layers[0]?.fields.extends;
+  if (definition.whole || !parentName) return [];
+  try {
+    return resolvePreset(parentName, registry).layers;
+  } catch (error) {
+    if (!(error instanceof IoriPromptError) || error.code !== "PRESET_NOT_FOUND") throw error;
+    throw unknownParent(
+      definition,
+      parentName,
+      registry.list().map(({ name }) => name),
+    );
+  }
+}
+
 /** A preset by name, or a plugin that is used once and may extend the registry's presets. */
-export function resolvePreset(preset: string | PresetDefinition | ResolvedPreset, registry: Registry): ResolvedPreset {
-  if (typeof preset === "string") return registry.get(preset);
-  if (isResolved(preset)) return preset;
+export function resolvePreset(asked: string | PresetDefinition | ResolvedPreset, registry: Registry): ResolvedPreset {
+  const preset = typeof asked === "string" ? registry.get(asked) : asked;
+  if (isResolved(preset)) return withOwnChanges(preset);
   const definition = toDefinition(preset);
-  return resolveLayers(lineage(definition, registry.definitions), raise);
+  return resolveLayers([...inheritedLayers(definition, registry), ...definition.layers], raise);
 }

@@ -1,5 +1,5 @@
+import { escapeMarkup, oneLine } from "../base/text.js";
 import type { Entry, Item } from "../contracts/context.js";
-import { escapeMarkup, oneLine } from "../contracts/text.js";
 import type { Frame, PresetContext } from "./plugin.js";
 
 /** A renderer's result with nothing omitted. */

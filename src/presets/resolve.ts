@@ -1,7 +1,9 @@
-import { byText, hashOf, isMap, type JsonSchema, present } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
+import type { DataMap } from "../base/data.js";
+import { byText, canonical, hashOf, isMap, type JsonSchema, mapValues, present } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { isClosed } from "../schema/inputs.js";
 import { ENVIRONMENT_NAMES } from "../templates/environment.js";
-import { type InputContract, isClosed, undeclaredVariables } from "../templates/inputs.js";
+import { type InputContract, undeclaredVariables } from "../templates/inputs.js";
 import type { LinkedTemplate } from "../templates/link.js";
 import { commonTags } from "./language.js";
 import { type Layer, respellKeys, TEMPLATE_KEYS, type TemplateKey } from "./layer.js";
@@ -86,6 +88,42 @@ export function inputContract(preset: ResolvedPreset, languages?: readonly strin
   };
 }
 
+const hashOfLayers = (layers: readonly Layer[]) =>
+  layers.some((layer) => holdsFunction(layer.fields)) ? null : hashOf(layerData(layers));
+
+/** The fields of a resolved preset that its layers give with no template parsed. */
+function settingsOf(fields: ReturnType<typeof mergeLayers>) {
+  return {
+    version: fields.version ?? null,
+    description: fields.description ?? "",
+    language: fields.language,
+    needsContext: fields.needs_context ?? true,
+    ordering: fields.ordering ?? {},
+    renderer: fields.renderer ?? "markdown",
+    inputSchema: fields.input_schema,
+    inputs: fields.inputs ?? {},
+    outputSchema: fields.output_schema,
+    params: respellKeys(present(fields.params ?? {})),
+  };
+}
+
+/** What a program changed in a resolved preset, as in `{ ...preset, renderer: "xml" }`, becomes a layer, and so is hashed. */
+export function withOwnChanges(preset: ResolvedPreset): ResolvedPreset {
+  const { name } = preset.layers.at(-1) as Layer;
+  const isSame = (a: unknown, b: unknown) =>
+    a === b || (!holdsFunction(b) && JSON.stringify(a, canonical) === JSON.stringify(b, canonical));
+  const changes = Object.entries({ name, ...settingsOf(mergeLayers(preset.layers)) }).flatMap(([key, before]) => {
+    const now = preset[key as keyof ResolvedPreset];
+    return isSame(before, now) ? [] : [[key, key === "params" ? respellKeys(preset.params) : (now ?? null)] as const];
+  });
+  if (changes.length === 0) return preset;
+  const changed = respellKeys(Object.fromEntries(changes));
+  const adjustment = (fields: DataMap): Layer => ({ name: preset.name, origin: "program", adjusts: true, fields });
+  // Maps merge from layer to layer, and these were replaced. So one layer clears them first.
+  const layers = [...preset.layers, adjustment(mapValues(changed, () => null)), adjustment(changed)];
+  return { ...preset, layers, hash: hashOfLayers(layers) };
+}
+
 /** `onFault` hears of each fault. If it returns, so does this, with what could be made of the rest. */
 export function resolveLayers(layers: readonly Layer[], onFault: OnFault): ResolvedPreset {
   const { name, origin } = layers.findLast(({ adjusts }) => !adjusts) as Layer;
@@ -95,19 +133,10 @@ export function resolveLayers(layers: readonly Layer[], onFault: OnFault): Resol
   const user = compileStack(layers, "user_template", partials, onFault);
   const preset: ResolvedPreset = {
     name,
-    version: fields.version ?? null,
-    description: fields.description ?? "",
     origin,
     languages: commonTags(languagesOf(system), languagesOf(user))?.toSorted(byText) ?? null,
-    language: fields.language,
-    needsContext: fields.needs_context ?? true,
-    ordering: fields.ordering ?? {},
-    renderer: fields.renderer ?? "markdown",
-    inputSchema: fields.input_schema,
-    inputs: fields.inputs ?? {},
-    outputSchema: fields.output_schema,
-    params: respellKeys(present(fields.params ?? {})),
-    hash: layers.some((layer) => holdsFunction(layer.fields)) ? null : hashOf(layerData(layers)),
+    ...settingsOf(fields),
+    hash: hashOfLayers(layers),
     layers,
     templates: { system_template: system, user_template: user },
   };

@@ -1,5 +1,5 @@
-import { isMap } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
+import { isMap } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
 import { type Layer, toLayer } from "./layer.js";
 import { layerData, type ResolvedPreset } from "./resolve.js";
 

@@ -1,6 +1,7 @@
-import { type DataMap, isMap, remember } from "../contracts/data.js";
-import { attempt, type IoriPromptError } from "../contracts/error.js";
-import { compileProgram, type LinkedTemplate, link, type Program } from "../templates/link.js";
+import { type DataMap, isMap, remember } from "../base/data.js";
+import { attempt, type IoriPromptError } from "../base/error.js";
+import { compileProgram, type LinkedTemplate, link } from "../templates/link.js";
+import type { Program } from "../templates/statements.js";
 import { callHook, wrongResult } from "./hooks.js";
 import { findTag, normalTag, servingTag } from "./language.js";
 import type { Layer, TemplateKey } from "./layer.js";

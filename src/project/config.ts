@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
 import { resolve, sep } from "node:path";
-import { isMap } from "../contracts/data.js";
-import { attempt, IoriPromptError, type OnWarning } from "../contracts/error.js";
-import type { Config } from "../contracts/generated/config.js";
+import { isMap } from "../base/data.js";
+import { attempt, IoriPromptError, type OnWarning } from "../base/error.js";
 import { pathFrom, statOf, upToGitRoot } from "../files/paths.js";
 import { readJson } from "../files/read.js";
+import type { Config } from "../generated/config.js";
 
 export const CONFIG_FILE = "iori_spec_config.yaml";
 const PACKAGE_KEY = "iori-prompt";

@@ -1,13 +1,16 @@
-import { fitBudget } from "../bundle/fit-budget.js";
-import { expectBudget, expectOption } from "../bundle/options.js";
-import { type Entry, readContext } from "../contracts/context.js";
-import { IoriPromptError } from "../contracts/error.js";
-import type { ContextBundle, ContextItem } from "../contracts/generated/context-bundle.js";
-import { applyRules } from "../presets/ordering.js";
-import { type Attachment, readAttachments } from "../specs/extra-files.js";
-import { gather } from "../specs/gather.js";
-import type { SpecSettings } from "../specs/settings.js";
+import { IoriPromptError } from "../base/error.js";
+import { expectBudget } from "../bundle/options.js";
+import type { Entry } from "../contracts/context.js";
+import { readContext } from "../contracts/read-context.js";
+import type { ContextBundle, ContextItem } from "../generated/context-bundle.js";
+import type { SpecSettings } from "../graph/settings.js";
+import { expectOption, refuseSnakeCase } from "../schema/options.js";
+import { fitBudget } from "../select/fit-budget.js";
+import { applyRules } from "../select/ordering.js";
+import { isSeed } from "../select/via.js";
+import { type Attachment, readAttachments } from "./attachments.js";
 import { warnOfCuts } from "./cuts.js";
+import { gather } from "./gather.js";
 
 /** The options of `project.context`. */
 export interface ContextOptions {
@@ -28,9 +31,13 @@ export interface ContextOptions {
 const isTexts = (value: unknown) =>
   Array.isArray(value) && value.every((member) => typeof member === "string" && member !== "");
 
-function withinBudget(items: readonly ContextItem[], maxTokens: number, { warn }: SpecSettings): ContextItem[] {
+function withinBudget(
+  items: readonly ContextItem[],
+  maxTokens: number,
+  { warn, conventions }: SpecSettings,
+): ContextItem[] {
   const read = readContext({ items }).items;
-  const entries = applyRules(read, {}, true);
+  const entries = applyRules(read, {}, conventions);
   const cost = ({ section }: Entry) => section.approx_tokens;
   const fit = fitBudget(entries, maxTokens, {
     cost,
@@ -43,7 +50,7 @@ function withinBudget(items: readonly ContextItem[], maxTokens: number, { warn }
       ...item,
       sections: item.sections.filter((_, index) => kept.has(read[i]?.sections[index] as Entry["section"])),
     }))
-    .filter(({ sections, via }) => sections.length > 0 || via === "seed");
+    .filter((item) => item.sections.length > 0 || isSeed(item));
 }
 
 export async function buildContext(
@@ -52,6 +59,7 @@ export async function buildContext(
   settings: SpecSettings,
 ): Promise<Required<ContextBundle>> {
   const { depth = 1, roles, maxTokens, sections = "all", always = [], attach = [] } = options;
+  refuseSnakeCase(options, ["maxTokens"]);
   if (!isTexts(seeds) || seeds.length === 0)
     throw new IoriPromptError("USAGE", "the seeds must be a list of one or more IDs or paths");
   expectOption("depth", depth, Number.isInteger(depth) && depth >= 0, "a whole number");
@@ -65,7 +73,7 @@ export async function buildContext(
   const all = [...specs, ...(await readAttachments(attach, settings))];
   const items = maxTokens === undefined ? all : withinBudget(all, maxTokens, settings);
   return {
-    seed_ids: specs.filter(({ via }) => via === "seed").map(({ id }) => id),
+    seed_ids: specs.filter(isSeed).map(({ id }) => id),
     strategy: sections === "schema" ? "schema" : "default",
     depth,
     roles: roles ? [...roles] : null,

@@ -1,13 +1,14 @@
-import type { Fit } from "../bundle/fit-budget.js";
+import { lines, type OnWarning } from "../base/error.js";
+import { listOf } from "../base/near-match.js";
 import type { Entry } from "../contracts/context.js";
-import { lines, type OnWarning } from "../contracts/error.js";
-import { listOf } from "../contracts/near-match.js";
+import type { Fit } from "../select/fit-budget.js";
+import { isSeed } from "../select/via.js";
 
 /** Says what a budget left out, and plainly if that was part of a seed. */
 export function warnOfCuts(entries: readonly Entry[], fit: Fit, maxTokens: number, warn: OnWarning): void {
   const dropped = entries.filter((entry) => !fit.kept.has(entry));
   if (dropped.length > 0) warn(`left out ${dropped.length} of ${entries.length} sections to fit ${maxTokens} tokens`);
-  const seeds = [...new Set(dropped.map(({ item }) => item).filter(({ via }) => via === "seed"))];
+  const seeds = [...new Set(dropped.map(({ item }) => item).filter(isSeed))];
   if (seeds.length === 0) return;
   const [noun, pronoun] = seeds.length > 1 ? ["seeds", "them"] : ["seed", "it"];
   warn(

@@ -2,14 +2,15 @@
  * Everything that touches the disk: the config, packs and specs.
  * @module iori-prompt/project
  */
-import { readContext } from "../contracts/context.js";
-import type { ContextBundle } from "../contracts/generated/context-bundle.js";
-import type { PromptBundle } from "../contracts/generated/prompt-bundle.js";
+
+import { readContext } from "../contracts/read-context.js";
+import type { ContextBundle } from "../generated/context-bundle.js";
+import type { PromptBundle } from "../generated/prompt-bundle.js";
 import type { Registry } from "../presets/registry.js";
 import type { ContextOptions } from "./context.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
-export type { Attachment } from "../specs/extra-files.js";
+export type { Attachment } from "./attachments.js";
 export type { ContextOptions, ProjectOptions, PromptOptions };
 
 /** A project's config and presets, loaded once. Its specs are read anew on each call of `context`. */

@@ -1,12 +1,12 @@
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type DataMap, isMap, present } from "../contracts/data.js";
-import { attempt, IoriPromptError, lines, messageOf } from "../contracts/error.js";
-import { describeValue } from "../contracts/faults.js";
-import { VERSION } from "../contracts/version.js";
+import { type DataMap, isMap, present } from "../base/data.js";
+import { attempt, IoriPromptError, lines, messageOf } from "../base/error.js";
+import { VERSION } from "../base/version.js";
 import { statOf } from "../files/paths.js";
 import { type Layer, pluginLayer } from "../presets/layer.js";
 import type { OnFault } from "../presets/template-stack.js";
+import { describeValue } from "../schema/faults.js";
 import type { Located } from "./locate-plugin.js";
 import { readPresetFolders } from "./preset-folder.js";
 

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
-import { type DataMap, isMap } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
+import { type DataMap, isMap } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
 import { pathFrom, statOf, typedPath, upToGitRoot, upward } from "../files/paths.js";
 import { readJson } from "../files/read.js";
 import type { Place } from "./preset-folder.js";

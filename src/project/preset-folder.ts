@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
-import { type DataMap, isMap } from "../contracts/data.js";
-import { attempt, IoriPromptError, lines } from "../contracts/error.js";
+import { type DataMap, isMap } from "../base/data.js";
+import { attempt, IoriPromptError, lines } from "../base/error.js";
 import { entriesOf, statOf } from "../files/paths.js";
 import { readText } from "../files/read.js";
 import { readData, readOwnData } from "../files/yaml.js";

@@ -1,20 +1,14 @@
-import type { DataMap } from "../contracts/data.js";
-import { attempt, IoriPromptError, lines, type OnWarning } from "../contracts/error.js";
-import { keyPath } from "../contracts/faults.js";
-import type { PresetData } from "../contracts/generated/config.js";
-import { didYouMean } from "../contracts/near-match.js";
+import type { DataMap } from "../base/data.js";
+import { attempt, IoriPromptError, lines, type OnWarning } from "../base/error.js";
+import { didYouMean } from "../base/near-match.js";
+import type { PresetData } from "../generated/config.js";
 import { builtIns } from "../presets/built-ins.js";
 import { TEMPLATE_KEYS, toLayer } from "../presets/layer.js";
-import {
-  buildRegistry,
-  type Definition,
-  define,
-  type PresetDefinition,
-  type Registry,
-  toDefinition,
-} from "../presets/registry.js";
+import type { OwnRegistry } from "../presets/registry.js";
+import { buildRegistry, type Definition, define, type PresetDefinition, toDefinition } from "../presets/registry.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import type { OnFault } from "../presets/template-stack.js";
+import { keyPath } from "../schema/faults.js";
 import type { FoundConfig } from "./config.js";
 import { discoverPacks, type Located, locatePlugin } from "./locate-plugin.js";
 
@@ -61,63 +55,96 @@ function applyEntry(definitions: Map<string, Definition>, name: string, data: Pr
   define(definitions, { layers: [layer] });
 }
 
-/** The built-ins, the program's presets, the listed and discovered plugins, and last the config's own entries. */
-export async function loadRegistry({ config, plugins, discover, onFault, warn }: Loading): Promise<Registry> {
-  const { root, name: file, data } = config;
-  const definitions = new Map(builtIns.definitions);
-  for (const plugin of plugins) define(definitions, toDefinition(plugin));
+/** The definitions so far, and what the later steps must know of them. */
+interface Collected {
+  readonly definitions: Map<string, Definition>;
+  /** The path of each plugin that was loaded, with the options and the entry point that it was loaded with. */
+  readonly loaded: Map<string, string>;
+  /** The presets that nobody asked for. A fault in one is only a warning. */
+  readonly discovered: Set<string>;
+}
 
-  const loaded = new Map<string, string>();
-  const discovered = new Set<string>();
-  const skip: OnFault = ({ message }) => warn(`skipped a discovered pack: ${message}`);
-  const load = async (use: string, options: DataMap | undefined, asker: string, isListed: boolean) => {
-    const fail = isListed ? onFault : skip;
-    const plugin: Located | undefined = attempt(() => locatePlugin(use, root, asker), fail);
-    const how = JSON.stringify([options, plugin?.specifier === plugin?.manifest?.name ? undefined : plugin?.specifier]);
-    if (!plugin || (isListed ? loaded.get(plugin.path) === how : loaded.has(plugin.path))) return;
-    loaded.set(plugin.path, how);
-    const { loadPlugin } = await import("./load-plugin.js");
-    const layers = await loadPlugin(plugin, options, root, fail).catch((error) => {
-      if (!(error instanceof IoriPromptError)) throw error;
-      fail(
-        isListed && error.code === "PLUGIN_FAILED"
-          ? new IoriPromptError(error.code, lines(error.message, `Listed in ${asker}.`), { cause: error.cause })
-          : error,
-      );
-      return [];
-    });
-    for (const layer of layers) {
-      if (!isListed) discovered.add(layer.name);
-      attempt(
-        () => define(definitions, { layers: [layer] }),
-        (error) => (error.code === "PRESET_DUPLICATE" ? onFault : fail)(error),
-      );
-    }
-  };
+/** A plugin to load. `asker` is what messages call the place that names it. */
+interface Wanted {
+  readonly use: string;
+  readonly options?: DataMap;
+  readonly asker: string;
+  readonly isListed: boolean;
+}
 
-  for (const [index, entry] of (data.prompt?.plugins ?? []).entries()) {
-    const { use, options } = typeof entry === "string" ? { use: entry, options: undefined } : entry;
-    await load(use, options, `${file}, prompt.plugins[${index}]`, true);
+function listedPlugins({ name: file, data }: FoundConfig): Wanted[] {
+  return (data.prompt?.plugins ?? []).map((entry, index) => ({
+    ...(typeof entry === "string" ? { use: entry } : entry),
+    asker: `${file}, prompt.plugins[${index}]`,
+    isListed: true,
+  }));
+}
+
+function discoveredPacks({ config, discover, warn }: Loading): Wanted[] {
+  if (!discover || config.data.prompt?.discover === false) return [];
+  const packs = attempt(
+    () => discoverPacks(config.root),
+    ({ message }) => warn(message),
+  );
+  return packs?.names.map((use) => ({ use, asker: packs.asker, isListed: false })) ?? [];
+}
+
+const skipping =
+  (warn: OnWarning): OnFault =>
+  ({ message }) =>
+    warn(`skipped a discovered pack: ${message}`);
+
+async function layersOf(plugin: Located, { options, asker, isListed }: Wanted, root: string, fail: OnFault) {
+  const { loadPlugin } = await import("./load-plugin.js");
+  return loadPlugin(plugin, options, root, fail).catch((error) => {
+    if (!(error instanceof IoriPromptError)) throw error;
+    fail(
+      isListed && error.code === "PLUGIN_FAILED"
+        ? new IoriPromptError(error.code, lines(error.message, `Listed in ${asker}.`), { cause: error.cause })
+        : error,
+    );
+    return [];
+  });
+}
+
+async function addPlugin({ definitions, loaded, discovered }: Collected, wanted: Wanted, loading: Loading) {
+  const { use, options, asker, isListed } = wanted;
+  const { config, onFault, warn } = loading;
+  const fail = isListed ? onFault : skipping(warn);
+  const plugin: Located | undefined = attempt(() => locatePlugin(use, config.root, asker), fail);
+  const how = JSON.stringify([options, plugin?.specifier === plugin?.manifest?.name ? undefined : plugin?.specifier]);
+  if (!plugin || (isListed ? loaded.get(plugin.path) === how : loaded.has(plugin.path))) return;
+  loaded.set(plugin.path, how);
+  for (const layer of await layersOf(plugin, wanted, config.root, fail)) {
+    if (!isListed) discovered.add(layer.name);
+    attempt(
+      () => define(definitions, { layers: [layer] }),
+      (error) => (error.code === "PRESET_DUPLICATE" ? onFault : fail)(error),
+    );
   }
-  const packs =
-    discover && data.prompt?.discover !== false
-      ? attempt(
-          () => discoverPacks(root),
-          ({ message }) => warn(message),
-        )
-      : undefined;
-  for (const name of packs?.names ?? []) await load(name, undefined, `${packs?.asker}`, false);
+}
 
-  for (const [name, entry] of Object.entries(data.prompt?.presets ?? {})) {
+function addConfigEntries({ definitions, discovered }: Collected, { config, onFault }: Loading): void {
+  for (const [name, entry] of Object.entries(config.data.prompt?.presets ?? {})) {
     discovered.delete(name);
     attempt(
-      () => applyEntry(definitions, name, entry, file),
+      () => applyEntry(definitions, name, entry, config.name),
       (error) => onFault(error, name),
     );
   }
-  return buildRegistry(definitions, (faults, name, partly) => {
+}
+
+/** The built-ins, the program's presets, the listed and discovered plugins, and last the config's own entries. */
+export async function loadRegistry(loading: Loading): Promise<OwnRegistry> {
+  const { config, plugins, onFault, warn } = loading;
+  const collected: Collected = { definitions: new Map(builtIns.definitions), loaded: new Map(), discovered: new Set() };
+  for (const plugin of plugins) define(collected.definitions, toDefinition(plugin));
+  for (const wanted of listedPlugins(config)) await addPlugin(collected, wanted, loading);
+  for (const wanted of discoveredPacks(loading)) await addPlugin(collected, wanted, loading);
+  addConfigEntries(collected, loading);
+  return buildRegistry(collected.definitions, (faults, name, partly) => {
     for (const fault of faults) {
-      if (discovered.has(name)) skip(fault);
+      if (collected.discovered.has(name)) skipping(warn)(fault);
       else onFault(fault, name, partly);
     }
   });

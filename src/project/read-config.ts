@@ -1,13 +1,13 @@
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Explorer } from "cosmiconfig/dist/Explorer.js";
-import { copyData, isMap } from "../contracts/data.js";
-import { IoriPromptError, lines, messageOf, type OnWarning } from "../contracts/error.js";
-import { checked } from "../contracts/faults.js";
-import { type Config, validate } from "../contracts/generated/config.js";
-import { didYouMean } from "../contracts/near-match.js";
+import { copyData, isMap } from "../base/data.js";
+import { IoriPromptError, lines, messageOf, type OnWarning } from "../base/error.js";
+import { didYouMean } from "../base/near-match.js";
 import { statOf } from "../files/paths.js";
 import { readData, refuseUnquotedTemplates } from "../files/yaml.js";
+import { type Config, validate } from "../generated/config.js";
+import { checked } from "../schema/faults.js";
 
 interface Search {
   readonly places: string[];

@@ -1,9 +1,11 @@
 import { dirname, join, resolve } from "node:path";
-import { toList } from "../contracts/data.js";
-import type { OnWarning } from "../contracts/error.js";
-import { globMatcher } from "../contracts/glob.js";
+import { toList } from "../base/data.js";
+import type { OnWarning } from "../base/error.js";
+import { globMatcher } from "../base/glob.js";
 import { isInside, pathFrom, statOf, typedPath } from "../files/paths.js";
-import type { SpecRoot, SpecSettings } from "../specs/settings.js";
+import type { SpecRoot } from "../files/reach.js";
+import { CONVENTIONS } from "../graph/conventions.js";
+import type { SpecSettings } from "../graph/settings.js";
 import type { FoundConfig } from "./config.js";
 
 type Globs = string | readonly string[] | null | undefined;
@@ -49,6 +51,7 @@ export function specSettings(config: FoundConfig & { cwd: string }, warn: OnWarn
     always: toList(data.prompt?.context?.always),
     roles: data.prompt?.context?.roles ?? {},
     sectionSchema: named ? resolve(root, typedPath(named)) : beside && statOf(beside) ? beside : undefined,
+    conventions: CONVENTIONS,
     confined,
     warn,
   };

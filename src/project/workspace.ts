@@ -1,17 +1,19 @@
+import { type OnWarning, raise } from "../base/error.js";
 import { type Build, buildPrompt } from "../bundle/build.js";
 import type { BuildOptions } from "../bundle/options.js";
 import type { ReadContext } from "../contracts/context.js";
-import { type OnWarning, raise } from "../contracts/error.js";
-import type { ContextBundle } from "../contracts/generated/context-bundle.js";
-import { type PresetDefinition, type Registry, resolvePreset } from "../presets/registry.js";
+import type { ContextBundle } from "../generated/context-bundle.js";
+import type { SpecSettings } from "../graph/settings.js";
+import type { OwnRegistry } from "../presets/registry.js";
+import { type PresetDefinition, resolvePreset } from "../presets/registry.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
-import type { SpecSettings } from "../specs/settings.js";
+import { refuseSnakeCase } from "../schema/options.js";
 import type { StoreReader } from "../store/load-preset.js";
+import { selectPreset, unknownChoices } from "./choose-preset.js";
 import { type FoundConfig, findConfig } from "./config.js";
 import type { ContextOptions } from "./context.js";
 import { warnOfCuts } from "./cuts.js";
 import { loadRegistry, type OnLoadFault } from "./presets.js";
-import { selectPreset, unknownChoices } from "./select.js";
 import { specSettings } from "./spec-settings.js";
 
 /** The options of `loadProject`. */
@@ -43,7 +45,7 @@ export interface WorkspaceOptions extends ProjectOptions {
 /** A loaded project, with what the shells need beyond the public `Project`. */
 export interface Workspace {
   readonly config: FoundConfig & { cwd: string };
-  readonly registry: Registry;
+  readonly registry: OwnRegistry;
   readonly warn: OnWarning;
   /** Where the store is, if there is one. A `file:` URL starts at `base`. */
   readonly store: { at: string | StoreReader; base: string; prefix: string | undefined } | undefined;
@@ -55,6 +57,7 @@ export interface Workspace {
 }
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
+  refuseSnakeCase(options, ["onWarning"]);
   const { onWarning: warn = () => {}, onDecision, onFault = raise, plugins = [] } = options;
   const config = await findConfig(options, warn);
   onDecision?.(`config: ${config.path ?? "none"}`);
@@ -101,7 +104,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     async build(context, promptOptions) {
       const { maxTokens } = promptOptions;
       const preset = await workspace.preset(promptOptions.preset, context);
-      const checkSchema = preset.inputSchema && (await import("../contracts/user-schema.js")).checkSchema;
+      const checkSchema = preset.inputSchema && (await import("../schema/user-schema.js")).checkSchema;
       const countTokens =
         promptOptions.countTokens ??
         (maxTokens === undefined ? undefined : (await import("../tokenizer.js")).countTokens);

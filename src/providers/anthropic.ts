@@ -1,4 +1,4 @@
-import { type JsonSchema, present } from "../contracts/data.js";
+import { type JsonSchema, present } from "../base/data.js";
 import type { Call } from "./call.js";
 import { type Dialect, isOpenEnded, nodesOf, reduceSchema, unsupported } from "./reduce-schema.js";
 

@@ -1,5 +1,5 @@
-import type { JsonSchema } from "../contracts/data.js";
-import type { PromptMetadata } from "../contracts/generated/prompt-bundle.js";
+import type { JsonSchema } from "../base/data.js";
+import type { PromptMetadata } from "../generated/prompt-bundle.js";
 
 /** What every vendor's request is made from. */
 export interface Call extends Omit<NonNullable<PromptMetadata["params"]>, "model" | "samples"> {

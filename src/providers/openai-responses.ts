@@ -1,4 +1,4 @@
-import { present } from "../contracts/data.js";
+import { present } from "../base/data.js";
 import type { Call } from "./call.js";
 import { openAISchema } from "./openai.js";
 

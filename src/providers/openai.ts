@@ -1,4 +1,4 @@
-import { isMap, type JsonSchema, present, toList } from "../contracts/data.js";
+import { isMap, type JsonSchema, present, toList } from "../base/data.js";
 import type { Call } from "./call.js";
 import { type Dialect, isOpenEnded, nodesOf, reduceSchema, unsupported } from "./reduce-schema.js";
 

@@ -1,5 +1,5 @@
-import { type DataMap, isMap, type JsonSchema, mapValues, toList } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
+import { type DataMap, isMap, type JsonSchema, mapValues, toList } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
 
 /** The part of JSON Schema that a vendor accepts. */
 export interface Dialect {

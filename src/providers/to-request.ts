@@ -1,7 +1,7 @@
-import { IoriPromptError, lines } from "../contracts/error.js";
-import type { PromptBundle } from "../contracts/generated/prompt-bundle.js";
-import { suggest } from "../contracts/near-match.js";
-import { estimateTokens } from "../contracts/text.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { suggest } from "../base/near-match.js";
+import { estimateTokens } from "../base/text.js";
+import type { PromptBundle } from "../generated/prompt-bundle.js";
 import { type AnthropicRequest, anthropic } from "./anthropic.js";
 import type { Call } from "./call.js";
 import { type GeminiRequest, gemini } from "./gemini.js";

@@ -1,4 +1,4 @@
-import { enforce } from "../contracts/limits.js";
+import { enforce } from "../base/limits.js";
 
 /** A stretch of a reply that starts as JSON does. */
 export interface Candidate {

@@ -1,11 +1,11 @@
-import { copyData, hashOf, type JsonSchema, toList } from "../contracts/data.js";
-import { attempt, IoriPromptError } from "../contracts/error.js";
-import type { Fault } from "../contracts/faults.js";
-import type { PromptBundle } from "../contracts/generated/prompt-bundle.js";
-import { enforce } from "../contracts/limits.js";
-import { cleanText, parseJson } from "../contracts/text.js";
-import { checkSchema } from "../contracts/user-schema.js";
-import { propertiesOf } from "../templates/inputs.js";
+import { copyData, hashOf, type JsonSchema, toList } from "../base/data.js";
+import { attempt, IoriPromptError } from "../base/error.js";
+import { enforce } from "../base/limits.js";
+import { cleanText, parseJson } from "../base/text.js";
+import type { PromptBundle } from "../generated/prompt-bundle.js";
+import type { Fault } from "../schema/faults.js";
+import { propertiesOf } from "../schema/inputs.js";
+import { checkSchema } from "../schema/user-schema.js";
 import { type Candidate, findJson } from "./find-json.js";
 
 /** The value in a reply, or every fault that it has. */

@@ -1,6 +1,7 @@
 import MarkdownIt, { type Token } from "markdown-it";
-import { remember } from "../contracts/data.js";
-import { markdownOf, type Spec } from "./tree.js";
+import { remember } from "../base/data.js";
+import type { Spec } from "./spec.js";
+import { markdownOf } from "./spec.js";
 
 /** A block of a document, by its lines: `[start, end)`. */
 export interface Block {

@@ -1,7 +1,8 @@
-import { IoriPromptError, lines } from "../contracts/error.js";
-import { didYouMean, listOf } from "../contracts/near-match.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { foldName } from "../base/names.js";
+import { didYouMean, listOf } from "../base/near-match.js";
 import { documentOf, textOfLines } from "./document.js";
-import { keyOf, type Spec } from "./tree.js";
+import type { Spec } from "./spec.js";
 
 const CHECKBOX = /^\[[ xX~-]\]\*?\s*/;
 
@@ -44,7 +45,7 @@ function placesIn(spec: Spec) {
 
 /** A line that would be the focus if Markdown read it as its author meant. */
 function lookalike(specs: readonly Spec[], key: string): string | undefined {
-  const starts = (row: string) => key !== "" && startsWithWords(keyOf(wordsOf(row)), key);
+  const starts = (row: string) => key !== "" && startsWithWords(foldName(wordsOf(row)), key);
   const row = specs.flatMap((spec) => documentOf(spec).lines).find(starts);
   const rule = 'A plain space must follow its "-" or "#", and it must not be in a code block.';
   return row && `The line ${listOf([row])} is neither, to Markdown. ${rule}`;
@@ -53,11 +54,13 @@ function lookalike(specs: readonly Spec[], key: string): string | undefined {
 /** The one heading or list item of these specs that starts with `wanted`, with all that is nested under it. */
 export function findFocus(specs: readonly Spec[], wanted: string): { spec: Spec; text: string } {
   const places = specs.flatMap(placesIn);
-  const key = keyOf(wordsOf(wanted));
-  const starting = places.filter(({ names }) => key !== "" && names.some((name) => startsWithWords(keyOf(name), key)));
+  const key = foldName(wordsOf(wanted));
+  const starting = places.filter(
+    ({ names }) => key !== "" && names.some((name) => startsWithWords(foldName(name), key)),
+  );
   // A heading or a checkbox defines a task. A plain item that starts alike ("T003 blocks T007") only refers to it.
   const defining = starting.some(({ defines }) => defines) ? starting.filter(({ defines }) => defines) : starting;
-  const exact = defining.filter(({ names }) => names.some((name) => keyOf(name) === key));
+  const exact = defining.filter(({ names }) => names.some((name) => foldName(name) === key));
   const [found, ...others] = exact.length > 0 ? exact : defining;
   const where = specs.length > 3 ? `${specs.length} specs` : specs.map(({ file }) => file).join(", ");
   if (!found) {

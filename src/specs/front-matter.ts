@@ -1,5 +1,5 @@
-import { copyData, type DataMap, isMap } from "../contracts/data.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
+import { copyData, type DataMap, isMap } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
 import { parseYaml } from "../files/yaml.js";
 
 // A rule (`---`) may open a document too. Front matter has a key first, comments and blank lines aside.
@@ -41,6 +41,6 @@ export function headOf(bytes: Buffer): Buffer {
 }
 
 /** A scalar of the front matter. Empty for anything else, and for YAML's ways to say null. */
-export function textOf(value: unknown): string {
+export function scalarOf(value: unknown): string {
   return typeof value === "string" && !/^(~|null)$/.test(value) ? value.trim() : "";
 }

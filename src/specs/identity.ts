@@ -1,29 +1,27 @@
-import { stemOf } from "../contracts/context.js";
-import { oneLine } from "../contracts/text.js";
+import { foldName, stemOf } from "../base/names.js";
+import { oneLine } from "../base/text.js";
 import { documentOf, textOfLines } from "./document.js";
-import { textOf } from "./front-matter.js";
+import { scalarOf } from "./front-matter.js";
 import { ruleIdOf } from "./rule-id.js";
+import type { Spec } from "./spec.js";
 import { titleHeading } from "./split.js";
-import { keyOf, type Spec } from "./tree.js";
 
 export function titleOf(spec: Spec): string {
   const { id, meta, file } = spec;
   const title = oneLine(
-    textOf(meta.spec_title) || textOf(meta.title) || titleHeading(documentOf(spec))?.text || stemOf(file),
+    scalarOf(meta.spec_title) || scalarOf(meta.title) || titleHeading(documentOf(spec))?.text || stemOf(file),
   );
   const open = title.replace(/^\[/, "");
-  const rest = keyOf(open.slice(0, id.length)) === keyOf(id) ? open.slice(id.length) : "";
+  const rest = foldName(open.slice(0, id.length)) === foldName(id) ? open.slice(id.length) : "";
   // A word that is the ID is part of the title ("Design of the cache"), unless punctuation sets it apart.
   const separator = /\d/.test(id) ? /^(?:\]|[\s:：—–]|[-.]\s)+/ : /^(?:\]\s*|\s*[:：—–]\s*|\s+-\s+)/;
   return (separator.test(rest) && rest.replace(separator, "")) || title;
 }
 
-export function statusOf(spec: Spec): string {
-  if (textOf(spec.meta.status)) return textOf(spec.meta.status);
+export function statusOf(spec: Spec, sectionName: RegExp): string {
+  if (scalarOf(spec.meta.status)) return scalarOf(spec.meta.status);
   const document = documentOf(spec);
-  const index = document.headings.findIndex(
-    ({ text, level }) => level <= 2 && /^(status|ステータス|状態)$/.test(ruleIdOf(text)),
-  );
+  const index = document.headings.findIndex(({ text, level }) => level <= 2 && sectionName.test(ruleIdOf(text)));
   const heading = document.headings[index];
   if (!heading) return "";
   const body = textOfLines(document, {

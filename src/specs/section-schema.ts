@@ -1,10 +1,11 @@
-import { IoriPromptError, lines } from "../contracts/error.js";
-import { checked } from "../contracts/faults.js";
-import { validate } from "../contracts/generated/section-schema.js";
+import { IoriPromptError, lines } from "../base/error.js";
 import { pathFrom, statOf } from "../files/paths.js";
+import type { Reach } from "../files/reach.js";
+import { expectReadable } from "../files/reach.js";
 import { readData } from "../files/yaml.js";
+import { validate } from "../generated/section-schema.js";
+import { checked } from "../schema/faults.js";
 import { ruleIdOf } from "./rule-id.js";
-import { expectReadable, type SpecSettings } from "./settings.js";
 
 export interface SectionRule {
   readonly id: string;
@@ -16,8 +17,8 @@ export interface SectionRule {
 }
 
 /** The rules of the project's section schema, in either format. A schema that is gone only matters if it must filter. */
-export function readSectionRules(settings: SpecSettings, mustFilter: boolean): SectionRule[] {
-  const { root, sectionSchema: path, warn } = settings;
+export function readSectionRules(reach: Reach, path: string | undefined, mustFilter: boolean): SectionRule[] {
+  const { root, warn } = reach;
   const name = path && pathFrom(root, path);
   if (!path || !name || !statOf(path)) {
     const fault = name ? `the section schema ${name} does not exist` : "the config names no section schema";
@@ -25,7 +26,7 @@ export function readSectionRules(settings: SpecSettings, mustFilter: boolean): S
     if (name) warn(`${fault}, so sections are named by their headings`);
     return [];
   }
-  expectReadable(settings, path, name);
+  expectReadable(reach, path, name);
   const { rules = [], sections = [] } = checked(
     validate,
     readData(path, name) ?? {},

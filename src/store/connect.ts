@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { IoriPromptError, lines, messageOf, type OnWarning } from "../contracts/error.js";
+import { IoriPromptError, lines, messageOf, type OnWarning } from "../base/error.js";
 import type { Registry } from "../presets/registry.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import type { Backend } from "./backend.js";

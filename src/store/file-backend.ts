@@ -7,7 +7,7 @@ import type { Backend } from "./backend.js";
 /** Escapes all that could leave the folder, and capitals too, which some file systems do not tell apart. */
 const fileOf = (key: string) =>
   key.replace(/^\.|[^a-z0-9._\u0080-\uffff-]/g, (char) => `%${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
-const keyOf = (file: string) =>
+const storeKeyOfFile = (file: string) =>
   file.replace(/%([0-7][0-9a-f])/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
 
 /** A file for each key, in one folder. */
@@ -39,7 +39,7 @@ export function fileBackend(folder: string): Backend {
       const files = statOf(folder) ? entriesOf(folder, folder).map(({ name }) => name) : [];
       return files
         .filter((file) => !file.startsWith("."))
-        .map(keyOf)
+        .map(storeKeyOfFile)
         .filter((key) => key.startsWith(prefix));
     },
     close() {},

@@ -1,6 +1,6 @@
-import { type DataMap, isMap } from "../contracts/data.js";
-import { IoriPromptError } from "../contracts/error.js";
-import { parseJson } from "../contracts/text.js";
+import { type DataMap, isMap } from "../base/data.js";
+import { IoriPromptError } from "../base/error.js";
+import { parseJson } from "../base/text.js";
 import { toLayer } from "../presets/layer.js";
 import { checkFormat } from "../presets/stored.js";
 

@@ -1,8 +1,9 @@
-import { IoriPromptError, lines, messageOf, raise } from "../contracts/error.js";
-import { checkSchema } from "../contracts/user-schema.js";
+import { attempt, IoriPromptError, lines, messageOf, raise } from "../base/error.js";
 import type { Registry } from "../presets/registry.js";
 import { type ResolvedPreset, resolveLayers } from "../presets/resolve.js";
 import { storedLayers } from "../presets/stored.js";
+import { refuseSnakeCase } from "../schema/options.js";
+import { checkSchema } from "../schema/user-schema.js";
 import { keysOf, parseEntry, parseOverrides, redact } from "./keys.js";
 import { withOverrides } from "./overrides.js";
 
@@ -82,10 +83,9 @@ export async function readActive(
  * const bundle = buildPromptBundle(null, { preset, inputs });
  * ```
  */
-export async function loadPreset(
-  name: string,
-  { store, prefix, fallback, onWarning }: LoadPresetOptions,
-): Promise<ResolvedPreset> {
+export async function loadPreset(name: string, options: LoadPresetOptions): Promise<ResolvedPreset> {
+  refuseSnakeCase(options, ["onWarning"]);
+  const { store, prefix, fallback, onWarning } = options;
   const read = async () => {
     const key = keysOf(name, prefix).params;
     const [preset, overrides] = await Promise.all([readActive(store, name, prefix), (async () => store.get(key))()]);
@@ -95,8 +95,13 @@ export async function loadPreset(
     return { ...(await withinTime(READ_TIMEOUT_MS, read())), source: "store" };
   } catch (error) {
     const reason = redact(messageOf(error));
-    if (!fallback.definitions.has(name)) onWarning?.(reason);
-    const preset = fallback.get(name);
+    const preset = attempt(
+      () => fallback.get(name),
+      (missing) => {
+        onWarning?.(reason);
+        throw missing;
+      },
+    ) as ResolvedPreset;
     onWarning?.(lines(`using ${name} from the files`, reason));
     return { ...preset, source: "files" };
   }

@@ -1,10 +1,10 @@
 import semver from "semver";
-import { byText, type DataMap, hashOf } from "../contracts/data.js";
-import { attempt, IoriPromptError, lines } from "../contracts/error.js";
-import { suggest } from "../contracts/near-match.js";
+import { byText, type DataMap, hashOf } from "../base/data.js";
+import { attempt, IoriPromptError, lines } from "../base/error.js";
+import { suggest } from "../base/near-match.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import { FORMAT_VERSION, toStored } from "../presets/stored.js";
-import { inputFromText } from "../templates/inputs.js";
+import { inputFromText } from "../schema/inputs.js";
 import type { Backend } from "./backend.js";
 import { DEFAULT_PREFIX, keysOf, parseEntry, parseOverrides } from "./keys.js";
 import { checkSchemas, readActive, readVersion } from "./load-preset.js";

@@ -1,11 +1,12 @@
-import { type DataMap, isMap, type JsonSchema, own } from "../contracts/data.js";
-import { IoriPromptError, lines, raise } from "../contracts/error.js";
-import { refuse } from "../contracts/faults.js";
-import { suggest } from "../contracts/near-match.js";
-import { checkSchema } from "../contracts/user-schema.js";
+import { type DataMap, isMap, type JsonSchema, own } from "../base/data.js";
+import { IoriPromptError, lines, raise } from "../base/error.js";
+import { suggest } from "../base/near-match.js";
 import { toLayer } from "../presets/layer.js";
 import { inputContract, type ResolvedPreset, resolveLayers } from "../presets/resolve.js";
-import { inputsRead, propertiesOf } from "../templates/inputs.js";
+import { refuse } from "../schema/faults.js";
+import { propertiesOf } from "../schema/inputs.js";
+import { checkSchema } from "../schema/user-schema.js";
+import { inputsRead } from "../templates/inputs.js";
 
 /** The schema of the input at a path such as `thresholds.Light`. A key that the preset does not know is an error. */
 export function schemaAt(preset: ResolvedPreset, path: readonly string[]): JsonSchema | undefined {

@@ -1,4 +1,4 @@
-import { IoriPromptError, lines } from "../contracts/error.js";
+import { IoriPromptError, lines } from "../base/error.js";
 import type { Backend } from "./backend.js";
 
 const SWAP = "if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('SET', KEYS[1], ARGV[2]) end";

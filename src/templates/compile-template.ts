@@ -1,8 +1,10 @@
-import { copyData, type JsonSchema } from "../contracts/data.js";
-import { IoriPromptError } from "../contracts/error.js";
-import { checkSchema } from "../contracts/user-schema.js";
+import { copyData, type JsonSchema } from "../base/data.js";
+import { IoriPromptError } from "../base/error.js";
+import { isClosed } from "../schema/inputs.js";
+import { refuseSnakeCase } from "../schema/options.js";
+import { checkSchema } from "../schema/user-schema.js";
 import { ENVIRONMENT_NAMES, type Environment, variablesOf } from "./environment.js";
-import { type InputContract, isClosed, resolveInputs, undeclaredVariables } from "./inputs.js";
+import { type InputContract, resolveInputs, undeclaredVariables } from "./inputs.js";
 import { compileProgram, link } from "./link.js";
 
 /** The options of {@link compileTemplate}. */
@@ -31,6 +33,7 @@ export interface CompiledTemplate {
  * ```
  */
 export function compileTemplate(source: string, options: CompileTemplateOptions = {}): CompiledTemplate {
+  refuseSnakeCase(options, ["inputSchema"]);
   const { name = "template", partials = {}, inputSchema } = options;
   const owner = options.name ? `template ${name}` : "the template";
   const compile = (text: unknown, file: string) => {

@@ -1,5 +1,5 @@
-import type { DataMap } from "../contracts/data.js";
-import { IoriPromptError } from "../contracts/error.js";
+import type { DataMap } from "../base/data.js";
+import { IoriPromptError } from "../base/error.js";
 
 /** What a host tells a template about its surroundings. The library reads no clock and no folder by itself. */
 export interface Environment {

@@ -1,6 +1,6 @@
 import type { Node } from "nunjucks/src/parser.js";
-import { isMap, own } from "../contracts/data.js";
-import { didYouMean, suggest } from "../contracts/near-match.js";
+import { isMap, own } from "../base/data.js";
+import { didYouMean, suggest } from "../base/near-match.js";
 import { placeOf, TemplateFault } from "./fault.js";
 import { FILTERS } from "./filters.js";
 import type { Scope } from "./scope.js";

@@ -1,4 +1,4 @@
-import { type ErrorCode, IoriPromptError, lines } from "../contracts/error.js";
+import { type ErrorCode, IoriPromptError, lines } from "../base/error.js";
 
 /** A fault at a place in a template. It does not know its preset, because presets share the templates they inherit. */
 export class TemplateFault extends Error {

@@ -1,4 +1,4 @@
-import { copyData, isMap } from "../contracts/data.js";
+import { copyData, isMap } from "../base/data.js";
 import { asList, asNumber, asText, isTrue, wrongValue } from "./values.js";
 
 interface Filter {

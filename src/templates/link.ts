@@ -1,6 +1,6 @@
-import type { DataMap } from "../contracts/data.js";
-import type { IoriPromptError } from "../contracts/error.js";
-import { suggest } from "../contracts/near-match.js";
+import type { DataMap } from "../base/data.js";
+import type { IoriPromptError } from "../base/error.js";
+import { suggest } from "../base/near-match.js";
 import { blaming, TemplateFault } from "./fault.js";
 import { rootScope } from "./scope.js";
 import { compileSource, type Program } from "./statements.js";

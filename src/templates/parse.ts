@@ -1,6 +1,6 @@
 import lexer from "nunjucks/src/lexer.js";
 import parser, { type Node } from "nunjucks/src/parser.js";
-import { messageOf, raise } from "../contracts/error.js";
+import { messageOf, raise } from "../base/error.js";
 import { placeOf, TemplateFault } from "./fault.js";
 
 const AS_TEXT = "To print such text as it is, put it between {% raw %} and {% endraw %}.";

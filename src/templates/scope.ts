@@ -1,5 +1,5 @@
-import { type DataMap, own } from "../contracts/data.js";
-import { enforce } from "../contracts/limits.js";
+import { type DataMap, own } from "../base/data.js";
+import { enforce } from "../base/limits.js";
 
 /** The state of one render, as one block of a template sees it. */
 export interface Scope {

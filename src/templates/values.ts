@@ -1,5 +1,5 @@
-import { isMap } from "../contracts/data.js";
-import { describeValue } from "../contracts/faults.js";
+import { isMap } from "../base/data.js";
+import { describeValue } from "../schema/faults.js";
 import { TemplateFault } from "./fault.js";
 
 /** A value of the wrong kind. The expression that meets it adds the variable's name and the place. */

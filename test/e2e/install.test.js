@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { beforeAll, expect, inject, test } from "vitest";
@@ -40,10 +40,22 @@ beforeAll(async () => install(home, inject("tarball"), await pack(ADR_GATES)));
 
 test("from the tarball, the binary and the import do the main job", () => expectMainJob(home));
 
-test("so they do from a git URL", { timeout: 300_000 }, async () => {
+test("the install is 25 MB or less, with the licence of each package that is inlined", async () => {
+  expect(Number.parseInt(await succeed("du", ["-sm", "node_modules"], { cwd: home }), 10)).toBeLessThanOrEqual(25);
+  expect(readdirSync(join(home, "node_modules/iori-prompt/dist/licenses"), { recursive: true })).toEqual(
+    expect.arrayContaining(["gpt-tokenizer.txt", "nunjucks.txt", "@modelcontextprotocol/server.txt", "zod.txt"]),
+  );
+});
+
+test("a user's bundle of the main entry holds no tokenizer", () => {
+  const contents = 'export * from "iori-prompt";';
+  const { metafile } = buildSync({ stdin: { contents, resolveDir: home }, bundle: true, write: false, metafile: true });
+  expect(Object.values(metafile.outputs)[0].bytes).toBeLessThan(1_000_000);
+});
+
+test("the main job works from a git URL too", { timeout: 300_000 }, async () => {
   const [repo, user] = [folder(), folder({ "package.json": {} })];
-  const isSource = (path) =>
-    !/^\/(\.git|node_modules|dist|test|docs|src\/contracts\/generated)$/.test(path.slice(REPO.length));
+  const isSource = (path) => !/^\/(\.git|node_modules|dist|test|docs|src\/generated)$/.test(path.slice(REPO.length));
   cpSync(REPO, repo, { recursive: true, filter: isSource });
   const commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm all";
   await succeed("sh", ["-c", commit], { cwd: repo });

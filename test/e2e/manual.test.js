@@ -119,6 +119,6 @@ test("the manual lists every error code", () => {
   const codesIn = (file, pattern) => [...textOf(file).matchAll(pattern)].map(([, code]) => code);
   expect(codesIn("docs/cli.md", /^\| `([A-Z_]+)`/gm)).toEqual([
     "USAGE",
-    ...codesIn("src/contracts/error.ts", /\| "(\w+)"/g).slice(1),
+    ...codesIn("src/base/error.ts", /\| "(\w+)"/g).slice(1),
   ]);
 });

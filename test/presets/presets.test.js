@@ -1,6 +1,6 @@
-import { buildPromptBundle, createRegistry, definePreset, toText } from "iori-prompt";
+import { buildPromptBundle, compileTemplate, createRegistry, definePreset, loadPreset, toText } from "iori-prompt";
 import { describe, expect, test } from "vitest";
-import { CONTEXT, failure, item } from "../helpers/index.js";
+import { CONTEXT, failure, item, project, rejection } from "../helpers/index.js";
 
 const build = (plugins, options) =>
   buildPromptBundle(CONTEXT, { registry: createRegistry(plugins), preset: plugins.at(-1).name, ...options });
@@ -221,4 +221,43 @@ test("metadata.now is set only if a template uses the time", () => {
     "1970-01-01T00:00:00Z",
     "1970-01-01T00:00:00Z",
   ]);
+});
+
+describe("a resolved preset that a program changes", () => {
+  const resolved = createRegistry().get("default.review");
+  const hashOf = (preset) => buildPromptBundle(CONTEXT, { preset }).metadata.preset_hash;
+
+  test("has a hash of its own, or none if it now holds a function", () => {
+    const changes = [{ renderer: "xml" }, { params: { seed: 1 } }, { ordering: {} }, { name: "other" }];
+    const hashes = changes.map((change) => hashOf({ ...resolved, ...change }));
+    expect(new Set([resolved.hash, ...hashes]).size).toBe(5);
+    expect(hashOf({ ...resolved, renderer: "xml" })).toBe(hashes[0]);
+    expect(hashOf({ ...resolved, ordering: (entries) => entries })).toBeNull();
+  });
+
+  test("keeps its hash where the copy is equal", () => {
+    expect(hashOf({ ...resolved, ordering: structuredClone(resolved.ordering) })).toBe(resolved.hash);
+  });
+});
+
+test("a registry of the program's own making can be extended from, and be a fallback", async () => {
+  const { get, list, with: more } = createRegistry();
+  const registry = { get: (name) => ({ ...get(name), renderer: "xml" }), list, with: more };
+  const build = (parent) => buildPromptBundle(CONTEXT, { preset: { name: "mine", extends: parent }, registry });
+  expect(build("default.review").context_markdown).toMatch(/^<specs>/);
+  expect(failure(() => build("default.reveiw")).message).toMatch(/extends the unknown preset.*"default.review"/s);
+  expect((await loadPreset("default.review", { store: new Map(), fallback: registry })).source).toBe("files");
+});
+
+test.each([
+  ["max_tokens", "maxTokens", (options) => buildPromptBundle(CONTEXT, options)],
+  ["extra_instruction", "extraInstruction", (options) => buildPromptBundle(CONTEXT, options)],
+  ["offset_unit", "offsetUnit", async (options) => (await project({})).prompt(CONTEXT, options)],
+  ["max_tokens", "maxTokens", async (options) => (await project({ "a.md": "x" })).context(["a"], options)],
+  ["on_warning", "onWarning", (options) => project({}, options)],
+  ["on_warning", "onWarning", (options) => loadPreset("a", options)],
+  ["input_schema", "inputSchema", (options) => compileTemplate("x", options)],
+])("the option %s is refused, and %s is named (%#)", async (wrong, right, call) => {
+  const { code, message } = await rejection((async () => call({ [wrong]: 1 }))());
+  expect([code, message]).toEqual(["USAGE", expect.stringContaining(`spelled "${right}"`)]);
 });

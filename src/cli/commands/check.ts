@@ -1,5 +1,5 @@
+import { plural } from "../../base/text.js";
 import { checkProject } from "../../checks/check.js";
-import { plural } from "../../contracts/text.js";
 import type { Result, Shell } from "../shell.js";
 
 export async function check({ open }: Shell): Promise<Result> {

@@ -1,7 +1,7 @@
+import { type Explanation, explanationOf, labelOf, summaryOf } from "../../bundle/explanation.js";
 import { countTokens } from "../../tokenizer.js";
 import { buildFromFlags, type PromptFlags } from "../build-from-flags.js";
 import { explainPage } from "../explain-page.js";
-import { type Explanation, explanationOf, labelOf, summaryOf } from "../explanation.js";
 import type { Result, Shell } from "../shell.js";
 import { cell, table } from "../table.js";
 
@@ -20,7 +20,7 @@ function explainTable(explanation: Explanation): string {
 
 export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
   const build = await buildFromFlags(shell, { countTokens });
-  const explanation = explanationOf(build, shell.flags.maxTokens);
+  const explanation = explanationOf(build, shell.flags.maxTokens, countTokens);
   return {
     json: explanation,
     text: () => (shell.flags.format === "html" ? explainPage(explanation, build.bundle) : explainTable(explanation)),

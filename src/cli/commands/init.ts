@@ -1,6 +1,6 @@
 import { basename, join, resolve } from "node:path";
-import { IoriPromptError, lines } from "../../contracts/error.js";
-import { suggest } from "../../contracts/near-match.js";
+import { IoriPromptError, lines } from "../../base/error.js";
+import { suggest } from "../../base/near-match.js";
 import { pathFrom, statOf, typedPath } from "../../files/paths.js";
 import { writeWhole } from "../../files/write.js";
 import { toLayer } from "../../presets/layer.js";

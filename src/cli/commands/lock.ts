@@ -1,7 +1,7 @@
+import { own } from "../../base/data.js";
+import { attempt } from "../../base/error.js";
+import { plural } from "../../base/text.js";
 import { LOCK_FILE, lockOf, owedVersion, readLock, writeLock } from "../../checks/lock.js";
-import { own } from "../../contracts/data.js";
-import { attempt } from "../../contracts/error.js";
-import { plural } from "../../contracts/text.js";
 import type { Result, Shell } from "../shell.js";
 
 export async function lock({ open, warn }: Shell): Promise<Result> {

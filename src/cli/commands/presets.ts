@@ -1,6 +1,6 @@
-import { canonical, isMap } from "../../contracts/data.js";
-import { attempt, raise } from "../../contracts/error.js";
-import { plural } from "../../contracts/text.js";
+import { canonical, isMap } from "../../base/data.js";
+import { attempt, raise } from "../../base/error.js";
+import { plural } from "../../base/text.js";
 import { writeWhole } from "../../files/write.js";
 import { fieldsOf } from "../../presets/provenance.js";
 import type { ResolvedPreset } from "../../presets/resolve.js";

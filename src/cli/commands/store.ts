@@ -1,4 +1,4 @@
-import { IoriPromptError, lines } from "../../contracts/error.js";
+import { IoriPromptError, lines } from "../../base/error.js";
 import type { Workspace } from "../../project/workspace.js";
 import { usingStore } from "../../store/connect.js";
 import * as manage from "../../store/manage.js";

@@ -1,5 +1,5 @@
+import { IoriPromptError, lines } from "../../base/error.js";
 import { type CaseResult, casesOf, runCase } from "../../checks/cases.js";
-import { IoriPromptError, lines } from "../../contracts/error.js";
 import type { Result, Shell } from "../shell.js";
 
 function lineOf({ preset, name, status, blocking, failures }: CaseResult): string {

@@ -1,6 +1,6 @@
-import { IoriPromptError } from "../../contracts/error.js";
-import { faultLine } from "../../contracts/faults.js";
+import { IoriPromptError } from "../../base/error.js";
 import { checkReply } from "../../replies/validate-reply.js";
+import { faultLine } from "../../schema/faults.js";
 import { HelpWanted, type Result, readArgument, type Shell } from "../shell.js";
 import { isTerminal } from "../streams.js";
 

@@ -1,11 +1,12 @@
 import { realpathSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { attempt } from "../contracts/error.js";
-import { enforce } from "../contracts/limits.js";
-import { entriesOf, isInside, pathFrom, statOf, upward } from "../files/paths.js";
-import { readText } from "../files/read.js";
-import { mayRead, type SpecRoot, type SpecSettings } from "./settings.js";
+import { attempt } from "../base/error.js";
+import { enforce } from "../base/limits.js";
+import { entriesOf, isInside, pathFrom, statOf, upward } from "./paths.js";
+import type { Reach, SpecRoot } from "./reach.js";
+import { mayRead } from "./reach.js";
+import { readText } from "./read.js";
 
 export const MARKDOWN_FILE = /\.(md|markdown|mdx)$/i;
 
@@ -25,8 +26,8 @@ function isIgnored(ignores: Ignores, file: string): boolean {
  * symbolic links is listed once, under its real one. A link that leaves the project is not followed, because what a
  * prompt holds is sent to a third party.
  */
-export function walk(settings: SpecSettings): string[] {
-  const { root, specRoots, warn } = settings;
+export function walk(reach: Reach): string[] {
+  const { root, specRoots, warn } = reach;
   const found = new Map<string, string>();
   const links: (() => void)[] = [];
   const prefixOf = (folder: string) => (folder === root ? "" : `${pathFrom(root, folder)}/`);
@@ -35,7 +36,7 @@ export function walk(settings: SpecSettings): string[] {
 
   const withRulesOf = (folder: string, ignores: Ignores): Ignores => {
     const [path, prefix] = [join(folder, ".gitignore"), prefixOf(folder)];
-    if (!statOf(path)?.isFile() || !mayRead(settings, path)) return ignores;
+    if (!statOf(path)?.isFile() || !mayRead(reach, path)) return ignores;
     const text = attempt(
       () => readText(path, `${prefix}.gitignore`),
       ({ message }) => warn(message),
@@ -72,7 +73,7 @@ export function walk(settings: SpecSettings): string[] {
       else {
         links.push(() => {
           const target = realpathSync(path);
-          if (homes.some((home) => isInside(home, target)) && mayRead(settings, target)) take(target);
+          if (homes.some((home) => isInside(home, target)) && mayRead(reach, target)) take(target);
           else warn(`${file} is a link that leaves the project, and is not followed`);
         });
       }
@@ -81,7 +82,7 @@ export function walk(settings: SpecSettings): string[] {
 
   for (const specRoot of specRoots) {
     const { folder } = specRoot;
-    if (!statOf(folder)?.isDirectory() || !mayRead(settings, folder)) continue;
+    if (!statOf(folder)?.isDirectory() || !mayRead(reach, folder)) continue;
     const above = [...upward(dirname(folder))].filter((parent) => isInside(root, parent));
     visit(
       specRoot,

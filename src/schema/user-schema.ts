@@ -1,8 +1,8 @@
 import { Ajv, type Options } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { type JsonSchema, remember } from "./data.js";
-import { IoriPromptError, lines, messageOf } from "./error.js";
+import { type JsonSchema, remember } from "../base/data.js";
+import { IoriPromptError, lines, messageOf } from "../base/error.js";
 import { type Fault, faultsOf, keyPath, toFault, type Validator } from "./faults.js";
 
 /**

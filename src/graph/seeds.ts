@@ -1,15 +1,15 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { isConventional, stemOf } from "../contracts/context.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
-import { didYouMean, listOf } from "../contracts/near-match.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { firstNumber, folderOf, foldersAbove, foldName, nameOf, stemOf, withoutEnding } from "../base/names.js";
+import { didYouMean, listOf } from "../base/near-match.js";
 import { isInside, pathFrom, statOf, typedPath } from "../files/paths.js";
-import { findFocus } from "./focus.js";
-import { mayRead } from "./settings.js";
-import { folderOf, foldersAbove, keyOf, nameOf, type Spec, type Tree, withoutEnding } from "./tree.js";
-import { MARKDOWN_FILE } from "./walk.js";
-
-export const firstNumber = (name: string): string | undefined => /\d+/.exec(name)?.[0].replace(/^0+(?=\d)/, "");
+import { mayRead } from "../files/reach.js";
+import { MARKDOWN_FILE } from "../files/walk.js";
+import { isPart } from "../select/reading-order.js";
+import { findFocus } from "../specs/focus.js";
+import type { Spec } from "../specs/spec.js";
+import type { Tree } from "./tree.js";
 
 const foldersOf = (files: readonly string[]) => [...new Set(files.flatMap(foldersAbove))].sort();
 
@@ -31,7 +31,7 @@ function matchesOf(tree: Tree, seed: string): string[] {
 
   const files = [...tree.specs.map(({ file }) => file), ...tree.broken.keys()];
   const folders = foldersOf(files);
-  const endsAlike = (path: string) => `/${keyOf(path)}`.endsWith(`/${keyOf(typed)}`);
+  const endsAlike = (path: string) => `/${foldName(path)}`.endsWith(`/${foldName(typed)}`);
   const numbered = (path: string) => /^\d+$/.test(seed) && firstNumber(nameOf(path)) === firstNumber(seed);
   const rules = [
     [...files.filter((file) => endsAlike(file) || endsAlike(withoutEnding(file))), ...folders.filter(endsAlike)],
@@ -79,7 +79,7 @@ function specsOf(tree: Tree, seed: string, matches: readonly string[]): readonly
   const path = resolve(tree.settings.root, match);
   if (!statOf(path)?.isDirectory()) return [tree.open(path)];
   // A broken part of a folder was asked for, so it is an error and not a warning.
-  const broken = [...tree.broken].find(([file]) => folderOf(file) === match && isConventional(file));
+  const broken = [...tree.broken].find(([file]) => folderOf(file) === match && isPart(tree.settings.conventions, file));
   if (broken) throw broken[1];
   const parts = tree.partsOf(match);
   return parts.length > 0 ? parts : tree.below(match);

@@ -1,12 +1,13 @@
 import { resolve } from "node:path";
-import { IoriPromptError, lines } from "../contracts/error.js";
-import type { ContextItem } from "../contracts/generated/context-bundle.js";
-import { checkGlob } from "../contracts/glob.js";
-import { enforce } from "../contracts/limits.js";
-import { cleanText, estimateTokens, oneLine, utf8Length } from "../contracts/text.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { checkGlob } from "../base/glob.js";
+import { enforce } from "../base/limits.js";
+import { cleanText, estimateTokens, oneLine, utf8Length } from "../base/text.js";
 import { pathFrom, statOf } from "../files/paths.js";
+import { expectReadable } from "../files/reach.js";
 import { readText } from "../files/read.js";
-import { expectReadable, type SpecSettings } from "./settings.js";
+import type { ContextItem } from "../generated/context-bundle.js";
+import type { SpecSettings } from "../graph/settings.js";
 
 /** Code or a diff to put in a prompt: a path or glob, or a text with the name to show for it. */
 export type Attachment = string | { name: string; text: string };
@@ -37,7 +38,7 @@ export async function expandAll(patterns: readonly string[], { bases }: SpecSett
   );
 }
 
-function toItem(file: string, text: string): ContextItem {
+function attachmentItem(file: string, text: string): ContextItem {
   enforce("file", utf8Length(text), file);
   if (text.trim() === "") throw new IoriPromptError("USAGE", `the attachment ${file} is empty`);
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
@@ -55,11 +56,11 @@ export async function readAttachments(
   const items: ContextItem[] = [];
   const seen = new Set<string>();
   for (const attachment of attachments) {
-    if (typeof attachment !== "string") items.push(toItem(attachment.name, cleanText(attachment.text)));
+    if (typeof attachment !== "string") items.push(attachmentItem(attachment.name, cleanText(attachment.text)));
     for (const path of typeof attachment === "string" ? await expandAll([attachment], settings) : []) {
       const file = pathFrom(settings.root, path);
       expectReadable(settings, path, file);
-      if (!seen.has(file)) items.push(toItem(file, readText(path, file)));
+      if (!seen.has(file)) items.push(attachmentItem(file, readText(path, file)));
       seen.add(file);
     }
   }

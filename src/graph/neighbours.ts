@@ -1,34 +1,43 @@
-import { isConventional, partRank } from "../contracts/context.js";
-import { listOf } from "../contracts/near-match.js";
+import { listOf } from "../base/near-match.js";
+import { isPart, partRank } from "../select/reading-order.js";
+import type { Via } from "../select/via.js";
+import { isWeak, meaningOf } from "../select/via.js";
+import type { Spec } from "../specs/spec.js";
 import { backlinksOf } from "./backlinks.js";
+import type { Conventions } from "./conventions.js";
 import { type Link, linksOf, siblingsOf } from "./links.js";
-import type { Spec, Tree } from "./tree.js";
+import type { Tree } from "./tree.js";
 
 /** How a spec came into the context. */
 export interface Reason {
-  readonly via: string;
+  readonly via: Via;
   readonly distance: number;
   readonly from?: Spec;
 }
 
 /** Which link names the reason where there are several. A feature's own parts are siblings, whatever else links them. */
-function strength({ to, via }: Link): number {
-  return via === "sibling" && isConventional(to.file) ? 4 : ["mention", "sibling", "link", "trace"].indexOf(via);
+function strengthOf(link: Link, conventions: Conventions): number {
+  const { ofFeature, strength = 0 } = meaningOf(link);
+  return ofFeature && isPart(conventions, link.to.file) ? Number.POSITIVE_INFINITY : strength;
 }
 
 /** The specs that these refer to, each with its strongest link: conventional parts first, and then the most cited. */
 function citedBy(tree: Tree, sources: readonly Spec[]) {
+  const { conventions } = tree.settings;
   const cited = new Map<Spec, { link: Link; from: Spec; count: number }>();
   for (const from of sources) {
     const dangling = new Set<string>();
     for (const link of [...linksOf(tree, from, (target) => dangling.add(target)), ...siblingsOf(tree, from)]) {
       const known = cited.get(link.to);
-      const best = known && strength(known.link) >= strength(link) ? known : { link, from };
-      cited.set(link.to, { ...best, count: (known?.count ?? 0) + Number(link.via !== "sibling") });
+      const best =
+        known && strengthOf(known.link, conventions) >= strengthOf(link, conventions) ? known : { link, from };
+      cited.set(link.to, { ...best, count: (known?.count ?? 0) + Number(!meaningOf(link).ofFeature) });
     }
     if (dangling.size > 0) tree.settings.warn(`${from.file} links to ${listOf([...dangling])}, which cannot be found`);
   }
-  return [...cited.values()].sort((a, b) => partRank(a.link.to.file) - partRank(b.link.to.file) || b.count - a.count);
+  return [...cited.values()].sort(
+    (a, b) => partRank(conventions, a.link.to.file) - partRank(conventions, b.link.to.file) || b.count - a.count,
+  );
 }
 
 /** The neighbours of the seeds, nearest first: strong links to `depth`, and weak ones from the seeds alone. */
@@ -44,8 +53,8 @@ export function findNeighbours(
   let mentions: ReturnType<typeof citedBy> = [];
   for (let distance = 1, frontier = seeds; distance <= depth && frontier.length > 0; distance++) {
     const cited = citedBy(tree, frontier).filter(({ link }) => isNew(link.to));
-    const strong = cited.filter(({ link }) => link.via !== "mention");
-    if (distance === 1) mentions = cited.filter(({ link }) => link.via === "mention");
+    const strong = cited.filter(({ link }) => !isWeak(link));
+    if (distance === 1) mentions = cited.filter(({ link }) => isWeak(link));
     for (const { link, from } of strong) found.set(link.to, { via: link.via, distance, from });
     frontier = strong.map(({ link }) => link.to);
   }

@@ -1,8 +1,8 @@
+import { IoriPromptError, lines } from "../base/error.js";
+import { globMatcher } from "../base/glob.js";
+import { suggest } from "../base/near-match.js";
 import type { Item } from "../contracts/context.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
-import type { SelectRule } from "../contracts/generated/config.js";
-import { globMatcher } from "../contracts/glob.js";
-import { suggest } from "../contracts/near-match.js";
+import type { SelectRule } from "../generated/config.js";
 import { DEFAULT_PRESET } from "../presets/built-ins.js";
 import type { FoundConfig } from "./config.js";
 

@@ -1,6 +1,6 @@
+import { sha256Of } from "#precomputed/base/sha256.js";
 import { IoriPromptError } from "./error.js";
 import { enforce } from "./limits.js";
-import { sha256Of } from "./sha256.js";
 
 export type DataMap = Record<string, unknown>;
 
@@ -27,6 +27,15 @@ export function present<T extends object>(map: T): { [K in keyof T]?: NonNullabl
 
 export function toList<T>(value: T | readonly T[] | null | undefined): readonly T[] {
   return value == null ? [] : Array.isArray(value) ? value : [value as T];
+}
+
+export function groupBy<Member, Key>(
+  members: readonly Member[],
+  keysOf: (member: Member) => Iterable<Key>,
+): Map<Key, Member[]> {
+  const groups = new Map<Key, Member[]>();
+  for (const member of members) for (const key of keysOf(member)) remember(groups, key, () => []).push(member);
+  return groups;
 }
 
 /** What a cache has for a key, which `make` gives the first time. */

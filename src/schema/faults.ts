@@ -1,7 +1,7 @@
 import type { ErrorObject } from "ajv";
-import { isMap, toList } from "./data.js";
-import { type ErrorCode, IoriPromptError, lines } from "./error.js";
-import { didYouMean, suggest } from "./near-match.js";
+import { isMap, toList } from "../base/data.js";
+import { type ErrorCode, IoriPromptError, lines } from "../base/error.js";
+import { didYouMean, suggest } from "../base/near-match.js";
 
 /** One way in which a value breaks its schema. */
 export interface Fault {

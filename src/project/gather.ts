@@ -1,14 +1,16 @@
-import { attempt, IoriPromptError, lines } from "../contracts/error.js";
-import type { ContextItem } from "../contracts/generated/context-bundle.js";
-import { suggest } from "../contracts/near-match.js";
-import { expand, expandAll } from "./extra-files.js";
-import { findNeighbours, type Reason } from "./neighbours.js";
-import { roleFinder, rolesOf } from "./roles.js";
-import { readSectionRules } from "./section-schema.js";
-import { resolveSeeds } from "./seeds.js";
-import type { SpecSettings } from "./settings.js";
-import { toItem } from "./to-item.js";
-import { readTree, type Spec, type Tree } from "./tree.js";
+import { attempt, IoriPromptError, lines } from "../base/error.js";
+import { suggest } from "../base/near-match.js";
+import type { ContextItem } from "../generated/context-bundle.js";
+import { findNeighbours, type Reason } from "../graph/neighbours.js";
+import { roleFinder, rolesOf } from "../graph/roles.js";
+import { resolveSeeds } from "../graph/seeds.js";
+import type { SpecSettings } from "../graph/settings.js";
+import { readTree, type Tree } from "../graph/tree.js";
+import { isSeed } from "../select/via.js";
+import { readSectionRules } from "../specs/section-schema.js";
+import type { Spec } from "../specs/spec.js";
+import { expand, expandAll } from "./attachments.js";
+import { specItem } from "./spec-item.js";
 
 export interface Gathering {
   readonly depth: number;
@@ -71,15 +73,20 @@ export async function gather(
   const chosen = new Map<Spec, Reason>([...focusOf.keys()].map((spec) => [spec, { via: "seed", distance: 0 }]));
   for (const spec of await alwaysFiles(tree, options.always))
     if (!chosen.has(spec)) chosen.set(spec, { via: "always", distance: 0 });
-  const roleOf = roleFinder(settings.roles);
+  const roleOf = roleFinder(settings);
   const isWanted = (spec: Spec) => !chosen.has(spec) && (!roles || roles.includes(roleOf(spec)));
   const neighbours = findNeighbours(tree, [...focusOf.keys()], depth, isWanted);
 
-  const schema = { rules: readSectionRules(settings, packedOnly), packedOnly };
+  const schema = { rules: readSectionRules(settings, settings.sectionSchema, packedOnly), packedOnly };
   return [...chosen, ...neighbours].flatMap(([spec, reason]) => {
-    const item = toItem(spec, { ...reason, role: roleOf(spec), focus: focusOf.get(spec)?.join("\n\n") }, schema);
+    const item = specItem(
+      spec,
+      { ...reason, role: roleOf(spec), focus: focusOf.get(spec)?.join("\n\n") },
+      schema,
+      settings.conventions,
+    );
     if (item.sections.length > 0) return item;
-    if (item.via !== "seed") return [];
+    if (!isSeed(item)) return [];
     settings.warn(`the seed ${spec.file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
     return item;
   });

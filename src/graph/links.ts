@@ -1,20 +1,21 @@
 import { posix, resolve } from "node:path";
-import { isConventional, stemOf } from "../contracts/context.js";
-import { isMap, remember, toList } from "../contracts/data.js";
+import { isMap, remember, toList } from "../base/data.js";
+import { firstNumber, folderOf, foldersAbove, nameOf, stemOf } from "../base/names.js";
 import { pathFrom, statOf } from "../files/paths.js";
-import { documentOf } from "./document.js";
-import { textOf } from "./front-matter.js";
-import { firstNumber } from "./seeds.js";
-import { mayRead } from "./settings.js";
-import { folderOf, foldersAbove, nameOf, type Spec, type Tree } from "./tree.js";
-import { MARKDOWN_FILE } from "./walk.js";
+import { mayRead } from "../files/reach.js";
+import { MARKDOWN_FILE } from "../files/walk.js";
+import { isPart } from "../select/reading-order.js";
+import type { Via } from "../select/via.js";
+import { documentOf } from "../specs/document.js";
+import { scalarOf } from "../specs/front-matter.js";
+import type { Spec } from "../specs/spec.js";
+import type { Tree } from "./tree.js";
 
 export interface Link {
   readonly to: Spec;
-  readonly via: "trace" | "link" | "sibling" | "mention";
+  readonly via: Via;
 }
 
-const NOT_FOLLOWED = /^(licen[cs]e|changelog|contributing)$/i;
 const IS_URL = /^([a-z][a-z\d+.-]*:|\/\/)/i;
 
 /** The paths, from the project root, that a target may mean. */
@@ -50,26 +51,28 @@ function exists(tree: Tree, from: Spec, target: string): boolean {
 /** The targets in a value of the front matter: a list of IDs or `{id}`, or text with commas. */
 function targetsIn(value: unknown): string[] {
   return toList(value).flatMap((member) =>
-    textOf(isMap(member) ? member.id : member)
+    scalarOf(isMap(member) ? member.id : member)
       .split(/[,、]/)
       .map((part) => part.trim())
       .filter(Boolean),
   );
 }
 
-function declaredTargets({ meta }: Spec): { target: string; via: Link["via"] }[] {
-  const doc = isMap(meta.doc) ? meta.doc : {};
-  const traced = [
-    ...(isMap(meta.trace) ? Object.values(meta.trace) : [meta.trace]),
-    doc.read_next,
-    meta.requires,
-    meta.supersedes,
-  ];
-  return [
-    ...traced.flatMap(targetsIn).map((target) => ({ target, via: "trace" as const })),
-    ...targetsIn(doc.see_also).map((target) => ({ target, via: "mention" as const })),
-  ];
+function valuesAt(value: unknown, [key, ...rest]: readonly string[]): unknown[] {
+  if (key === undefined) return [value];
+  if (key === "*") return isMap(value) ? Object.values(value) : [value];
+  return isMap(value) ? valuesAt(value[key], rest) : [];
 }
+
+function declaredTargets({ settings }: Tree, { meta }: Spec): { target: string; via: Via }[] {
+  return settings.conventions.referenceKeys.flatMap(({ path, via }) =>
+    valuesAt(meta, path)
+      .flatMap(targetsIn)
+      .map((target) => ({ target, via })),
+  );
+}
+
+const isFollowed = ({ settings }: Tree, file: string) => !settings.conventions.notFollowed.test(stemOf(file));
 
 /** The specs that one word of prose names, by path or by ID. */
 function namedBy(tree: Tree, from: Spec, word: string): Spec[] {
@@ -83,7 +86,7 @@ function namedBy(tree: Tree, from: Spec, word: string): Spec[] {
     .flatMap((whole) => (tree.withId(whole).length > 0 ? whole : whole.split("/")))
     .flatMap((name) => {
       const spec = /[a-z]/i.test(name) ? sole(tree.withId(name)) : undefined;
-      return spec && (/\d/.test(name) || textOf(spec.meta.id) === name) ? spec : [];
+      return spec && (/\d/.test(name) || scalarOf(spec.meta.id) === name) ? spec : [];
     });
 }
 
@@ -103,24 +106,25 @@ export function linksOf(tree: Tree, from: Spec, onDangling?: (target: string) =>
   const written = documentOf(from)
     .links()
     .map((target) => ({ target, via: "link" as const }));
-  const follow = (whole: string, via: Link["via"]): Link[] => {
+  const follow = (whole: string, via: Via): Link[] => {
+    const isWritten = via === "link";
     const target = IS_URL.test(whole) ? "" : whole.replace(/[#?].*/s, "");
-    if (target === "" || (via === "link" && NOT_FOLLOWED.test(stemOf(target)))) return [];
-    const isNumber = via !== "link" && /^\d+$/.test(target);
+    if (target === "" || (isWritten && !isFollowed(tree, target))) return [];
+    const isNumber = !isWritten && /^\d+$/.test(target);
     const sameNumber = ({ file }: Spec) => firstNumber(nameOf(file)) === firstNumber(target);
     const to =
       (isNumber ? sole(tree.inFolder(folderOf(from.file)).filter(sameNumber)) : undefined) ??
       resolveTarget(tree, from, target);
     if (to) return [{ to, via }];
-    if ((via !== "link" || MARKDOWN_FILE.test(target)) && onDangling && !exists(tree, from, target)) onDangling(target);
+    if ((!isWritten || MARKDOWN_FILE.test(target)) && onDangling && !exists(tree, from, target)) onDangling(target);
     return [];
   };
   const followed = new Map<string, Link[]>();
-  const links = [...declaredTargets(from), ...written].flatMap(({ target, via }) =>
+  const links = [...declaredTargets(tree, from), ...written].flatMap(({ target, via }) =>
     remember(followed, `${via} ${target}`, () => follow(target, via)),
   );
   const mentions = mentionsIn(tree, from).map((to): Link => ({ to, via: "mention" }));
-  return [...links, ...mentions].filter(({ to }) => to !== from && !NOT_FOLLOWED.test(stemOf(to.file)));
+  return [...links, ...mentions].filter(({ to }) => to !== from && isFollowed(tree, to.file));
 }
 
 function isRoot({ settings: { root, specRoots } }: Tree, folder: string): boolean {
@@ -140,8 +144,8 @@ function featureOf(tree: Tree, { file }: Spec): readonly Spec[] {
 export function siblingsOf(tree: Tree, from: Spec): Link[] {
   const home = folderOf(from.file);
   const found = [
-    ...(isConventional(from.file) && !isRoot(tree, home) ? tree.below(home) : []),
+    ...(isPart(tree.settings.conventions, from.file) && !isRoot(tree, home) ? tree.below(home) : []),
     ...featureOf(tree, from),
   ];
-  return found.filter((to) => to !== from && !NOT_FOLLOWED.test(stemOf(to.file))).map((to) => ({ to, via: "sibling" }));
+  return found.filter((to) => to !== from && isFollowed(tree, to.file)).map((to) => ({ to, via: "sibling" }));
 }

@@ -1,29 +1,6 @@
 import type { Section } from "../contracts/context.js";
-import { utf8Length } from "../contracts/text.js";
-
-const LEADS = [
-  /^llm_brief$/,
-  /summary$/,
-  /^abstract$/,
-  /^overview$/,
-  /^purpose$/,
-  /^why$/,
-  /^decision$/,
-  /^decision_outcome$/,
-  /^introduction$/,
-];
 
 export const isEmpty = ({ body }: Pick<Section, "body">): boolean => body.trim() === "";
-
-/** The section that best stands for a whole spec. */
-export function leadOf<T extends Pick<Section, "rule_id" | "body">>(sections: readonly T[]): T | undefined {
-  const filled = sections.filter((section) => !isEmpty(section));
-  for (const name of LEADS) {
-    const lead = filled.find(({ rule_id }) => name.test(rule_id));
-    if (lead) return lead;
-  }
-  return filled.find(({ body }) => utf8Length(body) >= 200) ?? filled[0] ?? sections[0];
-}
 
 type Part = Pick<Section, "rule_id" | "heading" | "level" | "body">;
 

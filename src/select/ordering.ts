@@ -1,8 +1,33 @@
-import { type Entry, type Item, isNeighbour, type Section } from "../contracts/context.js";
-import { remember } from "../contracts/data.js";
-import { globMatcher } from "../contracts/glob.js";
-import type { OrderingRules } from "./plugin.js";
-import { prioritize, type Ranked } from "./priority.js";
+import { remember } from "../base/data.js";
+import { globMatcher } from "../base/glob.js";
+import type { Entry, Item, Section } from "../contracts/context.js";
+import { prioritize, type SortedSpec } from "./priority.js";
+import type { ReadingOrder } from "./reading-order.js";
+import { GROUPS, isNeighbour, meaningOf } from "./via.js";
+
+/** An ordering as data. The last three are globs on `rule_id`, and the earlier glob goes first. */
+export interface OrderingRules {
+  /**
+   * The order of neighbours at one distance. Seeds print first and attachments last.
+   * @example ["req", "if", "data"]
+   */
+  roles?: readonly string[] | null;
+  /**
+   * Print these first in each spec, after its preamble. The rest keep their order.
+   * @example ["llm_brief", "*summary"]
+   */
+  sections?: readonly string[] | null;
+  /**
+   * Under a budget, keep these before a spec's other sections.
+   * @example ["*acceptance*"]
+   */
+  prefer?: readonly string[] | null;
+  /**
+   * Leave these out of neighbours. In a seed they are the first to go.
+   * @example ["copyright"]
+   */
+  exclude?: readonly string[] | null;
+}
 
 const NONE = Number.MAX_SAFE_INTEGER;
 const rankers = new WeakMap<readonly string[], (text: string) => number>();
@@ -21,11 +46,10 @@ function ranker(globs: readonly string[] | null | undefined): (text: string) => 
   });
 }
 
-/** Seeds, then `always` files, then neighbours, then attachments. */
-const groupOf = ({ via }: Item) => (via === "seed" ? 0 : via === "always" ? 1 : via === "attached" ? 3 : 2);
+const groupOf = (item: Item) => GROUPS.indexOf(meaningOf(item).group);
 
-/** The entries in the order in which the rules print them. Only a budget needs their `priority`. */
-export function applyRules(items: readonly Item[], rules: OrderingRules, withPriority: boolean): Entry[] {
+/** The entries in the order in which the rules print them. Only a budget needs their `priority`, and for that gives `reading`. */
+export function applyRules(items: readonly Item[], rules: OrderingRules, reading?: ReadingOrder): Entry[] {
   const [role, first, exclude] = [ranker(rules.roles), ranker(rules.sections), ranker(rules.exclude)];
   const isExcluded = ({ rule_id }: Section) => exclude(rule_id) !== NONE;
   const place = ({ rule_id }: Section) => (rule_id === "preamble" ? -1 : first(rule_id));
@@ -37,19 +61,20 @@ export function applyRules(items: readonly Item[], rules: OrderingRules, withPri
     return { item, sections: rules.sections ? sections.sort((a, b) => place(a) - place(b)) : sections };
   });
   const entries: Entry[] = [];
-  if (!withPriority) {
+  if (!reading) {
     for (const { item, sections } of specs) for (const section of sections) entries.push({ item, section });
     return entries;
   }
 
   const prefer = ranker(rules.prefer);
   const priorities = prioritize(
-    specs.map(({ item, sections }): Ranked => {
+    specs.map(({ item, sections }): SortedSpec => {
       const wanted = sections.filter((section) => !isExcluded(section)).sort((a, b) => a.index - b.index);
       const preferred = wanted.filter(({ rule_id }) => prefer(rule_id) !== NONE);
       preferred.sort((a, b) => prefer(a.rule_id) - prefer(b.rule_id));
       return { item, wanted, preferred, excluded: sections.filter(isExcluded) };
     }),
+    reading,
   );
   return specs.flatMap(({ item, sections }) =>
     sections.map((section) => ({ item, section, priority: priorities.get(section) })),

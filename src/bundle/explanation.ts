@@ -1,17 +1,21 @@
-import type { Build } from "../bundle/build.js";
 import type { Item } from "../contracts/context.js";
-import { countTokens } from "../tokenizer.js";
+import { isSeed, meaningOf } from "../select/via.js";
+import type { Build } from "./build.js";
 
 export type Explanation = ReturnType<typeof explanationOf>;
 
-function whyOf({ via, linked_from: other, focus }: Item): string {
-  if (via === "seed" && focus) return "seed, with a focus";
-  if (via === "backlink" && other) return `links to ${other}`;
-  return other ? `${via} ${via === "sibling" ? "of" : via === "mention" ? "in" : "from"} ${other}` : via;
+function whyOf(item: Item): string {
+  const { via, linked_from: other, focus } = item;
+  if (isSeed(item) && focus) return "seed, with a focus";
+  return other ? `${meaningOf(item).phrase ?? `${via} from`} ${other}` : via;
 }
 
 /** Every section of the context with its fate. Specs stand in the order of the prompt, and those with no part in it last. */
-export function explanationOf({ bundle, items, entries, fit }: Build, maxTokens: number | undefined) {
+export function explanationOf(
+  { bundle, items, entries, fit }: Build,
+  maxTokens: number | undefined,
+  countTokens: (text: string) => number,
+) {
   const entryOf = new Map(entries.map((entry) => [entry.section, entry]));
   const printed = entries.filter((entry) => !fit || fit.kept.has(entry));
   const offsetsOf = new Map(printed.map(({ section }, place) => [section, bundle.context_items[place]]));

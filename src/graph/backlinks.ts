@@ -1,18 +1,17 @@
-import { stemOf } from "../contracts/context.js";
-import { textOf } from "./front-matter.js";
+import { firstNumber, stemOf } from "../base/names.js";
+import { scalarOf } from "../specs/front-matter.js";
+import type { Spec } from "../specs/spec.js";
+import type { Conventions } from "./conventions.js";
 import { linksOf } from "./links.js";
-import { firstNumber } from "./seeds.js";
-import type { Spec, Tree } from "./tree.js";
+import type { Tree } from "./tree.js";
 
 const MOST = 10;
-/** These link to everything, and so say nothing of any one spec. */
-const TABLES_OF_CONTENTS = /^(readme|index|summary|changelog)$/i;
 
 /**
  * A test on bytes that passes every spec which may refer to a seed, so that only those are parsed. A reference holds
  * the seed's ID or its file's stem, the latter perhaps percent-encoded, or is a number in the front matter.
  */
-function mayRefer(seeds: readonly Spec[]): (spec: Spec) => boolean {
+function mayRefer(seeds: readonly Spec[], { numberKeys }: Conventions): (spec: Spec) => boolean {
   const names = seeds.flatMap(({ id, file }) => [
     id,
     stemOf(file),
@@ -26,20 +25,23 @@ function mayRefer(seeds: readonly Spec[]): (spec: Spec) => boolean {
   const pattern = new RegExp([...new Set(names)].map(asBytes).join("|"), "i");
   const numbers = new Set(seeds.map(({ file }) => firstNumber(stemOf(file))));
   const hasNumber = ({ meta }: Spec) =>
-    [meta.requires, meta.supersedes].flat().some((value) =>
-      textOf(value)
-        .match(/\d+/g)
-        ?.some((digits) => numbers.has(firstNumber(digits))),
-    );
+    numberKeys
+      .flatMap((key) => meta[key])
+      .some((value) =>
+        scalarOf(value)
+          .match(/\d+/g)
+          ?.some((digits) => numbers.has(firstNumber(digits))),
+      );
   return (spec) => pattern.test(spec.bytes.toString("latin1")) || hasNumber(spec);
 }
 
 /** For each seed, the specs that refer to it most, of those that are still `wanted`. */
 export function backlinksOf(tree: Tree, seeds: readonly Spec[], wanted: (spec: Spec) => boolean) {
   const counts = new Map(seeds.map((seed) => [seed, new Map<Spec, number>()]));
-  const mayReferToSeed = mayRefer(seeds);
+  const { conventions } = tree.settings;
+  const mayReferToSeed = mayRefer(seeds, conventions);
   for (const spec of tree.specs) {
-    if (!wanted(spec) || TABLES_OF_CONTENTS.test(stemOf(spec.file)) || !mayReferToSeed(spec)) continue;
+    if (!wanted(spec) || conventions.tablesOfContents.test(stemOf(spec.file)) || !mayReferToSeed(spec)) continue;
     for (const { to } of linksOf(tree, spec)) counts.get(to)?.set(spec, (counts.get(to)?.get(spec) ?? 0) + 1);
   }
   return [...counts].flatMap(([seed, sources]) =>

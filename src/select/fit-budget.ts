@@ -1,7 +1,8 @@
-import { type Entry, type Item, isNeighbour } from "../contracts/context.js";
-import { IoriPromptError, lines } from "../contracts/error.js";
-import { isEmpty } from "../presets/sections.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import type { Entry, Item } from "../contracts/context.js";
+import { isEmpty } from "./sections.js";
 import { type Step, toSteps } from "./steps.js";
+import { isAttachment, isNeighbour, isSeed } from "./via.js";
 
 /** Token counts of joined texts do not add up exactly, so the fit plans with `cost` and has `measure` confirm. */
 export interface Meter {
@@ -68,7 +69,7 @@ function fill(steps: readonly Step[], kept: Set<Entry>, budget: number, meter: M
 function openings(steps: readonly Step[]): readonly Step[] {
   const free = steps.filter(({ after }) => !after);
   const filled = free.filter(({ entries }) => !isEmpty(entries[0].section));
-  const ofSeeds = filled.filter(({ entries }) => entries[0].item.via === "seed");
+  const ofSeeds = filled.filter(({ entries }) => isSeed(entries[0].item));
   return [ofSeeds, filled, free].find((some) => some.length > 0) ?? [];
 }
 
@@ -92,22 +93,34 @@ function smallest(steps: readonly Step[], wholes: readonly Set<Entry>[], meter: 
   return (least(wholes.filter((whole) => fitsWhole(whole, one.size, meter))) ?? one).set;
 }
 
-/** Chooses the entries that fit, by priority. Attachments are never cut. */
-export function fitBudget(entries: readonly Entry[], budget: number, meter: Meter): Fit {
-  const attachments = entries.filter(({ item }) => item.via === "attached");
-  const steps = toSteps(entries.filter(({ item }) => item.via !== "attached"));
+/** What is best kept whole, the larger first: everything, and the steps as far as the last of a seed. */
+function wholesOf(attachments: readonly Entry[], steps: readonly Step[]) {
   const firstSteps = (count: number) =>
     new Set([...attachments, ...steps.slice(0, count).flatMap((step) => step.entries)]);
-  const seeds = firstSteps(steps.findLastIndex(({ entries }) => entries[0].item.via === "seed") + 1);
-  const wholes = [firstSteps(steps.length), seeds].filter(({ size }) => size > 0);
-  const whole = wholes.find((wanted) => fitsWhole(wanted, budget, meter));
-  const least = whole ?? (attachments.length > 0 ? firstSteps(0) : smallest(openings(steps), wholes, meter));
+  return {
+    everything: firstSteps(steps.length),
+    seeds: firstSteps(steps.findLastIndex(({ entries }) => isSeed(entries[0].item)) + 1),
+  };
+}
+
+function expectRoom(least: ReadonlySet<Entry>, budget: number, meter: Meter): void {
   const needed = meter.measure(least);
-  if (needed > budget) {
-    const what = attachments.length > 0 ? "the attachments" : least.size > 0 ? "any context" : "the instructions";
-    const headline = `a budget of ${budget} tokens is too small for ${what}`;
-    throw new IoriPromptError("BUDGET_TOO_SMALL", lines(headline, `The least that would work is ${needed}.`));
-  }
+  if (needed <= budget) return;
+  const hasAttachments = [...least].some(({ item }) => isAttachment(item));
+  const what = hasAttachments ? "the attachments" : least.size > 0 ? "any context" : "the instructions";
+  const headline = `a budget of ${budget} tokens is too small for ${what}`;
+  throw new IoriPromptError("BUDGET_TOO_SMALL", lines(headline, `The least that would work is ${needed}.`));
+}
+
+/** Chooses the entries that fit, by priority. Attachments are never cut. */
+export function fitBudget(entries: readonly Entry[], budget: number, meter: Meter): Fit {
+  const attachments = entries.filter(({ item }) => isAttachment(item));
+  const steps = toSteps(entries.filter(({ item }) => !isAttachment(item)));
+  const { everything, seeds } = wholesOf(attachments, steps);
+  const wholes = [everything, seeds].filter(({ size }) => size > 0);
+  const whole = wholes.find((wanted) => fitsWhole(wanted, budget, meter));
+  const least = whole ?? (attachments.length > 0 ? new Set(attachments) : smallest(openings(steps), wholes, meter));
+  expectRoom(least, budget, meter);
 
   const kept = new Set(whole ?? attachments);
   if (kept.size < entries.length) fill(steps, kept, budget, meter);

@@ -1,5 +1,5 @@
 import type { Entry, Section } from "../contracts/context.js";
-import { isBareHeading, isNextPart } from "../presets/sections.js";
+import { isBareHeading, isNextPart } from "./sections.js";
 
 /** Entries that a budget takes or leaves together. */
 export interface Step {

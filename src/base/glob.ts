@@ -1,5 +1,5 @@
+import { globPattern } from "#precomputed/base/glob-pattern.js";
 import { toList } from "./data.js";
-import { globPattern } from "./glob-pattern.js";
 import { enforce } from "./limits.js";
 
 const NEGATED = /^!(?!\()(?=.)/;

@@ -41,3 +41,6 @@ export function parseJson(text: string, file: string, hint?: string): unknown {
     throw new IoriPromptError("PARSE_FAILED", lines(`${file} is not valid JSON: ${reason}`, place, hint), { cause });
   }
 }
+
+export const camelCase = (text: string): string =>
+  text.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());

@@ -1,0 +1,15 @@
+/** IDs and names match in any letter case, and whether or not the file system composes Japanese characters. */
+export const foldName = (text: string): string => text.normalize("NFC").toLowerCase();
+
+// These take a path with `/`, and need nothing of Node's.
+export const nameOf = (file: string): string => file.slice(file.lastIndexOf("/") + 1);
+export const folderOf = (file: string): string => file.slice(0, Math.max(file.lastIndexOf("/"), 0));
+export const withoutEnding = (file: string): string => file.replace(/\.[^./]*$/, "");
+export const stemOf = (file: string): string => withoutEnding(nameOf(file));
+
+/** `a/b/c.md` → `a/b`, `a`. */
+export function foldersAbove(file: string): string[] {
+  return folderOf(file) === "" ? [] : [folderOf(file), ...foldersAbove(folderOf(file))];
+}
+
+export const firstNumber = (name: string): string | undefined => /\d+/.exec(name)?.[0].replace(/^0+(?=\d)/, "");

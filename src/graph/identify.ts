@@ -1,0 +1,35 @@
+import { groupBy } from "../base/data.js";
+import { foldName, withoutEnding } from "../base/names.js";
+import { scalarOf } from "../specs/front-matter.js";
+import type { Spec, SpecFile } from "../specs/spec.js";
+
+const claimOf = ({ meta }: SpecFile) => scalarOf(meta.id);
+
+/** `a/b/c.md` → `c`, `b/c`, `a/b/c`. */
+function endingsOf(file: string): string[] {
+  const parts = withoutEnding(file).normalize("NFC").split("/");
+  return parts.map((_, cut) => parts.slice(-1 - cut).join("/"));
+}
+
+/** The front matter's ID, else the shortest ending of the path that no other spec could be meant by. */
+export function identify(files: readonly SpecFile[]): Spec[] {
+  const byClaim = groupBy(files, (spec) => [foldName(claimOf(spec))]);
+  const claimsAlone = (spec: SpecFile) => claimOf(spec) !== "" && byClaim.get(foldName(claimOf(spec)))?.length === 1;
+  const unnamed = files.filter((spec) => !claimsAlone(spec));
+  const byEnding = groupBy(unnamed, ({ file }) => endingsOf(file).map(foldName));
+
+  const uniqueEnding = (file: string) =>
+    endingsOf(file).find((ending) => byEnding.get(foldName(ending))?.length === 1 && !byClaim.has(foldName(ending)));
+  /** With its `.md`, where `a.md` stands beside `a.mdx`, or beside a spec that claims `a`. */
+  const wholePath = (file: string) => {
+    const path = withoutEnding(file);
+    const hasTwin = byEnding
+      .get(foldName(path))
+      ?.some((other) => other.file !== file && withoutEnding(other.file) === path);
+    return hasTwin || byClaim.has(foldName(path)) ? file : path;
+  };
+  return files.map((spec) => ({
+    ...spec,
+    id: claimsAlone(spec) ? claimOf(spec) : (uniqueEnding(spec.file) ?? wholePath(spec.file)),
+  }));
+}

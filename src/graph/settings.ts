@@ -1,0 +1,15 @@
+import type { Reach } from "../files/reach.js";
+import type { Conventions } from "./conventions.js";
+
+/** Where a project's specs are, and what its config says of them. */
+export interface SpecSettings extends Reach {
+  /** Where a path that the user types may start, the likelier first. */
+  readonly bases: readonly string[];
+  /** Globs from the project root. */
+  readonly always: readonly string[];
+  /** Glob on the ID or file stem → role. */
+  readonly roles: Readonly<Record<string, string>>;
+  /** Absolute. */
+  readonly sectionSchema?: string;
+  readonly conventions: Conventions;
+}

@@ -1,0 +1,30 @@
+import { resolve } from "node:path";
+import type { DataMap } from "../base/data.js";
+import { enforce } from "../base/limits.js";
+import { cleanText } from "../base/text.js";
+import { readBytes } from "../files/read.js";
+import { headOf, splitFrontMatter } from "./front-matter.js";
+
+/** A file that has been read, and not yet parsed. */
+export interface SpecFile {
+  /** From the project root, with `/`. */
+  readonly file: string;
+  readonly meta: DataMap;
+  /** The whole file. It stays in bytes, because most specs are only ever searched. */
+  readonly bytes: Buffer;
+}
+
+/** A file with the ID that it has among the others of its tree. */
+export interface Spec extends SpecFile {
+  readonly id: string;
+}
+
+export function markdownOf({ bytes, file }: Pick<SpecFile, "bytes" | "file">) {
+  return splitFrontMatter(cleanText(bytes.toString()), file);
+}
+
+export function readSpecFile(root: string, file: string): SpecFile {
+  const bytes = readBytes(resolve(root, file), file, "file");
+  if (bytes.length > 100_000) enforce("lines", bytes.toString("latin1").split(/\r\n?|\n/, 100_002).length - 1, file);
+  return { file, bytes, meta: markdownOf({ bytes: headOf(bytes), file }).meta };
+}
