@@ -15,7 +15,7 @@ export type { JsonSchema } from "./base/data.js";
 export { type ErrorCode, IoriPromptError } from "./base/error.js";
 export { sectionText } from "./bundle/offsets.js";
 export { toText } from "./bundle/to-text.js";
-export type { Entry, Item, Section } from "./contracts/context.js";
+export type { Entry, Hole, Item, Section, Work } from "./contracts/context.js";
 export type { ContextItem, ContextSection } from "./generated/context-bundle.js";
 export type { DroppedSection, OffsetUnit, PromptItem, PromptMetadata } from "./generated/prompt-bundle.js";
 export {

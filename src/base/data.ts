@@ -38,6 +38,19 @@ export function groupBy<Member, Key>(
   return groups;
 }
 
+/** The members whose value is the highest. */
+export function highest<Member>(members: readonly Member[], measure: (member: Member) => number): Member[] {
+  const values = members.map(measure);
+  const top = values.reduce((most, value) => Math.max(most, value), Number.NEGATIVE_INFINITY);
+  return members.filter((_, index) => values[index] === top);
+}
+
+export function sumOf<Member>(members: Iterable<Member>, measure: (member: Member) => number): number {
+  let sum = 0;
+  for (const member of members) sum += measure(member);
+  return sum;
+}
+
 /** What a cache has for a key, which `make` gives the first time. */
 export function remember<Key, Value>(
   cache: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },

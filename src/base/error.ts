@@ -25,6 +25,7 @@ export type ErrorCode =
   | "SEED_NOT_FOUND"
   | "SEED_AMBIGUOUS"
   | "SPECS_NOT_FOUND"
+  | "NOTHING_FOUND"
   | "BUDGET_TOO_SMALL"
   | "STORE_UNAVAILABLE"
   | "STORE_INVALID"

@@ -1,6 +1,7 @@
 import { globPattern } from "#precomputed/base/glob-pattern.js";
-import { toList } from "./data.js";
+import { remember, toList } from "./data.js";
 import { enforce } from "./limits.js";
+import { folderOf, nameOf } from "./names.js";
 
 const NEGATED = /^!(?!\()(?=.)/;
 const PLAIN_NAME = /^[\w\u0080-\uffff-]+$/;
@@ -20,4 +21,20 @@ export function globMatcher(globs: string | readonly string[] | null | undefined
   const wanted = toList(globs).filter((glob) => !NEGATED.test(glob));
   const [isWanted, isIgnored] = [anyOf(wanted.length === 0 && ignored.length > 0 ? ["**"] : wanted), anyOf(ignored)];
   return (text) => text !== "" && isWanted(text) && !isIgnored(text);
+}
+
+const pathMatchers = new WeakMap<readonly string[], (file: string) => boolean>();
+
+/** True for a file that a glob matches, or that is below a folder which one does. One with no `/` matches at any depth. */
+export function pathMatcher(globs: readonly string[]): (file: string) => boolean {
+  return remember(pathMatchers, globs, () => {
+    const plain = globs.map((glob) => glob.toLowerCase().replace(/\/$/, ""));
+    const matchesName = globMatcher(plain.filter((glob) => !glob.includes("/")));
+    const matchesPath = globMatcher(plain.flatMap((glob) => (glob.includes("/") ? glob.replace(/^\.?\//, "") : [])));
+    const matches = (path: string) => matchesName(nameOf(path)) || matchesPath(path);
+    const folders = new Map<string, boolean>([["", false]]);
+    const inFolder = (folder: string): boolean =>
+      remember(folders, folder, () => matches(folder) || inFolder(folderOf(folder)));
+    return (file) => inFolder(folderOf(file.toLowerCase())) || matches(file.toLowerCase());
+  });
 }

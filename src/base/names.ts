@@ -13,3 +13,11 @@ export function foldersAbove(file: string): string[] {
 }
 
 export const firstNumber = (name: string): string | undefined => /\d+/.exec(name)?.[0].replace(/^0+(?=\d)/, "");
+
+export const isMarkdown = (file: string): boolean => /\.(md|markdown|mdx)$/i.test(file);
+
+/** A file that may hold a contract: an API, a schema, a table. */
+export const isDataFile = (file: string): boolean => /\.(ya?ml|json|sql|graphqls?|gql|proto)$/i.test(file);
+
+/** `FR-003` and `fr3` are one ID. */
+export const idKey = (id: string): string => id.toLowerCase().replace(/(?<=\D)-?0*(?=\d)/g, "");

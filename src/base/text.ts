@@ -44,3 +44,30 @@ export function parseJson(text: string, file: string, hint?: string): unknown {
 
 export const camelCase = (text: string): string =>
   text.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+
+/** At most so many characters, the last of them an ellipsis where it was cut. */
+export function clipped(text: string, most: number): string {
+  const chars = [...text.slice(0, 2 * most + 2)];
+  return chars.length > most
+    ? `${chars
+        .slice(0, most - 1)
+        .join("")
+        .trimEnd()}…`
+    : text;
+}
+
+/** Backticks that nothing in the text can close. */
+export function fenceFor(text: string): string {
+  return "`".repeat((text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1);
+}
+
+export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** What to add to the names of tags, given as a pattern, so that none of the texts closes one: nothing, `_2`, `_3`. */
+export function freeSuffix(texts: readonly string[], names: string): string {
+  const closing = new RegExp(`<\\s*/\\s*(?:${names})(_\\d+)?(?![\\w-])`, "gi");
+  const closed = new Set(texts.flatMap((text) => Array.from(text.matchAll(closing), ([, suffix = ""]) => suffix)));
+  let suffix = "";
+  for (let n = 2; closed.has(suffix); n++) suffix = `_${n}`;
+  return suffix;
+}

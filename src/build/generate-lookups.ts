@@ -32,6 +32,10 @@ function writeModules(sourceOf: (name: string, real: string) => string): void {
 }
 
 const USE_THE_BUILT_INS = `import { buildPromptBundle, createRegistry } from "./src/index.ts";
+  import { pathMatcher } from "./src/base/glob.ts";
+  import { CONVENTIONS } from "./src/graph/conventions.ts";
+  const { rules, folderRules, archives, changes, boilerplate, secondary, lockFiles } = CONVENTIONS;
+  for (const globs of [rules, folderRules, archives, changes, boilerplate, secondary, lockFiles]) pathMatcher(globs);
   for (const preset of createRegistry().list()) {
     buildPromptBundle({ items: [] }, { preset, maxTokens: 0, countTokens: () => 0 });
   }`;

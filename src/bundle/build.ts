@@ -1,13 +1,14 @@
 import { copyData, present } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
 import { VERSION } from "../base/version.js";
-import type { Entry, Item, ReadContext, Section } from "../contracts/context.js";
+import type { Entry, Item, ReadContext, Section, Work } from "../contracts/context.js";
 import type { DroppedSection, PromptBundle, PromptMetadata } from "../generated/prompt-bundle.js";
 import { chooseLanguage } from "../presets/language.js";
 import { pluginLayer, respellKeys } from "../presets/layer.js";
 import { inputContract, type ResolvedPreset } from "../presets/resolve.js";
 import type { CheckSchema } from "../schema/user-schema.js";
 import { type Fit, fitBudget } from "../select/fit-budget.js";
+import { worthRoom } from "../select/work.js";
 import { resolveInputs } from "../templates/inputs.js";
 import { renderInstructions } from "./instructions.js";
 import { LENGTH_IN } from "./offsets.js";
@@ -24,9 +25,13 @@ export interface Build {
   /** What the ordering chose, in the order of printing. */
   readonly entries: readonly Entry[];
   readonly fit: Fit | undefined;
+  readonly work: Work;
+  readonly maxTokens: number | undefined;
 }
 
-function droppedOf({ items, entries, fit }: Omit<Build, "bundle">): DroppedSection[] {
+const NO_CONTEXT: ReadContext = { seedIds: [], items: [], work: { kind: "spec", queries: [] } };
+
+function droppedOf({ items, entries, fit }: Pick<Build, "items" | "entries" | "fit">): DroppedSection[] {
   const ordered = new Map<Section, Entry>(entries.map((entry) => [entry.section, entry]));
   const dropped: DroppedSection[] = [];
   for (const { id, sections } of items) {
@@ -62,20 +67,20 @@ export function buildPrompt(
 ): Build {
   checkOptions(options);
   if (!given && preset.needsContext) throw new IoriPromptError("USAGE", `preset ${preset.name} needs a context`);
-  const { seedIds = [], items = [] } = given ?? {};
+  const { seedIds, items, work } = given ?? NO_CONTEXT;
   const { maxTokens, offsetUnit = "utf16" } = options;
   const language = chooseLanguage(preset, options.language, options.defaultLanguage);
   const inputs = resolveInputs(inputContract(preset), options.inputs ?? {}, checkSchema);
-  const context = { preset: preset.name, language, seedIds, inputs, items };
+  const context = { preset: preset.name, language, seedIds, inputs, items, work };
 
   const { system, now, ...instructions } = renderInstructions(preset, context, options.environment ?? {});
   const user = paragraphs(instructions.user, options.extraInstruction);
-  const entries = orderEntries(preset, context, maxTokens !== undefined);
-  const layout = { entries, frames: framesOf(preset, context) };
+  const entries = worthRoom(orderEntries(preset, context, maxTokens !== undefined), work, maxTokens !== undefined);
+  const layout = { entries, frames: framesOf(preset, context), work };
   const count = options.countTokens && checkedCounter(options.countTokens);
   const fit =
     count && maxTokens !== undefined
-      ? fitBudget(entries, maxTokens, promptMeter(layout, { system, user }, count))
+      ? fitBudget(entries, maxTokens, promptMeter(layout, { system, user }, count), work)
       : undefined;
   const { text, items: context_items } = renderContext({ ...layout, kept: fit?.kept }, LENGTH_IN[offsetUnit]);
 
@@ -85,7 +90,7 @@ export function buildPrompt(
     preset_version: preset.version,
     preset_hash: preset.hash,
     offset_unit: offsetUnit,
-    seed_ids: seedIds,
+    seed_ids: [...seedIds],
     dropped: droppedOf({ items, entries, fit }),
     ...present({
       tokens: tokens && { ...tokens, total: tokens.system + tokens.user + tokens.context },
@@ -96,5 +101,5 @@ export function buildPrompt(
     }),
   };
   const bundle = { preset: preset.name, language, system, user, context_markdown: text, context_items, metadata };
-  return { bundle, items, entries, fit };
+  return { bundle, items, entries, fit, work, maxTokens };
 }

@@ -1,5 +1,9 @@
-import type { Item } from "../contracts/context.js";
-import { isSeed, meaningOf } from "../select/via.js";
+import { present } from "../base/data.js";
+import type { Entry, Item, Section, Work } from "../contracts/context.js";
+import { isBareHeading } from "../select/sections.js";
+import { isSeed, isWeak, meaningOf } from "../select/via.js";
+import { WEIGHTS } from "../select/weights.js";
+import { isRanked } from "../select/work.js";
 import type { Build } from "./build.js";
 
 export type Explanation = ReturnType<typeof explanationOf>;
@@ -10,10 +14,22 @@ function whyOf(item: Item): string {
   return other ? `${meaningOf(item).phrase ?? `${via} from`} ${other}` : via;
 }
 
+/** What gave a section its place, or what kept it out at any budget. */
+function whyOfSection(item: Item, section: Section, entry: Entry | undefined, work: Work, hasBudget: boolean): string {
+  const { cited_by, repeats, score, terms } = section;
+  if (cited_by !== undefined) return `cited by ${cited_by}`;
+  if (repeats !== undefined) return `repeats ${repeats}`;
+  if (score === undefined) return entry ? (entry.tier ?? "") : "the preset leaves it out";
+  if (isBareHeading(section, item.sections[section.index + 1])) return "heading of the next";
+  const scored = `score ${score.toFixed(2)}${terms ? `: ${terms.join(", ")}` : ""}`;
+  if (entry) return entry.tier === undefined || entry.tier === "ranked" ? scored : `${entry.tier}; ${scored}`;
+  if (isRanked(work) && score < WEIGHTS.least) return `little to do with the ${work.kind}; ${scored}`;
+  return `${!hasBudget && (meaningOf(item).onlyFills || isWeak(item)) ? "only fills a budget" : "the preset leaves it out"}; ${scored}`;
+}
+
 /** Every section of the context with its fate. Specs stand in the order of the prompt, and those with no part in it last. */
 export function explanationOf(
-  { bundle, items, entries, fit }: Build,
-  maxTokens: number | undefined,
+  { bundle, items, entries, fit, work, maxTokens }: Build,
   countTokens: (text: string) => number,
 ) {
   const entryOf = new Map(entries.map((entry) => [entry.section, entry]));
@@ -22,6 +38,7 @@ export function explanationOf(
   const specs = [...new Set([...printed.map(({ item }) => item), ...items])].map((item) => {
     const sections = item.sections.map((section) => {
       const offsets = offsetsOf.get(section);
+      const { start_line, end_line, trail, score, terms, cited_by } = section;
       return {
         rule_id: section.rule_id,
         heading: section.heading,
@@ -31,6 +48,8 @@ export function explanationOf(
         reason: offsets ? null : entryOf.has(section) ? "budget" : "ordering",
         start_offset: offsets?.start_offset ?? null,
         end_offset: offsets?.end_offset ?? null,
+        ...present({ start_line, end_line, trail, score, terms, cited_by, tier: entryOf.get(section)?.tier }),
+        why: whyOfSection(item, section, entryOf.get(section), work, fit !== undefined),
       };
     });
     const { id, title, file, role, distance, via, linked_from } = item;
@@ -50,14 +69,14 @@ export function explanationOf(
   });
   const { preset, language, metadata } = bundle;
   const tokens = metadata.tokens as NonNullable<typeof metadata.tokens>;
-  return { preset, language, max_tokens: maxTokens ?? null, tokens, offset_unit: metadata.offset_unit, specs };
+  return { preset, language, work, max_tokens: maxTokens ?? null, tokens, offset_unit: metadata.offset_unit, specs };
 }
 
 /** A section as a row names it. */
-export function labelOf({ heading, rule_id }: Explanation["specs"][number]["sections"][number]): string {
+export function labelOf({ heading, rule_id, trail }: Explanation["specs"][number]["sections"][number]): string {
   return (
     heading.replace(/^## /, "").replace(/^#{3,} /, "↳ ") ||
-    (rule_id === "preamble" ? "(preamble)" : `↳ (${rule_id}, continued)`)
+    (trail?.length ? `↳ (${trail.at(-1)})` : rule_id === "preamble" ? "(preamble)" : `↳ (${rule_id}, continued)`)
   );
 }
 
@@ -65,5 +84,8 @@ export function summaryOf({ preset, language, tokens, max_tokens, specs }: Expla
   const sections = specs.flatMap((spec) => spec.sections);
   const size = `${tokens.total}${max_tokens === null ? "" : ` of ${max_tokens}`} tokens`;
   const parts = `system ${tokens.system}, context ${tokens.context}, user ${tokens.user}`;
-  return `${preset} (${language}): ${size} (${parts}); ${sections.filter(({ included }) => included).length} of ${sections.length} sections`;
+  // As in the warning of a budget, the count is of the sections that had a chance.
+  const count = (reason: string | null) => sections.filter((section) => section.reason === reason).length;
+  const others = count("ordering") > 0 ? `, and ${count("ordering")} more are left out before the budget` : "";
+  return `${preset} (${language}): ${size} (${parts}); ${count(null)} of ${count(null) + count("budget")} sections${others}`;
 }

@@ -5,7 +5,7 @@ import { CONVENTIONS } from "../graph/conventions.js";
 import { callHook, wrongResult } from "../presets/hooks.js";
 import { toLayer } from "../presets/layer.js";
 import type { Frame, PresetContext } from "../presets/plugin.js";
-import { type Frames, MARKDOWN, xml } from "../presets/renderers.js";
+import { CITED, type Frames, hasLines, MARKDOWN, xml } from "../presets/renderers.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import type { OrderingRules } from "../select/ordering.js";
 import { applyRules } from "../select/ordering.js";
@@ -16,7 +16,7 @@ function frozen(context: PresetContext): PresetContext {
     for (const section of item.sections) Object.freeze(section);
     Object.freeze(Object.freeze(item).sections);
   }
-  return { ...context, seedIds: [...context.seedIds], items: [...context.items] };
+  return { ...context, seedIds: [...context.seedIds], items: [...context.items], work: structuredClone(context.work) };
 }
 
 /** The entries that a preset prints, in order. */
@@ -25,14 +25,14 @@ export function orderEntries(
   context: PresetContext,
   withPriority: boolean,
 ): Entry[] {
-  if (typeof ordering !== "function")
-    return applyRules(context.items, ordering, withPriority ? CONVENTIONS : undefined);
+  const basis = { reading: CONVENTIONS, work: context.work };
+  if (typeof ordering !== "function") return applyRules(context.items, ordering, withPriority ? basis : undefined);
 
   const all = context.items.flatMap((item) => item.sections.map((section): Entry => ({ item, section })));
   const unused = new Map<Section, Item>(all.map(({ item, section }) => [section, item]));
   const order = (rules: OrderingRules) => {
     const { fields } = toLayer({ name, ordering: rules }, { origin: "the rules given to order()" });
-    return applyRules(context.items, (fields.ordering ?? {}) as OrderingRules, CONVENTIONS);
+    return applyRules(context.items, (fields.ordering ?? {}) as OrderingRules, basis);
   };
   const result: unknown = callHook(name, "ordering", () => ordering(all, { ...frozen(context), order }));
   if (!Array.isArray(result)) throw wrongResult(name, "ordering", "a list of entries", result);
@@ -56,6 +56,7 @@ export function orderEntries(
 /** The frames of a preset's renderer, with `markdown`'s in the place of what it omits. */
 export function framesOf({ name, renderer }: ResolvedPreset, context: PresetContext): Frames {
   if (renderer === "markdown") return MARKDOWN;
+  if (renderer === "cited") return context.items.some(hasLines) ? CITED : MARKDOWN;
   if (renderer === "xml") return xml(context);
 
   const call = <T>(hook: () => T) => callHook(name, "renderer", hook);
@@ -69,6 +70,8 @@ export function framesOf({ name, renderer }: ResolvedPreset, context: PresetCont
   };
   const own = call(() => renderer(frozen(context)));
   if (!isMap(own as unknown)) throw wrongResult(name, "renderer", "{ document, spec, section, gap }", own);
+  const { gap } = own;
+  if (typeof gap !== "function") text(gap, "");
   return {
     document: frame(own.document, MARKDOWN.document),
     spec: (item) =>
@@ -81,6 +84,10 @@ export function framesOf({ name, renderer }: ResolvedPreset, context: PresetCont
         call(() => own.section?.({ ...entry })),
         MARKDOWN.section(entry),
       ),
-    gap: text(own.gap, MARKDOWN.gap),
+    gap: (hole, item) =>
+      text(
+        call(() => (typeof gap === "function" ? gap({ ...hole, item }) : gap)),
+        MARKDOWN.gap(hole, item),
+      ),
   };
 }

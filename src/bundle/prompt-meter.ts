@@ -3,8 +3,10 @@ import { IoriPromptError } from "../base/error.js";
 import type { Entry } from "../contracts/context.js";
 import { describeValue } from "../schema/faults.js";
 import type { Meter } from "../select/fit-budget.js";
+import { holeOf } from "../select/holes.js";
+import { adjoins } from "../select/sections.js";
 import { LENGTH_IN } from "./offsets.js";
-import { type Layout, renderContext } from "./render-context.js";
+import { type Layout, marksEveryHole, renderContext } from "./render-context.js";
 import { toText } from "./to-text.js";
 
 /** How many sections away a cost looks for a kept one. To look at all would be quadratic, and a cost is an estimate. */
@@ -32,7 +34,7 @@ export function promptMeter(
 ): Meter {
   const { entries, frames } = layout;
   const places = new Map(entries.map((entry, place) => [entry, place]));
-  const sizes = new Map<Entry, number>();
+  const sizes = new Map<Entry, { own: number; opening: number; gap: number }>();
   return {
     measure(kept) {
       const { text } = renderContext({ ...layout, kept }, LENGTH_IN.utf16);
@@ -44,24 +46,32 @@ export function promptMeter(
 
     cost(entry, kept) {
       const { item, section } = entry;
-      const own = remember(sizes, entry, () => {
+      const { own, opening, gap } = remember(sizes, entry, () => {
         const { before, after } = frames.section(entry);
-        return count(before + section.body + after);
+        const run = frames.run?.(item, [section]);
+        return {
+          own: count(before + section.body + after) + (run ? 1 : 0),
+          opening: count((run?.before ?? "") + (section.table_header ?? "")),
+          gap: count(frames.gap(holeOf([section]), item)),
+        };
       });
       const place = places.get(entry) as number;
+      const marksAll = marksEveryHole(layout, item);
       /** On one side of the entry: whether a hole is next to it, and whether any of its spec is kept. */
       const side = (step: number) => {
         let at = place + step;
         const far = place + step * FARTHEST;
         while (at !== far && entries[at]?.item === item && !kept.has(entries[at] as Entry)) at += step;
-        return { hole: Number(at !== place + step), kept: entries[at]?.item === item };
+        const other = entries[at]?.item === item ? entries[at]?.section : undefined;
+        const touches = other && (step < 0 ? adjoins(item, other, section) : adjoins(item, section, other));
+        return { hole: Number(marksAll ? !touches : at !== place + step), kept: other !== undefined };
       };
       const [left, right] = [side(-1), side(1)];
-      const size = own + (left.hole + right.hole) * count(frames.gap);
+      const holes = left.hole + right.hole;
       // In a spec that is already open, the entry itself was in a hole.
-      if (left.kept || right.kept) return size - count(frames.gap);
+      if (left.kept || right.kept) return own + (holes - 1) * (gap + opening);
       const { before, after } = frames.spec(item);
-      return size + count(before + after);
+      return own + opening + holes * gap + count(before + after);
     },
   };
 }

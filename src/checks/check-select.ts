@@ -4,6 +4,8 @@ import { globMatcher } from "../base/glob.js";
 import { suggest } from "../base/near-match.js";
 import type { Config, SelectRule } from "../generated/config.js";
 import { rolesOf } from "../graph/roles.js";
+import { UNNAMED_WORK } from "../project/choose-preset.js";
+import { WORK } from "../select/work.js";
 import type { Finding } from "./finding.js";
 
 type When = SelectRule["when"];
@@ -21,8 +23,8 @@ function covers(earlier: readonly string[], glob: string): boolean {
 }
 
 function shadows(earlier: When, later: When): boolean {
-  return Object.entries(earlier).every(([key, globs]) => {
-    const mine = later[key as keyof When];
+  return Object.entries({ work: UNNAMED_WORK, ...earlier }).every(([key, globs]) => {
+    const mine = { work: UNNAMED_WORK, ...later }[key as keyof When];
     return mine !== undefined && toList(mine).every((glob) => covers(toList(globs), glob));
   });
 }
@@ -36,6 +38,9 @@ export function checkSelect(config: Config, file: string): Finding[] {
     if (empty) return `Its list for "${empty[0]}" is empty.`;
     if (when.role && !roles.some(globMatcher(when.role)))
       return `No spec can have the role "${when.role}". ${suggest(`${when.role}`, roles)}`;
+    const unknownWork = toList(when.work).find((glob) => !Object.keys(WORK).some(globMatcher(glob)));
+    if (unknownWork && !Object.keys(WORK).some(globMatcher(when.work)))
+      return `No work is a "${unknownWork}". ${suggest(unknownWork, Object.keys(WORK))}`;
     const earlier = rules.slice(0, index).findIndex((rule) => shadows(rule.when, when));
     return earlier < 0 ? undefined : `prompt.select[${earlier}] comes first, and matches all that it does.`;
   };

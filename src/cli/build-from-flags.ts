@@ -13,6 +13,8 @@ import { environmentOf, HelpWanted, readArgument, type Shell, splitPair } from "
 import { isTerminal, readStandardInput, STANDARD_INPUT } from "./streams.js";
 
 export interface ContextFlags {
+  query?: string[];
+  diff?: string;
   depth?: number;
   radius?: number;
   roles?: string[];
@@ -34,11 +36,26 @@ export interface PromptFlags extends ContextFlags {
   model?: string;
 }
 
-export async function contextOptionsOf({ depth, radius, roles, sections, always, attach = [] }: ContextFlags) {
+/** False where the context must come from a ContextBundle. */
+export const namesWork = (seeds: readonly string[], { query, diff }: ContextFlags): boolean =>
+  seeds.length > 0 || query !== undefined || diff !== undefined;
+
+export async function contextOptionsOf({
+  query,
+  diff,
+  depth,
+  radius,
+  roles,
+  sections,
+  always,
+  attach = [],
+}: ContextFlags) {
   const attachments = attach.map(async (path) =>
     path === "-" ? { name: "stdin", text: await readStandardInput() } : path,
   );
   return {
+    query,
+    diff: diff === undefined ? undefined : await readArgument(diff, "json"),
     depth: depth ?? radius,
     roles,
     sections,
@@ -62,9 +79,9 @@ async function readBundle(path: string): Promise<ReadContext> {
 
 /** From the seeds, else from a ContextBundle, which a preset that needs no context does not wait for. */
 async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspace, needsContext: boolean) {
-  if (args.length > 0 && flags.context !== undefined)
-    throw new IoriPromptError("USAGE", "give seeds or --context, not both");
-  if (args.length > 0) return readContext(await workspace.context(args, await contextOptionsOf(flags)));
+  if (namesWork(args, flags) && flags.context !== undefined)
+    throw new IoriPromptError("USAGE", "give seeds, --query and --diff, or else --context, not both");
+  if (namesWork(args, flags)) return readContext(await workspace.context(args, await contextOptionsOf(flags)));
 
   const idle = (["depth", "radius", "roles", "sections", "always"] as const).find((name) => flags[name] !== undefined);
   if (idle)
@@ -79,10 +96,10 @@ async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspa
   const context = source ? await readBundle(source) : null;
   if (!flags.attach) return context;
   const { readAttachments } = await import("../project/attachments.js");
-  const { items } = readContext({
-    items: await readAttachments((await contextOptionsOf(flags)).attach, workspace.specSettings()),
+  const attached = readContext({
+    items: await readAttachments((await contextOptionsOf(flags)).attach, await workspace.specSettings()),
   });
-  return { seedIds: context?.seedIds ?? [], items: [...(context?.items ?? []), ...items] };
+  return { ...(context ?? { ...attached, seedIds: [] }), items: [...(context?.items ?? []), ...attached.items] };
 }
 
 async function readInputs({

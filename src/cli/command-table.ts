@@ -21,13 +21,14 @@ const PROVIDERS: readonly Provider[] = ["openai", "openai-responses", "anthropic
 
 export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   prompt: {
-    about: "build a prompt from seeds, or from a ContextBundle",
+    about: "build a prompt for a spec, a task, a question or a diff",
     args: "[SEED...]",
     formats: ["markdown", "json", ...PROVIDERS],
     examples: [
       "prompt IF-200 --max-tokens 8000",
       "prompt 'tasks.md#T003' --language ja",
-      "git diff | iori-prompt prompt IF-200 --preset default.review --attach -",
+      "prompt --query 'how long is a code valid?'",
+      "git diff | iori-prompt prompt --diff -",
       "prompt --format json < context.json",
     ],
     options: PROMPT_OPTIONS,
@@ -35,7 +36,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   },
   context: {
     about: "build a ContextBundle",
-    args: "SEED...",
+    args: "[SEED...]",
     formats: ["markdown", "json"],
     examples: ["context IF-200 --depth 2 --format json"],
     options: CONTEXT_OPTIONS,
@@ -48,6 +49,21 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     examples: ["explain IF-200 --max-tokens 8000", "explain IF-200 --format html --output explain.html"],
     options: PROMPT_OPTIONS,
     load: async () => (await import("./commands/explain.js")).explain,
+  },
+  search: {
+    about: "find the passages that answer some words, or that a diff has to do with",
+    args: "[TEXT...]",
+    examples: [
+      "search wrong code lockout",
+      "search expiry --in specs/data --limit 3",
+      "git diff | iori-prompt search --diff -",
+    ],
+    options: {
+      diff: { value: "FILE|-", about: "search by a diff" },
+      in: { value: "SEED", kind: "list", about: "only in this spec or folder" },
+      limit: { value: "N", kind: "count", about: "how many passages (default: 10)" },
+    },
+    load: async () => (await import("./commands/search.js")).search,
   },
   presets: {
     about: "list the presets, or show one with where each field came from",

@@ -44,11 +44,11 @@ function bar({ specs, tokens, max_tokens }: Explanation): string {
 function rows({ specs }: Explanation): string {
   return specs
     .flatMap(({ id, why, file, tokens, sections }, place) => [
-      `<tr id="spec-${place}"><th title="${escaped(file)}"><span class="swatch" style="${hue(place)}"></span>${escaped(id)} <small>${escaped(why)}</small><th class="count">${tokens}<th>`,
+      `<tr id="spec-${place}"><th title="${escaped(file)}"><span class="swatch" style="${hue(place)}"></span>${escaped(id)} <small>${escaped(why)}</small><th><th class="count">${tokens}<th>`,
       ...sections.map((section) => {
         const label = escaped(labelOf(section));
         const name = section.included ? `<a href="#at-${place}-${section.section_index}">${label}</a>` : label;
-        return `<tr class="${section.included ? "in" : "out"}"><td class="name">${name}<td class="count">${section.tokens}<td class="fate">${section.reason ? `out: ${section.reason}` : "in"}`;
+        return `<tr class="${section.included ? "in" : "out"}"><td class="name">${name}<td>${section.why && `<small>${escaped(section.why)}</small>`}<td class="count">${section.tokens}<td class="fate">${section.reason ? `out: ${section.reason}` : "in"}`;
       }),
     ])
     .join("\n");
@@ -75,7 +75,9 @@ function markedContext({ specs }: Explanation, bundle: PromptBundle): string {
 
 /** One page with no script and nothing to fetch. A browser drops the first newline of a `pre`, so each has a spare. */
 export function explainPage(explanation: Explanation, bundle: PromptBundle): string {
-  const title = escaped(bundle.metadata.seed_ids.slice(0, 3).join(", ") || bundle.preset);
+  const title = escaped(
+    bundle.metadata.seed_ids.slice(0, 3).join(", ") || explanation.work.queries.join(" ") || bundle.preset,
+  );
   return `<!doctype html>
 <html lang="${escaped(bundle.language)}">
 <meta charset="utf-8">

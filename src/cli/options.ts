@@ -28,6 +28,8 @@ export const STORE_OPTIONS: Options = {
 
 /** How a context is gathered from seeds. */
 export const CONTEXT_OPTIONS: Options = {
+  query: { value: "TEXT", kind: "list", about: "a question, in the place of seeds or beside them" },
+  diff: { value: "FILE|-", about: "a diff to attach, and to find the specs for" },
   "max-tokens": { value: "N", kind: "count", about: "a bound on the sum of the estimated tokens" },
   depth: { value: "N", kind: "count", about: "how far to follow links (default: 1)" },
   radius: { value: "N", kind: "count", about: "the same as --depth" },
@@ -46,7 +48,7 @@ export const PROMPT_OPTIONS: Options = {
   ...CONTEXT_OPTIONS,
   "max-tokens": { value: "N", kind: "count", about: "the budget for the whole prompt, in o200k tokens" },
   context: { value: "FILE", about: "a ContextBundle, in the place of seeds or standard input" },
-  preset: { value: "NAME", about: "the preset (default: the config's choice, else default.codegen)" },
+  preset: { value: "NAME", about: "the preset (default: the config's choice, else by the kind of work)" },
   language: { value: "TAG", about: "the language of the instructions, such as en or ja" },
   "extra-instruction": { value: "TEXT", about: "text to end the prompt with" },
   input: { value: "NAME=VALUE", kind: "list", about: "an input of the preset; NAME=@FILE reads a file" },

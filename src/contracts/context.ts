@@ -9,6 +9,37 @@ export interface Section {
   readonly approx_tokens: number;
   /** Its place in the `sections` of its item. */
   readonly index: number;
+  /** Its place in the file, counted from 1, with its heading. */
+  readonly start_line?: number;
+  readonly end_line?: number;
+  /** The headings above it, the outermost first, and then the words that open a list which it goes on with. */
+  readonly trail?: readonly string[];
+  /** For a later part of a table, that table's first two lines. */
+  readonly table_header?: string;
+  /** How well it serves the work, from 0 to 1, where there is a ranking. */
+  readonly score?: number;
+  /** The work's words that count most for that score. */
+  readonly terms?: readonly string[];
+  /** The reference that names it, such as `FR-003`. */
+  readonly cited_by?: string;
+  /** The `file:line` of a better passage that says the same. */
+  readonly repeats?: string;
+}
+
+/** A stretch of a file that a prompt or a ContextBundle leaves out. */
+export interface Hole {
+  /** Counted from 1, where the bundle has line numbers. */
+  readonly start_line?: number;
+  readonly end_line?: number;
+  /** The text of the headings in it. */
+  readonly headings: readonly string[];
+}
+
+/** What a prompt is for. */
+export interface Work {
+  readonly kind: "spec" | "task" | "question" | "diff";
+  /** The questions, or the words that steer the ranking. */
+  readonly queries: readonly string[];
 }
 
 /** A spec or attached file of a ContextBundle, with every default filled in. Unknown text is empty. */
@@ -22,13 +53,17 @@ export interface Item {
   readonly distance: number;
   readonly title: string;
   readonly status: string;
-  /** `seed`, `always`, `attached`, `trace`, `link`, `sibling`, `mention` or `backlink`. */
+  /** `seed`, `always`, `attached`, `trace`, `link`, `sibling`, `mention`, `backlink`, `rule`, `found` or `code`. */
   readonly via: string;
   /** The ID of the spec at the other end of that link. */
   readonly linked_from: string;
   /** The text of the one task to do. */
   readonly focus: string;
   readonly sections: readonly Section[];
+  /** The stretches of its file that are in none of its sections. */
+  readonly holes?: readonly Hole[];
+  /** The ID of the spec that takes its place. A ranking keeps none of this one without some of that. */
+  readonly superseded_by?: string;
 }
 
 /** A section with its spec: what an ordering puts in order, and what a renderer frames. */
@@ -37,9 +72,12 @@ export interface Entry {
   readonly section: Section;
   /** A budget keeps the highest first, and else the earliest. Absent, it is 0. */
   readonly priority?: number;
+  /** Where ordering rules gave the priority, the name of its tier. `explain` shows it. */
+  readonly tier?: string;
 }
 
 export interface ReadContext {
   readonly seedIds: string[];
   readonly items: readonly Item[];
+  readonly work: Work;
 }

@@ -3,12 +3,11 @@ import { dirname, join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { attempt } from "../base/error.js";
 import { enforce } from "../base/limits.js";
+import { isDataFile, isMarkdown } from "../base/names.js";
 import { entriesOf, isInside, pathFrom, statOf, upward } from "./paths.js";
 import type { Reach, SpecRoot } from "./reach.js";
 import { mayRead } from "./reach.js";
 import { readText } from "./read.js";
-
-export const MARKDOWN_FILE = /\.(md|markdown|mdx)$/i;
 
 /** The rules of each `.gitignore` above a place, nearest first, with the prefix of the paths that they govern. */
 type Ignores = readonly { prefix: string; rules: Ignore }[];
@@ -22,7 +21,7 @@ function isIgnored(ignores: Ignores, file: string): boolean {
 }
 
 /**
- * The Markdown files under the spec roots, as paths from the project root. A file that has several names through
+ * The Markdown and data files under the spec roots, as paths from the project root. A file that has several names through
  * symbolic links is listed once, under its real one. A link that leaves the project is not followed, because what a
  * prompt holds is sent to a third party.
  */
@@ -61,12 +60,16 @@ export function walk(reach: Reach): string[] {
       const [file, path] = [prefix + name, folder + sep + name];
       const kind = entry.isSymbolicLink() ? statOf(path) : entry;
       const isFolder = kind?.isDirectory();
-      if (isFolder ? name === "node_modules" || name === ".git" : !kind?.isFile() || !MARKDOWN_FILE.test(name))
+      if (
+        isFolder
+          ? name === "node_modules" || name === ".git"
+          : !kind?.isFile() || !(isMarkdown(name) || isDataFile(name))
+      )
         continue;
       if (specRoot.excludes(file) || isIgnored(ignores, isFolder ? `${file}/` : file)) continue;
       const take = (target: string) => {
         if (isFolder) return visit(specRoot, seen, path, target, ignores);
-        enforce("tree", ++count, `the spec root ${pathFrom(root, specRoot.folder) || "."}`);
+        if (isMarkdown(name)) enforce("tree", ++count, `the spec root ${pathFrom(root, specRoot.folder) || "."}`);
         if (specRoot.includes(file) && !found.has(target)) found.set(target, file);
       };
       if (!entry.isSymbolicLink()) take(real + sep + name);

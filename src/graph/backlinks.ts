@@ -1,4 +1,5 @@
 import { firstNumber, stemOf } from "../base/names.js";
+import { escapePattern } from "../base/text.js";
 import { scalarOf } from "../specs/front-matter.js";
 import type { Spec } from "../specs/spec.js";
 import type { Conventions } from "./conventions.js";
@@ -18,10 +19,7 @@ function mayRefer(seeds: readonly Spec[], { numberKeys }: Conventions): (spec: S
     stemOf(file).normalize("NFC"),
     encodeURI(stemOf(file).normalize("NFC")),
   ]);
-  const asBytes = (name: string) =>
-    Buffer.from(name)
-      .toString("latin1")
-      .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const asBytes = (name: string) => escapePattern(Buffer.from(name).toString("latin1"));
   const pattern = new RegExp([...new Set(names)].map(asBytes).join("|"), "i");
   const numbers = new Set(seeds.map(({ file }) => firstNumber(stemOf(file))));
   const hasNumber = ({ meta }: Spec) =>

@@ -5,10 +5,19 @@ import type { Spec, SpecFile } from "../specs/spec.js";
 
 const claimOf = ({ meta }: SpecFile) => scalarOf(meta.id);
 
-/** `a/b/c.md` → `c`, `b/c`, `a/b/c`. */
-function endingsOf(file: string): string[] {
-  const parts = withoutEnding(file).normalize("NFC").split("/");
+/** `a/b/c` → `c`, `b/c`, `a/b/c`. */
+function tailsOf(path: string): string[] {
+  const parts = path.normalize("NFC").split("/");
   return parts.map((_, cut) => parts.slice(-1 - cut).join("/"));
+}
+
+const endingsOf = (file: string) => tailsOf(withoutEnding(file));
+
+/** A contract's ID keeps its extension, so that `api.yaml` takes nothing from `api.md`. */
+export function identifyContracts(files: readonly SpecFile[]): Spec[] {
+  const byTail = groupBy(files, ({ file }) => tailsOf(file).map(foldName));
+  const isUnique = (tail: string) => byTail.get(foldName(tail))?.length === 1;
+  return files.map((spec) => ({ ...spec, id: tailsOf(spec.file).find(isUnique) ?? spec.file }));
 }
 
 /** The front matter's ID, else the shortest ending of the path that no other spec could be meant by. */

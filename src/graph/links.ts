@@ -1,15 +1,16 @@
 import { posix, resolve } from "node:path";
 import { isMap, remember, toList } from "../base/data.js";
-import { firstNumber, folderOf, foldersAbove, nameOf, stemOf } from "../base/names.js";
+import { pathMatcher } from "../base/glob.js";
+import { firstNumber, folderOf, foldersAbove, isDataFile, isMarkdown, nameOf, stemOf } from "../base/names.js";
 import { pathFrom, statOf } from "../files/paths.js";
 import { mayRead } from "../files/reach.js";
-import { MARKDOWN_FILE } from "../files/walk.js";
 import { isPart } from "../select/reading-order.js";
 import type { Via } from "../select/via.js";
 import { documentOf } from "../specs/document.js";
 import { scalarOf } from "../specs/front-matter.js";
 import type { Spec } from "../specs/spec.js";
 import type { Tree } from "./tree.js";
+import { isRoot, openQuietly } from "./tree.js";
 
 export interface Link {
   readonly to: Spec;
@@ -30,9 +31,15 @@ function sole(specs: readonly Spec[]): Spec | undefined {
   return specs.length === 1 ? specs[0] : undefined;
 }
 
-function resolveTarget(tree: Tree, from: Spec, target: string): Spec | undefined {
-  const file = MARKDOWN_FILE.test(target) ? target : `${target}.md`;
-  const byPath = () => pathsFor(tree, from, file).map(tree.at).find(Boolean);
+export function resolveTarget(tree: Tree, from: Spec, target: string): Spec | undefined {
+  const file = isMarkdown(target) || isDataFile(target) ? target : `${target}.md`;
+  const byPath = () => {
+    const paths = pathsFor(tree, from, file);
+    const contract = paths.find(
+      (path) => tree.dataFiles.has(path) && !pathMatcher(tree.settings.conventions.boilerplate)(path),
+    );
+    return paths.map(tree.at).find(Boolean) ?? (contract ? openQuietly(tree, contract) : undefined);
+  };
   // A name alone never means a file of another feature, nor one that stands in for a file that the config leaves out.
   const byName = () => {
     const named = sole(tree.withName(nameOf(file)));
@@ -43,13 +50,20 @@ function resolveTarget(tree: Tree, from: Spec, target: string): Spec | undefined
   return sole(tree.withId(target)) ?? byPath() ?? byName();
 }
 
+/** In front matter, a number names a file of the same folder. */
+export function resolveDeclared(tree: Tree, from: Spec, target: string): Spec | undefined {
+  const sameNumber = ({ file }: Spec) => isMarkdown(file) && firstNumber(nameOf(file)) === firstNumber(target);
+  const numbered = /^\d+$/.test(target) ? sole(tree.inFolder(folderOf(from.file)).filter(sameNumber)) : undefined;
+  return numbered ?? resolveTarget(tree, from, target);
+}
+
 function exists(tree: Tree, from: Spec, target: string): boolean {
   const paths = pathsFor(tree, from, target).map((file) => resolve(tree.settings.root, file));
   return paths.some((path) => mayRead(tree.settings, path) && statOf(path));
 }
 
 /** The targets in a value of the front matter: a list of IDs or `{id}`, or text with commas. */
-function targetsIn(value: unknown): string[] {
+export function targetsIn(value: unknown): string[] {
   return toList(value).flatMap((member) =>
     scalarOf(isMap(member) ? member.id : member)
       .split(/[,、]/)
@@ -110,13 +124,9 @@ export function linksOf(tree: Tree, from: Spec, onDangling?: (target: string) =>
     const isWritten = via === "link";
     const target = IS_URL.test(whole) ? "" : whole.replace(/[#?].*/s, "");
     if (target === "" || (isWritten && !isFollowed(tree, target))) return [];
-    const isNumber = !isWritten && /^\d+$/.test(target);
-    const sameNumber = ({ file }: Spec) => firstNumber(nameOf(file)) === firstNumber(target);
-    const to =
-      (isNumber ? sole(tree.inFolder(folderOf(from.file)).filter(sameNumber)) : undefined) ??
-      resolveTarget(tree, from, target);
+    const to = isWritten ? resolveTarget(tree, from, target) : resolveDeclared(tree, from, target);
     if (to) return [{ to, via }];
-    if ((!isWritten || MARKDOWN_FILE.test(target)) && onDangling && !exists(tree, from, target)) onDangling(target);
+    if ((!isWritten || isMarkdown(target)) && onDangling && !exists(tree, from, target)) onDangling(target);
     return [];
   };
   const followed = new Map<string, Link[]>();
@@ -127,14 +137,10 @@ export function linksOf(tree: Tree, from: Spec, onDangling?: (target: string) =>
   return [...links, ...mentions].filter(({ to }) => to !== from && isFollowed(tree, to.file));
 }
 
-function isRoot({ settings: { root, specRoots } }: Tree, folder: string): boolean {
-  return folder === "" || specRoots.some((specRoot) => pathFrom(root, specRoot.folder) === folder);
-}
-
 /** The conventional parts of the feature that a spec is in or below. One part alone makes no feature. */
-function featureOf(tree: Tree, { file }: Spec): readonly Spec[] {
+export function featureOf(tree: Tree, { file }: Spec): readonly Spec[] {
   for (const folder of foldersAbove(file)) {
-    if (isRoot(tree, folder)) break;
+    if (isRoot(tree.settings, folder)) break;
     if (tree.partsOf(folder).length > 1) return tree.partsOf(folder);
   }
   return [];
@@ -144,7 +150,7 @@ function featureOf(tree: Tree, { file }: Spec): readonly Spec[] {
 export function siblingsOf(tree: Tree, from: Spec): Link[] {
   const home = folderOf(from.file);
   const found = [
-    ...(isPart(tree.settings.conventions, from.file) && !isRoot(tree, home) ? tree.below(home) : []),
+    ...(isPart(tree.settings.conventions, from.file) && !isRoot(tree.settings, home) ? tree.below(home) : []),
     ...featureOf(tree, from),
   ];
   return found.filter((to) => to !== from && isFollowed(tree, to.file)).map((to) => ({ to, via: "sibling" }));

@@ -5,6 +5,7 @@ import { isWeak, meaningOf } from "../select/via.js";
 import type { Spec } from "../specs/spec.js";
 import { backlinksOf } from "./backlinks.js";
 import type { Conventions } from "./conventions.js";
+import { baseOf } from "./deltas.js";
 import { type Link, linksOf, siblingsOf } from "./links.js";
 import type { Tree } from "./tree.js";
 
@@ -46,6 +47,7 @@ export function findNeighbours(
   seeds: readonly Spec[],
   depth: number,
   isWanted: (spec: Spec) => boolean,
+  withBacklinks: boolean,
 ): Map<Spec, Reason> {
   const found = new Map<Spec, Reason>();
   const seeded = new Set(seeds);
@@ -60,7 +62,11 @@ export function findNeighbours(
   }
   if (depth === 0) return found;
   for (const { link, from } of mentions) if (isNew(link.to)) found.set(link.to, { via: "mention", distance: 1, from });
-  for (const { spec, seed } of backlinksOf(tree, seeds, isNew)) {
+  for (const from of [...seeds, ...found.keys()]) {
+    const base = baseOf(tree, from);
+    if (base && isNew(base) && !isWeak(found.get(from) ?? {})) found.set(base, { via: "mention", distance: 1, from });
+  }
+  for (const { spec, seed } of withBacklinks ? backlinksOf(tree, seeds, isNew) : []) {
     if (isNew(spec)) found.set(spec, { via: "backlink", distance: 1, from: seed });
   }
   return found;

@@ -1,14 +1,24 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { IoriPromptError, lines } from "../base/error.js";
-import { firstNumber, folderOf, foldersAbove, foldName, nameOf, stemOf, withoutEnding } from "../base/names.js";
+import {
+  firstNumber,
+  folderOf,
+  foldersAbove,
+  foldName,
+  isDataFile,
+  isMarkdown,
+  nameOf,
+  stemOf,
+  withoutEnding,
+} from "../base/names.js";
 import { didYouMean, listOf } from "../base/near-match.js";
 import { isInside, pathFrom, statOf, typedPath } from "../files/paths.js";
 import { mayRead } from "../files/reach.js";
-import { MARKDOWN_FILE } from "../files/walk.js";
 import { isPart } from "../select/reading-order.js";
-import { findFocus } from "../specs/focus.js";
+import { findTask } from "../specs/find-task.js";
 import type { Spec } from "../specs/spec.js";
+import type { Task } from "../specs/tasks.js";
 import type { Tree } from "./tree.js";
 
 const foldersOf = (files: readonly string[]) => [...new Set(files.flatMap(foldersAbove))].sort();
@@ -26,10 +36,10 @@ function matchesOf(tree: Tree, seed: string): string[] {
     // The tree knows a file by its real name, where that is inside the project.
     const real = realpathSync(path);
     const file = pathFrom(settings.root, isInside(settings.root, real) ? real : path);
-    if (stat.isDirectory() ? tree.below(file).length > 0 : MARKDOWN_FILE.test(path)) return [file];
+    if (stat.isDirectory() ? tree.below(file).length > 0 : isMarkdown(path) || isDataFile(path)) return [file];
   }
 
-  const files = [...tree.specs.map(({ file }) => file), ...tree.broken.keys()];
+  const files = [...tree.specs.map(({ file }) => file), ...tree.broken.keys()].filter(isMarkdown);
   const folders = foldersOf(files);
   const endsAlike = (path: string) => `/${foldName(path)}`.endsWith(`/${foldName(typed)}`);
   const numbered = (path: string) => /^\d+$/.test(seed) && firstNumber(nameOf(path)) === firstNumber(seed);
@@ -37,17 +47,29 @@ function matchesOf(tree: Tree, seed: string): string[] {
     [...files.filter((file) => endsAlike(file) || endsAlike(withoutEnding(file))), ...folders.filter(endsAlike)],
     files.filter(numbered),
     folders.filter(numbered),
+    [...tree.dataFiles].filter(endsAlike),
   ];
-  return rules.find((matches) => matches.length > 0) ?? [];
+  const isOuter = ({ id }: Spec) => foldName(id) === foldName(seed);
+  return (
+    rules.find((matches) => matches.length > 0) ??
+    (seed.includes("#")
+      ? []
+      : tree
+          .outerSpecs()
+          .filter(isOuter)
+          .map(({ file }) => file))
+  );
+}
+
+export function noSpecs({ settings }: Tree): IoriPromptError {
+  const folders = settings.specRoots.map(({ folder }) => folder + (statOf(folder) ? "" : " (no such folder)"));
+  const hint = "Run it in your project, or give --root. Files that .gitignore or the config ignores are left out.";
+  return new IoriPromptError("SPECS_NOT_FOUND", lines(`no Markdown specs in ${folders.join(", ")}`, hint));
 }
 
 function notFound(tree: Tree, seed: string): IoriPromptError {
-  const { root, specRoots, bases } = tree.settings;
-  if (tree.specs.length === 0) {
-    const folders = specRoots.map(({ folder }) => folder + (statOf(folder) ? "" : " (no such folder)"));
-    const hint = "Run it in your project, or give --root. Files that .gitignore or the config ignores are left out.";
-    return new IoriPromptError("SPECS_NOT_FOUND", lines(`no Markdown specs in ${folders.join(", ")}`, hint));
-  }
+  const { root, bases } = tree.settings;
+  if (tree.specs.length === 0) return noSpecs(tree);
   const files = tree.specs.map(({ file }) => file);
   const ids = tree.specs.map(({ id }) => id);
   const paths = [...files, ...foldersOf(files)];
@@ -66,7 +88,8 @@ function notFound(tree: Tree, seed: string): IoriPromptError {
   );
 }
 
-function specsOf(tree: Tree, seed: string, matches: readonly string[]): readonly Spec[] {
+function matchOf(tree: Tree, seed: string): string {
+  const matches = matchesOf(tree, seed);
   const [match, ...others] = matches;
   if (match === undefined) throw notFound(tree, seed);
   if (others.length > 0) {
@@ -76,6 +99,18 @@ function specsOf(tree: Tree, seed: string, matches: readonly string[]): readonly
       lines(`the seed "${seed}" could be any of these:`, ...matches.slice(0, 20), more),
     );
   }
+  return match;
+}
+
+/** All the specs that are, or are in, what the seeds name. */
+export function specsWithin(tree: Tree, seeds: readonly string[]): Set<Spec> {
+  const within = (match: string) =>
+    tree.below(match).length > 0 ? tree.below(match) : tree.open(resolve(tree.settings.root, match));
+  return new Set(seeds.flatMap((seed) => within(matchOf(tree, seed))));
+}
+
+function specsOf(tree: Tree, seed: string): readonly Spec[] {
+  const match = matchOf(tree, seed);
   const path = resolve(tree.settings.root, match);
   if (!statOf(path)?.isDirectory()) return [tree.open(path)];
   // A broken part of a folder was asked for, so it is an error and not a warning.
@@ -85,19 +120,20 @@ function specsOf(tree: Tree, seed: string, matches: readonly string[]): readonly
   return parts.length > 0 ? parts : tree.below(match);
 }
 
-/** The specs that the seeds name, each with the text of its focus, or with none. */
-export function resolveSeeds(tree: Tree, seeds: readonly string[]): Map<Spec, string[]> {
-  const found = new Map<Spec, string[]>();
-  for (const seed of seeds) {
-    // A `#` may be part of a name, so the whole is tried first.
-    const whole = matchesOf(tree, seed);
-    const cut = whole.length > 0 ? -1 : seed.indexOf("#");
-    const name = cut > 0 ? seed.slice(0, cut) : seed;
-    const specs = specsOf(tree, name, cut > 0 ? matchesOf(tree, name) : whole);
-    const focus = cut > 0 ? findFocus(specs, seed.slice(cut + 1)) : undefined;
-    // With a focus, the rest of a folder is background, and comes as siblings.
-    for (const spec of focus ? [focus.spec] : specs)
-      found.set(spec, [...new Set([...(found.get(spec) ?? []), ...(focus ? [focus.text] : [])])]);
-  }
-  return found;
+/** What one seed names: some specs, or with `#TEXT` one task. */
+export function resolveSeed(tree: Tree, seed: string): { specs: readonly Spec[]; task?: Task } {
+  // A `#` may be part of a name, so the longest name is tried first.
+  const cuts = [
+    seed.length,
+    ...Array.from(seed.matchAll(/(?<=.)#/g), ({ index }) => index)
+      .slice(0, 8)
+      .reverse(),
+  ];
+  const cut = cuts.find((at) => matchesOf(tree, seed.slice(0, at)).length > 0) ?? (cuts.at(-1) as number);
+  const name = seed.slice(0, cut);
+  const specs = specsOf(tree, name);
+  if (cut === seed.length) return { specs };
+  const task = findTask(specs, seed.slice(cut + 1), tree.settings.conventions);
+  // The rest of a folder is background, and comes as siblings.
+  return { specs: [task.spec], task };
 }

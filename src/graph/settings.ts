@@ -1,10 +1,14 @@
-import type { Reach } from "../files/reach.js";
+import type { Reach, SpecRoot } from "../files/reach.js";
 import type { Conventions } from "./conventions.js";
 
 /** Where a project's specs are, and what its config says of them. */
 export interface SpecSettings extends Reach {
   /** Where a path that the user types may start, the likelier first. */
   readonly bases: readonly string[];
+  /** What the config leaves out, wherever it is. */
+  excludes(fileOrFolder: string): boolean;
+  /** The spec roots of the project's other configs. */
+  otherRoots(): readonly SpecRoot[];
   /** Globs from the project root. */
   readonly always: readonly string[];
   /** Glob on the ID or file stem → role. */

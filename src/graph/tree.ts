@@ -1,20 +1,33 @@
+import { resolve } from "node:path";
 import { groupBy } from "../base/data.js";
-import { attempt, type IoriPromptError } from "../base/error.js";
-import { folderOf, foldersAbove, foldName, nameOf, stemOf, withoutEnding } from "../base/names.js";
-import { pathFrom } from "../files/paths.js";
+import type { IoriPromptError } from "../base/error.js";
+import { attempt } from "../base/error.js";
+import { pathMatcher } from "../base/glob.js";
+import {
+  folderOf,
+  foldersAbove,
+  foldName,
+  isDataFile,
+  isMarkdown,
+  nameOf,
+  stemOf,
+  withoutEnding,
+} from "../base/names.js";
+import { isInside, pathFrom } from "../files/paths.js";
 import { expectReadable } from "../files/reach.js";
 import { walk } from "../files/walk.js";
 import { isPart, partRank } from "../select/reading-order.js";
 import { scalarOf } from "../specs/front-matter.js";
 import type { Spec } from "../specs/spec.js";
 import { readSpecFile } from "../specs/spec.js";
-import { identify } from "./identify.js";
+import { identify, identifyContracts } from "./identify.js";
 import type { SpecSettings } from "./settings.js";
-
 export interface Tree {
   readonly settings: SpecSettings;
-  /** By file. */
+  /** By file: the Markdown, and then the contracts that lie in a feature's folder. */
   readonly specs: readonly Spec[];
+  /** The data files that are specs only where a link leads to them. */
+  readonly dataFiles: ReadonlySet<string>;
   /** The files that could not be read. */
   readonly broken: ReadonlyMap<string, IoriPromptError>;
   /** The specs that have this ID, or that claim it in their front matter. */
@@ -31,34 +44,79 @@ export interface Tree {
   readonly unspaced: readonly Spec[];
   /** The spec at an absolute path, read even if the tree leaves it out. */
   open(path: string): Spec;
+  /**
+   * What lies outside the spec roots and is searched even so: rule files, and the specs of the project's other configs.
+   * They take no ID from the others, and a link or a seed finds them by theirs only once this has been called.
+   */
+  outerSpecs(): readonly Spec[];
+}
+
+/** How far below a feature's folder a contract may lie. Deeper down, such files are more likely a program's. */
+const CONTRACT_DEPTH = 3;
+
+/** Specs that lie side by side in the project root, or in a spec root, are not one feature for that. */
+export function isRoot({ root, specRoots }: SpecSettings, folder: string): boolean {
+  return folder === "" || specRoots.some((specRoot) => pathFrom(root, specRoot.folder) === folder);
+}
+
+function readSpecs(settings: SpecSettings) {
+  const { root, conventions } = settings;
+  const broken = new Map<string, IoriPromptError>();
+  const readAll = (files: readonly string[]) =>
+    files.flatMap(
+      (file) =>
+        attempt(
+          () => readSpecFile(root, file),
+          (error) => broken.set(file, error),
+        ) ?? [],
+    );
+  const files = walk(settings);
+  const markdown = identify(readAll(files.filter(isMarkdown)));
+  const parts = markdown
+    .filter(({ file }) => isPart(conventions, file))
+    .sort((a, b) => partRank(conventions, a.file) - partRank(conventions, b.file));
+  const partsByFolder = groupBy(parts, ({ file }) => [folderOf(file)]);
+
+  const isContract = (file: string) =>
+    foldersAbove(file)
+      .slice(0, CONTRACT_DEPTH)
+      .some((folder) => partsByFolder.has(folder) && !isRoot(settings, folder)) &&
+    !pathMatcher(conventions.boilerplate)(file);
+  const dataFiles = files.filter(isDataFile);
+  const contracts = identifyContracts(readAll(dataFiles.filter(isContract)));
+  return { specs: [...markdown, ...contracts], dataFiles: new Set(dataFiles), broken, partsByFolder };
+}
+
+function outerFiles(settings: SpecSettings): string[] {
+  const { root, specRoots, conventions, excludes } = settings;
+  if (specRoots.some(({ folder }) => folder === root)) return [];
+  // The walk for rules enters only the folders that their globs name.
+  const isRule = pathMatcher(conventions.rules);
+  const leadsToRule = (path: string) => isRule(path) || conventions.rules.some((glob) => glob.startsWith(`${path}/`));
+  const isOut = (path: string) =>
+    excludes(path) || specRoots.some(({ folder }) => isInside(folder, resolve(root, path)));
+  const roots = [
+    { folder: root, includes: isRule, excludes: (path: string) => !leadsToRule(path) },
+    ...settings.otherRoots(),
+  ];
+  const outside = roots.map((each) => ({ ...each, excludes: (path: string) => each.excludes(path) || isOut(path) }));
+  return walk({ ...settings, specRoots: outside }).filter((file) => isMarkdown(file) || isRule(file));
 }
 
 export function readTree(settings: SpecSettings): Tree {
-  const broken = new Map<string, IoriPromptError>();
-  const specs = identify(
-    walk(settings).flatMap(
-      (file) =>
-        attempt(
-          () => readSpecFile(settings.root, file),
-          (error) => broken.set(file, error),
-        ) ?? [],
-    ),
-  );
+  const { specs, dataFiles, broken, partsByFolder } = readSpecs(settings);
   const byId = groupBy(specs, ({ id, meta }) => new Set([foldName(id), foldName(scalarOf(meta.id) || id)]));
   const byName = groupBy(specs, ({ file }) => [foldName(nameOf(file))]);
   const byFolder = groupBy(specs, ({ file }) => [folderOf(file)]);
   const byAncestor = groupBy(specs, ({ file }) => ["", ...foldersAbove(file)]);
-  const { conventions } = settings;
-  const parts = specs
-    .filter(({ file }) => isPart(conventions, file))
-    .sort((a, b) => partRank(conventions, a.file) - partRank(conventions, b.file));
-  const partsByFolder = groupBy(parts, ({ file }) => [folderOf(file)]);
   const byFile = new Map(specs.map((spec) => [spec.file.normalize("NFC"), spec]));
   const opened = new Map<string, Spec>();
   const at = (file: string) => byFile.get(file.normalize("NFC")) ?? opened.get(file);
-  return {
+  let outer: Spec[] | undefined;
+  const tree: Tree = {
     settings,
     specs,
+    dataFiles,
     broken,
     withId: (id) => byId.get(foldName(id)) ?? [],
     withName: (name) => byName.get(foldName(name)) ?? [],
@@ -73,11 +131,33 @@ export function readTree(settings: SpecSettings): Tree {
       if (known) return known;
       expectReadable(settings, path, file);
       const found = readSpecFile(settings.root, file);
-      const isFree = (id: string) =>
-        id !== "" && !byId.has(foldName(id)) && ![...opened.values()].some((spec) => spec.id === id);
-      const spec = { ...found, id: [scalarOf(found.meta.id), stemOf(file), withoutEnding(file)].find(isFree) ?? file };
+      const isFree = (id: string) => id !== "" && !byId.has(foldName(id));
+      const ids = isDataFile(file) ? [nameOf(file)] : [scalarOf(found.meta.id), stemOf(file), withoutEnding(file)];
+      const spec = { ...found, id: ids.find(isFree) ?? file };
       opened.set(file, spec);
+      byId.set(foldName(spec.id), [spec]);
       return spec;
     },
+    outerSpecs() {
+      outer ??= outerFiles(settings).flatMap((file) => openQuietly(tree, file) ?? []);
+      return outer;
+    },
   };
+  return tree;
+}
+
+/** A file that nobody named. If it cannot be read, that is only a warning. */
+export function openQuietly(tree: Tree, file: string): Spec | undefined {
+  const { root, warn } = tree.settings;
+  return attempt(
+    () => tree.open(resolve(root, file)),
+    ({ message }) => warn(`skipped a file: ${message}`),
+  );
+}
+
+/** Tells of the files that cannot be read, less one whose error is thrown. */
+export function warnOfBroken({ broken, settings: { warn } }: Tree, thrown?: unknown): void {
+  const others = [...broken.values()].filter(({ message }) => message !== (thrown as Error | undefined)?.message);
+  for (const { message } of others.slice(0, 10)) warn(`skipped a file: ${message}`);
+  if (others.length > 10) warn(`skipped ${others.length - 10} more files that cannot be read`);
 }

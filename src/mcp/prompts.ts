@@ -90,22 +90,22 @@ export async function getPrompt(
   };
 }
 
-export function completeArgument(
+export async function completeArgument(
   workspace: Workspace,
   { ref, argument: { name, value } }: CompleteRequest["params"],
-): CompleteResult {
+): Promise<CompleteResult> {
   if (ref.type !== "ref/prompt") return { completion: { values: [] } };
   const preset = workspace.registry.get(ref.name);
   const input = own(inputsOf(preset), name);
   const earlier = name === "seeds" ? (/^.*,\s*/.exec(value)?.[0] ?? "") : "";
-  const ids = () =>
-    readTree(workspace.specSettings())
+  const ids = async () =>
+    readTree(await workspace.specSettings())
       .specs.map(({ id }) => id)
       .sort();
   const choices = input
     ? toList(input.enum).map(String)
     : name === "seeds"
-      ? ids()
+      ? await ids()
       : name === "language"
         ? toList(preset.languages)
         : [];

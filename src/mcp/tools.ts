@@ -16,8 +16,8 @@ import { titleOf } from "../specs/identity.js";
 const MOST_LISTED = 200;
 const annotations = { readOnlyHint: true, openWorldHint: false };
 
-function listSpecs(workspace: Workspace, { query }: DataMap): string {
-  const settings = workspace.specSettings();
+async function listSpecs(workspace: Workspace, { query }: DataMap): Promise<string> {
+  const settings = await workspace.specSettings();
   const roleOf = roleFinder(settings);
   const rows = readTree(settings).specs.map((spec) => [spec.id, roleOf(spec), spec.file, titleOf(spec)].join("\t"));
   const found = rows.filter((row) => foldName(row).includes(foldName(`${query}`)));

@@ -1,3 +1,4 @@
+import answer from "../../plugins/answer.js";
 import codegen from "../../plugins/codegen.js";
 import review from "../../plugins/review.js";
 import summarize from "../../plugins/summarize.js";
@@ -5,5 +6,5 @@ import { BUILT_IN, type Definition, toDefinition } from "./registry.js";
 
 /** The built-in plugins by name, checked as anyone's are. */
 export function builtInDefinitions(): [string, Definition][] {
-  return [codegen, review, summarize].map((plugin) => [plugin.name, toDefinition(plugin, BUILT_IN)]);
+  return [answer, codegen, review, summarize].map((plugin) => [plugin.name, toDefinition(plugin, BUILT_IN)]);
 }

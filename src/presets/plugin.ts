@@ -1,5 +1,5 @@
 import type { JsonSchema } from "../base/data.js";
-import type { Entry, Item } from "../contracts/context.js";
+import type { Entry, Hole, Item, Work } from "../contracts/context.js";
 import type { OrderingRules } from "../select/ordering.js";
 import type { EnvironmentVariables } from "../templates/environment.js";
 
@@ -60,11 +60,11 @@ export interface PresetPlugin<Inputs = Record<string, unknown>> {
    */
   ordering?: OrderingRules | OrderingPolicy | null;
   /**
-   * The text around the sections. The default is `markdown`.
+   * The text around the sections. The default is `markdown`. `cited` adds each passage's file, lines and headings.
    * @example "xml"
    * @example () => ({ spec: (item) => ({ before: `=== ${item.id} ===\n` }) })
    */
-  renderer?: "markdown" | "xml" | MarkdownRenderer | null;
+  renderer?: "markdown" | "cited" | "xml" | MarkdownRenderer | null;
   /**
    * False for a preset that works from its inputs alone. The default is true.
    * @example false
@@ -126,6 +126,10 @@ export interface TemplateVariables extends EnvironmentVariables {
   seeds: readonly SpecSummary[];
   /** All specs and attachments, before the budget. */
   specs: readonly SpecSummary[];
+  /** What the prompt is for: its `kind`, and any `queries`. */
+  work: Work;
+  /** True where the context shows line numbers, so that the model can be asked to cite them. */
+  lines_shown: boolean;
 }
 
 /** What a hook knows of the prompt that is being built. */
@@ -136,6 +140,7 @@ export interface PresetContext {
   readonly inputs: Readonly<Record<string, unknown>>;
   /** Before ordering and budget. */
   readonly items: readonly Item[];
+  readonly work: Work;
 }
 
 /**
@@ -155,13 +160,15 @@ export interface Frame {
 
 /**
  * Supplies the text around things, headings included; what it omits is `markdown`'s. The core writes the bodies and
- * counts the offsets. `gap` marks each hole that a budget leaves in a spec.
+ * counts the offsets. `gap` marks each hole that a budget leaves in a spec, and may say what was there.
+ *
+ * @example () => ({ gap: ({ start_line, end_line }) => `(lines ${start_line}-${end_line} left out)\n\n` })
  */
 export type MarkdownRenderer = (context: PresetContext) => {
   document?: Frame;
   spec?(item: Item): Frame;
   section?(entry: Entry): Frame;
-  gap?: string;
+  gap?: string | ((hole: Hole & { readonly item: Item }) => string);
 };
 
 /**

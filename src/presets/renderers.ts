@@ -1,13 +1,17 @@
-import { escapeMarkup, oneLine } from "../base/text.js";
-import type { Entry, Item } from "../contracts/context.js";
+import { isDataFile } from "../base/names.js";
+import { clipped, escapeMarkup, fenceFor, freeSuffix, oneLine } from "../base/text.js";
+import type { Entry, Hole, Item, Section } from "../contracts/context.js";
 import type { Frame, PresetContext } from "./plugin.js";
 
 /** A renderer's result with nothing omitted. */
 export interface Frames {
   document: Required<Frame>;
   spec(item: Item): Required<Frame>;
-  section(entry: Entry): Required<Frame>;
-  gap: string;
+  /** `next` is the section after it, where that is in the same run. */
+  section(entry: Entry, next?: Section): Required<Frame>;
+  gap(hole: Hole, item: Item): string;
+  /** Around sections that follow each other in their file. Frames that have this mark every hole, whatever made it. */
+  run?(item: Item, sections: readonly Section[]): Required<Frame>;
 }
 
 export const MARKDOWN: Frames = {
@@ -22,7 +26,7 @@ export const MARKDOWN: Frames = {
     before: heading && `${oneLine(heading)}\n`,
     after: body ? "\n\n" : heading && "\n",
   }),
-  gap: "[… omitted]\n\n",
+  gap: () => "[… omitted]\n\n",
 };
 
 function attributes(values: Record<string, string>): string {
@@ -32,12 +36,10 @@ function attributes(values: Record<string, string>): string {
 
 /** Bodies are never escaped, so the tags take a suffix that no body closes. */
 export function xml({ items }: PresetContext): Frames {
-  const closed = new Set<string>();
-  for (const { body } of items.flatMap(({ sections }) => sections)) {
-    for (const [, suffix = ""] of body.matchAll(/<\/\s*(?:specs?|section)(_\d+)?(?![\w-])/gi)) closed.add(suffix);
-  }
-  let suffix = "";
-  for (let n = 2; closed.has(suffix); n++) suffix = `_${n}`;
+  const suffix = freeSuffix(
+    items.flatMap(({ sections }) => sections.map(({ body }) => body)),
+    "specs?|section",
+  );
   return {
     document: { before: `<specs${suffix}>\n`, after: `</specs${suffix}>` },
     spec: ({ id, title, role, status, file }) => ({
@@ -48,6 +50,48 @@ export function xml({ items }: PresetContext): Frames {
       before: `<section${suffix}${attributes({ heading })}>\n`,
       after: `${body && "\n"}</section${suffix}>\n`,
     }),
-    gap: "<omitted/>\n",
+    gap: () => "<omitted/>\n",
   };
 }
+
+/** Frames are paid for from the budget, so they say no more than it takes to find the place. */
+const SHOWN = { trail: 3, trailLength: 80, holeHeadings: 2, holeLength: 28 };
+
+export const hasLines = ({ sections: [first] }: Item): boolean => first?.start_line !== undefined;
+
+const rangeOf = (first: number | undefined, last = first) => (first === last ? `${first}` : `${first}-${last}`);
+const newlines = (count: number) => "\n".repeat(Math.min(Math.max(count, 1), 3));
+const shortly = (text: string, most: number) => clipped(oneLine(text).replace(/\*\*|`/g, ""), most);
+
+/** `markdown` with the source. A run keeps the blank lines of its file, so that a reader can count to any line in it. */
+export const CITED: Frames = {
+  ...MARKDOWN,
+  spec: (item) => {
+    const { before, after } = MARKDOWN.spec(item);
+    return { before: hasLines(item) ? `${before.slice(0, -1)}File: ${oneLine(item.file)}\n\n` : before, after };
+  },
+  run: ({ file }, sections) => {
+    const { start_line: first, trail = [] } = sections[0] as Section;
+    if (first === undefined) return { before: "", after: "" };
+    const lines = rangeOf(first, sections.at(-1)?.end_line);
+    const under = trail.slice(-SHOWN.trail).map((heading) => shortly(heading, SHOWN.trailLength));
+    const mark = `[${lines.includes("-") ? "lines" : "line"} ${lines}${under.length > 0 ? ` under ${under.join(" > ")}` : ""}]\n`;
+    const fence = isDataFile(file) ? fenceFor(sections.map(({ body }) => body).join("\n")) : "";
+    return fence
+      ? { before: `${mark}${fence}${file.split(".").at(-1)}\n`, after: `\n${fence}\n\n` }
+      : { before: mark, after: "\n\n" };
+  },
+  section: (entry, next) => {
+    const { heading, body, start_line: first, end_line: last = first } = entry.section;
+    if (first === undefined || last === undefined) return MARKDOWN.section(entry);
+    const before = heading && oneLine(heading) + (body && newlines(last - first + 1 - body.split("\n").length));
+    return { before, after: next ? newlines((next.start_line ?? 0) - last) : "" };
+  },
+  gap: (hole, item) => {
+    if (hole.start_line === undefined) return MARKDOWN.gap(hole, item);
+    const headings = [...new Set(hole.headings)];
+    const named = headings.slice(0, SHOWN.holeHeadings).map((heading) => shortly(heading, SHOWN.holeLength));
+    const what = named.length > 0 ? `: ${named.join(", ")}${headings.length > named.length ? ", …" : ""}` : "";
+    return `[… ${rangeOf(hole.start_line, hole.end_line)} omitted${what}]\n\n`;
+  },
+};

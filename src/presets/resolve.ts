@@ -49,7 +49,7 @@ export interface ResolvedPreset {
 export const isResolved = (preset: unknown): preset is ResolvedPreset =>
   isMap(preset) && "templates" in preset && "layers" in preset;
 
-const BUILT_IN_NAMES = ["preset", "language", "parent", "seeds", "specs", ...ENVIRONMENT_NAMES];
+const BUILT_IN_NAMES = ["preset", "language", "parent", "seeds", "specs", "work", "lines_shown", ...ENVIRONMENT_NAMES];
 
 function holdsFunction(value: unknown): boolean {
   return typeof value === "object" && value !== null

@@ -2,12 +2,16 @@ import { resolve } from "node:path";
 import { IoriPromptError, lines } from "../base/error.js";
 import { checkGlob } from "../base/glob.js";
 import { enforce } from "../base/limits.js";
-import { cleanText, estimateTokens, oneLine, utf8Length } from "../base/text.js";
+import { listOf } from "../base/near-match.js";
+import { cleanText, estimateTokens, fenceFor, oneLine, utf8Length } from "../base/text.js";
 import { pathFrom, statOf } from "../files/paths.js";
 import { expectReadable } from "../files/reach.js";
 import { readText } from "../files/read.js";
 import type { ContextItem } from "../generated/context-bundle.js";
 import type { SpecSettings } from "../graph/settings.js";
+import { DIFF_ID } from "../select/work.js";
+import type { Diff } from "../specs/diff.js";
+import { reasonToOmit } from "./brief.js";
 
 /** Code or a diff to put in a prompt: a path or glob, or a text with the name to show for it. */
 export type Attachment = string | { name: string; text: string };
@@ -38,12 +42,11 @@ export async function expandAll(patterns: readonly string[], { bases }: SpecSett
   );
 }
 
-function attachmentItem(file: string, text: string): ContextItem {
+export function attachmentItem(file: string, text: string): ContextItem {
   enforce("file", utf8Length(text), file);
   if (text.trim() === "") throw new IoriPromptError("USAGE", `the attachment ${file} is empty`);
-  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  const language = /^(diff --git|--- )/.test(text) ? "diff" : (/\.(\w+)$/.exec(file)?.[1] ?? "");
+  const fence = fenceFor(text);
+  const language = file === DIFF_ID || /^(diff --git|--- )/.test(text) ? "diff" : (/\.(\w+)$/.exec(file)?.[1] ?? "");
   const [heading, body] = [`## ${oneLine(file)}`, `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`];
   const sections = [{ rule_id: "attachment", heading, level: 2, body, approx_tokens: estimateTokens(heading, body) }];
   return { id: file, file, kind: "", scope: "", role: "code", distance: 0, title: file, via: "attached", sections };
@@ -65,4 +68,14 @@ export async function readAttachments(
     }
   }
   return items;
+}
+
+/** The diff as an attachment, less lock files and binaries, which are named in their place. */
+export function diffItem({ header, files }: Diff, { conventions, warn }: SpecSettings): ContextItem {
+  const reasons = files.map((change) => reasonToOmit(change, conventions));
+  const omitted = files.flatMap(({ file }, index) => (reasons[index] ? `${file} (${reasons[index]})` : []));
+  if (omitted.length > 0) warn(`left out of the diff: ${listOf(omitted)}`);
+  const note = omitted.length > 0 ? [`Also changed, and left out: ${omitted.join(", ")}`] : [];
+  const texts = [header, ...note, ...files.flatMap(({ text }, index) => (reasons[index] ? [] : text))];
+  return attachmentItem(DIFF_ID, texts.filter(Boolean).join("\n"));
 }

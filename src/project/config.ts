@@ -9,7 +9,7 @@ import type { Config } from "../generated/config.js";
 export const CONFIG_FILE = "iori_spec_config.yaml";
 const PACKAGE_KEY = "iori-prompt";
 
-const SEARCH_PLACES = [
+export const SEARCH_PLACES = [
   CONFIG_FILE,
   "iori_spec_config.yml",
   "iori_spec_config.json",
@@ -30,6 +30,8 @@ export interface FoundConfig {
   /** What messages call the config: its path from the root. */
   readonly name: string;
   readonly data: Config;
+  /** It was named, and not found by a search. */
+  readonly isNamed?: boolean;
 }
 
 function realFolder(path: string): string {
@@ -76,5 +78,5 @@ export async function findConfig(
   const nameOf = (path: string) => pathFrom(rootFor(path), path);
   const { readConfig } = await import("./read-config.js");
   const { path, data } = await readConfig(start, { places: SEARCH_PLACES, packageKey: PACKAGE_KEY, nameOf, warn });
-  return { cwd, root: rootFor(path), path, name: nameOf(path), data };
+  return { cwd, root: rootFor(path), path, name: nameOf(path), data, isNamed: file !== undefined };
 }

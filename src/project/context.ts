@@ -1,19 +1,27 @@
+import { sumOf } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
 import { expectBudget } from "../bundle/options.js";
-import type { Entry } from "../contracts/context.js";
+import type { Entry, Item } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
 import type { ContextBundle, ContextItem } from "../generated/context-bundle.js";
 import type { SpecSettings } from "../graph/settings.js";
 import { expectOption, refuseSnakeCase } from "../schema/options.js";
 import { fitBudget } from "../select/fit-budget.js";
+import { holesAmong, piecesOf } from "../select/holes.js";
 import { applyRules } from "../select/ordering.js";
 import { isSeed } from "../select/via.js";
-import { type Attachment, readAttachments } from "./attachments.js";
+import { worthRoom } from "../select/work.js";
+import { type Attachment, diffItem, readAttachments } from "./attachments.js";
+import { readDiff, readQueries } from "./brief.js";
 import { warnOfCuts } from "./cuts.js";
 import { gather } from "./gather.js";
 
 /** The options of `project.context`. */
 export interface ContextOptions {
+  /** A question, or several. Beside a task or a diff, it steers the ranking. */
+  query?: string | readonly string[];
+  /** The text of a unified diff. It is attached, and searched by. */
+  diff?: string;
   /** How many hops of strong links to follow. The default is 1, and 0 brings no neighbours. */
   depth?: number;
   /** Only neighbours of these roles. */
@@ -31,25 +39,22 @@ export interface ContextOptions {
 const isTexts = (value: unknown) =>
   Array.isArray(value) && value.every((member) => typeof member === "string" && member !== "");
 
-function withinBudget(
-  items: readonly ContextItem[],
-  maxTokens: number,
-  { warn, conventions }: SpecSettings,
-): ContextItem[] {
-  const read = readContext({ items }).items;
-  const entries = applyRules(read, {}, conventions);
+function withinBudget(bundle: ContextBundle, maxTokens: number, { warn, conventions }: SpecSettings): ContextItem[] {
+  const { items, work } = readContext(bundle);
+  const entries = worthRoom(applyRules(items, {}, { reading: conventions, work }), work, true);
   const cost = ({ section }: Entry) => section.approx_tokens;
-  const fit = fitBudget(entries, maxTokens, {
-    cost,
-    measure: (kept) => [...kept].reduce((sum, entry) => sum + cost(entry), 0),
-  });
+  const fit = fitBudget(entries, maxTokens, { cost, measure: (kept) => sumOf(kept, cost) }, work);
   warnOfCuts(entries, fit, maxTokens, warn);
-  const kept = new Set([...fit.kept].map(({ section }) => section));
-  return items
-    .map((item, i) => ({
-      ...item,
-      sections: item.sections.filter((_, index) => kept.has(read[i]?.sections[index] as Entry["section"])),
-    }))
+  const kept = new Set<unknown>([...fit.kept].map(({ section }) => section));
+  return bundle.items
+    .map((given, place) => {
+      const item = items[place] as Item;
+      const holes = holesAmong(piecesOf(item), (piece) => kept.has(piece)).map(
+        ({ hole }) => hole,
+      ) as ContextItem["holes"] & {};
+      const sections = given.sections.filter((_, index) => kept.has(item.sections[index]));
+      return { ...given, sections, ...(holes.length > 0 && { holes }) };
+    })
     .filter((item) => item.sections.length > 0 || isSeed(item));
 }
 
@@ -60,8 +65,13 @@ export async function buildContext(
 ): Promise<Required<ContextBundle>> {
   const { depth = 1, roles, maxTokens, sections = "all", always = [], attach = [] } = options;
   refuseSnakeCase(options, ["maxTokens"]);
-  if (!isTexts(seeds) || seeds.length === 0)
-    throw new IoriPromptError("USAGE", "the seeds must be a list of one or more IDs or paths");
+  const [queries, diff] = [readQueries(options.query), readDiff(options.diff)];
+  if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff)) {
+    throw new IoriPromptError(
+      "USAGE",
+      "the seeds must be a list of IDs or paths, which may be empty only beside a query or a diff",
+    );
+  }
   expectOption("depth", depth, Number.isInteger(depth) && depth >= 0, "a whole number");
   expectOption("roles", roles ?? undefined, isTexts(roles), "a list of roles");
   expectOption("sections", sections, sections === "all" || sections === "schema", "all or schema");
@@ -69,11 +79,14 @@ export async function buildContext(
   expectOption("attach", attach, Array.isArray(attach), "a list");
   expectBudget(maxTokens);
 
-  const specs = await gather(seeds, { depth, roles, always, packedOnly: sections === "schema" }, settings);
-  const all = [...specs, ...(await readAttachments(attach, settings))];
-  const items = maxTokens === undefined ? all : withinBudget(all, maxTokens, settings);
+  const packedOnly = sections === "schema";
+  const { brief, items: specs } = await gather(seeds, { depth, roles, always, packedOnly, queries, diff }, settings);
+  const all = [...specs, ...(await readAttachments(attach, settings)), ...(diff ? [diffItem(diff, settings)] : [])];
+  const work = { kind: brief.work.kind, ...(queries.length > 0 && { queries }) };
+  const items = maxTokens === undefined ? all : withinBudget({ items: all, work }, maxTokens, settings);
   return {
     seed_ids: specs.filter(isSeed).map(({ id }) => id),
+    work,
     strategy: sections === "schema" ? "schema" : "default",
     depth,
     roles: roles ? [...roles] : null,

@@ -1,22 +1,31 @@
+import { remember } from "../base/data.js";
 import { attempt, IoriPromptError, lines } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
 import type { ContextItem } from "../generated/context-bundle.js";
 import { findNeighbours, type Reason } from "../graph/neighbours.js";
 import { roleFinder, rolesOf } from "../graph/roles.js";
-import { resolveSeeds } from "../graph/seeds.js";
+import { resolveSeed } from "../graph/seeds.js";
 import type { SpecSettings } from "../graph/settings.js";
-import { readTree, type Tree } from "../graph/tree.js";
+import { readTree, type Tree, warnOfBroken } from "../graph/tree.js";
 import { isSeed } from "../select/via.js";
-import { readSectionRules } from "../specs/section-schema.js";
+import { isRanked } from "../select/work.js";
+import type { Diff } from "../specs/diff.js";
 import type { Spec } from "../specs/spec.js";
+import { isTask } from "../specs/tasks.js";
 import { expand, expandAll } from "./attachments.js";
-import { specItem } from "./spec-item.js";
+import type { Brief } from "./brief.js";
+import { briefOf } from "./brief.js";
+import { itemsForSpec } from "./items-for-spec.js";
+import { itemsForWork } from "./items-for-work.js";
+import { itemMaker } from "./spec-item.js";
 
 export interface Gathering {
   readonly depth: number;
   readonly roles: readonly string[] | undefined;
   readonly packedOnly: boolean;
   readonly always: readonly string[];
+  readonly queries: readonly string[];
+  readonly diff: Diff | undefined;
 }
 
 /** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */
@@ -43,51 +52,59 @@ async function alwaysFiles(tree: Tree, asked: readonly string[]): Promise<Spec[]
 function seedsOf(tree: Tree, seeds: readonly string[]) {
   let thrown: unknown;
   try {
-    return resolveSeeds(tree, seeds);
+    return seeds.map((seed) => resolveSeed(tree, seed));
   } catch (error) {
     thrown = error;
     throw error;
   } finally {
-    const others = [...tree.broken.values()].filter(
-      ({ message }) => message !== (thrown as Error | undefined)?.message,
-    );
-    for (const { message } of others.slice(0, 10)) tree.settings.warn(`skipped a file: ${message}`);
-    if (others.length > 10) tree.settings.warn(`skipped ${others.length - 10} more files that cannot be read`);
+    warnOfBroken(tree, thrown);
   }
 }
 
-/** The seeds, the `always` files and the neighbours, each cut into sections. */
+/** True for the specs that have one of the roles. */
+function roleFilter(roles: readonly string[] | undefined, settings: SpecSettings): (spec: Spec) => boolean {
+  const [known, roleOf] = [rolesOf(settings.roles), roleFinder(settings)];
+  const unknown = roles?.find((role) => !known.includes(role));
+  if (unknown !== undefined)
+    throw new IoriPromptError("USAGE", lines(`unknown role "${unknown}"`, suggest(unknown, known)));
+  return (spec) => !roles || roles.includes(roleOf(spec));
+}
+
+/** The seeds, the `always` files, the neighbours and what a search finds, each cut into sections or passages. */
 export async function gather(
   seeds: readonly string[],
   options: Gathering,
   settings: SpecSettings,
-): Promise<ContextItem[]> {
-  const { depth, roles, packedOnly } = options;
-  const known = rolesOf(settings.roles);
-  const unknown = roles?.find((role) => !known.includes(role));
-  if (unknown !== undefined)
-    throw new IoriPromptError("USAGE", lines(`unknown role "${unknown}"`, suggest(unknown, known)));
-
+): Promise<{ brief: Brief; items: ContextItem[] }> {
+  const { depth, packedOnly } = options;
+  const hasRole = roleFilter(options.roles, settings);
   const tree = readTree(settings);
-  const focusOf = seedsOf(tree, seeds);
-  const chosen = new Map<Spec, Reason>([...focusOf.keys()].map((spec) => [spec, { via: "seed", distance: 0 }]));
-  for (const spec of await alwaysFiles(tree, options.always))
-    if (!chosen.has(spec)) chosen.set(spec, { via: "always", distance: 0 });
-  const roleOf = roleFinder(settings);
-  const isWanted = (spec: Spec) => !chosen.has(spec) && (!roles || roles.includes(roleOf(spec)));
-  const neighbours = findNeighbours(tree, [...focusOf.keys()], depth, isWanted);
+  const named = seedsOf(tree, seeds);
+  const brief = briefOf(
+    named.flatMap(({ task }) => task ?? []),
+    options.diff,
+    options.queries,
+  );
+  for (const { spec, place, isDone } of brief.tasks) {
+    if (isDone && isTask(place, settings.conventions))
+      settings.warn(`the task at ${spec.file}:${place.start + 1} is already marked as done`);
+  }
 
-  const schema = { rules: readSectionRules(settings, settings.sectionSchema, packedOnly), packedOnly };
-  return [...chosen, ...neighbours].flatMap(([spec, reason]) => {
-    const item = specItem(
-      spec,
-      { ...reason, role: roleOf(spec), focus: focusOf.get(spec)?.join("\n\n") },
-      schema,
-      settings.conventions,
-    );
-    if (item.sections.length > 0) return item;
-    if (!isSeed(item)) return [];
-    settings.warn(`the seed ${spec.file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
-    return item;
-  });
+  const seedSpecs = [...new Set(named.flatMap(({ specs }) => specs))];
+  const asked = new Map<Spec, Reason>(seedSpecs.map((spec) => [spec, { via: "seed", distance: 0 }]));
+  for (const spec of await alwaysFiles(tree, options.always))
+    remember(asked, spec, () => ({ via: "always", distance: 0 }));
+  const isWanted = (spec: Spec) => !asked.has(spec) && hasRole(spec) && (depth > 0 || seeds.length === 0);
+  if (isRanked(brief.work)) tree.outerSpecs();
+  // A search finds what links back to a task's file, if that has to do with the task.
+  const chosen = new Map([...asked, ...findNeighbours(tree, seedSpecs, depth, isWanted, !isRanked(brief.work))]);
+
+  const maker = itemMaker(settings, packedOnly);
+  const items = isRanked(brief.work)
+    ? itemsForWork(tree, brief, chosen, maker, isWanted)
+    : itemsForSpec(tree, brief, chosen, maker);
+  for (const { file } of items.filter((item) => isSeed(item) && item.sections.length === 0)) {
+    settings.warn(`the seed ${file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
+  }
+  return { brief, items: items.filter((item) => item.sections.length > 0 || isSeed(item)) };
 }

@@ -8,10 +8,12 @@ import type { ContextBundle } from "../generated/context-bundle.js";
 import type { PromptBundle } from "../generated/prompt-bundle.js";
 import type { Registry } from "../presets/registry.js";
 import type { ContextOptions } from "./context.js";
+import type { Hit, SearchOptions } from "./search.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
 export type { Attachment } from "./attachments.js";
-export type { ContextOptions, ProjectOptions, PromptOptions };
+export type { Passage } from "./passage-view.js";
+export type { ContextOptions, Hit, ProjectOptions, PromptOptions, SearchOptions };
 
 /** A project's config and presets, loaded once. Its specs are read anew on each call of `context`. */
 export interface Project {
@@ -21,9 +23,11 @@ export interface Project {
   readonly configPath: string | undefined;
   /** The built-ins, the program's presets, and those of the config and its packs. */
   readonly registry: Registry;
-  /** Finds the seeds' specs, follows their links, and splits them into sections. */
+  /** Gathers what a spec, a task, a question or a diff needs. With a `query` or a `diff`, `seeds` may be empty. */
   context(seeds: readonly string[], options?: ContextOptions): Promise<Required<ContextBundle>>;
-  /** `buildPromptBundle` with the config's defaults, selection, store and tokenizer. */
+  /** The passages that best match some words or a diff, the best first. */
+  search(query: string | readonly string[], options?: SearchOptions): Promise<{ hits: Hit[] }>;
+  /** `buildPromptBundle` with the config's defaults, selection, store and tokenizer, and the work's preset and budget. */
   prompt(context: ContextBundle | null, options?: PromptOptions): Promise<PromptBundle>;
 }
 
@@ -37,12 +41,14 @@ export interface Project {
  * ```
  */
 export async function loadProject(options: ProjectOptions = {}): Promise<Project> {
-  const { config, registry, context, build } = await openWorkspace(options);
+  const { config, registry, context, build, specSettings } = await openWorkspace(options);
   return {
     root: config.root,
     configPath: config.path,
     registry,
     context,
+    search: async (query, searchOptions = {}) =>
+      (await import("./search.js")).searchSpecs(query, searchOptions, await specSettings()),
     prompt: async (given, promptOptions = {}) =>
       (await build(given == null ? null : readContext(given), promptOptions)).bundle,
   };

@@ -4,10 +4,10 @@ import { type DataMap, isMap } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { pathFrom, statOf, typedPath, upToGitRoot, upward } from "../files/paths.js";
 import { readJson } from "../files/read.js";
-import type { Place } from "./preset-folder.js";
+import type { NamedPath } from "./preset-folder.js";
 
 /** A plugin on the disk. Its `path` has no link in it, so that a pack is the same however it was named. */
-export interface Located extends Place {
+export interface Located extends NamedPath {
   /** The package.json of a pack. */
   readonly manifest?: DataMap;
   /** What to import, for an installed package. */

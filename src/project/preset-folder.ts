@@ -8,7 +8,7 @@ import { type Layer, type Source, toLayer } from "../presets/layer.js";
 import type { OnFault } from "../presets/template-stack.js";
 
 /** A folder or file, and what messages call it. */
-export interface Place {
+export interface NamedPath {
   readonly path: string;
   readonly name: string;
 }
@@ -20,21 +20,24 @@ const SCHEMA = /^(input|output)_schema\.json$/;
 const MISNAMED =
   /\.njk$|^(system|user)(\.[\w-]+)*\.(md|txt|j2|jinja|nunjucks)$|^(input|output).?schema\.(json|ya?ml)$/i;
 
-const below = ({ path, name }: Place, entry: string): Place => ({ path: join(path, entry), name: `${name}/${entry}` });
-const invalid = (place: Place, fault: string, hint?: string) =>
+const below = ({ path, name }: NamedPath, entry: string): NamedPath => ({
+  path: join(path, entry),
+  name: `${name}/${entry}`,
+});
+const invalid = (place: NamedPath, fault: string, hint?: string) =>
   new IoriPromptError("PRESET_INVALID", lines(`${place.name} ${fault}`, hint));
 
 /** Less hidden files and editors' backups. */
-function namesIn({ path, name }: Place): string[] {
+function namesIn({ path, name }: NamedPath): string[] {
   return entriesOf(path, name)
     .map((entry) => entry.name)
     .filter((entry) => !/^[.#]|~$|\.(bak|orig)$|^Thumbs\.db$/.test(entry));
 }
 
 /** The files of a `partials` folder by name: their path in it, less `.njk`. */
-function partialsIn(folder: Place, prefix = ""): [string, Place][] {
+function partialsIn(folder: NamedPath, prefix = ""): [string, NamedPath][] {
   if (!statOf(folder.path)?.isDirectory()) return [];
-  return namesIn(folder).flatMap((entry): [string, Place][] => {
+  return namesIn(folder).flatMap((entry): [string, NamedPath][] => {
     const place = below(folder, entry);
     return statOf(place.path)?.isDirectory()
       ? partialsIn(place, `${prefix}${entry}/`)
@@ -42,7 +45,7 @@ function partialsIn(folder: Place, prefix = ""): [string, Place][] {
   });
 }
 
-function readPreset(folder: Place, shared: readonly [string, Place][], pack: Source["pack"]): Layer {
+function readPreset(folder: NamedPath, shared: readonly [string, NamedPath][], pack: Source["pack"]): Layer {
   const names = namesIn(folder);
   const manifestName = names.find((name) => MANIFEST.test(name));
   if (!manifestName) throw invalid(folder, "has templates and no preset.yaml");
@@ -52,7 +55,7 @@ function readPreset(folder: Place, shared: readonly [string, Place][], pack: Sou
 
   const fields: DataMap = { name: basename(folder.path).normalize("NFC"), version: pack?.version, ...data };
   const files: Record<string, string> = {};
-  const put = (key: string, place: Place, value: unknown, member?: string) => {
+  const put = (key: string, place: NamedPath, value: unknown, member?: string) => {
     const taken = fields[key];
     if (taken !== undefined && (member === undefined || !isMap(taken) || member in taken)) {
       const hint =
@@ -66,7 +69,7 @@ function readPreset(folder: Place, shared: readonly [string, Place][], pack: Sou
     fields[key] = member === undefined ? value : { ...(taken as DataMap), [member]: value };
     files[member === undefined ? key : `${key}.${member}`] = place.name;
   };
-  const text = ({ path, name }: Place) => readText(path, name, "template");
+  const text = ({ path, name }: NamedPath) => readText(path, name, "template");
 
   for (const name of names) {
     const place = below(folder, name);
@@ -89,10 +92,10 @@ function readPreset(folder: Place, shared: readonly [string, Place][], pack: Sou
 }
 
 /** The presets in a folder of preset folders, or in one preset folder. A broken one goes to `onFault`. */
-export function readPresetFolders(folder: Place, pack: Source["pack"], onFault: OnFault): Layer[] {
+export function readPresetFolders(folder: NamedPath, pack: Source["pack"], onFault: OnFault): Layer[] {
   const names = namesIn(folder);
   if (names.some((name) => MANIFEST.test(name))) return [readPreset(folder, [], pack)];
-  const holdsPreset = (place: Place) =>
+  const holdsPreset = (place: NamedPath) =>
     statOf(place.path)?.isDirectory() && namesIn(place).some((name) => MANIFEST.test(name) || TEMPLATE.test(name));
   const folders = names
     .filter((name) => name !== "partials")

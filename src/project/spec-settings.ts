@@ -1,12 +1,16 @@
 import { dirname, join, resolve } from "node:path";
 import { toList } from "../base/data.js";
 import type { OnWarning } from "../base/error.js";
+import { attempt } from "../base/error.js";
 import { globMatcher } from "../base/glob.js";
 import { isInside, pathFrom, statOf, typedPath } from "../files/paths.js";
 import type { SpecRoot } from "../files/reach.js";
-import { CONVENTIONS } from "../graph/conventions.js";
+import { readData } from "../files/yaml.js";
+import { validate } from "../generated/config.js";
+import { conventionsWith } from "../graph/conventions.js";
 import type { SpecSettings } from "../graph/settings.js";
 import type { FoundConfig } from "./config.js";
+import { SEARCH_PLACES } from "./config.js";
 
 type Globs = string | readonly string[] | null | undefined;
 
@@ -21,7 +25,7 @@ function matcher(root: string, base: string, globs: Globs): (file: string) => bo
   return (file) => matches(file.slice(skip));
 }
 
-function specRootsOf({ root, data }: FoundConfig): SpecRoot[] {
+function specRootsOf({ root, data }: Pick<FoundConfig, "root" | "data">): SpecRoot[] {
   const excluded = matcher(root, root, data.prompt?.context?.exclude);
   const specRoot = (path: string, include: Globs, includeFromRoot: boolean, exclude: Globs): SpecRoot => {
     const folder = resolve(root, typedPath(path));
@@ -39,6 +43,22 @@ function specRootsOf({ root, data }: FoundConfig): SpecRoot[] {
   return [specRoot(spec_root ?? ".", spec_glob, true, [...toList(ignore_paths), ...toList(ignore_dirs)])];
 }
 
+/** A project may have a config of each generation, each with specs of its own. Only their spec roots are read here. */
+function otherRootsOf({ root, path, isNamed }: FoundConfig, warn: OnWarning): SpecRoot[] {
+  const places = path && !isNamed ? SEARCH_PLACES.filter((place) => /config\.(ya?ml|json)$/.test(place)) : [];
+  return places.flatMap((place) => {
+    const other = join(root, place);
+    if (other === path || !statOf(other)?.isFile()) return [];
+    const data = attempt(
+      () => readData(other, place),
+      ({ message }) => warn(message),
+    );
+    return validate(data) && (data.inputs?.spec_roots?.length || data.paths?.spec_root)
+      ? specRootsOf({ root, data })
+      : [];
+  });
+}
+
 /** What the config says of the specs, in either generation of its format. */
 export function specSettings(config: FoundConfig & { cwd: string }, warn: OnWarning, confined?: boolean): SpecSettings {
   const { root, cwd, path, data } = config;
@@ -48,10 +68,12 @@ export function specSettings(config: FoundConfig & { cwd: string }, warn: OnWarn
     root,
     bases: [...new Set(isInside(root, cwd) ? [cwd, root] : [root, cwd])],
     specRoots: specRootsOf(config),
+    excludes: matcher(root, root, data.prompt?.context?.exclude),
+    otherRoots: () => otherRootsOf(config, warn),
     always: toList(data.prompt?.context?.always),
     roles: data.prompt?.context?.roles ?? {},
     sectionSchema: named ? resolve(root, typedPath(named)) : beside && statOf(beside) ? beside : undefined,
-    conventions: CONVENTIONS,
+    conventions: conventionsWith(data.prompt?.context?.conventions),
     confined,
     warn,
   };

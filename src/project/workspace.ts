@@ -8,13 +8,14 @@ import type { OwnRegistry } from "../presets/registry.js";
 import { type PresetDefinition, resolvePreset } from "../presets/registry.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import { refuseSnakeCase } from "../schema/options.js";
+import { WORK } from "../select/work.js";
 import type { StoreReader } from "../store/load-preset.js";
 import { selectPreset, unknownChoices } from "./choose-preset.js";
 import { type FoundConfig, findConfig } from "./config.js";
 import type { ContextOptions } from "./context.js";
-import { warnOfCuts } from "./cuts.js";
+import { warnOfCuts, warnOfSize } from "./cuts.js";
+import { defaultBudget, withLargestFiles } from "./diff-budget.js";
 import { loadRegistry, type OnLoadFault } from "./presets.js";
-import { specSettings } from "./spec-settings.js";
 
 /** The options of `loadProject`. */
 export interface ProjectOptions {
@@ -49,7 +50,7 @@ export interface Workspace {
   readonly warn: OnWarning;
   /** Where the store is, if there is one. A `file:` URL starts at `base`. */
   readonly store: { at: string | StoreReader; base: string; prefix: string | undefined } | undefined;
-  specSettings(): SpecSettings;
+  specSettings(): Promise<SpecSettings>;
   context(seeds: readonly string[], options?: ContextOptions): Promise<Required<ContextBundle>>;
   /** The preset that was asked for, else the one that the config selects. By name, it is the store's where it can be. */
   preset(asked: PromptOptions["preset"], context?: ReadContext | null): Promise<ResolvedPreset>;
@@ -83,18 +84,20 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     registry,
     warn,
     store: at ? { at, base: options.store ? config.cwd : config.root, prefix: configured?.prefix } : undefined,
-    specSettings: () => specSettings(config, warn, options.confined),
+    specSettings: async () => (await import("./spec-settings.js")).specSettings(config, warn, options.confined),
 
     async context(seeds, contextOptions = {}) {
       const { buildContext } = await import("./context.js");
-      return buildContext(seeds, contextOptions, workspace.specSettings());
+      return buildContext(seeds, contextOptions, await workspace.specSettings());
     },
 
     async preset(asked, context) {
       if (typeof asked === "object") return resolvePreset(asked, registry);
       const seed = context?.items.find(({ id }) => id === context.seedIds[0]);
       const { name, why } =
-        asked === undefined ? selectPreset(config, seed) : { name: asked, why: "asked for by name" };
+        asked === undefined
+          ? selectPreset(config, seed, context?.work.kind)
+          : { name: asked, why: "asked for by name" };
       onDecision?.(`preset: ${name} (${why})`);
       if (!workspace.store) return registry.get(name);
       const { presetFromStore } = await import("../store/connect.js");
@@ -102,21 +105,24 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     },
 
     async build(context, promptOptions) {
-      const { maxTokens } = promptOptions;
       const preset = await workspace.preset(promptOptions.preset, context);
       const checkSchema = preset.inputSchema && (await import("../schema/user-schema.js")).checkSchema;
+      const counts = promptOptions.maxTokens !== undefined || (context && WORK[context.work.kind].budget);
       const countTokens =
-        promptOptions.countTokens ??
-        (maxTokens === undefined ? undefined : (await import("../tokenizer.js")).countTokens);
+        promptOptions.countTokens ?? (counts ? (await import("../tokenizer.js")).countTokens : undefined);
+      const maxTokens =
+        promptOptions.maxTokens ?? (context && countTokens ? defaultBudget(context, countTokens) : undefined);
       const environment = { project: config.data.project ?? undefined, ...promptOptions.environment };
-      const build = buildPrompt(
-        context,
-        preset,
-        { ...promptOptions, defaultLanguage, countTokens, environment },
-        checkSchema,
-      );
-      if (build.fit) warnOfCuts(build.entries, build.fit, maxTokens as number, warn);
-      return build;
+      const all = { ...promptOptions, maxTokens, defaultLanguage, countTokens, environment };
+      try {
+        const build = buildPrompt(context, preset, all, checkSchema);
+        if (build.fit)
+          warnOfCuts(build.entries, build.fit, maxTokens as number, warn, promptOptions.maxTokens === undefined);
+        else warnOfSize(build.bundle, warn);
+        return build;
+      } catch (error) {
+        throw countTokens ? await withLargestFiles(error, context, countTokens) : error;
+      }
     },
   };
   return workspace;

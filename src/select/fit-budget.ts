@@ -1,8 +1,9 @@
 import { IoriPromptError, lines } from "../base/error.js";
-import type { Entry, Item } from "../contracts/context.js";
+import type { Entry, Item, Work } from "../contracts/context.js";
 import { isEmpty } from "./sections.js";
 import { type Step, toSteps } from "./steps.js";
-import { isAttachment, isNeighbour, isSeed } from "./via.js";
+import { isAttachment, isNeighbour } from "./via.js";
+import { isCited, isWholeSeed } from "./work.js";
 
 /** Token counts of joined texts do not add up exactly, so the fit plans with `cost` and has `measure` confirm. */
 export interface Meter {
@@ -16,9 +17,13 @@ export interface Fit {
   readonly kept: ReadonlySet<Entry>;
   /** The budget that holds every seed whole. */
   seedBudget(): number;
+  /** The budget that holds every cited passage. */
+  citedBudget(): number;
 }
 
 const ROUNDS = 3;
+/** Once so many ranked passages have not fitted, the rest are not worth counting. */
+const MOST_MISSES = 40;
 
 /** Adds a step's entries to `kept`, and gives about what they cost. */
 function take({ entries }: Step, kept: Set<Entry>, meter: Meter): number {
@@ -41,16 +46,20 @@ function fill(steps: readonly Step[], kept: Set<Entry>, budget: number, meter: M
   for (let round = 0; round < ROUNDS; round++) {
     const added: { step: Step; cost: number }[] = [];
     const stopped = new Set<Item>();
+    let misses = 0;
     for (const step of steps) {
+      if (misses > MOST_MISSES) break;
       const [entry] = step.entries;
-      if (kept.has(entry) || stopped.has(entry.item) || (step.after && !kept.has(step.after.entries[0]))) continue;
+      if (kept.has(entry) || stopped.has(entry.item) || !step.after.every(({ entries }) => kept.has(entries[0])))
+        continue;
       const cost = take(step, kept, meter);
       if (used + cost <= budget && !refused.has(step)) {
         used += cost;
         added.push({ step, cost });
       } else {
         giveBack(step, kept);
-        if (isNeighbour(entry.item)) stopped.add(entry.item);
+        if (entry.section.score !== undefined) misses++;
+        else if (isNeighbour(entry.item)) stopped.add(entry.item);
       }
     }
     if (added.length === 0) return;
@@ -67,9 +76,9 @@ function fill(steps: readonly Step[], kept: Set<Entry>, budget: number, meter: M
 
 /** The steps that make a context worth the name: a section with text, of a seed if there is one. */
 function openings(steps: readonly Step[]): readonly Step[] {
-  const free = steps.filter(({ after }) => !after);
+  const free = steps.filter(({ after }) => after.length === 0);
   const filled = free.filter(({ entries }) => !isEmpty(entries[0].section));
-  const ofSeeds = filled.filter(({ entries }) => isSeed(entries[0].item));
+  const ofSeeds = filled.filter(({ entries }) => isWholeSeed(entries[0]));
   return [ofSeeds, filled, free].find((some) => some.length > 0) ?? [];
 }
 
@@ -89,18 +98,24 @@ function smallest(steps: readonly Step[], wholes: readonly Set<Entry>[], meter: 
     sets.map((set) => ({ set, size: meter.measure(set) })).sort((a, b) => a.size - b.size)[0];
   const costed = steps.map((step) => ({ step, cost: take(step, new Set(), meter) })).sort((a, b) => a.cost - b.cost);
   const one = least(costed.slice(0, 8).map(({ step }) => new Set(step.entries)));
-  if (!one) return new Set();
+  if (!one) return least(wholes)?.set ?? new Set();
   return (least(wholes.filter((whole) => fitsWhole(whole, one.size, meter))) ?? one).set;
 }
 
-/** What is best kept whole, the larger first: everything, and the steps as far as the last of a seed. */
-function wholesOf(attachments: readonly Entry[], steps: readonly Step[]) {
-  const firstSteps = (count: number) =>
-    new Set([...attachments, ...steps.slice(0, count).flatMap((step) => step.entries)]);
-  return {
-    everything: firstSteps(steps.length),
-    seeds: firstSteps(steps.findLastIndex(({ entries }) => isSeed(entries[0].item)) + 1),
-  };
+const citesSome = ({ entries }: Step) => entries.some(isCited);
+
+/**
+ * How many of the first steps fit, up to `most`. Cited passages are taken only this way, with no step passed over, so
+ * that a larger budget keeps each one that a smaller did. That holds even where more text counts as fewer tokens.
+ */
+function longestRun(most: number, fits: (count: number) => boolean): number {
+  if (most === 0 || fits(most)) return most;
+  let [low, high] = [0, most];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    [low, high] = fits(middle) ? [middle, high] : [low, middle];
+  }
+  return low;
 }
 
 function expectRoom(least: ReadonlySet<Entry>, budget: number, meter: Meter): void {
@@ -113,18 +128,33 @@ function expectRoom(least: ReadonlySet<Entry>, budget: number, meter: Meter): vo
 }
 
 /** Chooses the entries that fit, by priority. Attachments are never cut. */
-export function fitBudget(entries: readonly Entry[], budget: number, meter: Meter): Fit {
+export function fitBudget(entries: readonly Entry[], budget: number, meter: Meter, work: Work): Fit {
   const attachments = entries.filter(({ item }) => isAttachment(item));
-  const steps = toSteps(entries.filter(({ item }) => !isAttachment(item)));
-  const { everything, seeds } = wholesOf(attachments, steps);
-  const wholes = [everything, seeds].filter(({ size }) => size > 0);
-  const whole = wholes.find((wanted) => fitsWhole(wanted, budget, meter));
-  const least = whole ?? (attachments.length > 0 ? new Set(attachments) : smallest(openings(steps), wholes, meter));
+  const steps = toSteps(
+    entries.filter(({ item }) => !isAttachment(item)),
+    work,
+  );
+  const firstSteps = (count: number) =>
+    new Set([...attachments, ...steps.slice(0, count).flatMap((step) => step.entries)]);
+  const seeds = firstSteps(steps.findLastIndex(({ entries }) => isWholeSeed(entries[0])) + 1);
+  const citedCount = steps.findLastIndex(citesSome) + 1;
+  const fitted = (kept: ReadonlySet<Entry>): Fit => ({
+    kept,
+    seedBudget: () => meter.measure(seeds),
+    citedBudget: () => meter.measure(firstSteps(citedCount)),
+  });
+
+  const wholes = [firstSteps(steps.length), ...(citedCount > 0 ? [] : [seeds])].filter(({ size }) => size > 0);
+  const run = longestRun(citedCount, (count) => fitsWhole(firstSteps(count), budget, meter));
+  const whole = [...wholes, ...(run > 0 ? [firstSteps(run)] : [])].find((wanted) => fitsWhole(wanted, budget, meter));
+  const others = steps.filter((step) => !citesSome(step));
+  const starts = citedCount > 0 ? [...wholes, firstSteps(1)] : wholes;
+  const least = whole ?? (attachments.length > 0 ? firstSteps(0) : smallest(openings(others), starts, meter));
   expectRoom(least, budget, meter);
 
   const kept = new Set(whole ?? attachments);
-  if (kept.size < entries.length) fill(steps, kept, budget, meter);
+  if (kept.size < entries.length) fill(others, kept, budget, meter);
   // At the least budget, estimates may refuse the one section that fits.
   const hasText = [...kept].some(({ section }) => !isEmpty(section));
-  return { kept: whole || hasText ? kept : least, seedBudget: () => meter.measure(seeds) };
+  return fitted(whole || hasText ? kept : least);
 }

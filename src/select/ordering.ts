@@ -1,9 +1,9 @@
 import { remember } from "../base/data.js";
 import { globMatcher } from "../base/glob.js";
 import type { Entry, Item, Section } from "../contracts/context.js";
+import type { PriorityBasis } from "./priority.js";
 import { prioritize, type SortedSpec } from "./priority.js";
-import type { ReadingOrder } from "./reading-order.js";
-import { GROUPS, isNeighbour, meaningOf } from "./via.js";
+import { GROUPS, isBackground, isNeighbour, meaningOf } from "./via.js";
 
 /** An ordering as data. The last three are globs on `rule_id`, and the earlier glob goes first. */
 export interface OrderingRules {
@@ -48,20 +48,20 @@ function ranker(globs: readonly string[] | null | undefined): (text: string) => 
 
 const groupOf = (item: Item) => GROUPS.indexOf(meaningOf(item).group);
 
-/** The entries in the order in which the rules print them. Only a budget needs their `priority`, and for that gives `reading`. */
-export function applyRules(items: readonly Item[], rules: OrderingRules, reading?: ReadingOrder): Entry[] {
+/** The entries in the order in which the rules print them. Only a budget needs their `priority`, and for that gives its `basis`. */
+export function applyRules(items: readonly Item[], rules: OrderingRules, basis?: PriorityBasis): Entry[] {
   const [role, first, exclude] = [ranker(rules.roles), ranker(rules.sections), ranker(rules.exclude)];
-  const isExcluded = ({ rule_id }: Section) => exclude(rule_id) !== NONE;
+  const isExcluded = ({ rule_id, cited_by }: Section) => exclude(rule_id) !== NONE && cited_by === undefined;
   const place = ({ rule_id }: Section) => (rule_id === "preamble" ? -1 : first(rule_id));
   const byItem = (a: Item, b: Item) =>
     groupOf(a) - groupOf(b) || (isNeighbour(a) ? a.distance - b.distance || role(a.role) - role(b.role) : 0);
 
   const specs = items.toSorted(byItem).map((item) => {
-    const sections = item.sections.filter((section) => !isNeighbour(item) || !isExcluded(section));
+    const sections = item.sections.filter((section) => !isBackground(item) || !isExcluded(section));
     return { item, sections: rules.sections ? sections.sort((a, b) => place(a) - place(b)) : sections };
   });
   const entries: Entry[] = [];
-  if (!reading) {
+  if (!basis) {
     for (const { item, sections } of specs) for (const section of sections) entries.push({ item, section });
     return entries;
   }
@@ -74,9 +74,9 @@ export function applyRules(items: readonly Item[], rules: OrderingRules, reading
       preferred.sort((a, b) => prefer(a.rule_id) - prefer(b.rule_id));
       return { item, wanted, preferred, excluded: sections.filter(isExcluded) };
     }),
-    reading,
+    basis,
   );
   return specs.flatMap(({ item, sections }) =>
-    sections.map((section) => ({ item, section, priority: priorities.get(section) })),
+    sections.map((section) => ({ item, section, ...priorities.get(section) })),
   );
 }

@@ -1,8 +1,10 @@
-import { toList } from "../base/data.js";
-import type { Item, Section } from "../contracts/context.js";
+import { remember, sumOf, toList } from "../base/data.js";
+import type { Entry, Item, Section, Work } from "../contracts/context.js";
 import type { ReadingOrder } from "./reading-order.js";
 import { isPart, leadOf, partRank } from "./reading-order.js";
-import { isAlways, isAttachment, isNeighbour, isSeed, isWeak, meaningOf } from "./via.js";
+import { isAlways, isAttachment, isCode, isNeighbour, isSeed, isWeak, meaningOf } from "./via.js";
+import { WEIGHTS } from "./weights.js";
+import { isRanked } from "./work.js";
 
 /** One spec's sections, as the rules sort them. */
 export interface SortedSpec {
@@ -41,10 +43,32 @@ function queuesOf(spec: SortedSpec, reading: ReadingOrder): Queues {
   return { ...spec, lead, best, body: [...new Set([...best, ...spec.wanted])] };
 }
 
+/** What priorities depend on, beside the rules. */
+export interface PriorityBasis {
+  readonly reading: ReadingOrder;
+  readonly work: Work;
+}
+
+/** Longer than any passage that could be cut. Such a one goes last, so that it cannot keep the other cited ones out. */
+const LONG_TOKENS = 1200;
+
+const hasScore = ({ score }: Section) => score !== undefined;
+
+/** The best for its size first. Ties keep the order of printing. */
+function byWorth(sections: readonly Section[], preferred: ReadonlySet<Section>): Section[] {
+  const worthOf = (section: Section) =>
+    ((section.score ?? 0) * (preferred.has(section) ? WEIGHTS.preferred : 1)) /
+    (section.approx_tokens + 20) ** WEIGHTS.costPower;
+  return sections
+    .map((section) => ({ section, worth: worthOf(section) }))
+    .sort((a, b) => b.worth - a.worth)
+    .map(({ section }) => section);
+}
+
 /** The tiers by name, the first kept first. A section is in the first that lists it. docs/budget.md has the same. */
-function tiersOf(specs: readonly Queues[], reading: ReadingOrder): Record<string, readonly Section[]> {
+function tiersOf(specs: readonly Queues[], { reading, work }: PriorityBasis): Record<string, readonly Section[]> {
   const where = (test: (item: Item) => unknown) => specs.filter(({ item }) => test(item));
-  const seeds = where(isSeed);
+  const seeds = where((item) => isSeed(item) && !item.sections.some(hasScore));
   const wholeSeeds = seeds.filter(({ item }) => !item.focus);
   const neighbours = where(isNeighbour);
   const strongFirst = neighbours.toSorted((a, b) => Number(isWeak(a.item)) - Number(isWeak(b.item)));
@@ -52,31 +76,48 @@ function tiersOf(specs: readonly Queues[], reading: ReadingOrder): Record<string
   parts.sort((a, b) => partRank(reading, a.item.file) - partRank(reading, b.item.file));
   // Else a feature's acceptance scenarios would wait for the last checklist of its tasks.
   const favoured = new Set(specs.flatMap(({ preferred }) => preferred));
+  const ranked = byWorth(
+    specs.flatMap(({ wanted }) => wanted.filter((section) => hasScore(section) || section.cited_by !== undefined)),
+    favoured,
+  );
+  const cited = ranked.filter(({ cited_by }) => cited_by !== undefined);
+  cited.sort((a, b) => Number(a.approx_tokens > LONG_TOKENS) - Number(b.approx_tokens > LONG_TOKENS));
   return {
     attachment: where(isAttachment).flatMap(({ body }) => body),
+    cited: isRanked(work) ? cited : [],
     "seed lead": seeds.flatMap(({ lead }) => lead),
     seed: inTurns(
       wholeSeeds.map(({ body }) => body),
       favoured,
     ),
     "seed boilerplate": wholeSeeds.flatMap(({ excluded }) => excluded),
+    "cited by a seed": cited,
     always: inTurns(where(isAlways).map(({ body }) => body)),
-    "neighbour lead": strongFirst.flatMap(({ lead }) => lead),
+    code: where(isCode).flatMap(({ body }) => body),
+    "neighbour lead": isRanked(work) ? [] : strongFirst.flatMap(({ lead }) => lead),
+    ranked: ranked.filter(({ score }) => score !== 0),
     "feature preferred": parts.flatMap(({ best }) => best),
     feature: parts.flatMap(({ body }) => body),
     "around the task": seeds.flatMap(({ body }) => body),
     "neighbour preferred": inTurns(neighbours.map(({ best }) => best)),
-    neighbour: strongFirst.flatMap(({ body }) => body),
+    neighbour: [...strongFirst, ...specs].flatMap(({ body }) => body),
     boilerplate: specs.flatMap(({ excluded }) => excluded),
   };
 }
 
-/** What a budget keeps first has the highest number. */
-export function prioritize(specs: readonly SortedSpec[], reading: ReadingOrder): Map<Section, number> {
+/** Each section's tier, and its priority: what a budget keeps first has the highest. */
+export function prioritize(
+  specs: readonly SortedSpec[],
+  basis: PriorityBasis,
+): Map<Section, Pick<Entry, "priority" | "tier">> {
   const tiers = tiersOf(
-    specs.map((spec) => queuesOf(spec, reading)),
-    reading,
+    specs.map((spec) => queuesOf(spec, basis.reading)),
+    basis,
   );
-  const order = new Set(Object.values(tiers).flat());
-  return new Map([...order].map((section, place) => [section, order.size - place]));
+  const count = sumOf(specs, ({ wanted, excluded }) => wanted.length + excluded.length);
+  const priorities = new Map<Section, Pick<Entry, "priority" | "tier">>();
+  for (const [tier, sections] of Object.entries(tiers)) {
+    for (const section of sections) remember(priorities, section, () => ({ priority: count - priorities.size, tier }));
+  }
+  return priorities;
 }

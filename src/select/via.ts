@@ -8,22 +8,27 @@ export interface Meaning {
   readonly weak?: true;
   /** The folder is the relation, so a conventional part is kept before other neighbours. */
   readonly ofFeature?: true;
+  /** Unless they are cited, its passages only fill a budget, and with none they are left out. */
+  readonly onlyFills?: true;
   /** Where several links lead to one spec, the highest names the reason. */
   readonly strength?: number;
   /** How `explain` says it, before the ID of the spec at the other end. */
   readonly phrase?: string;
 }
 
-export const GROUPS = ["seed", "always", "neighbour", "attachment"] as const;
+export const GROUPS = ["seed", "always", "rule", "neighbour", "found", "code", "attachment"] as const;
 
 export const VIA = {
   seed: { group: "seed" },
   always: { group: "always" },
+  rule: { group: "rule", onlyFills: true },
   trace: { group: "neighbour", strength: 3, phrase: "trace from" },
   link: { group: "neighbour", strength: 2, phrase: "link from" },
   sibling: { group: "neighbour", strength: 1, phrase: "sibling of", ofFeature: true },
   mention: { group: "neighbour", strength: 0, phrase: "mention in", weak: true },
   backlink: { group: "neighbour", phrase: "links to", weak: true },
+  found: { group: "found", onlyFills: true },
+  code: { group: "code", phrase: "named by the task in" },
   attached: { group: "attachment" },
 } as const satisfies Record<string, Meaning>;
 
@@ -40,4 +45,8 @@ export const isSeed = inGroup("seed");
 export const isAlways = inGroup("always");
 export const isNeighbour = inGroup("neighbour");
 export const isAttachment = inGroup("attachment");
+export const isCode = inGroup("code");
+/** Nobody asked for it by name, so a preset may leave its boilerplate out. */
+export const isBackground = (item: { readonly via?: string }): boolean =>
+  ["rule", "neighbour", "found"].includes(meaningOf(item).group);
 export const isWeak = (item: { readonly via?: string }): boolean => meaningOf(item).weak === true;

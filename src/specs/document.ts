@@ -1,9 +1,12 @@
-import MarkdownIt, { type Token } from "markdown-it";
 import { remember } from "../base/data.js";
-import type { Spec } from "./spec.js";
+import { isMarkdown } from "../base/names.js";
+import { cleanText } from "../base/text.js";
+import { readDataFile } from "./read-data-file.js";
+import { readMarkdown } from "./read-markdown.js";
+import type { SpecFile } from "./spec.js";
 import { markdownOf } from "./spec.js";
 
-/** A block of a document, by its lines: `[start, end)`. */
+/** A block of a document, by its lines: `[start, end)`, counted from 0. */
 export interface Block {
   readonly start: number;
   readonly end: number;
@@ -14,74 +17,64 @@ export interface Heading extends Block {
   readonly text: string;
 }
 
-/** A spec's Markdown, parsed as far as its blocks. */
+export interface ListItem extends Block {
+  /** Its first paragraph. */
+  readonly text: string;
+  /** In a numbered list, its number. */
+  readonly number: string;
+}
+
+/** A file, parsed as far as its blocks. Each kind of file has a reader that gives one. */
 export interface Document {
+  /** All of the file's, so that a line's index is its place there. Those of the front matter are empty. */
   readonly lines: readonly string[];
   /** Those at the top level: one in a quote or a list does not start a section. */
   readonly headings: readonly Heading[];
-  /** The lines at which the text may be cut: each top-level block and top-level list item. */
+  /** The lines at which a section may be cut: each top-level block and top-level list item. */
   readonly cuts: readonly number[];
-  /** At any depth, each with the text of its first paragraph and, in a numbered list, its number. */
-  readonly listItems: readonly (Block & { readonly text: string; readonly number: string })[];
-  /** All text outside code blocks and HTML, a block at a time. */
+  /** The lines at which a passage may be cut, in order. The higher the number, the better the place. */
+  readonly seams: ReadonlyMap<number, number>;
+  /** At any depth. */
+  readonly listItems: readonly ListItem[];
+  /** Those at the top level. */
+  readonly paragraphs: readonly Block[];
+  readonly tables: readonly Block[];
+  /** All text outside code blocks, a block at a time. */
   readonly prose: readonly string[];
-  /** The targets of its Markdown links. */
+  /** The lines that a line hangs from, other than headings: the words that open its list, and the items above it. */
+  openersOf(line: number): string[];
+  /** The targets of its links. */
   links(): string[];
 }
 
-const parser = MarkdownIt({ html: true });
-const documents = new WeakMap<Spec, Document>();
-
-function parseDocument(markdown: string): Document {
-  const [tokens, env] = [[] as Token[], {}];
-  parser.block.parse(markdown, parser, env, tokens);
-  const headings: Heading[] = [];
-  const listItems: Document["listItems"][number][] = [];
-  const [cuts, prose] = [new Set<number>(), [] as string[]];
-  tokens.forEach(({ type, tag, map, level, content, info }, index) => {
-    if (type === "inline") prose.push(content);
-    if (!map) return;
-    const [start, end] = map;
-    if (level === 0 || (level === 1 && type === "list_item_open")) cuts.add(start);
-    if (type === "heading_open" && level === 0) {
-      headings.push({
-        start,
-        end,
-        level: Number(tag[1]),
-        text: tokens[index + 1]?.content.replaceAll("\n", " ") ?? "",
-      });
-    } else if (type === "list_item_open") {
-      listItems.push({
-        start,
-        end,
-        number: info,
-        text: tokens[index + 2]?.type === "inline" ? `${tokens[index + 2]?.content}` : "",
-      });
-    }
-  });
-  const links = () =>
-    // In pieces, because a block of megabytes would fill the memory with its tokens.
-    prose
-      .flatMap((block) => block.match(/.{1,100000}/gs) ?? [])
-      .flatMap((text) => {
-        const inline: Token[] = [];
-        if (text.includes("]")) parser.inline.parse(text, parser, env, inline);
-        return inline.flatMap((token) =>
-          token.type === "link_open" ? parser.normalizeLinkText(`${token.attrGet("href")}`) : [],
-        );
-      });
-  return { lines: markdown.split("\n"), headings, cuts: [...cuts], listItems, prose, links };
-}
+const documents = new WeakMap<Buffer, Document>();
 
 /** Parses on first use: a prompt needs few of a tree's specs. */
-export function documentOf(spec: Spec): Document {
-  return remember(documents, spec, () => parseDocument(markdownOf(spec).markdown));
+export function documentOf(spec: SpecFile): Document {
+  return remember(documents, spec.bytes, () =>
+    isMarkdown(spec.file) ? readMarkdown(markdownOf(spec).markdown) : readDataFile(cleanText(spec.bytes.toString())),
+  );
 }
 
-/** The text of some lines, less the blank ones at either end. */
-export function textOfLines({ lines }: Document, block: Block): string {
+/** A block less the blank lines at either end. */
+export function trimmed({ lines }: Document, block: Block): Block {
   let { start, end } = block;
   while (start < end && !lines[start]?.trim()) start++;
   while (start < end && !lines[end - 1]?.trim()) end--;
-  return lines.slice(start, end).join("\n");
+  return { start, end };
+}
+
+export function textOfLines(document: Document, block: Block): string {
+  const { start, end } = trimmed(document, block);
+  return document.lines.slice(start, end).join("\n");
+}
+
+export const overlaps = (a: Block, b: Block): boolean => a.start < b.end && b.start < a.end;
+export const holds = (outer: Block, inner: Block): boolean => outer.start <= inner.start && inner.end <= outer.end;
+
+/** Gives the size in bytes of any run of a document's lines. */
+export function sizerOf({ lines }: Document): (start: number, end: number) => number {
+  const offsets = [0];
+  for (const line of lines) offsets.push((offsets.at(-1) as number) + Buffer.byteLength(line) + 1);
+  return (start, end) => (offsets[end] as number) - (offsets[start] as number);
 }

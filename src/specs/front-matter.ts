@@ -7,7 +7,7 @@ const OPENING =
   /^\s*---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n){0,200}(?:[ \t]*["']?[\p{L}_$][^\s:]*(?: [^\s:]+)?[ \t]*:(?!\/\/)|---))/u;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
 
-/** Parts a spec's text into its front matter, whose scalars are all text, and its Markdown. */
+/** Parts a spec's text into its front matter, whose scalars are all text, and its Markdown, which keeps its line numbers. */
 export function splitFrontMatter(text: string, file: string): { meta: DataMap; markdown: string } {
   const opening = OPENING.exec(text)?.[0];
   if (!opening) return { meta: {}, markdown: text };
@@ -29,7 +29,8 @@ export function splitFrontMatter(text: string, file: string): { meta: DataMap; m
   }
   // Only an alias can make it larger than it looks.
   if (rest.lastIndexOf("*", closing.index) >= 0) copyData(meta, `the front matter of ${file}`);
-  return { meta, markdown: rest.slice(closing.index + closing[0].length) };
+  const end = opening.length + closing.index + closing[0].length;
+  return { meta, markdown: text.slice(0, end).replace(/[^\n]+/g, "") + text.slice(end) };
 }
 
 /** The start of a file, as far as its front matter can reach. Most specs are never decoded beyond it. */

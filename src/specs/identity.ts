@@ -2,9 +2,9 @@ import { foldName, stemOf } from "../base/names.js";
 import { oneLine } from "../base/text.js";
 import { documentOf, textOfLines } from "./document.js";
 import { scalarOf } from "./front-matter.js";
+import { titleHeading } from "./parts.js";
 import { ruleIdOf } from "./rule-id.js";
 import type { Spec } from "./spec.js";
-import { titleHeading } from "./split.js";
 
 export function titleOf(spec: Spec): string {
   const { id, meta, file } = spec;

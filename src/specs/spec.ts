@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { DataMap } from "../base/data.js";
 import { enforce } from "../base/limits.js";
+import { isMarkdown } from "../base/names.js";
 import { cleanText } from "../base/text.js";
 import { readBytes } from "../files/read.js";
 import { headOf, splitFrontMatter } from "./front-matter.js";
@@ -26,5 +27,5 @@ export function markdownOf({ bytes, file }: Pick<SpecFile, "bytes" | "file">) {
 export function readSpecFile(root: string, file: string): SpecFile {
   const bytes = readBytes(resolve(root, file), file, "file");
   if (bytes.length > 100_000) enforce("lines", bytes.toString("latin1").split(/\r\n?|\n/, 100_002).length - 1, file);
-  return { file, bytes, meta: markdownOf({ bytes: headOf(bytes), file }).meta };
+  return { file, bytes, meta: isMarkdown(file) ? markdownOf({ bytes: headOf(bytes), file }).meta : {} };
 }

@@ -1,4 +1,5 @@
 import { copyData, isMap } from "../base/data.js";
+import { freeSuffix } from "../base/text.js";
 import { asList, asNumber, asText, isTrue, wrongValue } from "./values.js";
 
 interface Filter {
@@ -35,6 +36,14 @@ function indent(value: unknown, width: unknown = 4, first: unknown = false): str
   return rows.map((row, i) => (row !== "" && (i > 0 || isTrue(first)) ? margin + row : row)).join("\n");
 }
 
+/** Puts text between tags that it cannot close: `<task>`, or `<task_2>` where the text has `</task>`. */
+function wrap(value: unknown, name: unknown): string {
+  const [text, tag] = [asText(value), asText(name)];
+  if (!/^[A-Za-z][\w-]*$/.test(tag)) throw wrongValue(name, "the name of a tag");
+  const closed = tag + freeSuffix([text], tag);
+  return `<${closed}>\n${text}\n</${closed}>`;
+}
+
 /** Ours, because those of Nunjucks pass over a missing value, and some read attributes by name. */
 export const FILTERS: Readonly<Record<string, Filter>> = {
   default: {
@@ -55,5 +64,6 @@ export const FILTERS: Readonly<Record<string, Filter>> = {
     apply: (value, width = 0) =>
       JSON.stringify(copyData(value, "a value given to the json filter"), null, asCount(width)),
   },
+  wrap: { arity: [1, 1], apply: wrap },
   pick: { arity: [2, 2], apply: pick },
 };

@@ -1,17 +1,26 @@
+import { IoriPromptError, lines } from "../../base/error.js";
 import { LENGTH_IN } from "../../bundle/offsets.js";
 import { renderContext } from "../../bundle/render-context.js";
 import { readContext } from "../../contracts/read-context.js";
-import { MARKDOWN } from "../../presets/renderers.js";
+import { CITED, MARKDOWN } from "../../presets/renderers.js";
 import { applyRules } from "../../select/ordering.js";
-import { type ContextFlags, contextOptionsOf } from "../build-from-flags.js";
+import { isRanked, worthRoom } from "../../select/work.js";
+import { type ContextFlags, contextOptionsOf, namesWork } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
 
 export async function context({ args, flags, open }: Shell<ContextFlags>): Promise<Result> {
+  if (!namesWork(args, flags)) {
+    throw new IoriPromptError(
+      "USAGE",
+      lines("context needs SEED..., --query or --diff", "Usage: iori-prompt context [SEED...]"),
+    );
+  }
   const workspace = await open();
   const bundle = await workspace.context(args, { ...(await contextOptionsOf(flags)), maxTokens: flags.maxTokens });
-  const entries = () => applyRules(readContext(bundle).items, {});
-  return {
-    json: bundle,
-    text: () => `${renderContext({ entries: entries(), frames: MARKDOWN }, LENGTH_IN.utf16).text}\n`,
+  const text = () => {
+    const { items, work } = readContext(bundle);
+    const entries = worthRoom(applyRules(items, {}), work, isRanked(work));
+    return `${renderContext({ entries, frames: isRanked(work) ? CITED : MARKDOWN, work }, LENGTH_IN.utf16).text}\n`;
   };
+  return { json: bundle, text };
 }

@@ -10,17 +10,19 @@ function explainTable(explanation: Explanation): string {
     sections.map((section, place) => [
       place === 0 ? id : "",
       cell(labelOf(section), 44),
+      section.start_line ? `${section.start_line}-${section.end_line}` : "",
       section.tokens,
       section.reason ? `no: ${section.reason}` : "yes",
+      cell(section.why, 64),
       place === 0 ? why : "",
     ]),
   );
-  return `${table(["spec", "section", "tokens", "in", "brought by"], rows)}\n${summaryOf(explanation)}\n`;
+  return `${table(["spec", "section", "lines", "tokens", "in", "why", "brought by"], rows)}\n${summaryOf(explanation)}\n`;
 }
 
 export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
   const build = await buildFromFlags(shell, { countTokens });
-  const explanation = explanationOf(build, shell.flags.maxTokens, countTokens);
+  const explanation = explanationOf(build, countTokens);
   return {
     json: explanation,
     text: () => (shell.flags.format === "html" ? explainPage(explanation, build.bundle) : explainTable(explanation)),

@@ -1,0 +1,16 @@
+import { passageText } from "../../project/passage-view.js";
+import { searchSpecs } from "../../project/search.js";
+import type { Result, Shell } from "../shell.js";
+import { readArgument } from "../shell.js";
+
+export async function search({
+  args,
+  flags,
+  open,
+}: Shell<{ diff?: string; in?: string[]; limit?: number }>): Promise<Result> {
+  const workspace = await open();
+  const diff = flags.diff === undefined ? undefined : await readArgument(flags.diff, "json");
+  const query = args.length > 0 ? args.join(" ") : [];
+  const result = searchSpecs(query, { diff, in: flags.in, limit: flags.limit }, await workspace.specSettings());
+  return { json: result, text: () => result.hits.map(passageText).join("\n") };
+}

@@ -1,0 +1,95 @@
+import { highest } from "../base/data.js";
+import { foldName, idKey, nameOf } from "../base/names.js";
+import { definitionIn } from "../specs/definitions.js";
+import type { Block } from "../specs/document.js";
+import { overlaps } from "../specs/document.js";
+import type { Place } from "../specs/places.js";
+import { placesOf } from "../specs/places.js";
+import type { Reference } from "../specs/references.js";
+import type { Spec } from "../specs/spec.js";
+import { authorityOf } from "../specs/tasks.js";
+import { resolveTarget, siblingsOf } from "./links.js";
+import { roleFinder } from "./roles.js";
+import type { SpecSettings } from "./settings.js";
+import type { Tree } from "./tree.js";
+
+/** A passage that the work names. */
+export interface Citation {
+  readonly spec: Spec;
+  readonly block: Block;
+  /** The reference, as it was written. */
+  readonly by: string;
+}
+
+/** Where a reference is looked up. */
+export interface Outlook {
+  /** The spec that holds it, if any does. */
+  readonly from: Spec | undefined;
+  /** Those that belong with it, the nearest first. The first that defines a thing is meant. */
+  readonly near: readonly Spec[];
+  /** The others. Where more than a few of them define it, none is meant. */
+  readonly far: readonly Spec[];
+  /** The reference's own lines, which cannot be what it means. */
+  readonly own: readonly Block[];
+}
+
+export interface Resolution {
+  readonly citations: Citation[];
+  /** The specs that are named, as a whole or in part. */
+  readonly named: Spec[];
+  /** What is plainly a reference, and leads nowhere. */
+  readonly dangling: string[];
+}
+
+const MOST_MEANINGS = 3;
+
+/** The spec that a path or an ID names. The path may lack its first folders. */
+function specNamed(tree: Tree, from: Spec | undefined, target: string): Spec | undefined {
+  const anywhere = { id: "", file: "", meta: {}, bytes: Buffer.alloc(0) };
+  const byEnding = () => {
+    const ending = `/${foldName(target)}`;
+    const found = tree.withName(nameOf(target)).filter(({ file }) => foldName(file).endsWith(ending));
+    return target.includes("/") && found.length === 1 ? found[0] : undefined;
+  };
+  const inFeature = () => from && siblingsOf(tree, from).find(({ to }) => nameOf(to.file) === target)?.to;
+  return resolveTarget(tree, from ?? anywhere, target) ?? byEnding() ?? inFeature();
+}
+
+function definitionsOf(reference: Reference, { from, near, far, own }: Outlook, settings: SpecSettings): Citation[] {
+  const [{ conventions }, roleOf] = [settings, roleFinder(settings)];
+  const find = (spec: Spec): Citation[] => {
+    const block = definitionIn(spec, reference, conventions);
+    return block && !(spec === from && own.some((lines) => overlaps(lines, block)))
+      ? [{ spec, block, by: reference.written }]
+      : [];
+  };
+  if (reference.form?.isLocal || reference.target === "") return from ? find(from) : [];
+  // A requirement may head a row of the design's table too, or a group of tasks. The best-made definition wins.
+  const authority = ({ spec, block }: Citation) =>
+    authorityOf(spec, block as Place, conventions) + (roleOf(spec) === "req" ? 10 : 0);
+  const nearest = highest(near.flatMap(find), authority).slice(0, 1);
+  if (nearest.length > 0) return nearest;
+  const others = highest(far.flatMap(find), authority);
+  return others.length <= MOST_MEANINGS ? others : [];
+}
+
+/** Follows references to the passages that they name. */
+export function resolveReferences(tree: Tree, references: readonly Reference[], outlook: Outlook): Resolution {
+  const { conventions } = tree.settings;
+  const resolution: Resolution = { citations: [], named: [], dangling: [] };
+  const prefixOf = (id: string) => idKey(id).replace(/\d.*/, "");
+  const isInUse = (id: string) =>
+    outlook.near.some((spec) => placesOf(spec).some(({ label }) => label !== "" && prefixOf(label) === prefixOf(id)));
+  for (const reference of references) {
+    const { target, id, anchor, number, form, written } = reference;
+    const spec = target ? specNamed(tree, outlook.from, target) : id ? tree.withId(id)[0] : undefined;
+    if (spec) resolution.named.push(spec);
+    if (target ? !spec || (anchor ?? number) === undefined : spec) continue;
+    const found = definitionsOf(reference, spec ? { ...outlook, near: [spec], far: [] } : outlook, tree.settings);
+    resolution.citations.push(...found);
+    const isOwn = () => outlook.from && definitionIn(outlook.from, reference, conventions);
+    if (found.length === 0 && (spec || form || (id?.includes("-") && isInUse(id))) && !isOwn())
+      resolution.dangling.push(written);
+  }
+  return resolution;
+}

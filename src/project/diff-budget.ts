@@ -1,0 +1,41 @@
+import { sumOf } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import type { ReadContext } from "../contracts/context.js";
+import { isAttachment } from "../select/via.js";
+import { DIFF_ID, WORK } from "../select/work.js";
+
+type CountTokens = (text: string) => number;
+
+const diffIn = ({ items }: ReadContext) =>
+  items.findLast((item) => isAttachment(item) && item.id === DIFF_ID)?.sections[0]?.body;
+
+/** The budget of a work that was given none: so many tokens beyond what is attached. */
+export function defaultBudget({ items, work }: ReadContext, count: CountTokens): number | undefined {
+  const { budget } = WORK[work.kind];
+  return (
+    budget &&
+    budget +
+      sumOf(
+        items.filter(isAttachment).flatMap(({ sections }) => sections),
+        ({ body }) => count(body),
+      )
+  );
+}
+
+/** Where a diff is what does not fit, the error says which files to leave out of it. */
+export async function withLargestFiles(
+  error: unknown,
+  context: ReadContext | null,
+  count: CountTokens,
+): Promise<unknown> {
+  const diff = context && diffIn(context);
+  if (!diff || !(error instanceof IoriPromptError) || error.code !== "BUDGET_TOO_SMALL") return error;
+  const { splitDiff } = await import("../specs/diff.js");
+  const sizes = splitDiff(diff).files.map(({ file, text }) => ({ file, tokens: count(text) }));
+  const largest = sizes
+    .sort((a, b) => b.tokens - a.tokens)
+    .slice(0, 5)
+    .map(({ file, tokens }) => `${file} (${tokens})`);
+  const hint = largest.length > 0 && `The largest files of the diff, in tokens: ${largest.join(", ")}.`;
+  return new IoriPromptError(error.code, lines(error.message, hint));
+}

@@ -1,0 +1,164 @@
+import { byText, groupBy, sumOf } from "../base/data.js";
+import type { Query } from "./query.js";
+import { isFragment, isPair } from "./query.js";
+import { WEIGHTS } from "./weights.js";
+
+/** A passage as it is searched. */
+export interface Searchable {
+  readonly body: readonly string[];
+  /** The terms of its own heading and of those above it. */
+  readonly headings: readonly string[];
+  /** It goes on from the passage before it, or is another part of the same section. */
+  readonly continues: boolean;
+}
+
+/** A file's passages in order. */
+export interface SearchedFile {
+  /** The terms of its name and title. */
+  readonly name: readonly string[];
+  readonly passages: readonly Searchable[];
+  /** What each passage's score is multiplied by. At 0 it takes no part. */
+  readonly weights: readonly number[];
+  /** The places of the passages that the work cites. */
+  readonly cited: ReadonlySet<number>;
+}
+
+export interface Match {
+  /** A share of the best passage's. */
+  readonly score: number;
+  /** The work's words that count most for it. */
+  readonly terms: readonly string[];
+}
+
+interface Row {
+  readonly file: SearchedFile;
+  readonly passage: Searchable;
+  readonly weight: number;
+  readonly isCited: boolean;
+}
+
+type Counts = Map<string, number>;
+
+/** How often a passage has each of the wanted terms, by the weight of the field that has it. */
+function countsIn({ file, passage }: Row, wanted: ReadonlyMap<string, number>): Counts {
+  const counts: Counts = new Map();
+  const countField = (terms: readonly string[], weight: number) => {
+    let previous = "";
+    for (const term of terms) {
+      const isWanted = wanted.has(term);
+      if (isWanted) counts.set(term, (counts.get(term) ?? 0) + weight);
+      if (isFragment(term)) continue;
+      const pair = isWanted && previous && `${previous} ${term}`;
+      if (pair && wanted.has(pair)) counts.set(pair, (counts.get(pair) ?? 0) + weight);
+      previous = isWanted ? term : "";
+    }
+  };
+  countField(passage.body, 1);
+  countField(passage.headings, WEIGHTS.heading);
+  countField(file.name, WEIGHTS.fileName);
+  return counts;
+}
+
+export const rarity = (having: number, all: number) => Math.log(1 + (all - having + 0.5) / (having + 0.5));
+
+/** BM25: for each passage, what each term gives it. */
+function search(rows: readonly Row[], wanted: ReadonlyMap<string, number>): Counts[] {
+  const { saturation, lengthNorm } = WEIGHTS;
+  const all = rows.map((row) => countsIn(row, wanted));
+  const having: Counts = new Map();
+  for (const counts of all) for (const term of counts.keys()) having.set(term, (having.get(term) ?? 0) + 1);
+  const meanLength = sumOf(rows, ({ passage }) => passage.body.length) / rows.length || 1;
+  for (const [index, counts] of all.entries()) {
+    const norm = saturation * (1 - lengthNorm + (lengthNorm * (rows[index] as Row).passage.body.length) / meanLength);
+    for (const [term, times] of counts) {
+      const worth = (wanted.get(term) as number) * rarity(having.get(term) as number, rows.length);
+      counts.set(term, (worth * times) / (times + norm));
+    }
+  }
+  return all;
+}
+
+const totalOf = (counts: Counts) => sumOf(counts.values(), (value) => value);
+const byValue = ([a, x]: [string, number], [b, y]: [string, number]) => y - x || byText(a, b);
+const greatest = (values: readonly number[]) => values.reduce((most, value) => Math.max(most, value), 0);
+
+/** Each as a share of what the best passage has, once its weight counts. */
+function shares(rows: readonly Row[], scores: readonly number[]): number[] {
+  const best = greatest(scores.map((score, index) => score * (rows[index] as Row).weight));
+  return scores.map((score) => (best > 0 ? score / best : 0));
+}
+
+/** The terms that set the cited and the best passages apart from the rest. */
+function tellingTerms(rows: readonly Row[], scores: readonly number[]): Counts {
+  const best = rows
+    .map((row, index) => ({ row, score: (scores[index] as number) * row.weight + Number(row.isCited) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, WEIGHTS.feedbackPassages);
+  const worth: Counts = new Map();
+  for (const { row, score } of best) {
+    const times = groupBy([...row.passage.body, ...row.passage.headings], (term) => (isFragment(term) ? [] : [term]));
+    for (const [term, { length }] of times) worth.set(term, (worth.get(term) ?? 0) + score * (1 + Math.log(length)));
+  }
+  const having: Counts = new Map();
+  for (const { passage } of rows) {
+    for (const term of new Set(passage.body.filter((each) => worth.has(each))))
+      having.set(term, (having.get(term) ?? 0) + 1);
+  }
+  // A term that only one passage has can find no other.
+  const telling = [...having]
+    .filter(([, count]) => count > 1)
+    .map(([term, count]): [string, number] => [term, (worth.get(term) as number) * rarity(count, rows.length)]);
+  return new Map(telling.sort(byValue).slice(0, WEIGHTS.feedbackTerms));
+}
+
+/** Gives each passage some of the score of the one beside it, and a little of its file's best. */
+function spread(rows: readonly Row[], scores: readonly number[]): number[] {
+  const bestOfFile = new Map<SearchedFile, number>();
+  for (const [index, { file, weight }] of rows.entries()) {
+    if (weight > 0) bestOfFile.set(file, Math.max(bestOfFile.get(file) ?? 0, scores[index] as number));
+  }
+  return rows.map(({ file, passage }, index) => {
+    const own = scores[index] as number;
+    // One that has no word of the work's gains only from the rest of its own section.
+    const beside = (other: number, isOneSection: boolean | undefined) =>
+      rows[other]?.file === file && (own > 0 || isOneSection) ? (scores[other] as number) : 0;
+    const near = Math.max(beside(index - 1, passage.continues), beside(index + 1, rows[index + 1]?.passage.continues));
+    return own + WEIGHTS.beside * near + (own > 0 ? WEIGHTS.file * (bestOfFile.get(file) ?? 0) : 0);
+  });
+}
+
+/** How well each passage of each file serves the work. */
+export function rank(files: readonly SearchedFile[], query: Query): Match[][] {
+  const rows = files.flatMap((file) =>
+    file.passages.map(
+      (passage, index): Row => ({
+        file,
+        passage,
+        weight: file.weights[index] as number,
+        isCited: file.cited.has(index),
+      }),
+    ),
+  );
+  const matches = search(rows, query.weights);
+  const first = shares(rows, matches.map(totalOf));
+  const second = shares(rows, search(rows, tellingTerms(rows, first)).map(totalOf));
+  const both = first.map((score, index) => score + WEIGHTS.feedback * (second[index] as number));
+  const scores = shares(rows, spread(rows, both));
+
+  const wordsIn = (counts: Counts) => {
+    const terms = [...counts].filter(([term]) => !isPair(term)).sort(byValue);
+    return [...new Set(terms.map(([term]) => query.words.get(term) as string))].slice(0, 5);
+  };
+  let next = 0;
+  return files.map(({ weights }) =>
+    weights.map((weight) => {
+      const index = next++;
+      // Rounded, so that the last bits of a sum cannot break a tie.
+      return {
+        score: Math.round((scores[index] as number) * weight * 1e4) / 1e4,
+        terms: wordsIn(matches[index] as Counts),
+      };
+    }),
+  );
+}

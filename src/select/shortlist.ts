@@ -1,0 +1,75 @@
+// To parse a file and list its terms takes fifty times as long as to look for a few words in it. So in a large tree,
+// only the files that such a look favours are ranked.
+
+import { sumOf } from "../base/data.js";
+import { utf8Length } from "../base/text.js";
+import type { Query } from "./query.js";
+import { isFragment } from "./query.js";
+import { rarity } from "./rank.js";
+
+/** A file that has not been parsed. */
+export interface Unparsed {
+  readonly size: number;
+  readonly weight: number;
+  /** Its name and its text, in NFKC and lower case. */
+  text(): string;
+}
+
+export const SHORTLIST = { bytes: 600_000, leastFiles: 16, needles: 48, mostCounted: 12 };
+
+/** What every form of a term starts with: "librar" for library and libraries, and "fr-003" as it was typed. */
+function needleOf(term: string, word: string): string {
+  if (isFragment(term)) return term.slice(1);
+  if (/^[a-z][a-z-]*\d/.test(term)) return word.toLowerCase();
+  return term.length > 4 ? term.replace(/(?:iz|or|[ie])$/, "") : term.replace(/(?<=..)i$/, "");
+}
+
+/** A long query is cut to the terms that it repeats and the long ones, which are the rarer. */
+function needlesOf({ weights, words }: Query): [string, number][] {
+  const needles = [...words].map(([term, word]): [string, number] => [
+    needleOf(term, word),
+    weights.get(term) as number,
+  ]);
+  const promise = ([needle, weight]: [string, number]) => weight * Math.min(utf8Length(needle), 8);
+  return needles.sort((a, b) => promise(b) - promise(a)).slice(0, SHORTLIST.needles);
+}
+
+function timesIn(text: string, needle: string): number {
+  let times = 0;
+  for (let at = text.indexOf(needle); at >= 0 && times < SHORTLIST.mostCounted; at = text.indexOf(needle, at + 1))
+    times++;
+  return times;
+}
+
+/** The files that are worth parsing for a query, in the order in which they were given. */
+export function shortlist<File extends Unparsed>(files: readonly File[], query: Query): readonly File[] {
+  const total = sumOf(files, ({ size }) => size);
+  if (total <= SHORTLIST.bytes) return files;
+  const needles = needlesOf(query);
+  const counts = files.map((file) => {
+    const text = file.text();
+    return needles.map(([needle]) => timesIn(text, needle));
+  });
+  const worths = needles.map(
+    ([, weight], n) =>
+      weight *
+      rarity(
+        sumOf(counts, (row) => Math.sign(row[n] as number)),
+        files.length,
+      ),
+  );
+  const scored = files.map((file, index) => {
+    // A long file has any word by chance, but one good passage is all that is asked of it.
+    const norm = Math.sqrt(file.size / (total / files.length));
+    const gain = ([n, times]: [number, number]) => ((worths[n] as number) * times) / (times + norm || 1);
+    return { file, score: file.weight * sumOf((counts[index] as number[]).entries(), gain) };
+  });
+  const chosen = new Set<File>();
+  let bytes = 0;
+  for (const { file, score } of scored.sort((a, b) => b.score - a.score)) {
+    if (score === 0 || (bytes > SHORTLIST.bytes && chosen.size >= SHORTLIST.leastFiles)) break;
+    chosen.add(file);
+    bytes += file.size;
+  }
+  return files.filter((file) => chosen.has(file));
+}

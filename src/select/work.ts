@@ -1,0 +1,47 @@
+import type { Entry, Item, Section, Work } from "../contracts/context.js";
+import { isBareHeading } from "./sections.js";
+import { isAlways, isSeed, isWeak, meaningOf } from "./via.js";
+import { WEIGHTS } from "./weights.js";
+
+/** What the kind of the work decides. */
+export const WORK: Readonly<Record<Work["kind"], { preset?: string; budget?: number; isRanked: boolean }>> = {
+  task: { isRanked: true },
+  diff: { preset: "default.review", budget: 8000, isRanked: true },
+  question: { preset: "default.answer", budget: 8000, isRanked: true },
+  spec: { isRanked: false },
+};
+
+/** The ID of the attachment that holds the diff. */
+export const DIFF_ID = "diff";
+
+/** Its specs are cut into passages, and each stands or falls by its score. */
+export const isRanked = ({ kind }: Work): boolean => WORK[kind].isRanked;
+
+export const isCited = ({ section }: Entry): boolean => section.cited_by !== undefined;
+
+/** Of a seed that is kept from its start, and not by the scores of its passages. */
+export const isWholeSeed = ({ item, section }: Entry): boolean => isSeed(item) && section.score === undefined;
+
+/** A file that the user asked for as a whole. */
+const isAskedFor = (item: Item) => (isSeed(item) && !item.focus) || isAlways(item);
+
+function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean): boolean {
+  const { item, section } = entry;
+  if (section.score === undefined || isCited(entry) || isAskedFor(item)) return true;
+  if (!isRanked(work)) return hasBudget || !isWeak(item);
+  return section.score >= WEIGHTS.least && (hasBudget || !meaningOf(item).onlyFills);
+}
+
+/** The entries less those that stay out under any ordering, however much room there is. */
+export function worthRoom(entries: readonly Entry[], work: Work, hasBudget: boolean): readonly Entry[] {
+  if (!entries.some(({ section }) => section.score !== undefined)) return entries;
+  const worthy = new Set(entries.filter((entry) => isWorthRoom(entry, work, hasBudget)).map(({ section }) => section));
+  // A heading with no text of its own stands or falls with the part after it.
+  const stands = (item: Item, section: Section): boolean => {
+    const next = item.sections[section.index + 1];
+    return section.score !== undefined && isBareHeading(section, next)
+      ? stands(item, next as Section)
+      : worthy.has(section);
+  };
+  return entries.filter(({ item, section }) => stands(item, section));
+}

@@ -1,0 +1,72 @@
+import { highest, toList } from "../base/data.js";
+import { idKey, stemOf } from "../base/names.js";
+import { escapePattern } from "../base/text.js";
+import { holds } from "./document.js";
+import type { Place } from "./places.js";
+import { namesOf, placesOf, slugKey } from "./places.js";
+import type { NumberedForm, Reference } from "./references.js";
+import type { Spec } from "./spec.js";
+import type { TaskForms } from "./tasks.js";
+import { authorityOf, numberOf } from "./tasks.js";
+
+const startsWithNumber = (text: string, number: string) =>
+  new RegExp(String.raw`^[\s#:-]*0*${escapePattern(number)}(?![a-z\d]|\.\d)`, "i").test(text);
+
+/** The numbered item of a place. Where it has several lists, the criteria are the last that has the number. */
+function itemOf(spec: Spec, outer: Place, number: string): Place | undefined {
+  const inner = placesOf(spec).filter((place) => place.start > outer.start && place.start < outer.end);
+  const whole = `${numberOf(outer) || /\d+/.exec(outer.words)?.[0]}.${number}`;
+  const items = inner.filter(({ kind }) => kind === "item");
+  const outermost = items.filter(
+    (item) =>
+      item.number !== "" && !items.some((other) => other.number && other.start < item.start && holds(other, item)),
+  );
+  // A list that is written "1. 1. 1." is still read as 1, 2, 3.
+  return (
+    inner.find(({ label }) => label === whole) ??
+    outermost.findLast((item) => item.number === number) ??
+    outermost[Number(number) - 1]
+  );
+}
+
+function withNumber(spec: Spec, number: string, form: NumberedForm | undefined): readonly Place[] {
+  const places = placesOf(spec);
+  const labelled = places.filter(({ words, box }) => {
+    const label = form && !(box && form.home) && form.label.exec(words);
+    return label && startsWithNumber(words.slice(label[0].length), number);
+  });
+  if (labelled.length > 0) return labelled;
+
+  const isHome = !form || form.home?.test(stemOf(spec.file));
+  const homes = places.filter(({ kind, words }) => kind !== "item" && form?.home?.test(words));
+  const isAtHome = (place: Place) => isHome || homes.some((home) => home !== place && holds(home, place));
+  const bare = places.filter((place) => startsWithNumber(place.words, number) && isAtHome(place));
+  if (bare.length > 0) return bare;
+
+  const cut = number.lastIndexOf(".");
+  const outers = cut > 0 ? withNumber(spec, number.slice(0, cut), form) : form?.isLocal ? homes : [];
+  return toList(outers.map((outer) => itemOf(spec, outer, number.slice(cut + 1))).find(Boolean));
+}
+
+function withAnchor(spec: Spec, anchor: string, mayBeStart: boolean): readonly Place[] {
+  const key = slugKey(anchor);
+  const places =
+    key === "" ? [] : placesOf(spec).filter(({ kind, isBold }) => kind === "heading" || (isBold && mayBeStart));
+  const exact = places.filter((place) => namesOf(place).some((name) => slugKey(name) === key));
+  if (exact.length > 0 || !mayBeStart) return exact;
+  const starts = (name: string) =>
+    slugKey(name).startsWith(key) && !(/\d$/.test(key) && /^\d/.test(slugKey(name).slice(key.length)));
+  return places.filter((place) => namesOf(place).some(starts));
+}
+
+/** The place in a spec that defines what a reference names. */
+export function definitionIn(spec: Spec, reference: Reference, forms: TaskForms): Place | undefined {
+  const { id, anchor, number, form, target } = reference;
+  const key = id && idKey(id);
+  const places = key
+    ? placesOf(spec).filter(({ label }) => label !== "" && idKey(label) === key)
+    : anchor !== undefined
+      ? withAnchor(spec, anchor, target !== undefined)
+      : withNumber(spec, number ?? "", form);
+  return highest(places.slice(0, 50), (place) => authorityOf(spec, place, forms))[0];
+}

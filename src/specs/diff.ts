@@ -1,0 +1,75 @@
+// This is a scan by each line's first character. A patch parser would refuse a hunk whose counts are off, as they are in
+// a diff that was cut or edited, and would lose the text as it was given, which is what the prompt must hold.
+import { stripVTControlCharacters } from "node:util";
+import { cleanText } from "../base/text.js";
+
+/** One file's part of a diff. */
+export interface FileChange {
+  /** Its new path, or the old one if it is deleted. */
+  readonly file: string;
+  readonly text: string;
+  readonly isBinary: boolean;
+  /** The lines that are added or removed, less their marks. */
+  readonly changed: string;
+  /** The other lines of its hunks, and what their headers say of the function that they are in. */
+  readonly around: string;
+}
+
+export interface Diff {
+  /** What comes before the first file, such as a commit's message. */
+  readonly header: string;
+  readonly files: readonly FileChange[];
+}
+
+const GIT_START = /^diff --(?:git|cc|combined) /;
+
+/** Git puts a path in quotes, with its bytes in octal, if it is not plain ASCII. */
+function unquoted(path: string): string {
+  if (!path.startsWith('"')) return path;
+  const bytes = Buffer.from(path.slice(1, -1)).toString("latin1");
+  const plain = bytes.replace(/\\([0-7]{3}|.)/g, (_, code) =>
+    code.length > 1 ? String.fromCharCode(Number.parseInt(code, 8)) : code,
+  );
+  return Buffer.from(plain, "latin1").toString();
+}
+
+function pathIn(head: readonly string[]): string {
+  const after = (mark: RegExp) => head.map((line) => mark.exec(line)?.[1]).find((path) => path && path !== "/dev/null");
+  const marked =
+    after(/^\+\+\+ ([^\t]+)/) ??
+    after(/^--- ([^\t]+)/) ??
+    after(/^diff --git .* ("?b\/.*)/) ??
+    after(/^diff --\w+ .*?(\S+)$/);
+  const renamed = after(/^(?:rename|copy) to (.+)/);
+  return renamed ? unquoted(renamed) : unquoted(marked ?? "").replace(/^[abciow]\//, "");
+}
+
+function changeOf(rows: readonly string[]): FileChange {
+  const firstHunk = rows.findIndex((row) => row.startsWith("@@"));
+  const [head, hunks] = firstHunk < 0 ? [rows, []] : [rows.slice(0, firstHunk), rows.slice(firstHunk)];
+  const isChanged = (row: string) => row.startsWith("+") || row.startsWith("-");
+  return {
+    file: pathIn(head),
+    text: rows.join("\n"),
+    isBinary: head.some((row) => /^(?:Binary files .* differ|GIT binary patch)$/.test(row)),
+    changed: hunks.flatMap((row) => (isChanged(row) ? row.slice(1) : [])).join("\n"),
+    around: hunks
+      .flatMap((row) => (isChanged(row) || row.startsWith("\\") ? [] : row.replace(/^@@+ .*? @@+/, "")))
+      .join("\n"),
+  };
+}
+
+/** The files of a unified diff, from git or from `diff -u`, with or without colours. Text that is no diff has none. */
+export function splitDiff(text: string): Diff {
+  const rows = cleanText(stripVTControlCharacters(text)).replace(/\n$/, "").split("\n");
+  const isFromGit = rows.some((row) => GIT_START.test(row));
+  const startsFile = (row: string, at: number) =>
+    isFromGit
+      ? GIT_START.test(row)
+      : row.startsWith("--- ") && rows[at + 1]?.startsWith("+++ ") && rows[at + 2]?.startsWith("@@");
+  const starts = rows.flatMap((row, at) => (startsFile(row, at) ? at : []));
+  return {
+    header: rows.slice(0, starts[0]).join("\n"),
+    files: starts.map((start, index) => changeOf(rows.slice(start, starts[index + 1]))),
+  };
+}

@@ -1,0 +1,85 @@
+import { highest } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { foldName } from "../base/names.js";
+import { didYouMean, listOf } from "../base/near-match.js";
+import { escapePattern } from "../base/text.js";
+import { documentOf } from "./document.js";
+import type { Place } from "./places.js";
+import { namesOf, placesOf, slugKey, wordsOf } from "./places.js";
+import type { Spec } from "./spec.js";
+import type { Task, TaskForms } from "./tasks.js";
+import { authorityOf, taskAt } from "./tasks.js";
+
+interface Candidate {
+  readonly spec: Spec;
+  readonly place: Place;
+  readonly names: readonly string[];
+}
+
+/** `T003` starts "T003: Add", and `17` starts "17. Add". Neither starts "T0031" or "17.3". */
+function startsWithWords(words: string, wanted: string): boolean {
+  const rest = words.slice(wanted.length);
+  return words.startsWith(wanted) && !(/[a-z0-9]$/.test(wanted) && /^(?:[a-z0-9]|\.\d)/.test(rest));
+}
+
+/** Spaces and hyphens count only between digits. */
+const closedUp = (text: string) => text.replace(/(?<!\d)[\s-]+|[\s-]+(?!\d)/g, "");
+
+/** The ways in which a name may match, the strictest first. */
+function matchersOf(key: string): ((name: string) => boolean)[] {
+  const loose = new RegExp(`^${[...closedUp(key)].map(escapePattern).join("[\\s-]*")}(?![a-z0-9]|\\.\\d)`, "u");
+  return [(name) => startsWithWords(name, key), (name) => loose.test(name) || slugKey(name) === slugKey(key)];
+}
+
+/** Of the places that start with the key, those that define it and do not only mention it ("T003 blocks T007"). */
+function bestOf(candidates: readonly Candidate[], key: string, forms: TaskForms): Candidate[] {
+  const matching = matchersOf(key).map((matches) => candidates.filter(({ names }) => names.some(matches)));
+  const starting = matching.find(({ length }) => length > 0) ?? [];
+  const defining = highest(starting.slice(0, 200), ({ spec, place }) => authorityOf(spec, place, forms));
+  const exact = defining.filter(({ names }) => names.includes(key));
+  const best = exact.length > 0 ? exact : defining;
+  // A task that has a section of its own may also stand in a checklist.
+  const isTwice = best.length === 2 && new Set(best.map(({ place }) => place.kind)).size === 2;
+  const isOneTask = best.every(({ spec, place }) => spec === best[0]?.spec && forms.taskLabel.test(place.label));
+  return isTwice && isOneTask ? highest(best, ({ place }) => place.end - place.start) : best;
+}
+
+/** A line that would be the task if Markdown read it as its author meant. */
+function lookalike(specs: readonly Spec[], key: string): string | undefined {
+  const starts = (row: string) => key !== "" && startsWithWords(foldName(wordsOf(row)), key);
+  const row = specs.flatMap((spec) => documentOf(spec).lines).find(starts);
+  const rule = 'A space must follow its "-" or "#", and it must not be in a code block.';
+  return row && `The line ${listOf([row])} is neither, to Markdown. ${rule}`;
+}
+
+function notFound(specs: readonly Spec[], candidates: readonly Candidate[], wanted: string, key: string) {
+  const where = specs.length > 3 ? `${specs.length} specs` : specs.map(({ file }) => file).join(", ");
+  const count = key.split(" ").length;
+  const openings = candidates.map(({ place }) =>
+    (namesOf(place)[0] as string)
+      .split(" ", count)
+      .join(" ")
+      .replace(/[.:,]$/, ""),
+  );
+  const headline = `no heading or list item in ${where} starts with "${wanted}"`;
+  return new IoriPromptError("SEED_NOT_FOUND", lines(headline, lookalike(specs, key) ?? didYouMean(key, openings)));
+}
+
+/** The one place of these specs that starts with `wanted`, or that is at a line such as `L42`. */
+export function findTask(specs: readonly Spec[], wanted: string, forms: TaskForms): Task {
+  const candidates = specs.flatMap((spec) =>
+    placesOf(spec).map((place) => ({ spec, place, names: namesOf(place).map(foldName) })),
+  );
+  const key = foldName(wordsOf(wanted));
+  const named = key === "" ? [] : bestOf(candidates, key, forms);
+  const atLine = () =>
+    candidates.filter(({ place }) => specs.length === 1 && key === `l${place.start + 1}`).slice(0, 1);
+  const [found, ...others] = named.length > 0 ? named : atLine();
+  if (!found) throw notFound(specs, candidates, wanted, key);
+  if (others.length === 0) return taskAt(found.spec, found.place, forms);
+  const choices = [found, ...others]
+    .slice(0, 12)
+    .map(({ spec, place }) => `${spec.file}#${namesOf(place)[0]} (#L${place.start + 1})`);
+  const headline = `"${wanted}" starts ${others.length + 1} places. Add words, or give the line, to pick one:`;
+  throw new IoriPromptError("SEED_AMBIGUOUS", lines(headline, ...choices));
+}

@@ -1,0 +1,62 @@
+import { remember } from "../base/data.js";
+import { isMarkdown } from "../base/names.js";
+import type { Block, Document } from "./document.js";
+import { documentOf, sizerOf, trimmed } from "./document.js";
+import type { Part } from "./parts.js";
+import { hasText, partMaker, rangesOf, titleHeading } from "./parts.js";
+import { ruleIdOf } from "./rule-id.js";
+import type { SpecFile } from "./spec.js";
+
+/** Smaller passages say too little to be ranked, and larger ones spend the budget on their other lines. */
+export const BYTES = { least: 350, most: 1100, leastLast: 150 };
+
+const known = new WeakMap<Document, Part[]>();
+
+/** The best seam that leaves a passage of a good size, the later of two as good. Else the first one past that size. */
+function nextCut(document: Document, { start, end }: Block, sizeOf: ReturnType<typeof sizerOf>): number {
+  if (sizeOf(start, end) <= BYTES.most) return end;
+  let best: { line: number; seam: number } | undefined;
+  for (let line = start + 1; line < end && sizeOf(line, end) >= BYTES.leastLast; line++) {
+    const [seam, size] = [document.seams.get(line), sizeOf(start, line)];
+    if (size > BYTES.most && best) break;
+    if (seam === undefined || size < BYTES.least) continue;
+    if (!best || seam >= best.seam) best = { line, seam };
+  }
+  return best?.line ?? end;
+}
+
+function cutPassages(document: Document, firstName: string, forced: readonly number[]): Part[] {
+  const [sizeOf, partOf, title] = [sizerOf(document), partMaker(document), titleHeading(document)];
+  const passages: Part[] = [];
+  let rule_id = firstName;
+  for (const range of rangesOf(document.headings, { start: 0, end: document.lines.length })) {
+    let heading = range.heading === title ? undefined : range.heading;
+    if (heading && heading.level <= 2) rule_id = ruleIdOf(heading.text);
+    const level = heading?.level ?? 2;
+    for (let start = range.start; heading || start < range.end; heading = undefined) {
+      const first = trimmed(document, { start, end: range.end }).start;
+      const stop = forced.find((line) => line > first && line < range.end) ?? range.end;
+      const end = nextCut(document, { start, end: stop }, sizeOf);
+      passages.push(partOf(rule_id, level, { heading, start, end }));
+      start = end;
+    }
+  }
+  return passages.filter(hasText);
+}
+
+/**
+ * A spec cut at every heading, and between blocks, list items or table rows. A passage has the name of its section.
+ * Each of `apart` is made of whole passages, so that a task or a cited item can be taken or left on its own.
+ */
+export function passagesOf(spec: SpecFile, apart: readonly Block[] = []): readonly Part[] {
+  const document = documentOf(spec);
+  const partsHeader = (line: number) => document.tables.some(({ start }) => line === start + 2);
+  const forced = apart.flatMap(({ start, end }) => [start, end]).filter((line) => !partsHeader(line));
+  const cut = () =>
+    cutPassages(
+      document,
+      isMarkdown(spec.file) ? "preamble" : "contract",
+      forced.sort((a, b) => a - b),
+    );
+  return apart.length > 0 ? cut() : remember(known, document, cut);
+}

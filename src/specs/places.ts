@@ -1,0 +1,127 @@
+import { remember } from "../base/data.js";
+import type { Block, Document } from "./document.js";
+import { documentOf } from "./document.js";
+import type { SpecFile } from "./spec.js";
+
+/** Something that can be named by its first words: a task, a requirement, a section. It holds what is nested under it. */
+export interface Place extends Block {
+  readonly kind: "heading" | "item" | "line" | "row";
+  /** Its first line, less any box, emphasis and leading symbols. */
+  readonly words: string;
+  /** What it starts with, if that is a number or an ID: `2.1`, `T003`, `FR-7`, `Task 2`. Else empty. */
+  readonly label: string;
+  /** In a numbered list, its number. */
+  readonly number: string;
+  readonly box: "open" | "done" | undefined;
+  readonly isBold: boolean;
+}
+
+const BOX =
+  /^[*_\s]*(?:\\?\[\s?([ xX~/>!?✓✔-]?)\s?\\?\](?!\()\\?\*?(?=\s|\*\*|$|[\p{L}\p{N}])|([☐☑☒✅⬜□■])\uFE0F?)\s*/u;
+const TICK = /[xX✓✔☑☒✅■]/u;
+const LABEL =
+  /^(?:[A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}-?\d+(?:[.-]\d+)*[a-z]?|(?:(?:(?:sub)?task|タスク) ?#?)?\d+(?:\.\d+)*[a-z]?)(?![a-z\d])/iu;
+
+/** The words of a heading or an item, as a user would type them. */
+export function wordsOf(text: string): string {
+  const line = (text.slice(0, 300).split("\n", 1)[0] as string).normalize("NFKC");
+  return line
+    .replace(BOX, "")
+    .replace(/\\(?=[!-/:-@[-`{-~])|[*_`~[\]]/g, "")
+    .replace(/^[^\p{L}\p{N}]+/u, "")
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
+/** Letters and digits alone, so that a slug, odd spaces and letter case make no difference. */
+export function slugKey(text: string): string {
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/(?<=\d)\.(?=\d)/g, "")
+    .replace(/[^\p{L}\p{N}]+/gu, "");
+}
+
+/** What a place may be called: its words, and the same less their numbering or a prefix such as `Requirement:`. */
+export function namesOf({ kind, words, number }: Place): string[] {
+  if (kind !== "heading") return number ? [`${number}. ${words}`, words] : [words];
+  return [...new Set([words, words.replace(/^[\d.]+\s/, ""), words.replace(/^[^:]{1,24}:\s*(?=\S)/, "")])];
+}
+
+function boxOf(text: string): Place["box"] {
+  const found = BOX.exec(text.slice(0, 20).normalize("NFKC"));
+  return found ? (TICK.test(found[1] ?? found[2] ?? "") ? "done" : "open") : undefined;
+}
+
+function placeOf(kind: Place["kind"], { start, end }: Block, text: string, number = ""): Place {
+  const words = wordsOf(text);
+  const label = LABEL.exec(words)?.[0] ?? "";
+  return { kind, start, end, words, label, number, box: boxOf(text), isBold: /^[^\p{L}\p{N}]{0,8}\*\*/u.test(text) };
+}
+
+function headingPlaces({ headings, lines }: Document): Place[] {
+  return headings.map(({ start, level, text }, index) => {
+    let next = index + 1;
+    while ((headings[next]?.level ?? 0) > level) next++;
+    return placeOf("heading", { start, end: headings[next]?.start ?? lines.length }, text);
+  });
+}
+
+/** An item also holds the items after it that are indented more, though too little for Markdown to nest them. */
+function itemPlaces({ listItems, lines }: Document): Place[] {
+  const indentOf = ({ start }: Block) => (lines[start] as string).search(/\S/);
+  const startingAt = new Map(listItems.toReversed().map((item) => [item.start, item]));
+  return listItems.map((item) => {
+    let { end } = item;
+    for (let next = startingAt.get(end); next && indentOf(next) > indentOf(item); next = startingAt.get(end)) {
+      end = next.end;
+    }
+    return placeOf("item", { start: item.start, end }, item.text, item.number);
+  });
+}
+
+/** A line that is bold, has a box, or starts like `FR1:`. It holds what follows, as far as the next of its kind. */
+function linePlaces({ paragraphs, headings, lines }: Document): Place[] {
+  const places = paragraphs.flatMap(({ start, end }) =>
+    lines.slice(start, end).flatMap((text, offset) => {
+      if (!/^\s*(?:[^\p{L}\p{N}]{0,8}\*\*|\\?\[.?\\?\]|[A-Z][A-Z-]{0,12}\d[\w.-]{0,8}\s?[:：])/u.test(text)) return [];
+      return placeOf("line", { start: start + offset, end: lines.length }, text);
+    }),
+  );
+  const stops = new Set(headings.map(({ start }) => start));
+  const startingAt = new Map(places.map((place) => [place.start, place]));
+  const isNamed = ({ label, box }: Place) => label !== "" || box !== undefined;
+  return places.map((place) => {
+    const endsIt = (next: Place | undefined) => next && (isNamed(next) || !isNamed(place));
+    let end = place.start + 1;
+    while (end < lines.length && !stops.has(end) && !endsIt(startingAt.get(end))) end++;
+    return { ...place, end };
+  });
+}
+
+/** A row is named by its first cell that has words. Its box may be in any cell. */
+function rowPlaces({ tables, lines }: Document): Place[] {
+  return tables.flatMap(({ start, end }) =>
+    lines.slice(start + 2, end).map((row, offset) => {
+      const cells = row
+        .slice(0, 2000)
+        .split(/(?<!\\)\|/)
+        .map((cell) => cell.trim());
+      const named = cells.slice(cells.findIndex((cell) => wordsOf(cell) !== "")).join(" ");
+      const line = start + 2 + offset;
+      return { ...placeOf("row", { start: line, end: line + 1 }, named), box: cells.map(boxOf).find(Boolean) };
+    }),
+  );
+}
+
+const known = new WeakMap<Document, Place[]>();
+
+/** In the order of the file, a place before those that it holds. */
+export function placesOf(spec: SpecFile): readonly Place[] {
+  const document = documentOf(spec);
+  return remember(known, document, () =>
+    [headingPlaces, itemPlaces, linePlaces, rowPlaces]
+      .flatMap((find) => find(document))
+      .sort((a, b) => a.start - b.start || b.end - a.end),
+  );
+}

@@ -1,0 +1,124 @@
+import querystring from "node:querystring";
+import { remember } from "../base/data.js";
+import { wordsOf } from "./places.js";
+
+/** A way to cite something by its number, such as `Requirement 1.2` or `US1`. */
+export interface NumberedForm {
+  /** Finds the citation. Its first group holds one number, or a list of them. */
+  readonly cites: RegExp;
+  /** What stands before the number where the thing is defined. */
+  readonly label: RegExp;
+  /** The stem of a file, or a heading, in which the number may stand alone. */
+  readonly home?: RegExp;
+  /** It means something only in the file that has it. */
+  readonly isLocal?: boolean;
+}
+
+/** The part of the conventions that says how one text cites a passage of another. */
+export interface ReferenceForms {
+  readonly numbered: readonly NumberedForm[];
+  /** Each finds a list of the names of headings, as its first group. */
+  readonly named: readonly RegExp[];
+  /** The word for a section, before its number. */
+  readonly sectionWord: RegExp;
+}
+
+/** Something that a text names. With only a `target`, that is a whole file. */
+export interface Reference {
+  /** As a reader would recognise it. */
+  readonly written: string;
+  /** The file's path or the spec's ID. Without one, the nearest spec that defines the thing is meant. */
+  readonly target?: string;
+  readonly id?: string;
+  readonly anchor?: string;
+  readonly number?: string;
+  readonly form?: NumberedForm;
+}
+
+const ID = String.raw`[A-Z][A-Z\d]{0,7}?(?:-[A-Z]{1,8}){0,2}-?\d{1,6}(?:\.\d+)*[a-z]?`;
+const PATH = String.raw`(?<![\p{L}\p{N}_./%-])[\p{L}\p{N}_./%-]{1,200}\.(?:md|markdown|mdx|ya?ml|json|sql|graphql|proto)(?![a-z\d])`;
+const THROUGH = String.raw`\s*(?:[-–~〜]|\.\.\.?|\bto\b|\bthrough\b|から)\s*`;
+const MOST_IN_RANGE = 30;
+
+function countUp(first: number, last: number): number[] {
+  const length = last > first && last - first < MOST_IN_RANGE ? last - first + 1 : 0;
+  return length > 0 ? Array.from({ length }, (_, step) => first + step) : [first, last];
+}
+
+/** `1.2, 3.1-3.3` → 1.2, 3.1, 3.2, 3.3. `US1/AC2` is 1.2 too. */
+function numbersIn(list: string): string[] {
+  const plain = list.replace(/\s*[/-]\s*A[CS]-?(?=\d)/gi, ".");
+  const pattern = new RegExp(String.raw`((?:\d+\.)*)(\d+)(?:${THROUGH}\1?(\d+)(?!\.?\d))?|\b[IVX]+\b`, "g");
+  return [...plain.matchAll(pattern)].flatMap(([whole, stem, first, last]) =>
+    first === undefined
+      ? whole
+      : (last ? countUp(Number(first), Number(last)) : [Number(first)]).map((n) => `${stem}${n}`),
+  );
+}
+
+/** Each takes the references of one form out of a text, so that a later one cannot read the same words again. */
+type Reader = readonly [RegExp, (match: RegExpMatchArray) => Reference[]];
+
+function anchored([, target, anchor]: RegExpMatchArray): Reference[] {
+  const decoded = (text = "") => querystring.unescape(text.trim());
+  return [{ written: `${target ?? ""}#${decoded(anchor)}`, target: decoded(target), anchor: decoded(anchor) }];
+}
+
+function readersOf({ numbered, named, sectionWord }: ReferenceForms): Reader[] {
+  const pattern = (source: string, flags = "gu") => new RegExp(source, flags);
+  const [section, spec] = [String.raw`(?:${sectionWord.source})\s*(\d+(?:\.\d+)*)`, `(${PATH}|\\b${ID})`];
+  const inSpec = (written: string, target = "", number = "") => [{ written, target, number }];
+  return [
+    [/[a-z][a-z\d+.-]{1,20}:\/\/\S+/gi, () => []],
+    [pattern(String.raw`(?<=\[(?:Source|Ref|出典):[^\]\n]{0,300})(${PATH})\x60?\s?#([^\]\n,;#\x60]+)`), anchored],
+    [pattern(String.raw`(${PATH})#([^\s\])>\x60"',;、。]+)`), anchored],
+    [/\]\(()#([^\s)]+)\)/g, anchored],
+    [
+      pattern(String.raw`${section}\s+(?:of|in)\s+[\x60[]?${spec}`),
+      ([all, number, target]) => inSpec(all, target, number),
+    ],
+    [
+      pattern(String.raw`${spec}[\x60)]?[\s,(の]{0,3}(?:${section}|第?(\d+(?:\.\d+)*)\s?[章節])`),
+      ([all, target, a, b]) => inSpec(all, target, a ?? b),
+    ],
+    [/§\s*(\d+(?:\.\d+)*)/g, ([all, number]) => inSpec(all, "", number)],
+    [pattern(PATH), ([target]) => [{ written: target, target }]],
+    ...named.map(
+      (cites): Reader => [
+        cites,
+        ([, names = ""]) => names.split(/[,、]/).map((name) => ({ written: wordsOf(name), anchor: wordsOf(name) })),
+      ],
+    ),
+    ...numbered.map(
+      (form): Reader => [
+        form.cites,
+        ([all, list = ""]) => {
+          const [numbers, word] = [numbersIn(list), all.slice(0, all.lastIndexOf(list)).replace(/[*_]/g, "")];
+          return numbers.map((number) => ({ written: numbers.length > 1 ? word + number : all, number, form }));
+        },
+      ],
+    ),
+    [
+      pattern(String.raw`\b([A-Z]{1,8}-?)(\d+)${THROUGH}\1(\d+)\b`),
+      ([, prefix, first = "", last]) =>
+        countUp(Number(first), Number(last))
+          .map((number) => `${prefix}${`${number}`.padStart(first.length, "0")}`)
+          .map((id) => ({ written: id, id })),
+    ],
+    [pattern(String.raw`(?<![A-Za-z\d-])${ID}(?![A-Za-z\d])`), ([id]) => [{ written: id, id }]],
+  ];
+}
+
+const readers = new WeakMap<ReferenceForms, Reader[]>();
+
+/** Each thing that a text names, once. */
+export function referencesIn(text: string, forms: ReferenceForms): Reference[] {
+  const found = new Map<string, Reference>();
+  let rest = text.normalize("NFKC").replace(/\\(?=[._[\]#*-])/g, "");
+  for (const [pattern, read] of remember(readers, forms, () => readersOf(forms))) {
+    const matches = [...rest.matchAll(pattern)];
+    for (const reference of matches.flatMap(read)) found.set(reference.written, reference);
+    if (matches.length > 0) rest = rest.replace(pattern, " ");
+  }
+  return [...found.values()];
+}

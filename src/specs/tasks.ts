@@ -1,0 +1,117 @@
+// The one place where tasks are read, whether they are list items, headings, bold lines or table rows.
+
+import type { Block } from "./document.js";
+import { documentOf, holds, textOfLines } from "./document.js";
+import { titleHeading } from "./parts.js";
+import type { Place } from "./places.js";
+import { placesOf } from "./places.js";
+import { ruleIdOf } from "./rule-id.js";
+import type { Spec } from "./spec.js";
+
+/** The part of the conventions that tells a task from other text. */
+export interface TaskForms {
+  /** The labels that make a task of something with no box. */
+  readonly taskLabel: RegExp;
+  /** What marks such a task as done, anywhere in its first line. */
+  readonly doneMark: RegExp;
+  /** The `rule_id` of sections that speak of tasks, and define none. */
+  readonly aboutTasks: RegExp;
+}
+
+/** A task, or any other place that was asked for, with all that belongs to it. */
+export interface Task {
+  readonly spec: Spec;
+  readonly place: Place;
+  /** Its own lines and its subtasks'. */
+  readonly blocks: readonly Block[];
+  readonly text: string;
+  readonly isDone: boolean;
+}
+
+/** `2.1` of "2.1 Oil it", "T2.1: Oil it" and "Subtask 2.1". */
+export function numberOf({ label, number }: Place): string {
+  return /\d+(?:\.\d+)*/.exec(label)?.[0] ?? number;
+}
+
+export const isTask = (place: Place, forms: TaskForms): boolean =>
+  place.box !== undefined || forms.taskLabel.test(place.label);
+
+/** The places that a place is nested in, the outermost first. */
+export function placesAround(spec: Spec, place: Place): Place[] {
+  return placesOf(spec).filter((outer) => outer.start < place.start && place.start < outer.end);
+}
+
+/** The subtasks that belong to a task by their numbers alone, as 4.1 does to 4. */
+function numberedSubtasks(spec: Spec, task: Place): Place[] {
+  const number = numberOf(task);
+  const found: Place[] = [];
+  for (const place of number ? placesOf(spec) : []) {
+    if (place.start < (found.at(-1) ?? task).end || (place.kind !== task.kind && place.box === undefined)) continue;
+    if (numberOf(place).startsWith(`${number}.`)) found.push(place);
+    else if (place.label !== "" && numberOf(place) === number) break;
+  }
+  return found;
+}
+
+/** What a task is a subtask of, by number or by nesting, the nearest first. The title is none. */
+export function parentsOf({ spec, place }: Task): Place[] {
+  const title = titleHeading(documentOf(spec));
+  const earlier = placesOf(spec).filter(
+    (other) =>
+      other.start < place.start && (other.box !== undefined || other.kind === "heading" || other.kind === place.kind),
+  );
+  const numbers = numberOf(place).split(".");
+  const byNumber = numbers.slice(1).flatMap((_, cut) => {
+    const number = numbers.slice(0, cut + 1).join(".");
+    return earlier.findLast((other) => numberOf(other) === number && (other.label !== "" || other.box)) ?? [];
+  });
+  const parents = new Set([...byNumber, ...placesAround(spec, place)]);
+  return [...parents].filter(({ start }) => start !== title?.start).sort((a, b) => b.start - a.start);
+}
+
+/** A place's text less the tasks and the headings that are nested in it. */
+export function ownTextOf(spec: Spec, place: Place, forms: TaskForms): string {
+  const { lines } = documentOf(spec);
+  const own = lines.slice(place.start, place.end);
+  for (const inner of placesOf(spec)) {
+    if (inner.start <= place.start || inner.start >= place.end) continue;
+    if (inner.kind === "heading" || isTask(inner, forms))
+      own.fill("", inner.start - place.start, inner.end - place.start);
+  }
+  return own.filter(Boolean).join("\n");
+}
+
+/** By its box, else by a mark in its first line, else by all the boxes in it. */
+export function isDone(spec: Spec, place: Place, forms: TaskForms): boolean {
+  if (place.box) return place.box === "done";
+  if (isTask(place, forms) && forms.doneMark.test(documentOf(spec).lines[place.start] as string)) return true;
+  const boxes = placesOf(spec).filter(({ start, box }) => box && start > place.start && start < place.end);
+  return boxes.length > 0 && boxes.every(({ box }) => box === "done");
+}
+
+export function taskAt(spec: Spec, place: Place, forms: TaskForms): Task {
+  const document = documentOf(spec);
+  const blocks: Block[] = [];
+  for (const { start, end } of [place, ...numberedSubtasks(spec, place)]) {
+    const last = blocks.at(-1);
+    const follows = last && textOfLines(document, { start: last.end, end: start }) === "";
+    blocks.push({ start: follows ? (blocks.pop() as Block).start : start, end });
+  }
+  // A row says little without the names of its columns.
+  const table = document.tables.find((rows) => place.kind === "row" && holds(rows, place));
+  const header = table ? `${textOfLines(document, { start: table.start, end: table.start + 2 })}\n` : "";
+  const text = header + blocks.map((block) => textOfLines(document, block)).join(table ? "\n" : "\n\n");
+  return { spec, place, blocks, text, isDone: isDone(spec, place, forms) };
+}
+
+/** Where several places start alike, the highest defines the thing, and the others only mention it. */
+export function authorityOf(spec: Spec, place: Place, forms: TaskForms): number {
+  const { kind, box, label, isBold } = place;
+  if (kind === "heading") return 6;
+  const isAside = placesAround(spec, place).some(
+    (outer) => outer.kind === "heading" && forms.aboutTasks.test(ruleIdOf(outer.words)),
+  );
+  if (box) return isAside ? 5 : 6;
+  if (isAside || (label === "" && kind !== "item")) return 1;
+  return label === "" ? 2 : kind === "line" || (isBold && kind === "item") ? 4 : kind === "row" ? 3 : 2;
+}
