@@ -148,7 +148,7 @@ export const CONVENTIONS: Conventions = {
     package.resolved .terraform.lock.hcl`),
 
   minorHeadings:
-    /^(?:table_of_contents|contents|目次|change_?log|変更履歴|改訂履歴|更新履歴|dev_agent_record|qa_results|file_list|references|see_also|next_steps|.*traceability|.*checklist)$/,
+    /^(?:status|ステータス|table_of_contents|contents|目次|change_?log|変更履歴|改訂履歴|更新履歴|dev_agent_record|qa_results|file_list|references|see_also|next_steps|.*traceability|.*checklist)$/,
   secondaryHeadings:
     /^(?:preamble|overview|introduction|llm_brief|概要|はじめに|motivation|rationale|background|背景)$/,
   criteriaHeadings: /acceptance|criteria|definition_of_done|受け?入れ?|完了条件$/,

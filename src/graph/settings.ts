@@ -1,4 +1,5 @@
 import type { Reach, SpecRoot } from "../files/reach.js";
+import type { FileCache } from "../specs/file-cache.js";
 import type { Conventions } from "./conventions.js";
 
 /** Where a project's specs are, and what its config says of them. */
@@ -16,4 +17,6 @@ export interface SpecSettings extends Reach {
   /** Absolute. */
   readonly sectionSchema?: string;
   readonly conventions: Conventions;
+  /** Where the specs are read more than once. */
+  readonly cache?: FileCache;
 }

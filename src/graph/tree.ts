@@ -59,14 +59,17 @@ export function isRoot({ root, specRoots }: SpecSettings, folder: string): boole
   return folder === "" || specRoots.some((specRoot) => pathFrom(root, specRoot.folder) === folder);
 }
 
+const readFile = ({ root, cache }: SpecSettings, file: string) => (cache?.read ?? readSpecFile)(root, file);
+
 function readSpecs(settings: SpecSettings) {
-  const { root, conventions } = settings;
+  const { conventions, cache } = settings;
+  cache?.sweep();
   const broken = new Map<string, IoriPromptError>();
   const readAll = (files: readonly string[]) =>
     files.flatMap(
       (file) =>
         attempt(
-          () => readSpecFile(root, file),
+          () => readFile(settings, file),
           (error) => broken.set(file, error),
         ) ?? [],
     );
@@ -130,7 +133,7 @@ export function readTree(settings: SpecSettings): Tree {
       const known = at(file);
       if (known) return known;
       expectReadable(settings, path, file);
-      const found = readSpecFile(settings.root, file);
+      const found = readFile(settings, file);
       const isFree = (id: string) => id !== "" && !byId.has(foldName(id));
       const ids = isDataFile(file) ? [nameOf(file)] : [scalarOf(found.meta.id), stemOf(file), withoutEnding(file)];
       const spec = { ...found, id: ids.find(isFree) ?? file };

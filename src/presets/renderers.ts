@@ -55,7 +55,7 @@ export function xml({ items }: PresetContext): Frames {
 }
 
 /** Frames are paid for from the budget, so they say no more than it takes to find the place. */
-const SHOWN = { trail: 3, trailLength: 80, holeHeadings: 2, holeLength: 28 };
+const SHOWN = { trail: 3, trailLength: 80, holeLength: 32 };
 
 export const hasLines = ({ sections: [first] }: Item): boolean => first?.start_line !== undefined;
 
@@ -89,9 +89,12 @@ export const CITED: Frames = {
   },
   gap: (hole, item) => {
     if (hole.start_line === undefined) return MARKDOWN.gap(hole, item);
-    const headings = [...new Set(hole.headings)];
-    const named = headings.slice(0, SHOWN.holeHeadings).map((heading) => shortly(heading, SHOWN.holeLength));
-    const what = named.length > 0 ? `: ${named.join(", ")}${headings.length > named.length ? ", …" : ""}` : "";
+    const [first, second] = [...new Set(hole.headings)].map((heading) =>
+      shortly(heading.replace(/^[^:]{1,12}: /, ""), 200),
+    );
+    const what = first
+      ? `: ${clipped([first, second].filter(Boolean).join(", "), SHOWN.holeLength).replace(/(?<=\S{3}),? \w*…$/, "…")}`
+      : "";
     return `[… ${rangeOf(hole.start_line, hole.end_line)} omitted${what}]\n\n`;
   },
 };

@@ -15,7 +15,7 @@ export type { Attachment } from "./attachments.js";
 export type { Passage } from "./passage-view.js";
 export type { ContextOptions, Hit, ProjectOptions, PromptOptions, SearchOptions };
 
-/** A project's config and presets, loaded once. Its specs are read anew on each call of `context`. */
+/** A project's config and presets, loaded once. Each call sees the specs as they are then, and parses only what changed. */
 export interface Project {
   /** The project root, as an absolute path. */
   readonly root: string;
@@ -41,7 +41,7 @@ export interface Project {
  * ```
  */
 export async function loadProject(options: ProjectOptions = {}): Promise<Project> {
-  const { config, registry, context, build, specSettings } = await openWorkspace(options);
+  const { config, registry, context, build, specSettings } = await openWorkspace({ ...options, keepsSpecs: true });
   return {
     root: config.root,
     configPath: config.path,

@@ -23,7 +23,7 @@ import { placesOf } from "../specs/places.js";
 import { referencesIn } from "../specs/references.js";
 import type { Spec } from "../specs/spec.js";
 import type { Task } from "../specs/tasks.js";
-import { isTask, parentsOf } from "../specs/tasks.js";
+import { isTask, parentsOf, peersOf } from "../specs/tasks.js";
 import type { Brief, BriefText } from "./brief.js";
 import { textsOf } from "./brief.js";
 import type { RankedSpec, Scored } from "./score-passages.js";
@@ -147,7 +147,10 @@ function raiseSuccessors({ scored, successors }: Ranking, conventions: Conventio
 export function rankWork(tree: Tree, brief: Brief, field: Field): Ranking {
   const { conventions } = tree.settings;
   const texts = textsOf(brief, conventions);
-  const query = queryOf(texts);
+  const query = queryOf(
+    texts,
+    brief.tasks.flatMap((task) => peersOf(task, conventions)),
+  );
   const [near, likely] = [[...field.near.keys()], worthParsing(field.others, query, conventions)];
   const { citations, named } = followReferences(tree, texts, near, likely);
   const successors = successorsIn(tree);

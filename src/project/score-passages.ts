@@ -8,6 +8,7 @@ import { passageWeigher } from "../graph/text-kinds.js";
 import type { Query } from "../select/query.js";
 import type { Match, Searchable, SearchedFile } from "../select/rank.js";
 import { rank } from "../select/rank.js";
+import { headingText } from "../select/sections.js";
 import { termsOf } from "../select/terms.js";
 import { WEIGHTS } from "../select/weights.js";
 import type { Block } from "../specs/document.js";
@@ -47,6 +48,7 @@ function searchableOf(part: Part, previous: Part | undefined): Searchable {
   return remember(searchables, part, () => ({
     body: termsOf(body),
     headings: termsOf([...trail, heading, table_header].join("\n")),
+    section: [...trail, headingText(heading)].filter(Boolean).slice(0, 2).join("\n"),
     continues: previous !== undefined && (heading === "" || level > previous.level || level > 3),
   }));
 }

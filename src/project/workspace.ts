@@ -9,6 +9,7 @@ import { type PresetDefinition, resolvePreset } from "../presets/registry.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import { refuseSnakeCase } from "../schema/options.js";
 import { WORK } from "../select/work.js";
+import type { FileCache } from "../specs/file-cache.js";
 import type { StoreReader } from "../store/load-preset.js";
 import { selectPreset, unknownChoices } from "./choose-preset.js";
 import { type FoundConfig, findConfig } from "./config.js";
@@ -41,6 +42,8 @@ export interface WorkspaceOptions extends ProjectOptions {
   onDecision?: (message: string) => void;
   onFault?: OnLoadFault;
   confined?: boolean;
+  /** Keeps what it has parsed, for a program that asks more than once. */
+  keepsSpecs?: boolean;
 }
 
 /** A loaded project, with what the shells need beyond the public `Project`. */
@@ -79,12 +82,19 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
 
   const { default_language: defaultLanguage, store: configured } = config.data.prompt ?? {};
   const at = options.store ?? configured?.url;
+  let cache: FileCache | undefined;
+  let settings: SpecSettings | undefined;
   const workspace: Workspace = {
     config,
     registry,
     warn,
     store: at ? { at, base: options.store ? config.cwd : config.root, prefix: configured?.prefix } : undefined,
-    specSettings: async () => (await import("./spec-settings.js")).specSettings(config, warn, options.confined),
+    async specSettings() {
+      const { specSettings } = await import("./spec-settings.js");
+      if (options.keepsSpecs) cache ??= (await import("../specs/file-cache.js")).createFileCache();
+      settings ??= { ...specSettings(config, warn, options.confined), cache };
+      return settings;
+    },
 
     async context(seeds, contextOptions = {}) {
       const { buildContext } = await import("./context.js");

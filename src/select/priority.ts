@@ -56,9 +56,11 @@ const hasScore = ({ score }: Section) => score !== undefined;
 
 /** The best for its size first. Ties keep the order of printing. */
 function byWorth(sections: readonly Section[], preferred: ReadonlySet<Section>): Section[] {
+  const { costPower, frameTokens, longTokens, longPower } = WEIGHTS;
+  const costOf = (tokens: number) =>
+    (tokens + frameTokens) ** costPower * Math.max(1, tokens / longTokens) ** longPower;
   const worthOf = (section: Section) =>
-    ((section.score ?? 0) * (preferred.has(section) ? WEIGHTS.preferred : 1)) /
-    (section.approx_tokens + 20) ** WEIGHTS.costPower;
+    ((section.score ?? 0) * (preferred.has(section) ? WEIGHTS.preferred : 1)) / costOf(section.approx_tokens);
   return sections
     .map((section) => ({ section, worth: worthOf(section) }))
     .sort((a, b) => b.worth - a.worth)

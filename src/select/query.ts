@@ -1,4 +1,6 @@
-import { FRAGMENT, termsOfToken, tokensOf } from "./terms.js";
+import { groupBy, highest } from "../base/data.js";
+import { KINDRED_WORDS } from "./kindred-words.js";
+import { FRAGMENT, termsOf, termsOfToken, tokensOf } from "./terms.js";
 import { WEIGHTS } from "./weights.js";
 
 /** Some of the work's text, with how much it counts. */
@@ -17,7 +19,13 @@ export interface Query {
 export const isFragment = (term: string): boolean => term.startsWith(FRAGMENT);
 export const isPair = (term: string): boolean => term.includes(" ");
 
-export function queryOf(texts: readonly WeightedText[]): Query {
+/** A term that the work repeats counts for more, but ever less so. */
+const damped = (times: number) => (times > 1 ? 1 + Math.log(times) : times);
+
+const kindOf = (term: string) =>
+  isPair(term) ? WEIGHTS.pair : isFragment(term) ? WEIGHTS.fragment : term.length === 1 ? WEIGHTS.loneKanji : 1;
+
+function countTerms(texts: readonly WeightedText[]) {
   const [counts, words] = [new Map<string, number>(), new Map<string, string>()];
   const count = (term: string, weight: number) => counts.set(term, (counts.get(term) ?? 0) + weight);
   for (const { text, weight } of texts) {
@@ -34,8 +42,40 @@ export function queryOf(texts: readonly WeightedText[]): Query {
       }
     }
   }
-  // A term that the work repeats counts for more, but ever less so.
-  const weightOf = (term: string, times: number) =>
-    (times > 1 ? 1 + Math.log(times) : times) * (isPair(term) ? WEIGHTS.pair : isFragment(term) ? WEIGHTS.fragment : 1);
-  return { words, weights: new Map([...counts].map(([term, times]) => [term, weightOf(term, times)])) };
+  return { counts, words };
+}
+
+let kindredGroups: { word: string; terms: string[] }[][] | undefined;
+
+/** The terms of the words that may stand for some of the work's. */
+function kindredOf(counts: ReadonlyMap<string, number>): { term: string; weight: number; word: string }[] {
+  kindredGroups ??= KINDRED_WORDS.trim()
+    .split("\n")
+    .map((line) => line.split(" ").map((word) => ({ word, terms: termsOf(word).filter((term) => !isFragment(term)) })));
+  const timesOf = ({ terms }: { terms: string[] }) => Math.min(...terms.map((term) => counts.get(term) ?? 0));
+  return kindredGroups.flatMap((group) => {
+    const used = highest(group, timesOf)[0] as (typeof group)[number];
+    const weight = WEIGHTS.kindred * damped(timesOf(used));
+    return (weight > 0 ? group : []).flatMap(({ word, terms }) =>
+      terms.flatMap((term) =>
+        counts.has(term) ? [] : { term, weight: weight / terms.length, word: `${word} (for ${used.word})` },
+      ),
+    );
+  });
+}
+
+/** `peers` are the texts of the tasks beside this one. What they say too is not what sets it apart. */
+export function queryOf(texts: readonly WeightedText[], peers: readonly string[] = []): Query {
+  const { counts, words } = countTerms(texts);
+  const weights = new Map([...counts].map(([term, times]) => [term, damped(times) * kindOf(term)]));
+  for (const { term, weight, word } of kindredOf(counts)) {
+    weights.set(term, weight);
+    words.set(term, word);
+  }
+  // A handful of peers is too few to tell by.
+  const step = WEIGHTS.common / (peers.length + 5);
+  for (const [term, { length }] of groupBy(peers, (text) => countTerms([{ text, weight: 1 }]).counts.keys())) {
+    if (weights.has(term)) weights.set(term, (weights.get(term) as number) / (1 + step * length));
+  }
+  return { weights, words };
 }

@@ -10,6 +10,8 @@ export interface Searchable {
   readonly headings: readonly string[];
   /** It goes on from the passage before it, or is another part of the same section. */
   readonly continues: boolean;
+  /** The same for all passages under one of the top two levels of headings. Empty before the first. */
+  readonly section: string;
 }
 
 /** A file's passages in order. */
@@ -105,27 +107,37 @@ function tellingTerms(rows: readonly Row[], scores: readonly number[]): Counts {
     for (const term of new Set(passage.body.filter((each) => worth.has(each))))
       having.set(term, (having.get(term) ?? 0) + 1);
   }
-  // A term that only one passage has can find no other.
+  // A term that only one passage has can find no other, and one that many have tells nothing.
   const telling = [...having]
-    .filter(([, count]) => count > 1)
+    .filter(([, count]) => count > 1 && count <= Math.max(2, rows.length / 4))
     .map(([term, count]): [string, number] => [term, (worth.get(term) as number) * rarity(count, rows.length)]);
   return new Map(telling.sort(byValue).slice(0, WEIGHTS.feedbackTerms));
 }
 
-/** Gives each passage some of the score of the one beside it, and a little of its file's best. */
+/** Gives each passage some of the score of the one beside it, and a little of the best of its section and of its file. */
 function spread(rows: readonly Row[], scores: readonly number[]): number[] {
-  const bestOfFile = new Map<SearchedFile, number>();
-  for (const [index, { file, weight }] of rows.entries()) {
-    if (weight > 0) bestOfFile.set(file, Math.max(bestOfFile.get(file) ?? 0, scores[index] as number));
+  const scoreAt = (index: number) => ((rows[index] as Row).weight > 0 ? (scores[index] as number) : 0);
+  const spreadScores = [...scores];
+  for (const [file, places] of groupBy([...rows.keys()], (index) => [(rows[index] as Row).file])) {
+    const bestOfFile = greatest(places.map(scoreAt));
+    for (const [name, members] of groupBy(places, (index) => [(rows[index] as Row).passage.section])) {
+      const ofSection = name
+        ? greatest(members.map(scoreAt)) * Math.min(1, WEIGHTS.sectionPassages / members.length)
+        : 0;
+      for (const index of members) {
+        const own = scores[index] as number;
+        // One that has no word of the work's gains only from the rest of its own section.
+        const beside = (other: number) =>
+          rows[other]?.file === file && (own > 0 || rows[Math.max(index, other)]?.passage.continues)
+            ? (scores[other] as number)
+            : 0;
+        const near = Math.max(beside(index - 1), beside(index + 1));
+        spreadScores[index] =
+          own + WEIGHTS.beside * near + WEIGHTS.section * ofSection + Math.min(2 * own, WEIGHTS.file * bestOfFile);
+      }
+    }
   }
-  return rows.map(({ file, passage }, index) => {
-    const own = scores[index] as number;
-    // One that has no word of the work's gains only from the rest of its own section.
-    const beside = (other: number, isOneSection: boolean | undefined) =>
-      rows[other]?.file === file && (own > 0 || isOneSection) ? (scores[other] as number) : 0;
-    const near = Math.max(beside(index - 1, passage.continues), beside(index + 1, rows[index + 1]?.passage.continues));
-    return own + WEIGHTS.beside * near + (own > 0 ? WEIGHTS.file * (bestOfFile.get(file) ?? 0) : 0);
-  });
+  return spreadScores;
 }
 
 /** How well each passage of each file serves the work. */
@@ -141,7 +153,10 @@ export function rank(files: readonly SearchedFile[], query: Query): Match[][] {
     ),
   );
   const matches = search(rows, query.weights);
-  const first = shares(rows, matches.map(totalOf));
+  const first = shares(
+    rows,
+    matches.map((counts, index) => ((rows[index] as Row).weight > 0 ? totalOf(counts) : 0)),
+  );
   const second = shares(rows, search(rows, tellingTerms(rows, first)).map(totalOf));
   const both = first.map((score, index) => score + WEIGHTS.feedback * (second[index] as number));
   const scores = shares(rows, spread(rows, both));

@@ -11,6 +11,12 @@ export const WEIGHTS = {
   pair: 0.5,
   /** A piece of a katakana word matches many others by chance. */
   fragment: 0.15,
+  /** So does a kanji that stands alone. */
+  loneKanji: 0.6,
+  /** A word that may stand for one of the work's, in its language or the other. */
+  kindred: 0.45,
+  /** A term that all tasks of a list have, such as their file's name, counts 1 ÷ (1 + this). */
+  common: 4,
 
   // BM25.
   saturation: 1.2,
@@ -21,12 +27,15 @@ export const WEIGHTS = {
   fileName: 0.5,
 
   // The second search, which finds what shares no word with the work.
-  feedbackPassages: 5,
+  feedbackPassages: 8,
   feedbackTerms: 25,
-  feedback: 0.3,
+  feedback: 0.4,
 
   /** A rule and its exception, or a type and its use, stand side by side. */
-  beside: 0.4,
+  beside: 0.25,
+  /** A requirement is read with its scenarios. In a section of more passages than the second, this thins out. */
+  section: 0.2,
+  sectionPassages: 8,
   /** A file that is about the work has more to say of it. */
   file: 0.15,
 
@@ -54,9 +63,14 @@ export const WEIGHTS = {
 
   // Scores are shares of the best one.
   /** A passage under this has little to do with the work. */
-  least: 0.1,
+  least: 0.08,
   /** A preset's `prefer` sections. */
   preferred: 1.1,
   /** A budget ranks by score ÷ tokens to this power, so that of two that are as good the shorter goes first. */
-  costPower: 0.2,
+  costPower: 0.12,
+  /** About what the frames around a passage cost. */
+  frameTokens: 50,
+  /** Only a block that cannot be cut is longer, and it has many a word by chance. Beyond this, the power is greater. */
+  longTokens: 400,
+  longPower: 0.25,
 };

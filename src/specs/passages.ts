@@ -8,7 +8,7 @@ import { ruleIdOf } from "./rule-id.js";
 import type { SpecFile } from "./spec.js";
 
 /** Smaller passages say too little to be ranked, and larger ones spend the budget on their other lines. */
-export const BYTES = { least: 350, most: 1100, leastLast: 150 };
+export const BYTES = { least: 350, most: 1400, leastLast: 150 };
 
 const known = new WeakMap<Document, Part[]>();
 

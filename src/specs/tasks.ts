@@ -1,7 +1,7 @@
 // The one place where tasks are read, whether they are list items, headings, bold lines or table rows.
 
 import type { Block } from "./document.js";
-import { documentOf, holds, textOfLines } from "./document.js";
+import { documentOf, holds, overlaps, textOfLines } from "./document.js";
 import { titleHeading } from "./parts.js";
 import type { Place } from "./places.js";
 import { placesOf } from "./places.js";
@@ -114,4 +114,14 @@ export function authorityOf(spec: Spec, place: Place, forms: TaskForms): number 
   if (box) return isAside ? 5 : 6;
   if (isAside || (label === "" && kind !== "item")) return 1;
   return label === "" ? 2 : kind === "line" || (isBold && kind === "item") ? 4 : kind === "row" ? 3 : 2;
+}
+
+/** The texts of the other tasks of its kind in its file, less those that are in one of them. */
+export function peersOf({ spec, place }: Task, forms: TaskForms): string[] {
+  const peers: Place[] = [];
+  for (const other of placesOf(spec)) {
+    const isInPeer = other.start < (peers.at(-1)?.end ?? 0);
+    if (other.kind === place.kind && isTask(other, forms) && !overlaps(other, place) && !isInPeer) peers.push(other);
+  }
+  return peers.map((peer) => textOfLines(documentOf(spec), peer));
 }
