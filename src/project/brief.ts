@@ -80,7 +80,7 @@ function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
   }));
   return [
     { text, weight: 1, task, cites: true },
-    { text: place.words.slice(place.label.length), weight: WEIGHTS.taskTitle, cites: false },
+    { text: place.words.slice(place.label.length), weight: WEIGHTS.taskTitle, task, cites: false },
     ...parents,
   ];
 }

@@ -20,7 +20,7 @@ import { statusOf } from "../specs/identity.js";
 import { blockOf } from "../specs/parts.js";
 import { passagesOf } from "../specs/passages.js";
 import { placesOf } from "../specs/places.js";
-import { referencesIn } from "../specs/references.js";
+import { referencesIn, withoutReferences } from "../specs/references.js";
 import type { Spec } from "../specs/spec.js";
 import type { Task } from "../specs/tasks.js";
 import { isTask, parentsOf, peersOf } from "../specs/tasks.js";
@@ -52,14 +52,15 @@ const foldedTexts = new WeakMap<Buffer, string>();
 const foldedText = ({ file, bytes }: Spec) =>
   remember(foldedTexts, bytes, () => `${file}\n${bytes}`.normalize("NFKC").toLowerCase());
 
-function worthParsing(specs: readonly Spec[], query: Query, conventions: Conventions): Spec[] {
+function worthParsing(specs: readonly Spec[], query: Query, conventions: Conventions) {
   const files = specs.map((spec) => ({
     spec,
     size: spec.bytes.length,
     weight: fileWeight(spec, conventions, false),
     text: () => foldedText(spec),
   }));
-  return shortlist(files, query).map(({ spec }) => spec);
+  const { chosen, bias } = shortlist(files, query);
+  return { likely: chosen.map(({ spec }) => spec), bias };
 }
 
 /** What the work's texts cite and name. A task cannot mean what another feature calls FR-001. */
@@ -148,10 +149,11 @@ export function rankWork(tree: Tree, brief: Brief, field: Field): Ranking {
   const { conventions } = tree.settings;
   const texts = textsOf(brief, conventions);
   const query = queryOf(
-    texts,
+    texts.map(({ text, weight, task }) => ({ text: task ? withoutReferences(text, conventions) : text, weight })),
     brief.tasks.flatMap((task) => peersOf(task, conventions)),
   );
-  const [near, likely] = [[...field.near.keys()], worthParsing(field.others, query, conventions)];
+  const near = [...field.near.keys()];
+  const { likely, bias } = worthParsing(field.others, query, conventions);
   const { citations, named } = followReferences(tree, texts, near, likely);
   const successors = successorsIn(tree);
   const specs = new Set([...near, ...likely, ...named.filter((spec) => field.others.includes(spec))]);
@@ -174,7 +176,7 @@ export function rankWork(tree: Tree, brief: Brief, field: Field): Ranking {
       (isRetired ? WEIGHTS.retired : 1);
     return { spec, parts: passagesOf(spec, apart), weight, citations: mine, own };
   });
-  const ranking = { scored: scorePassages(candidates, query, brief.work, conventions), successors };
+  const ranking = { scored: scorePassages(candidates, { ...query, bias }, brief.work, conventions), successors };
 
   for (const task of brief.tasks) {
     const parents = parentLines(task, conventions);

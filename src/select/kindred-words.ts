@@ -33,7 +33,7 @@ export エクスポート
 upload アップロード
 download ダウンロード
 enable 有効
-disable 無効
+disable off 無効
 allow permit 許可 許容
 reject deny refuse forbid 拒否 禁止
 required mandatory 必須

@@ -14,6 +14,8 @@ export interface Query {
   readonly weights: ReadonlyMap<string, number>;
   /** The word that each term came from, for `explain`. */
   readonly words: ReadonlyMap<string, string>;
+  /** Where only a shortlist is ranked, how many times as common each term is there as in the whole tree. */
+  readonly bias?: ReadonlyMap<string, number>;
 }
 
 export const isFragment = (term: string): boolean => term.startsWith(FRAGMENT);

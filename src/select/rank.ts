@@ -64,7 +64,7 @@ function countsIn({ file, passage }: Row, wanted: ReadonlyMap<string, number>): 
 export const rarity = (having: number, all: number) => Math.log(1 + (all - having + 0.5) / (having + 0.5));
 
 /** BM25: for each passage, what each term gives it. */
-function search(rows: readonly Row[], wanted: ReadonlyMap<string, number>): Counts[] {
+function search(rows: readonly Row[], { weights: wanted, bias }: Pick<Query, "weights" | "bias">): Counts[] {
   const { saturation, lengthNorm } = WEIGHTS;
   const all = rows.map((row) => countsIn(row, wanted));
   const having: Counts = new Map();
@@ -73,7 +73,8 @@ function search(rows: readonly Row[], wanted: ReadonlyMap<string, number>): Coun
   for (const [index, counts] of all.entries()) {
     const norm = saturation * (1 - lengthNorm + (lengthNorm * (rows[index] as Row).passage.body.length) / meanLength);
     for (const [term, times] of counts) {
-      const worth = (wanted.get(term) as number) * rarity(having.get(term) as number, rows.length);
+      const worth =
+        (wanted.get(term) as number) * rarity((having.get(term) as number) / (bias?.get(term) ?? 1), rows.length);
       counts.set(term, (worth * times) / (times + norm));
     }
   }
@@ -152,12 +153,12 @@ export function rank(files: readonly SearchedFile[], query: Query): Match[][] {
       }),
     ),
   );
-  const matches = search(rows, query.weights);
+  const matches = search(rows, query);
   const first = shares(
     rows,
     matches.map((counts, index) => ((rows[index] as Row).weight > 0 ? totalOf(counts) : 0)),
   );
-  const second = shares(rows, search(rows, tellingTerms(rows, first)).map(totalOf));
+  const second = shares(rows, search(rows, { weights: tellingTerms(rows, first) }).map(totalOf));
   const both = first.map((score, index) => score + WEIGHTS.feedback * (second[index] as number));
   const scores = shares(rows, spread(rows, both));
 

@@ -25,12 +25,13 @@ function needleOf(term: string, word: string): string {
 }
 
 /** A long query is cut to the terms that it repeats and the long ones, which are the rarer. */
-function needlesOf({ weights, words }: Query): [string, number][] {
-  const needles = [...words].map(([term, word]): [string, number] => [
-    needleOf(term, word),
-    weights.get(term) as number,
-  ]);
-  const promise = ([needle, weight]: [string, number]) => weight * Math.min(utf8Length(needle), 8);
+function needlesOf({ weights, words }: Query) {
+  const needles = [...words].map(([term, word]) => ({
+    term,
+    needle: needleOf(term, word),
+    weight: weights.get(term) as number,
+  }));
+  const promise = ({ needle, weight }: (typeof needles)[number]) => weight * Math.min(utf8Length(needle), 8);
   return needles.sort((a, b) => promise(b) - promise(a)).slice(0, SHORTLIST.needles);
 }
 
@@ -42,34 +43,44 @@ function timesIn(text: string, needle: string): number {
 }
 
 /** The files that are worth parsing for a query, in the order in which they were given. */
-export function shortlist<File extends Unparsed>(files: readonly File[], query: Query): readonly File[] {
+export function shortlist<File extends Unparsed>(
+  files: readonly File[],
+  query: Query,
+): { chosen: readonly File[]; bias?: Query["bias"] } {
   const total = sumOf(files, ({ size }) => size);
-  if (total <= SHORTLIST.bytes) return files;
+  if (total <= SHORTLIST.bytes) return { chosen: files };
   const needles = needlesOf(query);
-  const counts = files.map((file) => {
+  const rows = files.map((file) => {
     const text = file.text();
-    return needles.map(([needle]) => timesIn(text, needle));
+    return { file, counts: needles.map(({ needle }) => timesIn(text, needle)) };
   });
   const worths = needles.map(
-    ([, weight], n) =>
+    ({ weight }, n) =>
       weight *
       rarity(
-        sumOf(counts, (row) => Math.sign(row[n] as number)),
+        sumOf(rows, ({ counts }) => Math.sign(counts[n] as number)),
         files.length,
       ),
   );
-  const scored = files.map((file, index) => {
+  const scored = rows.map((row) => {
     // A long file has any word by chance, but one good passage is all that is asked of it.
-    const norm = Math.sqrt(file.size / (total / files.length));
+    const norm = Math.sqrt(row.file.size / (total / files.length));
     const gain = ([n, times]: [number, number]) => ((worths[n] as number) * times) / (times + norm || 1);
-    return { file, score: file.weight * sumOf((counts[index] as number[]).entries(), gain) };
+    return { row, score: row.file.weight * sumOf(row.counts.entries(), gain) };
   });
-  const chosen = new Set<File>();
+
+  const best = new Set<(typeof rows)[number]>();
   let bytes = 0;
-  for (const { file, score } of scored.sort((a, b) => b.score - a.score)) {
-    if (score === 0 || (bytes > SHORTLIST.bytes && chosen.size >= SHORTLIST.leastFiles)) break;
-    chosen.add(file);
-    bytes += file.size;
+  for (const { row, score } of scored.sort((a, b) => b.score - a.score)) {
+    if (score === 0 || (bytes > SHORTLIST.bytes && best.size >= SHORTLIST.leastFiles)) break;
+    best.add(row);
+    bytes += row.file.size;
   }
-  return files.filter((file) => chosen.has(file));
+  const timesOf = (some: Iterable<(typeof rows)[number]>, n: number) =>
+    sumOf(some, ({ counts }) => counts[n] as number);
+  const biasOf = (n: number) => Math.max(1, timesOf(best, n) / bytes / (timesOf(rows, n) / total) || 1);
+  return {
+    chosen: rows.flatMap((row) => (best.has(row) ? row.file : [])),
+    bias: new Map(needles.map(({ term }, n) => [term, biasOf(n)])),
+  };
 }

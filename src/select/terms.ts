@@ -10,9 +10,9 @@ const PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
 
 const STOP_WORDS = new Set(
   `a about after all also am an and any are as at be because been being both but by can could did do does doing done each
-  for from get gets got had has have he her here him his how i if in into is it its just let may me might more most much
-  must my need needs no not of on one only or other our out s shall she should so some such supposed t tell than that the
-  their them then there these they this those to too up us use used using very want was way we were what when where which
+  for from get gets got had has have he her here him his how i if in into is it its just know let make may me might more most much
+  must my need needs no not of on one only or other our out over s shall she should so some such supposed t tell than that the
+  their them then there these they this those to too turn up us use used using very via want was way we were what when where which
   while who whom why will with would you your 何 教 知 場合 方 時 際 為 事 的`.split(/\s+/),
 );
 

@@ -122,3 +122,10 @@ export function referencesIn(text: string, forms: ReferenceForms): Reference[] {
   }
   return [...found.values()];
 }
+
+const SPEC_PATH = /\[(?:Source|Ref|出典):|(?<![\w./-])[\w./-]{1,200}\.md\b/g;
+
+/** A text less the references that would pass for words: each task has "Requirements", and a path is not its subject. */
+export function withoutReferences(text: string, { numbered }: ReferenceForms): string {
+  return numbered.reduce((rest, { cites }) => rest.replace(cites, " "), text.normalize("NFKC").replace(SPEC_PATH, " "));
+}

@@ -4,11 +4,12 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { buildPromptBundle } from "../../dist/index.js";
 import { countTokens } from "../../dist/tokenizer.js";
-import { contextBundle, SEED, writeTree } from "./generate.js";
+import { contextBundle, QUESTION, SEED, writeTree } from "./generate.js";
 
 const CLI = resolve(import.meta.dirname, "../../dist/cli.cjs");
 const EXAMPLE = resolve(import.meta.dirname, "../../docs/example");
 const REPOMIX = resolve(import.meta.dirname, "node_modules/repomix/bin/repomix.cjs");
+const MINISEARCH = resolve(import.meta.dirname, "minisearch.js");
 const scratch = mkdtempSync(join(tmpdir(), "iori-bench-"));
 // Extra certificates make every Node start slowly, which would flatter the ratios.
 const { NODE_EXTRA_CA_CERTS: _certificates, NODE_OPTIONS: _options, ...env } = process.env;
@@ -67,6 +68,16 @@ const BENCHMARKS = {
       () => node([REPOMIX, "--output", join(scratch, "packed.xml")], root),
     );
     report("prompt SEED --max-tokens 8000 in 50 specs / Repomix on them", times, 0.5, 0.25);
+  },
+
+  question() {
+    const root = writeTree(join(scratch, "real-sized"), 1000, { realSized: true });
+    const times = race(
+      7,
+      () => node([CLI, "prompt", "--query", QUESTION], root),
+      () => node([MINISEARCH, QUESTION], root),
+    );
+    report("a question on 1,000 specs (8 MB) / a MiniSearch index of them, and a search", times, 0.5, 0.2);
   },
 
   build() {
