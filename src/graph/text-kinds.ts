@@ -8,7 +8,7 @@ import type { Part } from "../specs/parts.js";
 import { placesOf } from "../specs/places.js";
 import { ruleIdOf } from "../specs/rule-id.js";
 import type { Spec, SpecFile } from "../specs/spec.js";
-import { isTask } from "../specs/tasks.js";
+import { isTask, mayHaveTasks } from "../specs/tasks.js";
 import type { Conventions } from "./conventions.js";
 
 export const isArchived = ({ file }: SpecFile, { archives }: Conventions): boolean => pathMatcher(archives)(file);
@@ -36,7 +36,8 @@ function isMostly(text: string, pattern: RegExp): boolean {
 function taskLines(spec: Spec, conventions: Conventions): Uint8Array {
   const { lines } = documentOf(spec);
   const marks = new Uint8Array(lines.length);
-  for (const place of placesOf(spec)) if (isTask(place, conventions)) marks.fill(1, place.start, place.end);
+  for (const place of mayHaveTasks(spec) ? placesOf(spec) : [])
+    if (isTask(place, conventions)) marks.fill(1, place.start, place.end);
   return marks;
 }
 

@@ -98,7 +98,7 @@ export function itemsForSpec(
     text: documentOf(seed).lines.join("\n").slice(0, MOST_SEED_TEXT),
     weight: 1,
   }));
-  const scored = scorePassages(candidates, queryOf(texts), work, conventions);
+  const scored = scorePassages(candidates, { ...queryOf(texts), isWhole: true }, work, conventions);
 
   return [...chosen].map(([spec, reason]) => {
     const sections = scored.get(spec) ?? partsOf(spec);

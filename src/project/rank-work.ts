@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { groupBy, highest, remember } from "../base/data.js";
 import { listOf } from "../base/near-match.js";
 import type { Resolution } from "../graph/citations.js";
@@ -49,8 +50,12 @@ const MOST_REFERENCES = { task: 200, other: 20 };
 const DELTA_SCORE = 0.6;
 
 const foldedTexts = new WeakMap<Buffer, string>();
-const foldedText = ({ file, bytes }: Spec) =>
-  remember(foldedTexts, bytes, () => `${file}\n${bytes}`.normalize("NFKC").toLowerCase());
+function foldedText({ file, bytes }: Spec): string {
+  return remember(foldedTexts, bytes, () => {
+    const text = isAscii(bytes) ? bytes.toString("latin1") : bytes.toString().normalize("NFKC");
+    return `${file}\n${text}`.toLowerCase();
+  });
+}
 
 function worthParsing(specs: readonly Spec[], query: Query, conventions: Conventions) {
   const files = specs.map((spec) => ({

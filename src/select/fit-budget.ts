@@ -23,7 +23,7 @@ export interface Fit {
 
 const ROUNDS = 3;
 /** Once so many ranked passages have not fitted, the rest are not worth counting. */
-const MOST_MISSES = 40;
+const MOST_MISSES = 16;
 
 /** Adds a step's entries to `kept`, and gives about what they cost. */
 function take({ entries }: Step, kept: Set<Entry>, meter: Meter): number {
@@ -96,7 +96,11 @@ function fitsWhole(wanted: ReadonlySet<Entry>, budget: number, meter: Meter): bo
 function smallest(steps: readonly Step[], wholes: readonly Set<Entry>[], meter: Meter): Set<Entry> {
   const least = (sets: readonly Set<Entry>[]) =>
     sets.map((set) => ({ set, size: meter.measure(set) })).sort((a, b) => a.size - b.size)[0];
-  const costed = steps.map((step) => ({ step, cost: take(step, new Set(), meter) })).sort((a, b) => a.cost - b.cost);
+  // To count them all would take as long as the fit itself.
+  const shortest = steps
+    .toSorted((a, b) => a.entries[0].section.body.length - b.entries[0].section.body.length)
+    .slice(0, 32);
+  const costed = shortest.map((step) => ({ step, cost: take(step, new Set(), meter) })).sort((a, b) => a.cost - b.cost);
   const one = least(costed.slice(0, 8).map(({ step }) => new Set(step.entries)));
   if (!one) return least(wholes)?.set ?? new Set();
   return (least(wholes.filter((whole) => fitsWhole(whole, one.size, meter))) ?? one).set;

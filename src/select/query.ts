@@ -14,6 +14,8 @@ export interface Query {
   readonly weights: ReadonlyMap<string, number>;
   /** The word that each term came from, for `explain`. */
   readonly words: ReadonlyMap<string, string>;
+  /** It is a whole spec, and so has all the words that a second search would add. */
+  readonly isWhole?: boolean;
   /** Where only a shortlist is ranked, how many times as common each term is there as in the whole tree. */
   readonly bias?: ReadonlyMap<string, number>;
 }

@@ -158,8 +158,8 @@ export function rank(files: readonly SearchedFile[], query: Query): Match[][] {
     rows,
     matches.map((counts, index) => ((rows[index] as Row).weight > 0 ? totalOf(counts) : 0)),
   );
-  const second = shares(rows, search(rows, { weights: tellingTerms(rows, first) }).map(totalOf));
-  const both = first.map((score, index) => score + WEIGHTS.feedback * (second[index] as number));
+  const second = query.isWhole ? [] : shares(rows, search(rows, { weights: tellingTerms(rows, first) }).map(totalOf));
+  const both = first.map((score, index) => score + WEIGHTS.feedback * (second[index] ?? 0));
   const scores = shares(rows, spread(rows, both));
 
   const wordsIn = (counts: Counts) => {

@@ -47,7 +47,7 @@ const known = new Map<string, readonly string[]>();
 export function termsOfToken(token: string): readonly string[] {
   if (token.length > LONGEST && token < "\u3000") return [];
   if (known.size > 200_000) known.clear();
-  return remember(known, token, () => splitToken(token));
+  return known.get(token) ?? remember(known, token, () => splitToken(token));
 }
 
 export const tokensOf = (text: string): string[] => text.normalize("NFKC").match(TOKEN) ?? [];

@@ -11,6 +11,8 @@ const snakeCase = (text: string) =>
 
 /** A section's name from its heading: `11. Acceptance Criteria（受け入れ条件）` → `acceptance_criteria`. */
 export function ruleIdOf(heading: string): string {
+  if (/^[A-Za-z][A-Za-z ]*$/.test(heading) && heading.length < 500)
+    return heading.toLowerCase().trim().replace(/ +/g, "_");
   // NFKC turns full-width brackets, digits and letters into ASCII.
   const plain = heading
     .slice(0, 500)

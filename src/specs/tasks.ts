@@ -36,6 +36,11 @@ export function numberOf({ label, number }: Place): string {
 export const isTask = (place: Place, forms: TaskForms): boolean =>
   place.box !== undefined || forms.taskLabel.test(place.label);
 
+const HINT = /\[\s?[^\s\]]?\s?\\?\]|[☐☑☒✅⬜□■]|\bT-?\d|(?:task|タスク) ?#?\d/i;
+
+/** A look that spares most specs a search for their places. */
+export const mayHaveTasks = ({ bytes }: Spec): boolean => HINT.test(bytes.toString());
+
 /** The places that a place is nested in, the outermost first. */
 export function placesAround(spec: Spec, place: Place): Place[] {
   return placesOf(spec).filter((outer) => outer.start < place.start && place.start < outer.end);
