@@ -1,11 +1,12 @@
 import { isMap } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
+import { propertiesOf } from "../schema/inputs.js";
 import { type Layer, toLayer } from "./layer.js";
-import { layerData, type ResolvedPreset } from "./resolve.js";
+import { layerData, type ResolvedPreset, templatesOf } from "./resolve.js";
 
 /** A preset as data, with all that it inherits: a version in a store, or one entry of `presets --export`. */
 export interface StoredPreset {
-  /** 1. A reader refuses a later format. */
+  /** 1, or 2 if it uses what a reader of format 1 lacks. A reader refuses a later format than it knows. */
   readonly format_version: number;
   readonly name: string;
   readonly version: string | null;
@@ -13,12 +14,28 @@ export interface StoredPreset {
   readonly layers: readonly object[];
 }
 
+/** Of a lock file, of the values of `store set`, and of a preset that uses nothing newer. */
 export const FORMAT_VERSION = 1;
+const NEWEST_PRESET_FORMAT = 2;
+
+/** Format 2 has the `cited` renderer, the `wrap` filter, and the variables `work` and `lines_shown`. */
+function formatOf(preset: ResolvedPreset): number {
+  const inputs = { ...propertiesOf(preset.inputSchema), ...preset.inputs };
+  const readsNew = templatesOf(preset).some(({ reads }) =>
+    ["work", "lines_shown"].some((name) => reads.has(name) && !(name in inputs)),
+  );
+  // A reader parses every template of every layer, whether or not it would run.
+  const namesNew = ({ fields: { renderer, system_template, user_template, partials } }: Layer) =>
+    renderer === "cited" ||
+    /\|(?:\s|\\[nt])*wrap\s*\(/.test(JSON.stringify([system_template, user_template, partials]));
+  return readsNew || preset.layers.some(namesNew) ? NEWEST_PRESET_FORMAT : FORMAT_VERSION;
+}
 
 export const isStored = (value: unknown): boolean => isMap(value) && "format_version" in value;
 
-export function toStored({ name, version, layers, hash }: ResolvedPreset): StoredPreset {
-  if (hash !== null) return { format_version: FORMAT_VERSION, name, version, layers: layerData(layers) };
+export function toStored(preset: ResolvedPreset): StoredPreset {
+  const { name, version, layers, hash } = preset;
+  if (hash !== null) return { format_version: formatOf(preset), name, version, layers: layerData(layers) };
   const reason = "Only data can be stored: use Nunjucks templates, ordering rules and a built-in renderer.";
   throw new IoriPromptError("PRESET_INVALID", lines(`preset ${name} holds a function`, reason));
 }
@@ -26,8 +43,9 @@ export function toStored({ name, version, layers, hash }: ResolvedPreset): Store
 /** Refuses data of a format that this release does not know, rather than misread it. */
 export function checkFormat(data: unknown, subject: string, code: "STORE_INVALID" | "CONFIG_INVALID") {
   const format = isMap(data) ? data.format_version : undefined;
-  if (isMap(data) && format === FORMAT_VERSION) return data;
-  const newer = typeof format === "number" && format > FORMAT_VERSION;
+  const newest = isMap(data) && "layers" in data ? NEWEST_PRESET_FORMAT : FORMAT_VERSION;
+  if (isMap(data) && (format === FORMAT_VERSION || format === newest)) return data;
+  const newer = typeof format === "number" && format > newest;
   const fault = newer
     ? `has format ${format}, which needs a newer iori-prompt`
     : "is corrupt: it has no known format_version";
