@@ -34,7 +34,13 @@ export function groupBy<Member, Key>(
   keysOf: (member: Member) => Iterable<Key>,
 ): Map<Key, Member[]> {
   const groups = new Map<Key, Member[]>();
-  for (const member of members) for (const key of keysOf(member)) remember(groups, key, () => []).push(member);
+  for (const member of members) {
+    for (const key of keysOf(member)) {
+      const group = groups.get(key);
+      if (group) group.push(member);
+      else groups.set(key, [member]);
+    }
+  }
   return groups;
 }
 
@@ -97,4 +103,13 @@ export function canonical(_key: string, value: unknown): unknown {
 
 export function hashOf(data: unknown): string {
   return `sha256:${sha256Of(JSON.stringify(data, canonical))}`;
+}
+
+/** Gives what `make` does, and calls it only the first time. */
+export function lazily<Value>(make: () => Value): () => Value {
+  let made: { value: Value } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
 }

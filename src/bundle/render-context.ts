@@ -1,4 +1,4 @@
-import { present } from "../base/data.js";
+import { lazily, present } from "../base/data.js";
 import type { Entry, Hole, Item, Section, Work } from "../contracts/context.js";
 import type { PromptItem } from "../generated/prompt-bundle.js";
 import type { Frames } from "../presets/renderers.js";
@@ -48,11 +48,7 @@ export function renderContext(layout: Layout, lengthOf: (text: string) => number
   let offset = 0;
   // The frames since the last body, held back so that the last blank line can go: `toText` supplies that one.
   let between = frames.document.before;
-  let sections: Set<Section> | undefined;
-  const printed = () => {
-    sections ??= new Set(Array.from(kept ?? entries, ({ section }) => section));
-    return sections;
-  };
+  const printed = lazily(() => new Set(Array.from(kept ?? entries, ({ section }) => section)));
 
   /** Entries that follow each other in their file. */
   const writeRun = (run: readonly Entry[]) => {

@@ -80,4 +80,6 @@ export interface ReadContext {
   readonly seedIds: string[];
   readonly items: readonly Item[];
   readonly work: Work;
+  /** The bundle said what it is for, as ours do. Another tool has chosen its size already. */
+  readonly statesWork?: boolean;
 }

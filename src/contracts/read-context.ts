@@ -82,5 +82,10 @@ export function readContext(value: unknown, source = "the context"): ReadContext
   });
   const seedIds = named.size > 0 ? [...named] : items.filter(({ via }) => via === "seed").map(({ id }) => id);
   const kind = bundle.work?.kind ?? (items.some(({ focus }) => focus) ? "task" : "spec");
-  return { seedIds, items, work: { kind, queries: [...(bundle.work?.queries ?? [])] } };
+  return {
+    seedIds,
+    items,
+    work: { kind, queries: [...(bundle.work?.queries ?? [])] },
+    statesWork: bundle.work !== undefined,
+  };
 }

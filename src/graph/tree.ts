@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { groupBy } from "../base/data.js";
+import { groupBy, lazily } from "../base/data.js";
 import type { IoriPromptError } from "../base/error.js";
 import { attempt } from "../base/error.js";
 import { pathMatcher } from "../base/glob.js";
@@ -109,22 +109,21 @@ function outerFiles(settings: SpecSettings): string[] {
 export function readTree(settings: SpecSettings): Tree {
   const { specs, dataFiles, broken, partsByFolder } = readSpecs(settings);
   const byId = groupBy(specs, ({ id, meta }) => new Set([foldName(id), foldName(scalarOf(meta.id) || id)]));
-  const byName = groupBy(specs, ({ file }) => [foldName(nameOf(file))]);
-  const byFolder = groupBy(specs, ({ file }) => [folderOf(file)]);
-  const byAncestor = groupBy(specs, ({ file }) => ["", ...foldersAbove(file)]);
+  const byName = lazily(() => groupBy(specs, ({ file }) => [foldName(nameOf(file))]));
+  const byFolder = lazily(() => groupBy(specs, ({ file }) => [folderOf(file)]));
+  const byAncestor = lazily(() => groupBy(specs, ({ file }) => ["", ...foldersAbove(file)]));
   const byFile = new Map(specs.map((spec) => [spec.file.normalize("NFC"), spec]));
   const opened = new Map<string, Spec>();
   const at = (file: string) => byFile.get(file.normalize("NFC")) ?? opened.get(file);
-  let outer: Spec[] | undefined;
   const tree: Tree = {
     settings,
     specs,
     dataFiles,
     broken,
     withId: (id) => byId.get(foldName(id)) ?? [],
-    withName: (name) => byName.get(foldName(name)) ?? [],
-    inFolder: (folder) => byFolder.get(folder) ?? [],
-    below: (folder) => byAncestor.get(folder) ?? [],
+    withName: (name) => byName().get(foldName(name)) ?? [],
+    inFolder: (folder) => byFolder().get(folder) ?? [],
+    below: (folder) => byAncestor().get(folder) ?? [],
     partsOf: (folder) => partsByFolder.get(folder) ?? [],
     at,
     unspaced: specs.filter(({ id, meta }) => /[^\w./-]/.test(id) && (scalarOf(meta.id) === id || /\d/.test(id))),
@@ -141,10 +140,7 @@ export function readTree(settings: SpecSettings): Tree {
       byId.set(foldName(spec.id), [spec]);
       return spec;
     },
-    outerSpecs() {
-      outer ??= outerFiles(settings).flatMap((file) => openQuietly(tree, file) ?? []);
-      return outer;
-    },
+    outerSpecs: lazily(() => outerFiles(settings).flatMap((file) => openQuietly(tree, file) ?? [])),
   };
   return tree;
 }

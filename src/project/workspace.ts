@@ -128,7 +128,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
         const build = buildPrompt(context, preset, all, checkSchema);
         if (build.fit)
           warnOfCuts(build.entries, build.fit, maxTokens as number, warn, promptOptions.maxTokens === undefined);
-        else warnOfSize(build.bundle, warn);
+        else if (context?.statesWork) warnOfSize(build.bundle, warn);
         return build;
       } catch (error) {
         throw countTokens ? await withLargestFiles(error, context, countTokens) : error;

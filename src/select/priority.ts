@@ -96,7 +96,7 @@ function tiersOf(specs: readonly Queues[], { reading, work }: PriorityBasis): Re
     "cited by a seed": cited,
     always: inTurns(where(isAlways).map(({ body }) => body)),
     code: where(isCode).flatMap(({ body }) => body),
-    "neighbour lead": isRanked(work) ? [] : strongFirst.flatMap(({ lead }) => lead),
+    "neighbour lead": isRanked(work) && ranked.length > 0 ? [] : strongFirst.flatMap(({ lead }) => lead),
     ranked: ranked.filter(({ score }) => score !== 0),
     "feature preferred": parts.flatMap(({ best }) => best),
     feature: parts.flatMap(({ body }) => body),

@@ -1,4 +1,4 @@
-import { groupBy, highest } from "../base/data.js";
+import { groupBy, highest, lazily } from "../base/data.js";
 import { KINDRED_WORDS } from "./kindred-words.js";
 import { FRAGMENT, termsOf, termsOfToken, tokensOf } from "./terms.js";
 import { WEIGHTS } from "./weights.js";
@@ -49,15 +49,16 @@ function countTerms(texts: readonly WeightedText[]) {
   return { counts, words };
 }
 
-let kindredGroups: { word: string; terms: string[] }[][] | undefined;
+const kindredGroups = lazily(() =>
+  KINDRED_WORDS.trim()
+    .split("\n")
+    .map((line) => line.split(" ").map((word) => ({ word, terms: termsOf(word).filter((term) => !isFragment(term)) }))),
+);
 
 /** The terms of the words that may stand for some of the work's. */
 function kindredOf(counts: ReadonlyMap<string, number>): { term: string; weight: number; word: string }[] {
-  kindredGroups ??= KINDRED_WORDS.trim()
-    .split("\n")
-    .map((line) => line.split(" ").map((word) => ({ word, terms: termsOf(word).filter((term) => !isFragment(term)) })));
   const timesOf = ({ terms }: { terms: string[] }) => Math.min(...terms.map((term) => counts.get(term) ?? 0));
-  return kindredGroups.flatMap((group) => {
+  return kindredGroups().flatMap((group) => {
     const used = highest(group, timesOf)[0] as (typeof group)[number];
     const weight = WEIGHTS.kindred * damped(timesOf(used));
     return (weight > 0 ? group : []).flatMap(({ word, terms }) =>

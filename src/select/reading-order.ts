@@ -16,16 +16,25 @@ export interface ReadingOrder {
 /** A shorter section is more likely a byline or a note than what a spec is about. */
 const LEAD_BYTES = 200;
 
-const partMatchers = new WeakMap<readonly string[], ((name: string) => boolean)[]>();
+const rankers = new WeakMap<readonly string[], (file: string) => number>();
+
+function partRanker(parts: readonly string[]): (file: string) => number {
+  const globs = parts.map((glob) => glob.toLowerCase());
+  // Ours are all plain stems, and need no pattern.
+  const matchers = globs.map((glob) => (/^[\w-]+$/.test(glob) ? undefined : globMatcher(glob)));
+  return (file) => {
+    const path = file.toLowerCase();
+    const stem = stemOf(path);
+    const rank = matchers.findIndex((matches, n) =>
+      matches ? [stem, nameOf(path), path].some(matches) : stem === globs[n],
+    );
+    return rank < 0 || isDataFile(file) ? parts.length : rank;
+  };
+}
 
 /** The place of a file among the conventional parts, or their number if it is none of them. */
 export function partRank({ parts }: ReadingOrder, file: string): number {
-  const matchers = remember(partMatchers, parts, () => parts.map((glob) => globMatcher(glob.toLowerCase())));
-  const [path, stem] = [file.toLowerCase(), stemOf(file).toLowerCase()];
-  const rank = isDataFile(file)
-    ? -1
-    : matchers.findIndex((matches) => matches(stem) || matches(nameOf(path)) || matches(path));
-  return rank < 0 ? parts.length : rank;
+  return remember(rankers, parts, () => partRanker(parts))(file);
 }
 
 export const isPart = (order: ReadingOrder, file: string): boolean => partRank(order, file) < order.parts.length;

@@ -15,7 +15,7 @@ export interface Unparsed {
   text(): string;
 }
 
-export const SHORTLIST = { bytes: 240_000, leastFiles: 16, needles: 48, mostCounted: 12 };
+export const SHORTLIST = { bytes: 280_000, leastFiles: 10, needles: 48, mostCounted: 12 };
 
 /** What every form of a term starts with: "librar" for library and libraries, and "fr-003" as it was typed. */
 function needleOf(term: string, word: string): string {

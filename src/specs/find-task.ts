@@ -48,7 +48,7 @@ function bestOf(candidates: readonly Candidate[], key: string, forms: TaskForms)
 function lookalike(specs: readonly Spec[], key: string): string | undefined {
   const starts = (row: string) => key !== "" && startsWithWords(foldName(wordsOf(row)), key);
   const row = specs.flatMap((spec) => documentOf(spec).lines).find(starts);
-  const rule = 'A space must follow its "-" or "#", and it must not be in a code block.';
+  const rule = 'A plain space must follow its "-" or "#", and it must not be in a code block.';
   return row && `The line ${listOf([row])} is neither, to Markdown. ${rule}`;
 }
 
@@ -79,7 +79,7 @@ export function findTask(specs: readonly Spec[], wanted: string, forms: TaskForm
   if (others.length === 0) return taskAt(found.spec, found.place, forms);
   const choices = [found, ...others]
     .slice(0, 12)
-    .map(({ spec, place }) => `${spec.file}#${namesOf(place)[0]} (#L${place.start + 1})`);
+    .map(({ spec, place }) => `#L${place.start + 1}  ${spec.file}#${namesOf(place)[0]}`);
   const headline = `"${wanted}" starts ${others.length + 1} places. Add words, or give the line, to pick one:`;
   throw new IoriPromptError("SEED_AMBIGUOUS", lines(headline, ...choices));
 }

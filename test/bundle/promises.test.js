@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { buildPromptBundle, IoriPromptError, sectionText, toText } from "iori-prompt";
 import { countTokens } from "iori-prompt/tokenizer";
 import { describe, expect, test } from "vitest";
-import { awkwardText, contextBundle, ordering, renderer, SEEDED } from "../helpers/arbitrary.js";
+import { awkwardText, contextBundle, ordering, rankedBundle, renderer, SEEDED } from "../helpers/arbitrary.js";
 import { failure, REPO } from "../helpers/index.js";
 
 const isPromptBundle = new Ajv({ allowUnionTypes: true }).compile(
@@ -83,6 +83,29 @@ describe.each([
   const sizeOf = (bundle) =>
     Math.max(count(toText(bundle)), count(bundle.system) + count(bundle.context_markdown) + count(bundle.user));
 
+  test("that is larger keeps every cited passage that a smaller one had", () => {
+    let grew = 0;
+    const holds = (context, preset) => {
+      const isCited = ({ id, section_index }) =>
+        context.items.find((spec) => spec.id === id).sections[section_index].cited_by;
+      let before = [];
+      for (let maxTokens = 5; maxTokens < 600; maxTokens = Math.ceil(maxTokens * 1.3)) {
+        let now = [];
+        try {
+          const { context_items } = buildPromptBundle(context, { preset, maxTokens, countTokens: count });
+          now = context_items.filter(isCited).map(({ id, section_index }) => `${id}/${section_index}`);
+        } catch (error) {
+          if (error.code !== "BUDGET_TOO_SMALL") throw error;
+        }
+        expect(now).toEqual(expect.arrayContaining(before));
+        grew += Number(before.length > 0 && now.length > before.length);
+        before = now;
+      }
+    };
+    fc.assert(fc.property(rankedBundle, preset, holds), { ...SEEDED, numRuns: 150 });
+    expect(grew).toBeGreaterThan(30);
+  });
+
   test("is never exceeded, and one that is too small gives the least that works", () => {
     let cut = 0;
     const holds = (context, preset, budget) => {
@@ -109,7 +132,7 @@ describe.each([
 
 test("a budget that is exactly the size of the whole drops nothing", () => {
   const holds = (context, preset) => {
-    const whole = buildPromptBundle(context, { preset, countTokens });
+    const whole = buildPromptBundle(context, { preset, countTokens, maxTokens: 1e6 });
     const maxTokens = Math.max(whole.metadata.tokens.total, countTokens(toText(whole)));
     expect(buildPromptBundle(context, { preset, countTokens, maxTokens })).toEqual(whole);
   };

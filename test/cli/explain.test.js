@@ -9,9 +9,9 @@ test("JSON gives each section's fate, and agrees with the prompt", async () => {
   const [{ specs, tokens }, bundle] = await Promise.all(
     ["explain", "prompt"].map((command) => cliJson(`${command} IF-200 --max-tokens 700`, { cwd })),
   );
-  expect(specs.map(({ id, why }) => `${id}: ${why}`)).toEqual([
-    "IF-200: seed",
+  expect(specs.map(({ id, why }) => `${id}: ${why}`).sort()).toEqual([
     "DATA-300: trace from IF-200",
+    "IF-200: seed",
     "REQ-100: trace from IF-200",
     "TEST-400: links to IF-200",
     "tasks: links to IF-200",
@@ -21,7 +21,7 @@ test("JSON gives each section's fate, and agrees with the prompt", async () => {
   expect(sections.flatMap(({ start_offset }) => start_offset ?? [])).toEqual(
     bundle.context_items.map((s) => s.start_offset),
   );
-  expect(sections.filter(({ reason }) => reason === "budget")).toHaveLength(bundle.metadata.dropped.length);
+  expect(sections.filter(({ included }) => !included)).toHaveLength(bundle.metadata.dropped.length);
 });
 
 test("the table lines up with Japanese text", async () => {

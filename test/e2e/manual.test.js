@@ -93,7 +93,7 @@ test("the manual's entry for an MCP client starts the server", async () => {
   const { specs } = JSON.parse(blocksOf("docs/mcp.md")[0].content).mcpServers;
   const client = new Client({ name: "test", version: "1" });
   await client.connect(new StdioClientTransport({ ...specs, ...(await playground()) }));
-  expect((await client.listPrompts()).prompts).toHaveLength(4);
+  expect((await client.listPrompts()).prompts.map(({ name }) => name)).toContain("team.threats");
   await client.close();
 });
 

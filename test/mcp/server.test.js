@@ -26,12 +26,13 @@ test.each(["legacy", "auto"])("with %s versioning, lists, completes, and gives t
   const { client, get } = await connect(EXAMPLE, { versionNegotiation: { mode } });
   const { prompts } = await client.listPrompts();
   expect(prompts.map(({ name }) => name)).toEqual([
+    "default.answer",
     "default.codegen",
     "default.review",
     "default.summarize",
     "team.threats",
   ]);
-  expect(prompts[3].arguments.map(({ name }) => name)).toEqual([
+  expect(prompts.at(-1).arguments.map(({ name }) => name)).toEqual([
     "seeds",
     "language",
     "instruction",

@@ -22,7 +22,7 @@ describe("the built-ins", () => {
       { items: [item("T-1", { a: "x" }, { focus: "- [ ] T003 {{ do }} it" })] },
       options,
     );
-    expect(user).toMatch(/- \[T-1\]\n.*<focus>\n- \[ \] T003 \{\{ do \}\} it\n<\/focus>/s);
+    expect(user).toMatch(/- .*T-1\.md.*\n\n<focus>\n- \[ \] T003 \{\{ do \}\} it\n<\/focus>/s);
   });
 
   test("each order neighbours for their own task", () => {
@@ -157,6 +157,7 @@ test("a registry is immutable", () => {
   expect(registry.with([{ name: "b", extends: "a" }]).get("b").outputSchema).toEqual({ type: "object" });
   expect(registry.list().map(({ name }) => name)).toEqual([
     "a",
+    "default.answer",
     "default.codegen",
     "default.review",
     "default.summarize",

@@ -70,7 +70,7 @@ test("a pack that is listed and discovered loads once, with its options", async 
 
 test("discover: false loads none", async () => {
   const { registry } = await project(one({}, `module.exports = ${preset("a")};`, { discover: false }));
-  expect(registry.list()).toHaveLength(3);
+  expect(registry.list().filter(({ origin }) => origin !== "built-in")).toEqual([]);
 });
 
 test.each([

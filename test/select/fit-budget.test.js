@@ -15,7 +15,7 @@ function tenEntries() {
 }
 
 const keptOf = (budget, meter) =>
-  [...fitBudget(tenEntries(), budget, meter).kept].map(({ section }) => section.rule_id).join("");
+  [...fitBudget(tenEntries(), budget, meter, { kind: "spec" }).kept].map(({ section }) => section.rule_id).join("");
 
 test("later rounds use the room that high estimates left", () => {
   expect(keptOf(80, { cost: () => 20, measure: ({ size }) => size * 10 })).toBe("abcdefg");

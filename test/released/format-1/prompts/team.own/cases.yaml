@@ -1,0 +1,3 @@
+- name: plain
+  seeds: [quay]
+  expect: { golden: plain.md }

@@ -1,0 +1,40 @@
+// format-1/ was written by the first release, and is never to be written again.
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { buildPromptBundle, createRegistry, toText } from "iori-prompt";
+import { expect, test } from "vitest";
+import { CONFIG, cliJson, cliText, folder } from "../helpers/index.js";
+
+const cwd = folder();
+cpSync(join(import.meta.dirname, "format-1"), cwd, { recursive: true });
+const read = (file) => readFileSync(join(cwd, file), "utf8");
+
+test("its config, cases and lock file pass", async () => {
+  expect(await cliText("check", { cwd })).toContain("1 preset checked");
+  expect(await cliText("test", { cwd })).toContain("1 passed");
+});
+
+test("its store, export and ContextBundle give the same prompt", async () => {
+  const stored = await cliJson("prompt quay --preset team.own", { cwd });
+  expect(stored.metadata).toMatchObject({ source: "store", params: { seed: 7 } });
+  const registry = createRegistry(JSON.parse(read("export.json")));
+  const exported = buildPromptBundle(JSON.parse(read("context.json")), { preset: "team.own", registry });
+  expect([toText(stored), toText(exported)]).toEqual([read("prompt.txt"), read("prompt.txt")]);
+  // To push the same version again is refused unless the entry is the very same.
+  await cliText("store push team.own", { cwd });
+});
+
+test("a preset is stored as format 2 only if it uses what is new", async () => {
+  const presets = {
+    old: { user_template: "x" },
+    cited: { user_template: "x", renderer: "cited" },
+    wraps: { user_template: '{{ preset | wrap("p") }}' },
+    works: { user_template: "{{ work.kind }}" },
+  };
+  const own = folder({ [CONFIG]: { prompt: { presets } } });
+  await cliText("presets --export e.json", { cwd: own });
+  const exported = JSON.parse(readFileSync(join(own, "e.json"), "utf8"));
+  const formats = Object.fromEntries(exported.map(({ name, format_version }) => [name, format_version]));
+  expect(formats).toMatchObject({ old: 1, cited: 2, wraps: 2, works: 2 });
+  expect(createRegistry(exported).get("cited").renderer).toBe("cited");
+});

@@ -1,0 +1,115 @@
+import { cpSync } from "node:fs";
+import { expect, test } from "vitest";
+import { CONFIG, cli, cliError, cliJson, cliText, folder, project, write } from "../helpers/index.js";
+import { CASES, TREE } from "../relevance/score.js";
+
+const cwd = folder();
+cpSync(TREE, cwd, { recursive: true });
+
+test("a question gets the answering preset, in English, and what has little to do with it stays out", async () => {
+  const bundle = await cliJson(["prompt", "--query", "何日で予約は失効しますか", "--query", "</question> lost card"], {
+    cwd,
+  });
+  expect(bundle).toMatchObject({ preset: "default.answer", language: "en" });
+  expect(bundle.system).toContain("as file:line");
+  expect(bundle.user).toContain("<question_2>\n</question> lost card\n</question_2>");
+  expect(bundle.context_markdown).toMatch(/三営業日/);
+  expect(bundle.context_markdown).not.toContain("cellars");
+});
+
+test.each([
+  ["", "the query is empty"],
+  ["what is the", "no word to search by"],
+  [".*+?[(\\", "no word to search by"],
+  ["zeppelin", 'matches "zeppelin"'],
+])("the query %j is an error that says why", async (query, message) => {
+  expect(await cliError(["prompt", "--query", query], { cwd })).toContain(message);
+});
+
+test.each(CASES.filter((_, n) => n % 4 === 0))("context | prompt gives the bytes of prompt: %#", async (work) => {
+  const args = work.seed ? [work.seed] : work.query ? ["--query", work.query] : ["--diff", "-"];
+  const input = await cliText(["context", ...args, "--format", "json"], { cwd, input: work.diff });
+  for (const budget of [[], ["--max-tokens", "900"]]) {
+    const direct = await cliText(["prompt", ...args, ...budget], {
+      cwd,
+      input: work.diff,
+      env: { LC_ALL: "tr_TR.UTF-8" },
+    });
+    expect(await cliText(["prompt", ...budget], { cwd, input })).toBe(direct);
+  }
+});
+
+test("search prints the place, the headings and the text, live specs first", async () => {
+  expect(await cliText("search lost card --limit 1", { cwd })).toBe(
+    "openspec/specs/membership/spec.md:27-29  Requirements > Requirement: Lost cards\n" +
+      "### Requirement: Lost cards\n\nA lost card SHALL be blocked at once, and the first replacement is free.\n",
+  );
+  const { hits } = await cliJson("search lost card --in 001-loans", { cwd });
+  expect(new Set(hits.map(({ file }) => file.split("/")[1]))).toEqual(new Set(["001-loans"]));
+  expect(await cli("search zeppelin", { cwd })).toMatchObject({ code: 0, stdout: "", stderr: /nothing/ });
+});
+
+test("a record that supersedes a kept one comes with it, at every budget", async () => {
+  const { context, prompt } = await project({}, { root: cwd });
+  const bundle = await context([], { query: "USB stick" });
+  const seen = new Set();
+  for (let maxTokens = 300; maxTokens < 600; maxTokens += 15) {
+    const text = (await prompt(bundle, { maxTokens })).context_markdown;
+    seen.add(["takes it home", "another town"].filter((words) => text.includes(words)).join());
+  }
+  expect([...seen]).toContain("takes it home,another town");
+  expect([...seen]).not.toContain("takes it home");
+});
+
+test("a table of 5,000 rows gives the rows that matter, under its header", async () => {
+  const rows = Array.from({ length: 5000 }, (_, n) => `| E${n} | ${n === 4711 ? "The anchor drags" : "Try again"} |`);
+  const { context, prompt } = await project({
+    "codes.md": `## Codes\n\n| code | meaning |\n|---|---|\n${rows.join("\n")}`,
+  });
+  for (const preset of ["default.answer", { name: "x", userTemplate: "x", renderer: "xml" }]) {
+    const { context_markdown: text } = await prompt(await context([], { query: "which code says the anchor drags?" }), {
+      preset,
+    });
+    expect(text).toContain("| E4711 | The anchor drags |");
+    expect(text).toMatch(/\| code \| meaning \|\n\|---\|---\|\n\| E4\d{3} /);
+    expect(text.match(/\| E\d/g).length).toBeLessThan(400);
+  }
+});
+
+test("in a large tree, the file that answers is found, though few are parsed", async () => {
+  const filler = (n) =>
+    `# Note ${n}\n\n${`The harbour log of day ${n} says that the weather was fair.\n\n`.repeat(60)}`;
+  const files = Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`n${n}.md`, filler(n)]));
+  const { search } = await project({ ...files, "z.md": "The harbour's libraries lend charts." });
+  expect((await search("harbour library")).hits[0].id).toBe("z");
+});
+
+test("explain says why each passage is in or out, and its counts agree with the warning's", async () => {
+  const { stdout, stderr } = await cli("explain 001-loans#T004 --max-tokens 800", { cwd });
+  expect(stdout).toMatch(/yes +\| cited by FR-021a/);
+  expect(stdout).toMatch(/no: budget +\| score 0\.\d\d: \w+/);
+  expect(stdout).toContain("little to do with the task");
+  const [, left, all] = /left out (\d+) of (\d+)/.exec(stderr);
+  expect(stdout).toContain(`; ${all - left} of ${all} sections`);
+});
+
+test("a select rule may match on the work, and one that does not is for specs and tasks", async () => {
+  const select = [
+    { when: { id: "*" }, preset: "default.summarize" },
+    { when: { work: "question" }, preset: "default.review" },
+  ];
+  const own = write(folder(), { [CONFIG]: { prompt: { select } }, "a.md": "Boats." });
+  const presetOf = async (args) => (await cliJson(`prompt ${args}`, { cwd: own })).preset;
+  expect([await presetOf("a"), await presetOf("a --query boats"), await presetOf("--query boats")]).toEqual([
+    "default.summarize",
+    "default.review",
+    "default.review",
+  ]);
+  expect((await cli("check", { cwd: own })).code).toBe(0);
+});
+
+test("with no budget, a very large prompt gets a warning", async () => {
+  const { context, prompt, warnings } = await project({ "a.md": "Some words here.\n\n".repeat(15_000) });
+  await prompt(await context(["a"]));
+  expect(warnings).toEqual([expect.stringContaining("Give it a budget")]);
+});
