@@ -26,7 +26,7 @@ export default defineConfig(async (): Promise<Options[]> => {
       outDir: "dist/modules",
       // Inlined, a library is one file to load and not dozens.
       noExternal: [
-        /^(cosmiconfig|js-yaml|picomatch|leven|stemmer|ignore|@noble\/hashes|ajv\/dist\/runtime)\b/,
+        /^(cosmiconfig|js-yaml|picomatch|leven|stemmer|smol-toml|ignore|@noble\/hashes|ajv\/dist\/runtime)\b/,
         /^(markdown-it|import-meta-resolve)\b/,
       ],
       external: ["./precomputed.json"],

@@ -26,6 +26,7 @@ export type ErrorCode =
   | "SEED_AMBIGUOUS"
   | "SPECS_NOT_FOUND"
   | "NOTHING_FOUND"
+  | "SECRET_FOUND"
   | "BUDGET_TOO_SMALL"
   | "STORE_UNAVAILABLE"
   | "STORE_INVALID"

@@ -12,7 +12,11 @@ export function foldersAbove(file: string): string[] {
   return folderOf(file) === "" ? [] : [folderOf(file), ...foldersAbove(folderOf(file))];
 }
 
-export const firstNumber = (name: string): string | undefined => /\d+/.exec(name)?.[0].replace(/^0+(?=\d)/, "");
+/** The digits that number a file or a folder: those of `002-login`, `rfc-9` and `ADR0015`, and not the 2 of `oauth2` or `e2e`. */
+export const digitsOf = (name: string): string | undefined =>
+  /(?:(?<![a-z\d])\d+|(?<!\d)(?:0\d+|\d{4,}))(?![a-z\d])/i.exec(name)?.[0];
+
+export const firstNumber = (name: string): string | undefined => digitsOf(name)?.replace(/^0+(?=\d)/, "");
 
 export const isMarkdown = (file: string): boolean => /\.(md|markdown|mdx)$/i.test(file);
 
@@ -21,3 +25,12 @@ export const isDataFile = (file: string): boolean => /\.(ya?ml|json|sql|graphqls
 
 /** `FR-003` and `fr3` are one ID. */
 export const idKey = (id: string): string => id.toLowerCase().replace(/(?<=\D)-?0*(?=\d)/g, "");
+
+/** Letters and digits alone, so that a slug, odd spaces and letter case make no difference. */
+export function slugKey(text: string): string {
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/(?<=\d)\.(?=\d)/g, "")
+    .replace(/[^\p{L}\p{N}]+/gu, "");
+}

@@ -71,3 +71,11 @@ export function freeSuffix(texts: readonly string[], names: string): string {
   for (let n = 2; closed.has(suffix); n++) suffix = `_${n}`;
   return suffix;
 }
+
+/** With each character that could steer a terminal, or turn its text around, shown by its code. */
+export function printable(text: string): string {
+  return text.replace(
+    /(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

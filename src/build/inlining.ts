@@ -19,7 +19,12 @@ function unused(name: string, filter: RegExp): Plugin {
 }
 
 /** `events` would break a user's bundler, and the others would slow the start. */
-export const STAND_INS = [unused("nunjucks", /^events$/), unused("cosmiconfig", /^(\.\/loaders|env-paths|os)$/)];
+export const STAND_INS = [
+  // The reader of Google's key files, whose rule we leave out.
+  unused("@secretlint/secretlint-rule-preset-recommend", /^\.\/index-BD/),
+  unused("nunjucks", /^events$/),
+  unused("cosmiconfig", /^(\.\/loaders|env-paths|os)$/),
+];
 
 /** Writes the files that indexed-o200k.ts reads, and puts that module in its place. */
 export const indexedTokenizer: Plugin = {

@@ -14,7 +14,7 @@ import { renderInstructions } from "./instructions.js";
 import { LENGTH_IN } from "./offsets.js";
 import { type BuildOptions, checkOptions } from "./options.js";
 import { framesOf, orderEntries } from "./plugin-calls.js";
-import { checkedCounter, promptMeter } from "./prompt-meter.js";
+import { checkedCounter, promptMeter, sampling } from "./prompt-meter.js";
 import { renderContext } from "./render-context.js";
 import { paragraphs } from "./to-text.js";
 
@@ -80,7 +80,7 @@ export function buildPrompt(
   const count = options.countTokens && checkedCounter(options.countTokens);
   const fit =
     count && maxTokens !== undefined
-      ? fitBudget(entries, maxTokens, promptMeter(layout, { system, user }, count), work)
+      ? fitBudget(entries, maxTokens, promptMeter(layout, { system, user }, sampling(count, maxTokens)), work)
       : undefined;
   const { text, items: context_items } = renderContext({ ...layout, kept: fit?.kept }, LENGTH_IN[offsetUnit]);
 

@@ -26,6 +26,21 @@ export function checkedCounter(countTokens: CountTokens): CountTokens {
   };
 }
 
+/** A text that is longer, such as one with a picture inline, takes seconds to count. */
+const HUGE = 300_000;
+const SAMPLES = 20;
+
+/** Counts as `count` does. But where samples of a huge text are over the budget by themselves, it estimates from them. */
+export function sampling(count: CountTokens, budget: number): CountTokens {
+  return (text) => {
+    const size = Math.max(2000, Math.ceil((8 * budget) / SAMPLES));
+    if (text.length < Math.max(HUGE, 2 * size * SAMPLES)) return count(text);
+    const starts = Array.from({ length: SAMPLES }, (_, n) => Math.floor((n * text.length) / SAMPLES));
+    const tokens = count(starts.map((start) => text.slice(start, start + size)).join(""));
+    return tokens > budget ? Math.ceil((1.05 * tokens * text.length) / (size * SAMPLES)) : count(text);
+  };
+}
+
 /** Measures a prompt as the greater of its parts' sum and its whole text, for it may be sent either way. */
 export function promptMeter(
   layout: Layout,

@@ -1,4 +1,5 @@
 import { lazily, present } from "../base/data.js";
+import { fenceCloser } from "../base/fences.js";
 import type { Entry, Hole, Item, Section, Work } from "../contracts/context.js";
 import type { PromptItem } from "../generated/prompt-bundle.js";
 import type { Frames } from "../presets/renderers.js";
@@ -6,7 +7,6 @@ import { hasLines } from "../presets/renderers.js";
 import { holesAmong, piecesOf } from "../select/holes.js";
 import { adjoins } from "../select/sections.js";
 import { isRanked } from "../select/work.js";
-import { fenceCloser } from "./fences.js";
 
 export interface Layout {
   readonly entries: readonly Entry[];

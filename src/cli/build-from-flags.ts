@@ -5,6 +5,7 @@ import type { Build } from "../bundle/build.js";
 import type { ReadContext } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
 import type { OffsetUnit } from "../generated/prompt-bundle.js";
+import type { SecretsMode } from "../graph/settings.js";
 import { selectPreset } from "../project/choose-preset.js";
 import type { ContextOptions } from "../project/context.js";
 import type { PromptOptions, Workspace } from "../project/workspace.js";
@@ -21,6 +22,7 @@ export interface ContextFlags {
   sections?: "all" | "schema";
   always?: string[];
   attach?: string[];
+  secrets?: SecretsMode;
   maxTokens?: number;
 }
 
@@ -49,6 +51,7 @@ export async function contextOptionsOf({
   sections,
   always,
   attach = [],
+  secrets,
 }: ContextFlags) {
   const attachments = attach.map(async (path) =>
     path === "-" ? { name: "stdin", text: await readStandardInput() } : path,
@@ -60,6 +63,7 @@ export async function contextOptionsOf({
     roles,
     sections,
     always,
+    secrets,
     attach: await Promise.all(attachments),
   } satisfies ContextOptions;
 }
@@ -95,9 +99,13 @@ async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspa
     throw new IoriPromptError("USAGE", "--attach - needs a seed or --context FILE");
   const context = source ? await readBundle(source) : null;
   if (!flags.attach) return context;
+  const { withSecretsMode } = await import("../project/screen.js");
   const { readAttachments } = await import("../project/attachments.js");
   const attached = readContext({
-    items: await readAttachments((await contextOptionsOf(flags)).attach, await workspace.specSettings()),
+    items: await readAttachments(
+      (await contextOptionsOf(flags)).attach,
+      withSecretsMode(await workspace.specSettings(), flags.secrets),
+    ),
   });
   return { ...(context ?? { ...attached, seedIds: [] }), items: [...(context?.items ?? []), ...attached.items] };
 }

@@ -1,6 +1,6 @@
 import type { Provider } from "../providers/to-request.js";
 import { prompt } from "./commands/prompt.js";
-import { CONTEXT_OPTIONS, type Options, PROMPT_OPTIONS, STORE_OPTIONS } from "./options.js";
+import { CONTEXT_OPTIONS, type Options, PROMPT_OPTIONS, SECRETS_OPTIONS, STORE_OPTIONS } from "./options.js";
 import type { Result, Shell } from "./shell.js";
 
 export interface CommandSpec {
@@ -62,6 +62,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       diff: { value: "FILE|-", about: "search by a diff" },
       in: { value: "SEED", kind: "list", about: "only in this spec or folder" },
       limit: { value: "N", kind: "count", about: "how many passages (default: 10)" },
+      ...SECRETS_OPTIONS,
     },
     load: async () => (await import("./commands/search.js")).search,
   },

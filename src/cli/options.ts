@@ -26,6 +26,14 @@ export const STORE_OPTIONS: Options = {
   store: { value: "URL", about: "a store of presets: file:FOLDER or redis://HOST" },
 };
 
+export const SECRETS_OPTIONS: Options = {
+  secrets: {
+    value: "HOW",
+    choices: ["redact", "fail", "allow"],
+    about: "what to do with keys and passwords: redact (default), fail or allow",
+  },
+};
+
 /** How a context is gathered from seeds. */
 export const CONTEXT_OPTIONS: Options = {
   query: { value: "TEXT", kind: "list", about: "a question, in the place of seeds or beside them" },
@@ -41,6 +49,7 @@ export const CONTEXT_OPTIONS: Options = {
   },
   always: { value: "GLOB", kind: "list", about: "add these Markdown files" },
   attach: { value: "GLOB|-", kind: "list", about: "add code or a diff, which is never cut" },
+  ...SECRETS_OPTIONS,
 };
 
 /** How a prompt is made of a context. */

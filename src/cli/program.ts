@@ -2,7 +2,7 @@ import { own } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
 import { VERSION } from "../base/version.js";
-import { writeWhole } from "../files/write.js";
+import { watchReadsOf } from "../files/reads.js";
 import { flagsOf, splitArguments } from "./arguments.js";
 import { COMMANDS, commandsUnder } from "./command-table.js";
 import { createShell, HelpWanted, type Shell } from "./shell.js";
@@ -34,6 +34,8 @@ export async function run(argv: string[]): Promise<number> {
 
   const args = words.slice(name.split(" ").length);
   const flags = flagsOf(name, command, args, given);
+  const file = flags.output === "-" ? undefined : flags.output;
+  const useOfFile = file ? watchReadsOf(file) : undefined;
   const work = await command.load();
   const result = await work(createShell(args, flags) as Shell<never>).catch((error) => {
     if (!(error instanceof HelpWanted)) throw error;
@@ -43,7 +45,7 @@ export async function run(argv: string[]): Promise<number> {
   const { json, text, failed } = result;
   if (!text && json === undefined) return 0;
   const output = text && flags.format !== "json" ? text() : `${JSON.stringify(json, null, 2)}\n`;
-  if (flags.output && flags.output !== "-") writeWhole(flags.output, output);
+  if (file) (await import("./output-file.js")).writeResult(file, output, useOfFile?.());
   else await print(isTerminal(1) && !output.endsWith("\n") ? `${output}\n` : output);
   if (flags.output && flags.verbose) tell(`wrote ${flags.output}`);
   return failed ? 3 : 0;

@@ -3,6 +3,7 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
 import { IoriPromptError } from "../base/error.js";
 import { enforce } from "../base/limits.js";
+import { printable } from "../base/text.js";
 import { statOf } from "../files/paths.js";
 import { asUtf8, decode, reasonOf } from "../files/read.js";
 
@@ -57,7 +58,7 @@ export async function print(text: string): Promise<void> {
 }
 
 export function tell(message: string): void {
-  writeError(`${message}\n`).catch(() => {});
+  writeError(`${printable(message)}\n`).catch(() => {});
 }
 
 export const STANDARD_INPUT = "standard input";

@@ -1,9 +1,10 @@
 import { markdownTable } from "markdown-table";
 import stringWidth from "string-width";
+import { printable } from "../base/text.js";
 
 /** One line with no control character, cut short to a width in columns. */
 export function cell(text: string, width = 200): string {
-  const line = text.replace(/[\p{Cc}\s]+/gu, " ").trim();
+  const line = printable(text.replace(/\s+/g, " ")).trim();
   const chars = [...line.slice(0, width * 2)];
   if (line.length <= width * 2 && stringWidth(line) <= width) return line;
   while (stringWidth(chars.join("")) >= width) chars.pop();

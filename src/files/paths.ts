@@ -1,4 +1,4 @@
-import { readdirSync, type Stats, statSync } from "node:fs";
+import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { byText } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
@@ -48,5 +48,14 @@ export function* upToGitRoot(start: string): Generator<string> {
   for (const folder of upward(start)) {
     yield folder;
     if (statOf(join(folder, ".git"))) return;
+  }
+}
+
+/** Where a path lands, through its links. Undefined if nothing is there, as when a file has just been deleted. */
+export function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync(path);
+  } catch {
+    return undefined;
   }
 }

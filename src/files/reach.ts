@@ -1,7 +1,8 @@
-import { realpathSync } from "node:fs";
 import type { OnWarning } from "../base/error.js";
 import { IoriPromptError } from "../base/error.js";
-import { isInside, statOf } from "./paths.js";
+import type { IsIgnored } from "./ignored.js";
+import { ignoreJudge } from "./ignored.js";
+import { isInside, realPathOf, statOf } from "./paths.js";
 
 /** A folder that holds specs. */
 export interface SpecRoot {
@@ -17,15 +18,30 @@ export interface Reach {
   /** The project root, with no link in its path. */
   readonly root: string;
   readonly specRoots: readonly SpecRoot[];
-  /** Read nothing outside the project root, whoever names it. */
+  /** Read nothing that is ignored or outside the project root, whoever names it. */
   readonly confined?: boolean;
   readonly warn: OnWarning;
 }
 
-export function mayRead({ root, confined }: Reach, path: string): boolean {
-  return !confined || (statOf(path) !== undefined && isInside(root, realpathSync(path)));
+/** Why a file that nobody named by itself may not go into a prompt. A symbolic link is judged by where it lands. */
+export function barOf(
+  { root, specRoots, confined }: Reach,
+  path: string,
+  isIgnored: IsIgnored,
+): "missing" | "outside" | "ignored" | undefined {
+  const real = realPathOf(path);
+  const homes = [root, ...(confined ? [] : specRoots.flatMap(({ folder }) => realPathOf(folder) ?? []))];
+  if (!homes.some((home) => isInside(home, real ?? path))) return "outside";
+  if (!real) return "missing";
+  return isIgnored(real, statOf(real)?.isDirectory()) ? "ignored" : undefined;
+}
+
+/** A user may name any file. A client may name only what the project would give it anyway. */
+export function mayRead(reach: Reach, path: string): boolean {
+  return !reach.confined || barOf(reach, path, ignoreJudge(reach.root)) === undefined;
 }
 
 export function expectReadable(reach: Reach, path: string, name: string): void {
-  if (!mayRead(reach, path)) throw new IoriPromptError("FILE_UNREADABLE", `${name} is outside the project root`);
+  if (!mayRead(reach, path))
+    throw new IoriPromptError("FILE_UNREADABLE", `${name} is outside the project root, or is ignored`);
 }

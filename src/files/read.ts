@@ -4,12 +4,15 @@ import { copyData } from "../base/data.js";
 import { IoriPromptError, lines, messageOf } from "../base/error.js";
 import { enforce, type Limit } from "../base/limits.js";
 import { cleanText, parseJson } from "../base/text.js";
+import type { Use } from "./reads.js";
+import { noteRead } from "./reads.js";
 
 /** `ENOENT: no such file or directory, open 'x'` → `no such file or directory`. */
 export const reasonOf = (error: unknown): string => messageOf(error).replace(/^E[A-Z]+: |, [a-z]+( '.*)?$/g, "");
 
 /** The bytes of a text file. `name` is what messages call it. A pipe has no size, so the limit is kept while reading. */
-export function readBytes(path: string, name: string, limit: Limit): Buffer {
+export function readBytes(path: string, name: string, limit: Limit, use: Use = "input"): Buffer {
+  noteRead(path, use);
   let file: number | undefined;
   try {
     file = openSync(path, "r");
@@ -35,8 +38,10 @@ export function readBytes(path: string, name: string, limit: Limit): Buffer {
 /** Refuses what is not UTF-8 text. A NUL means a binary file, or UTF-16. */
 export function asUtf8(bytes: Buffer, name: string): Buffer {
   if (isUtf8(bytes) && !bytes.includes(0)) return bytes;
+  const isBad = (row: string) => row.includes("\0") || !isUtf8(Buffer.from(row, "latin1"));
+  const place = `${name}:${bytes.toString("latin1").split("\n").findIndex(isBad) + 1}`;
   const hint = "If it is Shift_JIS, UTF-16 or Latin-1, save it again as UTF-8.";
-  throw new IoriPromptError("FILE_UNREADABLE", lines(`${name} is not UTF-8 text`, hint));
+  throw new IoriPromptError("FILE_UNREADABLE", lines(`${name} is not UTF-8 text`, place, hint));
 }
 
 /** The text as it is, less a BOM. */

@@ -18,7 +18,11 @@ export function parseYaml(text: string, file: string, { asText = false } = {}): 
     if (!(cause instanceof yaml.YAMLException)) throw cause;
     const { line = 0, column = 0 } = cause.mark ?? {};
     const row = text.split("\n", line + 1)[line] ?? "";
-    const hint = /[:-]\s+\{[{%]/.test(row) ? QUOTE_IT : /^\s*[\t\u3000\u00a0]/.test(row) && "Indent with plain spaces.";
+    const hint = /^\s*[\w-]+: [^"'[{].*: /.test(row)
+      ? 'A value that has ": " in it needs quotes.'
+      : /[:-]\s+\{[{%]/.test(row)
+        ? QUOTE_IT
+        : /^\s*[\t\u3000\u00a0]/.test(row) && "Indent with plain spaces.";
     const message = lines(`${file} is not valid YAML: ${cause.reason}`, `${file}:${line + 1}:${column + 1}`, hint);
     throw new IoriPromptError("PARSE_FAILED", message, { cause });
   }

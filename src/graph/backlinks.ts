@@ -1,4 +1,4 @@
-import { firstNumber, stemOf } from "../base/names.js";
+import { firstNumber, folderOf, nameOf, stemOf } from "../base/names.js";
 import { escapePattern } from "../base/text.js";
 import { scalarOf } from "../specs/front-matter.js";
 import type { Spec } from "../specs/spec.js";
@@ -18,6 +18,9 @@ function mayRefer(seeds: readonly Spec[], { numberKeys }: Conventions): (spec: S
     stemOf(file),
     stemOf(file).normalize("NFC"),
     encodeURI(stemOf(file).normalize("NFC")),
+    encodeURIComponent(stemOf(file).normalize("NFC")),
+    // A link to a folder leads to its README.
+    ...(/^(?:readme|_?index)$/i.test(stemOf(file)) && folderOf(file) ? [nameOf(folderOf(file))] : []),
   ]);
   const asBytes = (name: string) => escapePattern(Buffer.from(name).toString("latin1"));
   const pattern = new RegExp([...new Set(names)].map(asBytes).join("|"), "i");

@@ -1,5 +1,5 @@
 import { highest } from "../base/data.js";
-import { foldName, idKey, nameOf } from "../base/names.js";
+import { idKey, nameOf } from "../base/names.js";
 import { definitionIn } from "../specs/definitions.js";
 import type { Block } from "../specs/document.js";
 import { overlaps } from "../specs/document.js";
@@ -8,9 +8,10 @@ import { placesOf } from "../specs/places.js";
 import type { Reference } from "../specs/references.js";
 import type { Spec } from "../specs/spec.js";
 import { authorityOf } from "../specs/tasks.js";
-import { resolveTarget, siblingsOf } from "./links.js";
+import { siblingsOf } from "./features.js";
 import { roleFinder } from "./roles.js";
 import type { SpecSettings } from "./settings.js";
+import { resolveTarget } from "./targets.js";
 import type { Tree } from "./tree.js";
 
 /** A passage that the work names. */
@@ -43,16 +44,13 @@ export interface Resolution {
 
 const MOST_MEANINGS = 3;
 
-/** The spec that a path or an ID names. The path may lack its first folders. */
+/** Where a question or a diff names a file, it does so from the project root. */
+const NOWHERE: Spec = { id: "", file: "", meta: {}, bytes: Buffer.alloc(0) };
+
+/** The spec that a path or an ID names. A feature's own file needs no folder. */
 function specNamed(tree: Tree, from: Spec | undefined, target: string): Spec | undefined {
-  const anywhere = { id: "", file: "", meta: {}, bytes: Buffer.alloc(0) };
-  const byEnding = () => {
-    const ending = `/${foldName(target)}`;
-    const found = tree.withName(nameOf(target)).filter(({ file }) => foldName(file).endsWith(ending));
-    return target.includes("/") && found.length === 1 ? found[0] : undefined;
-  };
-  const inFeature = () => from && siblingsOf(tree, from).find(({ to }) => nameOf(to.file) === target)?.to;
-  return resolveTarget(tree, from ?? anywhere, target) ?? byEnding() ?? inFeature();
+  const inFeature = () => from && siblingsOf(tree, from).find(({ file }) => nameOf(file) === target);
+  return resolveTarget(tree, from ?? NOWHERE, target) ?? inFeature();
 }
 
 function definitionsOf(reference: Reference, { from, near, far, own }: Outlook, settings: SpecSettings): Citation[] {

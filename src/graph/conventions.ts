@@ -18,7 +18,11 @@ export interface Conventions extends ReadingOrder, TaskForms, ReferenceForms {
   /** The stems of files to which no link is followed. */
   readonly notFollowed: RegExp;
   /** The keys of front matter that refer to specs, as paths. `*` is each key of a map, or a value that is no map. */
-  readonly referenceKeys: readonly { readonly path: readonly string[]; readonly via: "trace" | "mention" }[];
+  readonly referenceKeys: readonly {
+    readonly path: readonly string[];
+    readonly via: "trace" | "mention";
+    readonly onlyPaths?: true;
+  }[];
   /** Those of them that often hold a bare number, which no search for a spec's name would find. */
   readonly numberKeys: readonly string[];
   /** The keys of front matter that name what a record replaces, and what replaces it. */
@@ -113,6 +117,8 @@ export const CONVENTIONS: Conventions = {
     { path: ["doc", "read_next"], via: "trace" },
     { path: ["requires"], via: "trace" },
     { path: ["supersedes"], via: "trace" },
+    { path: ["context"], via: "trace", onlyPaths: true },
+    { path: ["companions"], via: "trace", onlyPaths: true },
     { path: ["doc", "see_also"], via: "mention" },
   ],
   numberKeys: ["requires", "supersedes"],
@@ -165,7 +171,7 @@ export const CONVENTIONS: Conventions = {
       home: /^(?:requirements|bugfix|要件)/i,
     },
     {
-      cites: /(?<![A-Za-z-])(?:US-?|User Story )(\d+(?:\s?[/-]\s?A[CS]-?\d+)?)/g,
+      cites: /(?<![A-Za-z-])(?:US-?|User Story )(\d+(?:\s?[/-]\s?A[CS]-?\d+)?)/gi,
       label: /^(?:user story|US|ユーザーストーリー)/i,
     },
     { cites: citing("ACs?"), label: /^AC/, home: /acceptance criteria|受け?入れ?(?:基準|条件)/i, isLocal: true },

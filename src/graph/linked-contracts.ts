@@ -3,7 +3,7 @@ import { pathMatcher } from "../base/glob.js";
 import { isDataFile, nameOf } from "../base/names.js";
 import { documentOf } from "../specs/document.js";
 import type { Spec } from "../specs/spec.js";
-import { resolveTarget } from "./links.js";
+import { resolveTarget } from "./targets.js";
 import type { Tree } from "./tree.js";
 
 /** The last part of a link's target, in any of the ways to write one, where that names a data file. */
@@ -26,7 +26,7 @@ export function allSpecs(tree: Tree): readonly Spec[] {
   const linked = linking.flatMap((from) =>
     documentOf(from)
       .links()
-      .map((target) => target.replace(/#.*/s, ""))
+      .map(({ target }) => target.replace(/#.*/s, ""))
       .flatMap((target) => (isDataFile(target) && resolveTarget(tree, from, target)) || []),
   );
   return [...new Set([...specs, ...linked])];

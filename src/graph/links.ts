@@ -1,66 +1,28 @@
-import { posix, resolve } from "node:path";
+import querystring from "node:querystring";
 import { isMap, remember, toList } from "../base/data.js";
-import { pathMatcher } from "../base/glob.js";
-import { firstNumber, folderOf, foldersAbove, isDataFile, isMarkdown, nameOf, stemOf } from "../base/names.js";
-import { pathFrom, statOf } from "../files/paths.js";
-import { mayRead } from "../files/reach.js";
-import { isPart } from "../select/reading-order.js";
 import type { Via } from "../select/via.js";
+import type { WrittenLink } from "../specs/document.js";
 import { documentOf } from "../specs/document.js";
 import { scalarOf } from "../specs/front-matter.js";
 import type { Spec } from "../specs/spec.js";
+import { isFollowed } from "./features.js";
+import { mentionsIn } from "./mentions.js";
+import { causeOf, includedFile, resolveDeclared, resolveTarget, specsOfFolder } from "./targets.js";
 import type { Tree } from "./tree.js";
-import { isRoot, openQuietly } from "./tree.js";
 
 export interface Link {
   readonly to: Spec;
   readonly via: Via;
 }
 
-const IS_URL = /^([a-z][a-z\d+.-]*:|\/\/)/i;
-
-/** The paths, from the project root, that a target may mean. */
-function pathsFor({ settings }: Tree, from: Spec, target: string): string[] {
-  const bases = [folderOf(from.file), ...settings.specRoots.map(({ folder }) => pathFrom(settings.root, folder)), ""];
-  return bases
-    .slice(target.startsWith("/") ? 1 : 0)
-    .map((base) => posix.join(base || ".", target.replaceAll("\\", "/")));
+/** A reference as it stands in a spec. */
+interface Written {
+  readonly target: string;
+  readonly form: WrittenLink["form"] | "declared";
+  readonly via: Via;
 }
 
-function sole(specs: readonly Spec[]): Spec | undefined {
-  return specs.length === 1 ? specs[0] : undefined;
-}
-
-export function resolveTarget(tree: Tree, from: Spec, target: string): Spec | undefined {
-  const file = isMarkdown(target) || isDataFile(target) ? target : `${target}.md`;
-  const byPath = () => {
-    const paths = pathsFor(tree, from, file);
-    const contract = paths.find(
-      (path) => tree.dataFiles.has(path) && !pathMatcher(tree.settings.conventions.boilerplate)(path),
-    );
-    return paths.map(tree.at).find(Boolean) ?? (contract ? openQuietly(tree, contract) : undefined);
-  };
-  // A name alone never means a file of another feature, nor one that stands in for a file that the config leaves out.
-  const byName = () => {
-    const named = sole(tree.withName(nameOf(file)));
-    if (!named || exists(tree, from, file)) return undefined;
-    const [mine, theirs] = [featureOf(tree, from)[0], featureOf(tree, named)[0]];
-    return mine && theirs && mine !== theirs ? undefined : named;
-  };
-  return sole(tree.withId(target)) ?? byPath() ?? byName();
-}
-
-/** In front matter, a number names a file of the same folder. */
-export function resolveDeclared(tree: Tree, from: Spec, target: string): Spec | undefined {
-  const sameNumber = ({ file }: Spec) => isMarkdown(file) && firstNumber(nameOf(file)) === firstNumber(target);
-  const numbered = /^\d+$/.test(target) ? sole(tree.inFolder(folderOf(from.file)).filter(sameNumber)) : undefined;
-  return numbered ?? resolveTarget(tree, from, target);
-}
-
-function exists(tree: Tree, from: Spec, target: string): boolean {
-  const paths = pathsFor(tree, from, target).map((file) => resolve(tree.settings.root, file));
-  return paths.some((path) => mayRead(tree.settings, path) && statOf(path));
-}
+const IS_URL = /^([a-z][a-z\d+.-]*:|\/\/|www\.)/i;
 
 /** The targets in a value of the front matter: a list of IDs or `{id}`, or text with commas. */
 export function targetsIn(value: unknown): string[] {
@@ -78,80 +40,49 @@ function valuesAt(value: unknown, [key, ...rest]: readonly string[]): unknown[] 
   return isMap(value) ? valuesAt(value[key], rest) : [];
 }
 
-function declaredTargets({ settings }: Tree, { meta }: Spec): { target: string; via: Via }[] {
-  return settings.conventions.referenceKeys.flatMap(({ path, via }) =>
+function declaredIn({ settings }: Tree, { meta }: Spec): Written[] {
+  return settings.conventions.referenceKeys.flatMap(({ path, via, onlyPaths }) =>
     valuesAt(meta, path)
       .flatMap(targetsIn)
-      .map((target) => ({ target, via })),
+      .filter((target) => !onlyPaths || /^\S+\.(?:md|ya?ml|json)$/.test(target))
+      .map(
+        (target): Written => ({
+          target: target.replace(/^\{project-root\}/, "").replace(/^\[\[(.*)\]\]$/, "$1"),
+          form: "declared",
+          via,
+        }),
+      ),
   );
 }
 
-const isFollowed = ({ settings }: Tree, file: string) => !settings.conventions.notFollowed.test(stemOf(file));
-
-/** The specs that one word of prose names, by path or by ID. */
-function namedBy(tree: Tree, from: Spec, word: string): Spec[] {
-  if (word.length > 300 || word.includes("://")) return [];
-  // Japanese sets no space around a name, so each run of ASCII is tried too.
-  const path = /^.*\.md(?![a-z\d])/i.exec(word)?.[0];
-  if (path)
-    return [...toList(resolveTarget(tree, from, path) ?? resolveTarget(tree, from, `${/[\w./-]*$/.exec(path)}`))];
-  return (word.match(/[\w./-]+/g) ?? [])
-    .map((name) => name.replace(/[._/-]+$|^_+/g, ""))
-    .flatMap((whole) => (tree.withId(whole).length > 0 ? whole : whole.split("/")))
-    .flatMap((name) => {
-      const spec = /[a-z]/i.test(name) ? sole(tree.withId(name)) : undefined;
-      return spec && (/\d/.test(name) || scalarOf(spec.meta.id) === name) ? spec : [];
-    });
+function specsAt(tree: Tree, from: Spec, target: string, form: Written["form"]): readonly Spec[] {
+  const spec =
+    form === "declared" ? resolveDeclared(tree, from, target) : resolveTarget(tree, from, target, form === "wiki");
+  if (spec) return [spec];
+  return form === "include" ? toList(includedFile(tree, from, target)) : specsOfFolder(tree, from, target);
 }
 
-/** The specs that prose names, once for each time. */
-function mentionsIn(tree: Tree, from: Spec): Spec[] {
-  const prose = documentOf(from).prose.join("\n");
-  const [found, known] = [[] as Spec[], new Map<string, Spec[]>()];
-  for (const [word] of prose.matchAll(/[\p{L}\p{M}\p{N}_./:-]{1,1000}/gu)) {
-    found.push(...remember(known, word, () => namedBy(tree, from, word)));
-  }
-  const isMentioned = ({ id }: Spec) => prose.split(id).some((after, place) => place > 0 && !/^\d/.test(after));
-  return [...found, ...tree.unspaced.filter(isMentioned)];
+type OnUnfollowed = (target: string, cause: string) => void;
+
+function follow(tree: Tree, from: Spec, { target: whole, form, via }: Written, onUnfollowed?: OnUnfollowed): Link[] {
+  const path = IS_URL.test(whole) ? "" : whole.replace(form === "link" ? /[#?].*/s : /#.*/s, "");
+  const target = form === "link" ? querystring.unescape(path) : path;
+  if (target === "" || (form !== "declared" && !isFollowed(tree, target))) return [];
+  const specs = specsAt(tree, from, target, form);
+  const cause = specs.length === 0 && onUnfollowed && causeOf(tree, from, target, form !== "link");
+  if (cause) onUnfollowed(target, cause);
+  return specs.map((to) => ({ to, via }));
 }
 
-/** Every reference that a spec makes, once for each time. `onDangling` hears of those that lead nowhere. */
-export function linksOf(tree: Tree, from: Spec, onDangling?: (target: string) => void): Link[] {
+/** Every reference that a spec makes, once for each time. `onUnfollowed` hears of those that lead to no spec. */
+export function linksOf(tree: Tree, from: Spec, onUnfollowed?: OnUnfollowed): Link[] {
   const written = documentOf(from)
     .links()
-    .map((target) => ({ target, via: "link" as const }));
-  const follow = (whole: string, via: Via): Link[] => {
-    const isWritten = via === "link";
-    const target = IS_URL.test(whole) ? "" : whole.replace(/[#?].*/s, "");
-    if (target === "" || (isWritten && !isFollowed(tree, target))) return [];
-    const to = isWritten ? resolveTarget(tree, from, target) : resolveDeclared(tree, from, target);
-    if (to) return [{ to, via }];
-    if ((!isWritten || isMarkdown(target)) && onDangling && !exists(tree, from, target)) onDangling(target);
-    return [];
-  };
+    .map((link): Written => ({ ...link, via: "link" }));
   const followed = new Map<string, Link[]>();
-  const links = [...declaredTargets(tree, from), ...written].flatMap(({ target, via }) =>
-    remember(followed, `${via} ${target}`, () => follow(target, via)),
+  const links = [...declaredIn(tree, from), ...written].flatMap((each) =>
+    remember(followed, `${each.via} ${each.form} ${each.target}`, () => follow(tree, from, each, onUnfollowed)),
   );
   const mentions = mentionsIn(tree, from).map((to): Link => ({ to, via: "mention" }));
   return [...links, ...mentions].filter(({ to }) => to !== from && isFollowed(tree, to.file));
-}
-
-/** The conventional parts of the feature that a spec is in or below. One part alone makes no feature. */
-export function featureOf(tree: Tree, { file }: Spec): readonly Spec[] {
-  for (const folder of foldersAbove(file)) {
-    if (isRoot(tree.settings, folder)) break;
-    if (tree.partsOf(folder).length > 1) return tree.partsOf(folder);
-  }
-  return [];
-}
-
-/** The specs for which the folder is the only relation: all in or below a conventional part's, and a feature's parts. */
-export function siblingsOf(tree: Tree, from: Spec): Link[] {
-  const home = folderOf(from.file);
-  const found = [
-    ...(isPart(tree.settings.conventions, from.file) && !isRoot(tree.settings, home) ? tree.below(home) : []),
-    ...featureOf(tree, from),
-  ];
-  return found.filter((to) => to !== from && isFollowed(tree, to.file)).map((to) => ({ to, via: "sibling" }));
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../base/data.js";
 import { listOf } from "../base/near-match.js";
 import { isPart, partRank } from "../select/reading-order.js";
 import type { Via } from "../select/via.js";
@@ -6,7 +7,8 @@ import type { Spec } from "../specs/spec.js";
 import { backlinksOf } from "./backlinks.js";
 import type { Conventions } from "./conventions.js";
 import { baseOf } from "./deltas.js";
-import { type Link, linksOf, siblingsOf } from "./links.js";
+import { siblingsOf } from "./features.js";
+import { type Link, linksOf } from "./links.js";
 import type { Tree } from "./tree.js";
 
 /** How a spec came into the context. */
@@ -27,14 +29,19 @@ function citedBy(tree: Tree, sources: readonly Spec[]) {
   const { conventions } = tree.settings;
   const cited = new Map<Spec, { link: Link; from: Spec; count: number }>();
   for (const from of sources) {
-    const dangling = new Set<string>();
-    for (const link of [...linksOf(tree, from, (target) => dangling.add(target)), ...siblingsOf(tree, from)]) {
+    const dangling = new Map<string, string>();
+    for (const link of [
+      ...linksOf(tree, from, (target, cause) => dangling.set(target, cause)),
+      ...siblingsOf(tree, from).map((to): Link => ({ to, via: "sibling" })),
+    ]) {
       const known = cited.get(link.to);
       const best =
         known && strengthOf(known.link, conventions) >= strengthOf(link, conventions) ? known : { link, from };
       cited.set(link.to, { ...best, count: (known?.count ?? 0) + Number(!meaningOf(link).ofFeature) });
     }
-    if (dangling.size > 0) tree.settings.warn(`${from.file} links to ${listOf([...dangling])}, which cannot be found`);
+    for (const [cause, targets] of groupBy([...dangling.keys()], (target) => [dangling.get(target)])) {
+      tree.settings.warn(`${from.file} links to ${listOf(targets)}, which ${cause}`);
+    }
   }
   return [...cited.values()].sort(
     (a, b) => partRank(conventions, a.link.to.file) - partRank(conventions, b.link.to.file) || b.count - a.count,

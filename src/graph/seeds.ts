@@ -1,6 +1,7 @@
-import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import { highest } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
+import { pathMatcher } from "../base/glob.js";
 import {
   firstNumber,
   folderOf,
@@ -13,7 +14,7 @@ import {
   withoutEnding,
 } from "../base/names.js";
 import { didYouMean, listOf } from "../base/near-match.js";
-import { isInside, pathFrom, statOf, typedPath } from "../files/paths.js";
+import { isInside, pathFrom, realPathOf, statOf, typedPath } from "../files/paths.js";
 import { mayRead } from "../files/reach.js";
 import { isPart } from "../select/reading-order.js";
 import { findTask } from "../specs/find-task.js";
@@ -34,7 +35,7 @@ function matchesOf(tree: Tree, seed: string): string[] {
     const stat = statOf(path);
     if (!stat || !mayRead(settings, path)) continue;
     // The tree knows a file by its real name, where that is inside the project.
-    const real = realpathSync(path);
+    const real = realPathOf(path) ?? path;
     const file = pathFrom(settings.root, isInside(settings.root, real) ? real : path);
     if (stat.isDirectory() ? tree.below(file).length > 0 : isMarkdown(path) || isDataFile(path)) return [file];
   }
@@ -45,6 +46,8 @@ function matchesOf(tree: Tree, seed: string): string[] {
   const numbered = (path: string) => /^\d+$/.test(seed) && firstNumber(nameOf(path)) === firstNumber(seed);
   const rules = [
     [...files.filter((file) => endsAlike(file) || endsAlike(withoutEnding(file))), ...folders.filter(endsAlike)],
+    // With its zeros, a number names first what is numbered just so.
+    [...files, ...folders].filter((path) => /^0\d+$/.test(seed) && nameOf(path).startsWith(seed) && numbered(path)),
     files.filter(numbered),
     folders.filter(numbered),
     [...tree.dataFiles].filter(endsAlike),
@@ -89,7 +92,11 @@ function notFound(tree: Tree, seed: string): IoriPromptError {
 }
 
 function matchOf(tree: Tree, seed: string): string {
-  const matches = matchesOf(tree, seed);
+  // A live spec wins over its deltas, and those over their archived copies and over templates.
+  const { archives, changes, boilerplate } = tree.settings.conventions;
+  const lifeOf = (path: string) =>
+    pathMatcher(archives)(path) || pathMatcher(boilerplate)(path) ? 0 : pathMatcher(changes)(path) ? 1 : 2;
+  const matches = highest(matchesOf(tree, seed), lifeOf);
   const [match, ...others] = matches;
   if (match === undefined) throw notFound(tree, seed);
   if (others.length > 0) {

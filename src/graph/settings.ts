@@ -1,5 +1,6 @@
 import type { Reach, SpecRoot } from "../files/reach.js";
 import type { FileCache } from "../specs/file-cache.js";
+import type { SpecFile } from "../specs/spec.js";
 import type { Conventions } from "./conventions.js";
 
 /** Where a project's specs are, and what its config says of them. */
@@ -17,6 +18,12 @@ export interface SpecSettings extends Reach {
   /** Absolute. */
   readonly sectionSchema?: string;
   readonly conventions: Conventions;
+  /** What to do with keys and passwords. */
+  readonly secrets: SecretsMode;
+  /** The files that are read with theirs masked, in the place of what is on the disk. */
+  readonly masked?: ReadonlyMap<string, SpecFile>;
   /** Where the specs are read more than once. */
   readonly cache?: FileCache;
 }
+
+export type SecretsMode = "redact" | "fail" | "allow";

@@ -2,7 +2,8 @@ import { remember } from "../base/data.js";
 import { firstNumber } from "../base/names.js";
 import type { Spec } from "../specs/spec.js";
 import type { Conventions } from "./conventions.js";
-import { resolveDeclared, resolveTarget, targetsIn } from "./links.js";
+import { targetsIn } from "./links.js";
+import { resolveDeclared, resolveTarget } from "./targets.js";
 import type { Tree } from "./tree.js";
 
 /** How far into a record its status is looked for. */

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { groupBy, lazily } from "../base/data.js";
-import type { IoriPromptError } from "../base/error.js";
+import type { IoriPromptError, OnWarning } from "../base/error.js";
 import { attempt } from "../base/error.js";
 import { pathMatcher } from "../base/glob.js";
 import {
@@ -13,7 +13,9 @@ import {
   stemOf,
   withoutEnding,
 } from "../base/names.js";
-import { isInside, pathFrom } from "../files/paths.js";
+import type { IsIgnored } from "../files/ignored.js";
+import { ignoreJudge } from "../files/ignored.js";
+import { isInside, pathFrom, realPathOf } from "../files/paths.js";
 import { expectReadable } from "../files/reach.js";
 import { walk } from "../files/walk.js";
 import { isPart, partRank } from "../select/reading-order.js";
@@ -26,6 +28,7 @@ export interface Tree {
   readonly settings: SpecSettings;
   /** By file: the Markdown, and then the contracts that lie in a feature's folder. */
   readonly specs: readonly Spec[];
+  readonly isIgnored: IsIgnored;
   /** The data files that are specs only where a link leads to them. */
   readonly dataFiles: ReadonlySet<string>;
   /** The files that could not be read. */
@@ -40,8 +43,6 @@ export interface Tree {
   /** A folder's conventional parts, in their order. */
   partsOf(folder: string): readonly Spec[];
   at(file: string): Spec | undefined;
-  /** The specs that prose may mention by an ID that is no single ASCII word, such as `要件-12`. */
-  readonly unspaced: readonly Spec[];
   /** The spec at an absolute path, read even if the tree leaves it out. */
   open(path: string): Spec;
   /**
@@ -59,9 +60,10 @@ export function isRoot({ root, specRoots }: SpecSettings, folder: string): boole
   return folder === "" || specRoots.some((specRoot) => pathFrom(root, specRoot.folder) === folder);
 }
 
-const readFile = ({ root, cache }: SpecSettings, file: string) => (cache?.read ?? readSpecFile)(root, file);
+const readFile = ({ root, cache, masked }: SpecSettings, file: string) =>
+  masked?.get(file) ?? (cache?.read ?? readSpecFile)(root, file);
 
-function readSpecs(settings: SpecSettings) {
+function readSpecs(settings: SpecSettings, isIgnored: IsIgnored) {
   const { conventions, cache } = settings;
   cache?.sweep();
   const broken = new Map<string, IoriPromptError>();
@@ -73,8 +75,8 @@ function readSpecs(settings: SpecSettings) {
           (error) => broken.set(file, error),
         ) ?? [],
     );
-  const files = walk(settings);
-  const markdown = identify(readAll(files.filter(isMarkdown)));
+  const files = walk(settings, isIgnored);
+  const markdown = identify(readAll(files.filter(isMarkdown)).filter(({ isOutput }) => !isOutput));
   const parts = markdown
     .filter(({ file }) => isPart(conventions, file))
     .sort((a, b) => partRank(conventions, a.file) - partRank(conventions, b.file));
@@ -86,11 +88,11 @@ function readSpecs(settings: SpecSettings) {
       .some((folder) => partsByFolder.has(folder) && !isRoot(settings, folder)) &&
     !pathMatcher(conventions.boilerplate)(file);
   const dataFiles = files.filter(isDataFile);
-  const contracts = identifyContracts(readAll(dataFiles.filter(isContract)));
+  const contracts = identifyContracts(readAll(dataFiles.filter(isContract)).filter(({ isOutput }) => !isOutput));
   return { specs: [...markdown, ...contracts], dataFiles: new Set(dataFiles), broken, partsByFolder };
 }
 
-function outerFiles(settings: SpecSettings): string[] {
+function outerFiles(settings: SpecSettings, isIgnored: IsIgnored): string[] {
   const { root, specRoots, conventions, excludes } = settings;
   if (specRoots.some(({ folder }) => folder === root)) return [];
   // The walk for rules enters only the folders that their globs name.
@@ -103,11 +105,12 @@ function outerFiles(settings: SpecSettings): string[] {
     ...settings.otherRoots(),
   ];
   const outside = roots.map((each) => ({ ...each, excludes: (path: string) => each.excludes(path) || isOut(path) }));
-  return walk({ ...settings, specRoots: outside }).filter((file) => isMarkdown(file) || isRule(file));
+  return walk({ ...settings, specRoots: outside }, isIgnored).filter((file) => isMarkdown(file) || isRule(file));
 }
 
 export function readTree(settings: SpecSettings): Tree {
-  const { specs, dataFiles, broken, partsByFolder } = readSpecs(settings);
+  const isIgnored = ignoreJudge(settings.root);
+  const { specs, dataFiles, broken, partsByFolder } = readSpecs(settings, isIgnored);
   const byId = groupBy(specs, ({ id, meta }) => new Set([foldName(id), foldName(scalarOf(meta.id) || id)]));
   const byName = lazily(() => groupBy(specs, ({ file }) => [foldName(nameOf(file))]));
   const byFolder = lazily(() => groupBy(specs, ({ file }) => [folderOf(file)]));
@@ -118,6 +121,7 @@ export function readTree(settings: SpecSettings): Tree {
   const tree: Tree = {
     settings,
     specs,
+    isIgnored,
     dataFiles,
     broken,
     withId: (id) => byId.get(foldName(id)) ?? [],
@@ -126,21 +130,25 @@ export function readTree(settings: SpecSettings): Tree {
     below: (folder) => byAncestor().get(folder) ?? [],
     partsOf: (folder) => partsByFolder.get(folder) ?? [],
     at,
-    unspaced: specs.filter(({ id, meta }) => /[^\w./-]/.test(id) && (scalarOf(meta.id) === id || /\d/.test(id))),
     open(path) {
       const file = pathFrom(settings.root, path);
-      const known = at(file);
+      const known = at(file) ?? at(pathFrom(settings.root, realPathOf(path) ?? path));
       if (known) return known;
       expectReadable(settings, path, file);
       const found = readFile(settings, file);
       const isFree = (id: string) => id !== "" && !byId.has(foldName(id));
-      const ids = isDataFile(file) ? [nameOf(file)] : [scalarOf(found.meta.id), stemOf(file), withoutEnding(file)];
+      const ids = !isMarkdown(file) ? [nameOf(file)] : [scalarOf(found.meta.id), stemOf(file), withoutEnding(file)];
       const spec = { ...found, id: ids.find(isFree) ?? file };
       opened.set(file, spec);
+      if (spec.fault) warnOfFrontMatter([spec], settings.warn);
       byId.set(foldName(spec.id), [spec]);
       return spec;
     },
-    outerSpecs: lazily(() => outerFiles(settings).flatMap((file) => openQuietly(tree, file) ?? [])),
+    outerSpecs: lazily(() =>
+      outerFiles(settings, isIgnored)
+        .flatMap((file) => openQuietly(tree, file) ?? [])
+        .filter(({ isOutput }) => !isOutput),
+    ),
   };
   return tree;
 }
@@ -155,8 +163,17 @@ export function openQuietly(tree: Tree, file: string): Spec | undefined {
 }
 
 /** Tells of the files that cannot be read, less one whose error is thrown. */
-export function warnOfBroken({ broken, settings: { warn } }: Tree, thrown?: unknown): void {
+export function warnOfBroken({ specs, broken, settings: { warn, conventions } }: Tree, thrown?: unknown): void {
   const others = [...broken.values()].filter(({ message }) => message !== (thrown as Error | undefined)?.message);
   for (const { message } of others.slice(0, 10)) warn(`skipped a file: ${message}`);
   if (others.length > 10) warn(`skipped ${others.length - 10} more files that cannot be read`);
+  warnOfFrontMatter(
+    specs.filter(({ fault, file }) => fault && !pathMatcher(conventions.boilerplate)(file)),
+    warn,
+  );
+}
+
+function warnOfFrontMatter(specs: readonly Spec[], warn: OnWarning): void {
+  for (const { fault } of specs.slice(0, 10)) warn(`read a spec without its front matter: ${fault}`);
+  if (specs.length > 10) warn(`read ${specs.length - 10} more specs without their front matter`);
 }

@@ -1,10 +1,9 @@
-import { resolve } from "node:path";
-import { IoriPromptError, lines } from "../base/error.js";
-import { checkGlob } from "../base/glob.js";
+import { attempt, IoriPromptError, lines } from "../base/error.js";
 import { enforce } from "../base/limits.js";
 import { listOf } from "../base/near-match.js";
 import { cleanText, estimateTokens, fenceFor, oneLine, utf8Length } from "../base/text.js";
-import { pathFrom, statOf } from "../files/paths.js";
+import { expandAsked, warnOfSkipped, withoutBarred } from "../files/expand.js";
+import { pathFrom } from "../files/paths.js";
 import { expectReadable } from "../files/reach.js";
 import { readText } from "../files/read.js";
 import type { ContextItem } from "../generated/context-bundle.js";
@@ -12,35 +11,10 @@ import type { SpecSettings } from "../graph/settings.js";
 import { DIFF_ID } from "../select/work.js";
 import type { Diff } from "../specs/diff.js";
 import { reasonToOmit } from "./brief.js";
+import { screenText } from "./screen.js";
 
 /** Code or a diff to put in a prompt: a path or glob, or a text with the name to show for it. */
 export type Attachment = string | { name: string; text: string };
-
-/** The files that a path or glob names, from the first of the bases that has any. */
-export async function expand(pattern: string, bases: readonly string[]): Promise<string[]> {
-  checkGlob(pattern);
-  for (const base of bases) {
-    // A name such as `[id].tsx` is a path before it is a glob.
-    if (statOf(resolve(base, pattern))?.isDirectory() === false) return [resolve(base, pattern)];
-    const { glob } = await import("tinyglobby");
-    const ignore = ["**/node_modules/**", "**/.git/**"];
-    const paths = await glob(pattern, { cwd: base, absolute: true, dot: true, followSymbolicLinks: false, ignore });
-    enforce("tree", paths.length, `"${pattern}"`);
-    if (paths.length > 0) return paths.map((path) => resolve(path)).sort();
-  }
-  return [];
-}
-
-/** The same for patterns that were asked for, each of which must name a file. */
-export async function expandAll(patterns: readonly string[], { bases }: SpecSettings): Promise<string[]> {
-  const found = await Promise.all(patterns.map((pattern) => expand(pattern, bases)));
-  const missing = patterns.find((_, i) => found[i]?.length === 0);
-  if (missing === undefined) return found.flat();
-  throw new IoriPromptError(
-    "FILE_UNREADABLE",
-    lines(`no file matches "${missing}"`, `Looked in ${bases.join(" and ")}.`),
-  );
-}
 
 export function attachmentItem(file: string, text: string): ContextItem {
   enforce("file", utf8Length(text), file);
@@ -52,6 +26,33 @@ export function attachmentItem(file: string, text: string): ContextItem {
   return { id: file, file, kind: "", scope: "", role: "code", distance: 0, title: file, via: "attached", sections };
 }
 
+/** The texts of the files that a path or glob names. Of a folder or a glob, only those that could be meant. */
+async function filesFor(pattern: string, settings: SpecSettings): Promise<{ name: string; text: string }[]> {
+  const { paths, isSingle } = await expandAsked(pattern, settings.bases);
+  const read = (path: string) => {
+    const name = pathFrom(settings.root, path);
+    expectReadable(settings, path, name);
+    return { name, text: readText(path, name) };
+  };
+  if (isSingle) return paths.map(read);
+
+  const unreadable: string[] = [];
+  const files = withoutBarred(paths, pattern, settings).flatMap(
+    (path) =>
+      attempt(
+        () => read(path),
+        () => unreadable.push(path),
+      ) ?? [],
+  );
+  if (unreadable.length > 0) warnOfSkipped(unreadable, pattern, "binary, not UTF-8 or too large", settings);
+  const filled = files.filter(({ text }) => text.trim() !== "");
+  if (filled.length > 0) return filled;
+  throw new IoriPromptError(
+    "FILE_UNREADABLE",
+    lines(`"${pattern}" has no text to attach`, "To attach an ignored file, name it alone."),
+  );
+}
+
 export async function readAttachments(
   attachments: readonly Attachment[],
   settings: SpecSettings,
@@ -59,12 +60,11 @@ export async function readAttachments(
   const items: ContextItem[] = [];
   const seen = new Set<string>();
   for (const attachment of attachments) {
-    if (typeof attachment !== "string") items.push(attachmentItem(attachment.name, cleanText(attachment.text)));
-    for (const path of typeof attachment === "string" ? await expandAll([attachment], settings) : []) {
-      const file = pathFrom(settings.root, path);
-      expectReadable(settings, path, file);
-      if (!seen.has(file)) items.push(attachmentItem(file, readText(path, file)));
-      seen.add(file);
+    const isPath = typeof attachment === "string";
+    for (const { name, text } of isPath ? await filesFor(attachment, settings) : [attachment]) {
+      if (isPath && seen.has(name)) continue;
+      seen.add(name);
+      items.push(attachmentItem(name, screenText(name, cleanText(text), settings)));
     }
   }
   return items;

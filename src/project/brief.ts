@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { toList } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { pathMatcher } from "../base/glob.js";
@@ -7,6 +8,7 @@ import { cleanText, clipped, oneLine } from "../base/text.js";
 import type { Work } from "../contracts/context.js";
 import { typedPath } from "../files/paths.js";
 import type { Conventions } from "../graph/conventions.js";
+import type { SpecSettings } from "../graph/settings.js";
 import { expectOption } from "../schema/options.js";
 import type { WeightedText } from "../select/query.js";
 import { WEIGHTS } from "../select/weights.js";
@@ -14,6 +16,7 @@ import type { Diff, FileChange } from "../specs/diff.js";
 import { splitDiff } from "../specs/diff.js";
 import type { Task } from "../specs/tasks.js";
 import { isTask, ownTextOf, parentsOf } from "../specs/tasks.js";
+import { screenText } from "./screen.js";
 
 /** The work as the user gave it, read. */
 export interface Brief {
@@ -47,19 +50,19 @@ export function readQueries(query: string | readonly string[] | undefined): stri
   return queries.map((text) => cleanText(text).trim());
 }
 
-export function readDiff(text: string | undefined): Diff | undefined {
+export function readDiff(text: string | undefined, settings: SpecSettings): Diff | undefined {
   expectOption("diff", text, typeof text === "string", "the text of a diff");
   if (text === undefined) return undefined;
   if (text.trim() === "") {
     const hint = 'If the changes are staged or committed, try "git diff HEAD" or "git show".';
     throw new IoriPromptError("USAGE", lines("the diff is empty", hint));
   }
-  const diff = splitDiff(text);
+  const diff = splitDiff(screenText("the diff", cleanText(stripVTControlCharacters(text)), settings));
   if (diff.files.length > 0) return diff;
   const hint = 'Give the output of "git diff", "git show" or "diff -u". For other text there are --attach and --query.';
   throw new IoriPromptError(
     "USAGE",
-    lines(`the diff changes no file: it starts ${listOf([clipped(oneLine(text.trim()), 40)])}`, hint),
+    lines(`the diff changes no file: it starts ${listOf([clipped(oneLine(diff.header.trim()), 40)])}`, hint),
   );
 }
 

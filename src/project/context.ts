@@ -4,7 +4,7 @@ import { expectBudget } from "../bundle/options.js";
 import type { Entry, Item } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
 import type { ContextBundle, ContextItem } from "../generated/context-bundle.js";
-import type { SpecSettings } from "../graph/settings.js";
+import type { SecretsMode, SpecSettings } from "../graph/settings.js";
 import { expectOption, refuseSnakeCase } from "../schema/options.js";
 import { fitBudget } from "../select/fit-budget.js";
 import { holesAmong, piecesOf } from "../select/holes.js";
@@ -15,6 +15,7 @@ import { type Attachment, diffItem, readAttachments } from "./attachments.js";
 import { readDiff, readQueries } from "./brief.js";
 import { warnOfCuts } from "./cuts.js";
 import { gather } from "./gather.js";
+import { screened, withSecretsMode } from "./screen.js";
 
 /** The options of `project.context`. */
 export interface ContextOptions {
@@ -34,6 +35,8 @@ export interface ContextOptions {
   always?: readonly string[];
   /** Code or diffs to add. They are never cut. */
   attach?: readonly Attachment[];
+  /** What to do with keys and passwords, in the place of `prompt.context.secrets`. The default is `redact`. */
+  secrets?: SecretsMode;
 }
 
 const isTexts = (value: unknown) =>
@@ -61,11 +64,12 @@ function withinBudget(bundle: ContextBundle, maxTokens: number, { warn, conventi
 export async function buildContext(
   seeds: readonly string[],
   options: ContextOptions,
-  settings: SpecSettings,
+  configured: SpecSettings,
 ): Promise<Required<ContextBundle>> {
+  const settings = withSecretsMode(configured, options.secrets);
   const { depth = 1, roles, maxTokens, sections = "all", always = [], attach = [] } = options;
   refuseSnakeCase(options, ["maxTokens"]);
-  const [queries, diff] = [readQueries(options.query), readDiff(options.diff)];
+  const [queries, diff] = [readQueries(options.query), readDiff(options.diff, settings)];
   if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff)) {
     throw new IoriPromptError(
       "USAGE",
@@ -80,7 +84,9 @@ export async function buildContext(
   expectBudget(maxTokens);
 
   const packedOnly = sections === "schema";
-  const { brief, items: specs } = await gather(seeds, { depth, roles, always, packedOnly, queries, diff }, settings);
+  const { brief, items: specs } = await screened(settings, (screening) =>
+    gather(seeds, { depth, roles, always, packedOnly, queries, diff }, screening),
+  );
   const all = [...specs, ...(await readAttachments(attach, settings)), ...(diff ? [diffItem(diff, settings)] : [])];
   const work = { kind: brief.work.kind, ...(queries.length > 0 && { queries }) };
   const items = maxTokens === undefined ? all : withinBudget({ items: all, work }, maxTokens, settings);

@@ -1,22 +1,24 @@
 import { remember } from "../base/data.js";
-import { attempt, IoriPromptError, lines } from "../base/error.js";
+import { IoriPromptError, lines } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
+import { expand, expandAsked, withoutBarred } from "../files/expand.js";
+import { realPathOf } from "../files/paths.js";
 import type { ContextItem } from "../generated/context-bundle.js";
 import { findNeighbours, type Reason } from "../graph/neighbours.js";
 import { roleFinder, rolesOf } from "../graph/roles.js";
 import { resolveSeed } from "../graph/seeds.js";
 import type { SpecSettings } from "../graph/settings.js";
-import { readTree, type Tree, warnOfBroken } from "../graph/tree.js";
+import { openQuietly, readTree, type Tree, warnOfBroken } from "../graph/tree.js";
 import { isSeed } from "../select/via.js";
 import { isRanked } from "../select/work.js";
 import type { Diff } from "../specs/diff.js";
 import type { Spec } from "../specs/spec.js";
 import { isTask } from "../specs/tasks.js";
-import { expand, expandAll } from "./attachments.js";
 import type { Brief } from "./brief.js";
 import { briefOf } from "./brief.js";
 import { itemsForSpec } from "./items-for-spec.js";
 import { itemsForWork } from "./items-for-work.js";
+import type { Shown } from "./screen.js";
 import { itemMaker } from "./spec-item.js";
 
 export interface Gathering {
@@ -30,22 +32,23 @@ export interface Gathering {
 
 /** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */
 async function alwaysFiles(tree: Tree, asked: readonly string[]): Promise<Spec[]> {
-  const { root, always, warn } = tree.settings;
+  const { settings } = tree;
+  const { root, always, bases, warn } = settings;
   const specs: Spec[] = [];
   for (const pattern of always) {
-    const paths = await expand(pattern, [root]);
+    const { paths, isSingle } = await expand(pattern, [root]);
     if (paths.length === 0) warn(`no file matches "${pattern}" in prompt.context.always`);
+    // A config comes with a repository, and so may a link that leads anywhere.
+    const isMeant = isSingle && realPathOf(paths[0] as string) === paths[0];
     specs.push(
-      ...paths.flatMap(
-        (path) =>
-          attempt(
-            () => tree.open(path),
-            ({ message }) => warn(message),
-          ) ?? [],
-      ),
+      ...(isMeant ? paths : withoutBarred(paths, pattern, settings)).flatMap((path) => openQuietly(tree, path) ?? []),
     );
   }
-  return [...specs, ...(await expandAll(asked, tree.settings)).map(tree.open)];
+  for (const pattern of asked) {
+    const { paths, isSingle } = await expandAsked(pattern, bases);
+    specs.push(...(isSingle ? paths : withoutBarred(paths, pattern, settings)).map(tree.open));
+  }
+  return specs;
 }
 
 /** The files that cannot be read are told of even if a seed fails, for one of them may be why. */
@@ -75,7 +78,7 @@ export async function gather(
   seeds: readonly string[],
   options: Gathering,
   settings: SpecSettings,
-): Promise<{ brief: Brief; items: ContextItem[] }> {
+): Promise<{ result: { brief: Brief; items: ContextItem[] }; shown: Shown[] }> {
   const { depth, packedOnly } = options;
   const hasRole = roleFilter(options.roles, settings);
   const tree = readTree(settings);
@@ -106,5 +109,7 @@ export async function gather(
   for (const { file } of items.filter((item) => isSeed(item) && item.sections.length === 0)) {
     settings.warn(`the seed ${file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
   }
-  return { brief, items: items.filter((item) => item.sections.length > 0 || isSeed(item)) };
+  const filled = items.filter((item) => item.sections.length > 0 || isSeed(item));
+  const shown = filled.map((item) => ({ spec: tree.at(item.file) as Spec, lines: item.sections, data: item }));
+  return { result: { brief, items: filled }, shown };
 }

@@ -5,7 +5,7 @@ import type { Resolution } from "../graph/citations.js";
 import { resolveReferences } from "../graph/citations.js";
 import type { Conventions } from "../graph/conventions.js";
 import { changesIn } from "../graph/deltas.js";
-import { featureOf } from "../graph/links.js";
+import { featureOf } from "../graph/features.js";
 import type { Reason } from "../graph/neighbours.js";
 import { successorsIn } from "../graph/succession.js";
 import { fileWeight, isArchived } from "../graph/text-kinds.js";

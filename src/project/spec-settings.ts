@@ -22,7 +22,8 @@ function matcher(root: string, base: string, globs: Globs): (file: string) => bo
   if (patterns.length === 0) return () => false;
   const matches = globMatcher(patterns.flatMap((glob) => [glob, `${glob}/**`]));
   const skip = base === root ? 0 : pathFrom(root, base).length + 1;
-  return (file) => matches(file.slice(skip));
+  // A folder such as `app/(shop)` is a path before it is a glob.
+  return (file) => matches(file.slice(skip)) || patterns.some((path) => file.startsWith(`${path}/`, skip));
 }
 
 function specRootsOf({ root, data }: Pick<FoundConfig, "root" | "data">): SpecRoot[] {
@@ -74,6 +75,7 @@ export function specSettings(config: FoundConfig & { cwd: string }, warn: OnWarn
     roles: data.prompt?.context?.roles ?? {},
     sectionSchema: named ? resolve(root, typedPath(named)) : beside && statOf(beside) ? beside : undefined,
     conventions: conventionsWith(data.prompt?.context?.conventions),
+    secrets: data.prompt?.context?.secrets ?? "redact",
     confined,
     warn,
   };

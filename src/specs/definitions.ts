@@ -1,9 +1,9 @@
 import { highest, toList } from "../base/data.js";
-import { idKey, stemOf } from "../base/names.js";
+import { idKey, slugKey, stemOf } from "../base/names.js";
 import { escapePattern } from "../base/text.js";
 import { holds } from "./document.js";
 import type { Place } from "./places.js";
-import { namesOf, placesOf, slugKey } from "./places.js";
+import { namesOf, placesOf } from "./places.js";
 import type { NumberedForm, Reference } from "./references.js";
 import type { Spec } from "./spec.js";
 import type { TaskForms } from "./tasks.js";
@@ -22,9 +22,10 @@ function itemOf(spec: Spec, outer: Place, number: string): Place | undefined {
       item.number !== "" && !items.some((other) => other.number && other.start < item.start && holds(other, item)),
   );
   // A list that is written "1. 1. 1." is still read as 1, 2, 3.
+  const isCounted = outermost.some((item) => item.number !== outermost[0]?.number);
   return (
     inner.find(({ label }) => label === whole) ??
-    outermost.findLast((item) => item.number === number) ??
+    (isCounted ? outermost.findLast((item) => item.number === number) : undefined) ??
     outermost[Number(number) - 1]
   );
 }

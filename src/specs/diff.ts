@@ -1,8 +1,3 @@
-// This is a scan by each line's first character. A patch parser would refuse a hunk whose counts are off, as they are in
-// a diff that was cut or edited, and would lose the text as it was given, which is what the prompt must hold.
-import { stripVTControlCharacters } from "node:util";
-import { cleanText } from "../base/text.js";
-
 /** One file's part of a diff. */
 export interface FileChange {
   /** Its new path, or the old one if it is deleted. */
@@ -59,9 +54,9 @@ function changeOf(rows: readonly string[]): FileChange {
   };
 }
 
-/** The files of a unified diff, from git or from `diff -u`, with or without colours. Text that is no diff has none. */
+/** The files of a unified diff, from git or from `diff -u`. Text that is no diff has none. */
 export function splitDiff(text: string): Diff {
-  const rows = cleanText(stripVTControlCharacters(text)).replace(/\n$/, "").split("\n");
+  const rows = text.replace(/\n$/, "").split("\n");
   const isFromGit = rows.some((row) => GIT_START.test(row));
   const startsFile = (row: string, at: number) =>
     isFromGit
@@ -72,4 +67,18 @@ export function splitDiff(text: string): Diff {
     header: rows.slice(0, starts[0]).join("\n"),
     files: starts.map((start, index) => changeOf(rows.slice(start, starts[index + 1]))),
   };
+}
+
+/** The file and the line that a line of a diff stands for: the old one's if it is removed, and else the new one's. */
+export function placeInFile(rows: readonly string[], line: number): { file: string; line: number } | undefined {
+  const before = rows.slice(0, line - 1);
+  const hunk = before.findLastIndex((row) => row.startsWith("@@"));
+  const head = before.findLastIndex(
+    (row, at) => at < hunk && row.startsWith("+++ ") && before[at - 1]?.startsWith("--- "),
+  );
+  const [, old, now] = /-(\d+)\S* \+(\d+)/.exec(before[hunk] ?? "") ?? [];
+  if (head < 0 || !old) return undefined;
+  const [first, skipped] = rows[line - 1]?.startsWith("-") ? [old, "+"] : [now, "-"];
+  const passed = before.slice(hunk + 1).filter((row) => !row.startsWith(skipped)).length;
+  return { file: pathIn(before.slice(head - 1, head + 1)), line: Number(first) + passed };
 }

@@ -1,6 +1,7 @@
 import { remember } from "../base/data.js";
-import { isMarkdown } from "../base/names.js";
+import { isMarkdown, slugKey } from "../base/names.js";
 import { cleanText } from "../base/text.js";
+import { scalarOf } from "./front-matter.js";
 import { readDataFile } from "./read-data-file.js";
 import { readMarkdown } from "./read-markdown.js";
 import type { SpecFile } from "./spec.js";
@@ -24,12 +25,21 @@ export interface ListItem extends Block {
   readonly number: string;
 }
 
+export interface WrittenLink {
+  /** With its anchor, and still percent-encoded if it was. */
+  readonly target: string;
+  /** A wiki link names a page, wherever that is. An include may name a file of any type. */
+  readonly form: "link" | "wiki" | "include";
+}
+
 /** A file, parsed as far as its blocks. Each kind of file has a reader that gives one. */
 export interface Document {
   /** All of the file's, so that a line's index is its place there. Those of the front matter are empty. */
   readonly lines: readonly string[];
   /** Those at the top level: one in a quote or a list does not start a section. */
   readonly headings: readonly Heading[];
+  /** The H1 that is no section. `isExtra` says that the front matter has a title which lacks some of its words. */
+  readonly title?: Heading & { readonly isExtra?: boolean };
   /** The lines at which a section may be cut: each top-level block and top-level list item. */
   readonly cuts: readonly number[];
   /** The lines at which a passage may be cut, in order. The higher the number, the better the place. */
@@ -43,8 +53,28 @@ export interface Document {
   readonly prose: readonly string[];
   /** The lines that a line hangs from, other than headings: the words that open its list, and the items above it. */
   openersOf(line: number): string[];
-  /** The targets of its links. */
-  links(): string[];
+  links(): WrittenLink[];
+}
+
+/**
+ * The H1 that is the document's title. Where H1s are the sections, as in many RFCs, the first is the title only if
+ * nothing comes before it.
+ */
+function titleHeading(document: Document): Heading | undefined {
+  const [first, ...others] = document.headings;
+  if (first?.level !== 1) return undefined;
+  const before = textOfLines(document, { start: 0, end: first.start });
+  return others.some(({ level }) => level === 1) && !/^$|-->$|^(?:description|summary) *[:=]/.test(before)
+    ? undefined
+    : first;
+}
+
+function withTitle(document: Document, { meta }: SpecFile): Document {
+  const title = titleHeading(document);
+  const declared = slugKey(scalarOf(meta.spec_title) || scalarOf(meta.title));
+  const isExtra =
+    declared !== "" && !declared.includes(slugKey(title?.text ?? "").replace(slugKey(scalarOf(meta.id)), ""));
+  return title ? { ...document, title: Object.assign(title, { isExtra }) } : document;
 }
 
 const documents = new WeakMap<Buffer, Document>();
@@ -52,7 +82,9 @@ const documents = new WeakMap<Buffer, Document>();
 /** Parses on first use: a prompt needs few of a tree's specs. */
 export function documentOf(spec: SpecFile): Document {
   return remember(documents, spec.bytes, () =>
-    isMarkdown(spec.file) ? readMarkdown(markdownOf(spec).markdown) : readDataFile(cleanText(spec.bytes.toString())),
+    isMarkdown(spec.file)
+      ? withTitle(readMarkdown(markdownOf(spec).markdown), spec)
+      : readDataFile(cleanText(spec.bytes.toString())),
   );
 }
 

@@ -1,11 +1,11 @@
 import { highest } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
-import { foldName } from "../base/names.js";
+import { foldName, slugKey } from "../base/names.js";
 import { didYouMean, listOf } from "../base/near-match.js";
 import { escapePattern } from "../base/text.js";
 import { documentOf } from "./document.js";
 import type { Place } from "./places.js";
-import { namesOf, placesOf, slugKey, wordsOf } from "./places.js";
+import { namesOf, placesOf, wordsOf } from "./places.js";
 import type { Spec } from "./spec.js";
 import type { Task, TaskForms } from "./tasks.js";
 import { authorityOf, taskAt } from "./tasks.js";

@@ -2,14 +2,13 @@ import { foldName, stemOf } from "../base/names.js";
 import { oneLine } from "../base/text.js";
 import { documentOf, textOfLines } from "./document.js";
 import { scalarOf } from "./front-matter.js";
-import { titleHeading } from "./parts.js";
 import { ruleIdOf } from "./rule-id.js";
 import type { Spec } from "./spec.js";
 
 export function titleOf(spec: Spec): string {
   const { id, meta, file } = spec;
   const title = oneLine(
-    scalarOf(meta.spec_title) || scalarOf(meta.title) || titleHeading(documentOf(spec))?.text || stemOf(file),
+    scalarOf(meta.spec_title) || scalarOf(meta.title) || documentOf(spec).title?.text || stemOf(file),
   );
   const open = title.replace(/^\[/, "");
   const rest = foldName(open.slice(0, id.length)) === foldName(id) ? open.slice(id.length) : "";

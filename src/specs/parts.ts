@@ -1,6 +1,6 @@
 import { clipped, oneLine } from "../base/text.js";
 import type { Block, Document, Heading } from "./document.js";
-import { textOfLines, trimmed } from "./document.js";
+import { trimmed } from "./document.js";
 
 /** A section or a passage of a document, with its place there. */
 export interface Part {
@@ -20,17 +20,6 @@ export type Range = Block & { readonly heading?: Heading };
 
 const OPENER_LENGTH = 60;
 
-/**
- * The H1 that is the document's title. Where H1s are the sections, as in many RFCs, the first is the title only if
- * nothing comes before it.
- */
-export function titleHeading(document: Document): Heading | undefined {
-  const [first, ...others] = document.headings;
-  if (first?.level !== 1) return undefined;
-  const before = textOfLines(document, { start: 0, end: first.start });
-  return others.some(({ level }) => level === 1) && before !== "" && !before.endsWith("-->") ? undefined : first;
-}
-
 /** The text before the first of the headings, then each heading's. */
 export function rangesOf(headings: readonly Heading[], whole: Block): Range[] {
   const starts = [{ start: whole.start }, ...headings.map((heading) => ({ start: heading.end, heading }))];
@@ -39,7 +28,7 @@ export function rangesOf(headings: readonly Heading[], whole: Block): Range[] {
 
 /** For each line, the headings that it is under, the title aside. A heading's own line is not under it. */
 function headingsAbove(document: Document): (readonly Heading[])[] {
-  const title = titleHeading(document);
+  const title = document.title;
   const above = new Array<readonly Heading[]>(document.lines.length + 1).fill([]);
   let open: readonly Heading[] = [];
   for (const { heading, start, end } of rangesOf(document.headings, { start: 0, end: above.length })) {

@@ -3,7 +3,7 @@ import { isMarkdown } from "../base/names.js";
 import type { Block, Document } from "./document.js";
 import { documentOf, sizerOf, trimmed } from "./document.js";
 import type { Part } from "./parts.js";
-import { hasText, partMaker, rangesOf, titleHeading } from "./parts.js";
+import { hasText, partMaker, rangesOf } from "./parts.js";
 import { ruleIdOf } from "./rule-id.js";
 import type { SpecFile } from "./spec.js";
 
@@ -26,12 +26,12 @@ function nextCut(document: Document, { start, end }: Block, sizeOf: ReturnType<t
 }
 
 function cutPassages(document: Document, firstName: string, forced: readonly number[]): Part[] {
-  const [sizeOf, partOf, title] = [sizerOf(document), partMaker(document), titleHeading(document)];
+  const [sizeOf, partOf, title] = [sizerOf(document), partMaker(document), document.title];
   const passages: Part[] = [];
   let rule_id = firstName;
   for (const range of rangesOf(document.headings, { start: 0, end: document.lines.length })) {
-    let heading = range.heading === title ? undefined : range.heading;
-    if (heading && heading.level <= 2) rule_id = ruleIdOf(heading.text);
+    let heading = range.heading === title && !title?.isExtra ? undefined : range.heading;
+    if (heading && heading !== title && heading.level <= 2) rule_id = ruleIdOf(heading.text);
     const level = heading?.level ?? 2;
     for (let start = range.start; heading || start < range.end; heading = undefined) {
       const first = trimmed(document, { start, end: range.end }).start;

@@ -33,15 +33,6 @@ export function wordsOf(text: string): string {
     .trim();
 }
 
-/** Letters and digits alone, so that a slug, odd spaces and letter case make no difference. */
-export function slugKey(text: string): string {
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/(?<=\d)\.(?=\d)/g, "")
-    .replace(/[^\p{L}\p{N}]+/gu, "");
-}
-
 /** What a place may be called: its words, and the same less their numbering or a prefix such as `Requirement:`. */
 export function namesOf({ kind, words, number }: Place): string[] {
   if (kind !== "heading") return number ? [`${number}. ${words}`, words] : [words];

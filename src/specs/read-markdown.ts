@@ -1,6 +1,6 @@
 import MarkdownIt, { type Env, type Token } from "markdown-it";
-import { toList } from "../base/data.js";
-import type { Block, Document, Heading, ListItem } from "./document.js";
+import { lazily, toList } from "../base/data.js";
+import type { Block, Document, Heading, ListItem, WrittenLink } from "./document.js";
 
 const parser = MarkdownIt({ html: true });
 
@@ -37,27 +37,59 @@ function seamsOf(tokens: readonly Token[], lines: readonly string[]) {
   return { seams, opened };
 }
 
-function linksIn(prose: readonly string[], env: Env): string[] {
+const WIKI = /(#?)\[\[(file:)?([^[\]|\n]{1,300}?)\\?(?:\|[^[\]\n]{0,300})?\]\]/g;
+/** As mdBook, MkDocs and Jekyll write one. */
+const INCLUDE = /(?:\{\{#include|--8<--|\{%-? ?include(?:_relative|-markdown)?) +["']?([^\s"'{}:]{1,300})/g;
+const HREF = /^<a\s[^>]*?href=["']?([^\s"'>]+)/i;
+
+function linksAmong(inline: readonly Token[]): WrittenLink[] {
+  // What is in a code span is shown, and not followed.
+  const text = inline.map(({ type, content }) => (type.startsWith("text") ? content : "\n")).join("");
+  const hrefOf = (token: Token) =>
+    token.type === "link_open" ? token.attrGet("href") : token.type === "html_inline" && HREF.exec(token.content)?.[1];
+  return [
+    ...inline.flatMap((token): WrittenLink[] => (hrefOf(token) ? [{ target: `${hrefOf(token)}`, form: "link" }] : [])),
+    ...Array.from(
+      text.matchAll(WIKI),
+      ([, mark, file, target = ""]): WrittenLink => ({
+        target: target.trim(),
+        form: mark && file ? "include" : "wiki",
+      }),
+    ),
+    ...Array.from(text.matchAll(INCLUDE), ([, target = ""]): WrittenLink => ({ target, form: "include" })),
+  ];
+}
+
+const MAY_LINK = /\]|<a\s|include|--8<--/i;
+
+function linksIn(prose: readonly string[], env: Env): WrittenLink[] {
   // In pieces, because a block of megabytes would fill the memory with its tokens.
   return prose
-    .flatMap((block) => (block.includes("]") && block.match(/.{1,100000}/gs)) || [])
+    .flatMap((block) => (MAY_LINK.test(block) && block.match(/.{1,100000}/gs)) || [])
     .flatMap((text) => {
       const inline: Token[] = [];
-      if (text.includes("]")) parser.inline.parse(text, parser, env, inline);
-      return inline.flatMap((token) =>
-        token.type === "link_open" ? parser.normalizeLinkText(`${token.attrGet("href")}`) : [],
-      );
+      if (MAY_LINK.test(text)) parser.inline.parse(text, parser, env, inline);
+      return linksAmong(inline);
     });
+}
+
+/** A space that was pasted from a page, or typed in full width, is meant as one where it sets off a list's mark or a `#`. */
+function withPlainSpaces(markdown: string): string {
+  if (!/[\u00a0\u2002-\u200a\u202f\u3000]/.test(markdown)) return markdown;
+  return markdown.replace(/^[\p{Zs}\t]{0,80}(?:[-+*]|\d{1,9}[.)]|#{1,6})\p{Zs}/gmu, (start) =>
+    start.replace(/\u3000(?=.*\S)/g, "  ").replace(/\p{Zs}/gu, " "),
+  );
 }
 
 export function readMarkdown(markdown: string): Document {
   const [tokens, env, lines] = [[] as Token[], {}, markdown.split("\n")];
-  parser.block.parse(markdown, parser, env, tokens);
+  parser.block.parse(withPlainSpaces(markdown), parser, env, tokens);
   const [headings, listItems] = [[] as Heading[], [] as ListItem[]];
   const [paragraphs, tables] = [[] as Block[], [] as Block[]];
   const [cuts, prose] = [new Set<number>(), [] as string[]];
   tokens.forEach(({ type, tag, map, level, content, info }, index) => {
     if (type === "inline") prose.push(content);
+    if (type === "html_block" && !/^\s*<(?:!--|pre|script|style)/i.test(content)) prose.push(content);
     if (!map) return;
     const [start, end] = map;
     if (level === 0 || (level === 1 && type === "list_item_open")) cuts.add(start);
@@ -82,6 +114,6 @@ export function readMarkdown(markdown: string): Document {
     ...toList(opened.find(({ start, end }) => start <= line && line < end)?.opener),
     ...listItems.filter(({ start, end }) => start < line && line < end).map(({ text }) => text),
   ];
-  const links = () => linksIn(prose, env);
+  const links = lazily(() => linksIn(prose, env));
   return { lines, headings, cuts: [...cuts], seams, listItems, paragraphs, tables, prose, openersOf, links };
 }

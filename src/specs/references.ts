@@ -72,6 +72,7 @@ function readersOf({ numbered, named, sectionWord }: ReferenceForms): Reader[] {
     [/[a-z][a-z\d+.-]{1,20}:\/\/\S+/gi, () => []],
     [pattern(String.raw`(?<=\[(?:Source|Ref|出典):[^\]\n]{0,300})(${PATH})\x60?\s?#([^\]\n,;#\x60]+)`), anchored],
     [pattern(String.raw`(${PATH})#([^\s\])>\x60"',;、。]+)`), anchored],
+    [/\[\[(?!file:)([^[\]|#\n]{1,200})#([^[\]|\n]{1,200})/g, anchored],
     [/\]\(()#([^\s)]+)\)/g, anchored],
     [
       pattern(String.raw`${section}\s+(?:of|in)\s+[\x60[]?${spec}`),
@@ -105,7 +106,10 @@ function readersOf({ numbered, named, sectionWord }: ReferenceForms): Reader[] {
           .map((number) => `${prefix}${`${number}`.padStart(first.length, "0")}`)
           .map((id) => ({ written: id, id })),
     ],
-    [pattern(String.raw`(?<![A-Za-z\d-])${ID}(?![A-Za-z\d])`), ([id]) => [{ written: id, id }]],
+    [
+      pattern(String.raw`(?<![A-Za-z\d-])(?:${ID}|[A-Za-z]{2,8}-\d{1,6}[a-z]?)(?![A-Za-z\d])`),
+      ([id]) => [{ written: id, id }],
+    ],
   ];
 }
 

@@ -5,12 +5,17 @@ import { isMarkdown } from "../base/names.js";
 import { cleanText } from "../base/text.js";
 import { readBytes } from "../files/read.js";
 import { headOf, splitFrontMatter } from "./front-matter.js";
+import { isOwnOutput } from "./own-output.js";
 
 /** A file that has been read, and not yet parsed. */
 export interface SpecFile {
   /** From the project root, with `/`. */
   readonly file: string;
   readonly meta: DataMap;
+  /** Why its front matter gave no fields. */
+  readonly fault?: string;
+  /** It is an earlier result of ours. */
+  readonly isOutput?: boolean;
   /** The whole file. It stays in bytes, because most specs are only ever searched. */
   readonly bytes: Buffer;
 }
@@ -24,8 +29,15 @@ export function markdownOf({ bytes, file }: Pick<SpecFile, "bytes" | "file">) {
   return splitFrontMatter(cleanText(bytes.toString()), file);
 }
 
+export function specFileOf(file: string, bytes: Buffer): SpecFile {
+  const { meta, fault } = isMarkdown(file)
+    ? markdownOf({ bytes: headOf(bytes), file })
+    : { meta: {}, fault: undefined };
+  return { file, bytes, meta, fault, isOutput: isOwnOutput(bytes) };
+}
+
 export function readSpecFile(root: string, file: string): SpecFile {
-  const bytes = readBytes(resolve(root, file), file, "file");
+  const bytes = readBytes(resolve(root, file), file, "file", "spec");
   if (bytes.length > 100_000) enforce("lines", bytes.toString("latin1").split(/\r\n?|\n/, 100_002).length - 1, file);
-  return { file, bytes, meta: isMarkdown(file) ? markdownOf({ bytes: headOf(bytes), file }).meta : {} };
+  return specFileOf(file, bytes);
 }

@@ -1,7 +1,7 @@
 import type { Block, Document } from "./document.js";
 import { sizerOf } from "./document.js";
 import type { Part, Range } from "./parts.js";
-import { hasText, partMaker, rangesOf, titleHeading } from "./parts.js";
+import { hasText, partMaker, rangesOf } from "./parts.js";
 import { ruleIdOf } from "./rule-id.js";
 
 const MOST_BYTES = 4096;
@@ -39,13 +39,13 @@ export function splitSections(document: Document): Part[] {
     );
   };
 
-  const title = titleHeading(document);
+  const title = document.title;
   const tops = document.headings.filter(({ level }) => level <= 2);
   return rangesOf(tops, { start: 0, end: document.lines.length })
     .flatMap((range) =>
       range.heading && range.heading !== title
         ? split(ruleIdOf(range.heading.text), range, 2)
-        : split("preamble", { start: range.start, end: range.end }, 2),
+        : split("preamble", { ...range, heading: title?.isExtra ? range.heading : undefined }, 2),
     )
     .filter(hasText);
 }

@@ -2,7 +2,6 @@
 
 import type { Block } from "./document.js";
 import { documentOf, holds, overlaps, textOfLines } from "./document.js";
-import { titleHeading } from "./parts.js";
 import type { Place } from "./places.js";
 import { placesOf } from "./places.js";
 import { ruleIdOf } from "./rule-id.js";
@@ -60,7 +59,7 @@ function numberedSubtasks(spec: Spec, task: Place): Place[] {
 
 /** What a task is a subtask of, by number or by nesting, the nearest first. The title is none. */
 export function parentsOf({ spec, place }: Task): Place[] {
-  const title = titleHeading(documentOf(spec));
+  const title = documentOf(spec).title;
   const earlier = placesOf(spec).filter(
     (other) =>
       other.start < place.start && (other.box !== undefined || other.kind === "heading" || other.kind === place.kind),

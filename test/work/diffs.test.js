@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { cli, cliError, cliJson, folder, succeed, write } from "../helpers/index.js";
 
 const cwd = folder({
-  "specs/fares.md": "# Fares\n\n## Children\n\nA child fare MUST be half.\n\n## Seats\n\nForty of them.\n",
+  "specs/ferry.md": "# Ferry\n\n## Children\n\nA child fare MUST be half.\n\n## Seats\n\nForty of them.\n",
   "fare.js": "const childFare = adultFare / 2;\n",
   "old name.js": "let same;\n",
   "package-lock.json": "{}\n",

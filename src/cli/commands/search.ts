@@ -1,3 +1,5 @@
+import { printable } from "../../base/text.js";
+import type { SecretsMode } from "../../graph/settings.js";
 import { passageText } from "../../project/passage-view.js";
 import { searchSpecs } from "../../project/search.js";
 import type { Result, Shell } from "../shell.js";
@@ -7,10 +9,14 @@ export async function search({
   args,
   flags,
   open,
-}: Shell<{ diff?: string; in?: string[]; limit?: number }>): Promise<Result> {
+}: Shell<{ diff?: string; in?: string[]; limit?: number; secrets?: SecretsMode }>): Promise<Result> {
   const workspace = await open();
   const diff = flags.diff === undefined ? undefined : await readArgument(flags.diff, "json");
   const query = args.length > 0 ? args.join(" ") : [];
-  const result = searchSpecs(query, { diff, in: flags.in, limit: flags.limit }, await workspace.specSettings());
-  return { json: result, text: () => result.hits.map(passageText).join("\n") };
+  const result = await searchSpecs(
+    query,
+    { diff, in: flags.in, limit: flags.limit, secrets: flags.secrets },
+    await workspace.specSettings(),
+  );
+  return { json: result, text: () => printable(result.hits.map(passageText).join("\n")) };
 }

@@ -1,5 +1,5 @@
 name: adr.body
-version: "1.0.0"
+version: "1.0.1"
 description: Write the ADR itself, in Markdown
 needs_context: false
 params: { temperature: 0.6, max_output_tokens: 6000 }

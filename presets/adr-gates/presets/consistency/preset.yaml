@@ -1,5 +1,5 @@
 name: adr.consistency
-version: "1.0.0"
+version: "1.0.1"
 description: Check a draft against the existing ADRs, which are its context
 ordering:
   prefer: ["decision*", "決定*", consequences]

@@ -1,5 +1,5 @@
 name: adr.cross-validation
-version: "1.0.0"
+version: "1.0.1"
 description: Check whether findings undermine the scores that the decision rests on
 needs_context: false
 params: { temperature: 0, max_output_tokens: 4000 }

@@ -1,5 +1,5 @@
 name: adr.devils-advocate
-version: "1.0.0"
+version: "1.0.1"
 description: Argue against a draft from three viewpoints
 needs_context: false
 params: { temperature: 0.7, max_output_tokens: 3000 }

@@ -1,5 +1,5 @@
 name: adr.judge
-version: "1.0.0"
+version: "1.0.1"
 description: Merge two lists of findings, and say what to do about each
 needs_context: false
 params: { temperature: 0, max_output_tokens: 4000 }

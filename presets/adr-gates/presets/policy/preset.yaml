@@ -1,5 +1,5 @@
 name: adr.policy
-version: "1.0.0"
+version: "1.0.1"
 description: Check a draft against the organisation's written policy
 needs_context: false
 params: { temperature: 0, max_output_tokens: 3000 }

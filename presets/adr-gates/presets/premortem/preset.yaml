@@ -1,5 +1,5 @@
 name: adr.premortem
-version: "1.0.0"
+version: "1.0.1"
 description: Imagine that the decision has failed six months on, and say how
 needs_context: false
 params: { temperature: 0.7, max_output_tokens: 3000 }

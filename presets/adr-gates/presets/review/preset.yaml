@@ -1,5 +1,5 @@
 name: adr.review
-version: "1.0.0"
+version: "1.0.1"
 description: Annotate an ADR as one reviewer would
 needs_context: false
 params: { temperature: 0.4, max_output_tokens: 3000 }

@@ -1,5 +1,5 @@
 name: adr.scoring
-version: "1.0.0"
+version: "1.0.1"
 description: Score an ADR on ten criteria against its mode's threshold
 needs_context: false
 params: { temperature: 0.4, max_output_tokens: 4000, samples: 5 }

@@ -1,5 +1,5 @@
 name: adr.triage
-version: "1.0.0"
+version: "1.0.1"
 description: Decide whether a draft deserves an ADR, and how much review it needs
 needs_context: false
 params: { temperature: 0, max_output_tokens: 1000 }

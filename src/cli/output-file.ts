@@ -1,0 +1,19 @@
+import { readFileSync } from "node:fs";
+import { IoriPromptError, lines } from "../base/error.js";
+import type { Use } from "../files/reads.js";
+import { writeWhole } from "../files/write.js";
+import { isOwnOutput } from "../specs/own-output.js";
+
+const firstLine = (text: string) => text.trimStart().split("\n", 1)[0];
+
+/** Writes a result, unless that would destroy a file that the run read. An earlier result may be replaced. */
+export function writeResult(path: string, text: string, use: Use | undefined): void {
+  const bytes = use === "spec" ? readFileSync(path) : undefined;
+  // A preset with frames of its own leaves no mark of ours, but it starts each prompt alike.
+  const isEarlierResult = bytes && (isOwnOutput(bytes) || ["", firstLine(text)].includes(firstLine(bytes.toString())));
+  if (use && !isEarlierResult) {
+    const hint = "Choose another name, or delete the file first.";
+    throw new IoriPromptError("FILE_UNWRITABLE", lines(`--output would overwrite ${path}, which this run read`, hint));
+  }
+  writeWhole(path, text);
+}
