@@ -61,8 +61,8 @@ test("selection is pure, and knows neither files nor presets", () => {
 
 test("what a via means is decided in its table, and not where it is compared", () => {
   const comparing = sources.filter((file) => /\bvia [!=]== "/.test(textOf(file)));
-  // The first gives a bundle's defaults, and the second tells a written link from one in front matter.
-  expect(comparing.sort()).toEqual(["contracts/read-context.ts", "graph/links.ts"]);
+  // That one gives a bundle's defaults.
+  expect(comparing).toEqual(["contracts/read-context.ts"]);
 });
 
 test.each([

@@ -16,6 +16,8 @@ import { isTerminal, readStandardInput, STANDARD_INPUT } from "./streams.js";
 export interface ContextFlags {
   query?: string[];
   diff?: string;
+  next?: boolean;
+  withCode?: boolean;
   depth?: number;
   radius?: number;
   roles?: string[];
@@ -39,8 +41,8 @@ export interface PromptFlags extends ContextFlags {
 }
 
 /** False where the context must come from a ContextBundle. */
-export const namesWork = (seeds: readonly string[], { query, diff }: ContextFlags): boolean =>
-  seeds.length > 0 || query !== undefined || diff !== undefined;
+export const namesWork = (seeds: readonly string[], { query, diff, next }: ContextFlags): boolean =>
+  seeds.length > 0 || query !== undefined || diff !== undefined || next === true;
 
 export async function contextOptionsOf({
   query,
@@ -51,6 +53,8 @@ export async function contextOptionsOf({
   sections,
   always,
   attach = [],
+  next,
+  withCode,
   secrets,
 }: ContextFlags) {
   const attachments = attach.map(async (path) =>
@@ -63,6 +67,8 @@ export async function contextOptionsOf({
     roles,
     sections,
     always,
+    next,
+    withCode,
     secrets,
     attach: await Promise.all(attachments),
   } satisfies ContextOptions;
@@ -87,11 +93,13 @@ async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspa
     throw new IoriPromptError("USAGE", "give seeds, --query and --diff, or else --context, not both");
   if (namesWork(args, flags)) return readContext(await workspace.context(args, await contextOptionsOf(flags)));
 
-  const idle = (["depth", "radius", "roles", "sections", "always"] as const).find((name) => flags[name] !== undefined);
+  const idle = (["depth", "radius", "roles", "sections", "always", "withCode"] as const).find(
+    (name) => flags[name] !== undefined,
+  );
   if (idle)
     throw new IoriPromptError(
       "USAGE",
-      `--${idle} needs a seed: it has no effect on a ContextBundle that is already made`,
+      `--${idle.replace("C", "-c")} needs a seed: it has no effect on a ContextBundle that is already made`,
     );
   const source = flags.context ?? (needsContext ? "-" : undefined);
   if (source && flags.context === undefined && isTerminal(0)) throw new HelpWanted();

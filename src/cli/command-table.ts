@@ -27,6 +27,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     examples: [
       "prompt IF-200 --max-tokens 8000",
       "prompt 'tasks.md#T003' --language ja",
+      "prompt --next --with-code",
       "prompt --query 'how long is a code valid?'",
       "git diff | iori-prompt prompt --diff -",
       "prompt --format json < context.json",
@@ -49,6 +50,27 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     examples: ["explain IF-200 --max-tokens 8000", "explain IF-200 --format html --output explain.html"],
     options: PROMPT_OPTIONS,
     load: async () => (await import("./commands/explain.js")).explain,
+  },
+  tasks: {
+    about: "list the tasks, with each feature's progress",
+    args: "[SEED]",
+    examples: ["tasks --open", "tasks specs/001-pickup"],
+    options: { open: { about: "only those that are not done" }, ...SECRETS_OPTIONS },
+    load: async () => (await import("./commands/browse.js")).tasks,
+  },
+  list: {
+    about: "list the specs, the live ones first",
+    args: "[SEED]",
+    examples: ["list", "list specs/interfaces"],
+    options: SECRETS_OPTIONS,
+    load: async () => (await import("./commands/browse.js")).list,
+  },
+  show: {
+    about: "print a spec, one of its sections or tasks, or some of its lines",
+    args: "TARGET",
+    examples: ["show 'IF-200#Errors'", "show specs/tasks.md:5-9", "show IF-200 --outline"],
+    options: { outline: { about: "only the headings, with their lines" }, ...SECRETS_OPTIONS },
+    load: async () => (await import("./commands/browse.js")).show,
   },
   search: {
     about: "find the passages that answer some words, or that a diff has to do with",
@@ -74,9 +96,9 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/presets.js")).presets,
   },
   init: {
-    about: "write a starting point: config, preset NAME or pack DIR",
+    about: "write a starting point: config, preset NAME, pack DIR or agent CLIENT",
     args: "[WHAT] [NAME]",
-    examples: ["init config", "init preset team.api", "init pack iori-preset-acme"],
+    examples: ["init config", "init preset team.api", "init pack iori-preset-acme", "init agent claude"],
     load: async () => (await import("./commands/init.js")).init,
   },
   validate: {
@@ -137,7 +159,10 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   mcp: {
     about: "serve presets and specs to an MCP client, on standard input and output",
     examples: ["mcp --root my-project"],
-    options: STORE_OPTIONS,
+    options: {
+      "find-root": { about: "for a client that may start it in a subfolder: look upward for the project" },
+      ...STORE_OPTIONS,
+    },
     load: async () => (await import("./commands/mcp.js")).mcp,
   },
 };

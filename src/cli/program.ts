@@ -2,7 +2,6 @@ import { own } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
 import { VERSION } from "../base/version.js";
-import { watchReadsOf } from "../files/reads.js";
 import { flagsOf, splitArguments } from "./arguments.js";
 import { COMMANDS, commandsUnder } from "./command-table.js";
 import { createShell, HelpWanted, type Shell } from "./shell.js";
@@ -28,14 +27,17 @@ export async function run(argv: string[]): Promise<number> {
   const { given, words } = splitArguments(argv);
   if (given.version) return print(`${VERSION}\n`).then(() => 0);
   if (words[0] === "help") return showHelp(nameIn(words.slice(1)), true);
+  if (argv.length === 0 && isTerminal(1)) {
+    const { overview } = await import("./overview.js");
+    return print(await overview(createShell([], { format: "table", quiet: true }))).then(() => 0);
+  }
   const name = nameIn(words);
   const command = own(COMMANDS, name);
   if (given.help || !command) return showHelp(name, "help" in given);
 
   const args = words.slice(name.split(" ").length);
   const flags = flagsOf(name, command, args, given);
-  const file = flags.output === "-" ? undefined : flags.output;
-  const useOfFile = file ? watchReadsOf(file) : undefined;
+  const write = flags.output && flags.output !== "-" && (await import("./output-file.js")).outputFile(flags.output);
   const work = await command.load();
   const result = await work(createShell(args, flags) as Shell<never>).catch((error) => {
     if (!(error instanceof HelpWanted)) throw error;
@@ -45,7 +47,7 @@ export async function run(argv: string[]): Promise<number> {
   const { json, text, failed } = result;
   if (!text && json === undefined) return 0;
   const output = text && flags.format !== "json" ? text() : `${JSON.stringify(json, null, 2)}\n`;
-  if (file) (await import("./output-file.js")).writeResult(file, output, useOfFile?.());
+  if (write) write(output);
   else await print(isTerminal(1) && !output.endsWith("\n") ? `${output}\n` : output);
   if (flags.output && flags.verbose) tell(`wrote ${flags.output}`);
   return failed ? 3 : 0;

@@ -38,12 +38,13 @@ export class HelpWanted extends Error {}
 export function createShell(args: readonly string[], flags: CommonFlags): Shell {
   const warn = (message: string) => void (flags.quiet || tell(`warning: ${message}`));
   const { config, root, store, verbose } = flags;
+  const onNotice = (message: string) => void (flags.quiet || tell(message));
   const onDecision = verbose ? tell : undefined;
   return {
     args,
     flags,
     warn,
-    open: (options) => openWorkspace({ config, root, store, onWarning: warn, onDecision, ...options }),
+    open: (options) => openWorkspace({ config, root, store, onWarning: warn, onNotice, onDecision, ...options }),
   };
 }
 

@@ -23,7 +23,7 @@ function bytesOf(path: string): Buffer {
 }
 
 /** Git takes such a file as bytes, so a comment in another encoding must not cost its rules. Empty if there is none. */
-export const gitText = (path: string): string => cleanText(bytesOf(path).toString());
+export const textIfAny = (path: string): string => cleanText(bytesOf(path).toString());
 
 /** An entry of the index is its path's length in twelve bits, the path, and a NUL. Format 4 packs paths, and is not read. */
 function isInIndex(index: Buffer, path: string): boolean {
@@ -37,18 +37,18 @@ function isInIndex(index: Buffer, path: string): boolean {
 
 export function repositoryAt(top: string): Repository {
   // In a worktree or a submodule, `.git` is a file that says where the folder is.
-  const own = resolve(top, /^gitdir: (.*)/.exec(gitText(join(top, ".git")))?.[1] ?? ".git");
-  const shared = resolve(own, gitText(join(own, "commondir")).trim());
+  const own = resolve(top, /^gitdir: (.*)/.exec(textIfAny(join(top, ".git")))?.[1] ?? ".git");
+  const shared = resolve(own, textIfAny(join(own, "commondir")).trim());
   const userFolder = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git");
   const config = [join(userFolder, "config"), join(homedir(), ".gitconfig"), join(shared, "config")]
-    .map(gitText)
+    .map(textIfAny)
     .join("\n");
   const setting = (key: string) =>
     [...config.matchAll(new RegExp(`^\\s*${key}\\s*=\\s*"?(.*?)"?\\s*$`, "gim"))].at(-1)?.[1];
   const userList = setting("excludesFile")?.replace(/^~(?=\/)/, homedir()) ?? join(userFolder, "ignore");
   const index = lazily(() => bytesOf(join(own, "index")));
   return {
-    excludes: [resolve(top, userList), join(shared, "info/exclude")].map(gitText).join("\n"),
+    excludes: [resolve(top, userList), join(shared, "info/exclude")].map(textIfAny).join("\n"),
     ignoresCase: setting("ignoreCase") === "true",
     tracks: (path) => isInIndex(index(), path),
   };

@@ -2,7 +2,7 @@ import { basename, dirname, join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { lazily, remember } from "../base/data.js";
 import type { Repository } from "./git.js";
-import { gitText, repositoryAt } from "./git.js";
+import { repositoryAt, textIfAny } from "./git.js";
 import { isInside, statOf, upward } from "./paths.js";
 
 /** Whether git ignores a file or a folder, by its absolute path. */
@@ -85,7 +85,7 @@ export function ignoreJudge(root: string): IsIgnored {
       const state = inherited(folder);
       const own = state.isIgnored
         ? []
-        : listOfRules(gitText(join(folder, ".gitignore")), state.prefix, state.repository);
+        : listOfRules(textIfAny(join(folder, ".gitignore")), state.prefix, state.repository);
       return own.length > 0 ? { ...state, lists: [...own, ...state.lists] } : state;
     });
 

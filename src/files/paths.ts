@@ -59,3 +59,7 @@ export function realPathOf(path: string): string | undefined {
     return undefined;
   }
 }
+
+/** Changes whenever a file is saved, or an entry of a folder comes or goes. */
+export const stampOf = (stat: Stats | undefined): string =>
+  stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : "";

@@ -61,6 +61,8 @@ export interface Conventions extends ReadingOrder, TaskForms, ReferenceForms {
   readonly secondaryHeadings: RegExp;
   /** Boxes under these are criteria, and no tasks. */
   readonly criteriaHeadings: RegExp;
+  /** Boxes under these, or in a file of such a name, are tasks. */
+  readonly taskHeadings: RegExp;
   readonly normativeWords: RegExp;
 }
 
@@ -158,6 +160,7 @@ export const CONVENTIONS: Conventions = {
   secondaryHeadings:
     /^(?:preamble|overview|introduction|llm_brief|概要|はじめに|motivation|rationale|background|背景)$/,
   criteriaHeadings: /acceptance|criteria|definition_of_done|受け?入れ?|完了条件$/,
+  taskHeadings: /^(?:.*tasks|todo|implementation_plan|.*タスク(?:一覧)?|実装計画)$/,
   normativeWords: /\b(?:must|shall)\b|なければならない|てはならない|すること|しないこと|必須|禁止/i,
 
   taskLabel: /^(?:T-?\d|(?:sub)?task|タスク)/i,

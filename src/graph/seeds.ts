@@ -93,9 +93,9 @@ function notFound(tree: Tree, seed: string): IoriPromptError {
 
 function matchOf(tree: Tree, seed: string): string {
   // A live spec wins over its deltas, and those over their archived copies and over templates.
-  const { archives, changes, boilerplate } = tree.settings.conventions;
+  const { archives, delta, boilerplate } = tree.settings.conventions;
   const lifeOf = (path: string) =>
-    pathMatcher(archives)(path) || pathMatcher(boilerplate)(path) ? 0 : pathMatcher(changes)(path) ? 1 : 2;
+    pathMatcher(archives)(path) || pathMatcher(boilerplate)(path) ? 0 : delta.path.test(path) ? 1 : 2;
   const matches = highest(matchesOf(tree, seed), lifeOf);
   const [match, ...others] = matches;
   if (match === undefined) throw notFound(tree, seed);

@@ -1,3 +1,4 @@
+import type { OnWarning } from "../base/error.js";
 import type { Reach, SpecRoot } from "../files/reach.js";
 import type { FileCache } from "../specs/file-cache.js";
 import type { SpecFile } from "../specs/spec.js";
@@ -18,6 +19,8 @@ export interface SpecSettings extends Reach {
   /** Absolute. */
   readonly sectionSchema?: string;
   readonly conventions: Conventions;
+  /** Says what was chosen for the user. */
+  readonly tell: OnWarning;
   /** What to do with keys and passwords. */
   readonly secrets: SecretsMode;
   /** The files that are read with theirs masked, in the place of what is on the disk. */

@@ -1,15 +1,18 @@
 import type { CompleteRequest, CompleteResult, GetPromptResult, Prompt } from "@modelcontextprotocol/server";
-import { type JsonSchema, own, present, toList } from "../base/data.js";
-import { IoriPromptError } from "../base/error.js";
+import { type JsonSchema, lazily, own, present, toList } from "../base/data.js";
+import { attempt, IoriPromptError } from "../base/error.js";
 import { foldName } from "../base/names.js";
 import { toText } from "../bundle/to-text.js";
 import { readContext } from "../contracts/read-context.js";
+import { resolveSeed } from "../graph/seeds.js";
 import { readTree } from "../graph/tree.js";
+import { findTag } from "../presets/language.js";
 import { inputContract, type ResolvedPreset } from "../presets/resolve.js";
 import type { Workspace } from "../project/workspace.js";
 import { inputsFromText, propertiesOf } from "../schema/inputs.js";
-import type { Environment } from "../templates/environment.js";
+import { WORK } from "../select/work.js";
 import { inputsRead } from "../templates/inputs.js";
+import type { Serving } from "./tool-spec.js";
 
 /** The seeds come first, and commas part them, for a client that passes arguments by position and splits on spaces. */
 const COMMON: Readonly<Record<string, string>> = {
@@ -18,6 +21,43 @@ const COMMON: Readonly<Record<string, string>> = {
   instruction: "Text to end the prompt with",
   max_tokens: "The budget for the whole prompt",
 };
+
+const QUESTION = { query: "The question" };
+
+/** A preset that answers takes its question first. */
+const commonOf = ({ layers }: ResolvedPreset) =>
+  layers.some(({ name }) => name === WORK.question.preset) ? { ...QUESTION, ...COMMON } : COMMON;
+
+/**
+ * A client that splits on spaces hands `A B ja` over as seeds, language and instruction. So each value after the seeds
+ * that is a seed too joins them, and the rest move up.
+ */
+async function withSeedsGathered(args: Record<string, string>, preset: ResolvedPreset, workspace: Workspace) {
+  const parted = (text: string, mark: RegExp) =>
+    text
+      .split(mark)
+      .map((seed) => seed.trim())
+      .filter(Boolean);
+  const settings = { ...(await workspace.specSettings()), warn: () => {} };
+  const tree = lazily(() => readTree(settings));
+  const isSpec = (seed: string) =>
+    attempt(
+      () => resolveSeed(tree(), seed),
+      () => {},
+    ) !== undefined;
+  const isLanguage = (value: string) =>
+    /^[a-z]{2,3}(?:[-_][a-z]{2,4})?$/i.test(value) && (!preset.languages || findTag(preset.languages, value));
+
+  const later = Object.keys(COMMON).slice(1);
+  const values = later.map((name) => args[name] ?? "");
+  let text = args.seeds ?? "";
+  while (values[0] && !isLanguage(values[0]) && parted(values[0], /,/).every(isSpec)) text += `,${values.shift()}`;
+  const seeds = parted(text, /,/).flatMap((seed) =>
+    /\s/.test(seed) && !isSpec(seed) && parted(seed, /\s/).every(isSpec) ? parted(seed, /\s/) : seed,
+  );
+  const [language, instruction, budget] = values.map((value) => value || undefined);
+  return { seeds, language, instruction, budget };
+}
 
 /** A preset's own inputs. One that has the name of a common argument takes its place. */
 function inputsOf(preset: ResolvedPreset): Record<string, JsonSchema | undefined> {
@@ -35,7 +75,7 @@ export function listPrompts({ registry }: Workspace): Prompt[] {
       toList(preset.inputSchema?.required).includes(name) &&
       !Object.hasOwn(preset.inputs, name) &&
       inputs[name]?.default === undefined;
-    const common = Object.entries(COMMON).filter(([name]) => !Object.hasOwn(inputs, name));
+    const common = Object.entries(commonOf(preset)).filter(([name]) => !Object.hasOwn(inputs, name));
     return {
       name: preset.name,
       description: preset.description,
@@ -43,7 +83,7 @@ export function listPrompts({ registry }: Workspace): Prompt[] {
         ...common.map(([name, description]) => ({
           name,
           description,
-          required: name === "seeds" && preset.needsContext,
+          required: name === common[0]?.[0] && (name === "query" || (name === "seeds" && preset.needsContext)),
         })),
         ...Object.entries(inputs).map(([name, schema]) => ({
           name,
@@ -56,26 +96,24 @@ export function listPrompts({ registry }: Workspace): Prompt[] {
 }
 
 export async function getPrompt(
-  workspace: Workspace,
+  { workspace, environment }: Serving,
   name: string,
   args: Record<string, string>,
-  environment: Environment,
 ): Promise<GetPromptResult> {
   const preset = await workspace.preset(name);
   const inputs = inputsOf(preset);
   // A client sends the fields that its user left blank.
   const given = Object.entries(args).filter(([, value]) => value !== "");
-  const isCommon = ([key]: [string, string]) => Object.hasOwn(COMMON, key) && !Object.hasOwn(inputs, key);
-  const { seeds = "", language, instruction, max_tokens: budget } = Object.fromEntries(given.filter(isCommon));
-  const names = seeds
-    .split(",")
-    .map((seed) => seed.trim())
-    .filter(Boolean);
-  if (names.length === 0 && preset.needsContext) throw new IoriPromptError("USAGE", `the prompt ${name} needs seeds`);
+  const isCommon = ([key]: [string, string]) => Object.hasOwn(commonOf(preset), key) && !Object.hasOwn(inputs, key);
+  const { query, ...common } = Object.fromEntries(given.filter(isCommon));
+  const { seeds, language, instruction, budget } = await withSeedsGathered(common, preset, workspace);
+  const hasWork = seeds.length > 0 || query !== undefined;
+  if (!hasWork && preset.needsContext)
+    throw new IoriPromptError("USAGE", `the prompt ${name} needs ${"query" in commonOf(preset) ? "a query" : "seeds"}`);
   if (budget !== undefined && !/^\d+$/.test(budget))
     throw new IoriPromptError("USAGE", `max_tokens must be a whole number, not "${budget}"`);
 
-  const { bundle } = await workspace.build(names.length > 0 ? readContext(await workspace.context(names)) : null, {
+  const { bundle } = await workspace.build(hasWork ? readContext(await workspace.context(seeds, { query })) : null, {
     preset,
     language,
     extraInstruction: instruction,

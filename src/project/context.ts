@@ -1,5 +1,6 @@
 import { sumOf } from "../base/data.js";
-import { IoriPromptError } from "../base/error.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { clipped } from "../base/text.js";
 import { expectBudget } from "../bundle/options.js";
 import type { Entry, Item } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
@@ -11,10 +12,13 @@ import { holesAmong, piecesOf } from "../select/holes.js";
 import { applyRules } from "../select/ordering.js";
 import { isSeed } from "../select/via.js";
 import { worthRoom } from "../select/work.js";
+import { taskNamer } from "../specs/find-task.js";
+import { firstLineOf } from "../specs/places.js";
 import { type Attachment, diffItem, readAttachments } from "./attachments.js";
 import { readDiff, readQueries } from "./brief.js";
 import { warnOfCuts } from "./cuts.js";
 import { gather } from "./gather.js";
+import { codeItems } from "./named-code.js";
 import { screened, withSecretsMode } from "./screen.js";
 
 /** The options of `project.context`. */
@@ -23,6 +27,10 @@ export interface ContextOptions {
   query?: string | readonly string[];
   /** The text of a unified diff. It is attached, and searched by. */
   diff?: string;
+  /** Takes the first open task of the seeds, or of the one feature that has any. `onWarning` hears which. */
+  next?: boolean;
+  /** Brings the source files that the task names. A budget keeps each whole, or drops it. */
+  withCode?: boolean;
   /** How many hops of strong links to follow. The default is 1, and 0 brings no neighbours. */
   depth?: number;
   /** Only neighbours of these roles. */
@@ -67,13 +75,22 @@ export async function buildContext(
   configured: SpecSettings,
 ): Promise<Required<ContextBundle>> {
   const settings = withSecretsMode(configured, options.secrets);
-  const { depth = 1, roles, maxTokens, sections = "all", always = [], attach = [] } = options;
-  refuseSnakeCase(options, ["maxTokens"]);
+  const {
+    depth = 1,
+    roles,
+    maxTokens,
+    sections = "all",
+    always = [],
+    attach = [],
+    next = false,
+    withCode = false,
+  } = options;
+  refuseSnakeCase(options, ["maxTokens", "withCode"]);
   const [queries, diff] = [readQueries(options.query), readDiff(options.diff, settings)];
-  if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff)) {
+  if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff && !next)) {
     throw new IoriPromptError(
       "USAGE",
-      "the seeds must be a list of IDs or paths, which may be empty only beside a query or a diff",
+      "the seeds must be a list of IDs or paths, which may be empty only beside query, diff or next",
     );
   }
   expectOption("depth", depth, Number.isInteger(depth) && depth >= 0, "a whole number");
@@ -81,13 +98,31 @@ export async function buildContext(
   expectOption("sections", sections, sections === "all" || sections === "schema", "all or schema");
   expectOption("always", always, isTexts(always), "a list of paths or globs");
   expectOption("attach", attach, Array.isArray(attach), "a list");
+  expectOption("next", next, typeof next === "boolean", "true or false");
+  expectOption("withCode", withCode, typeof withCode === "boolean", "true or false");
   expectBudget(maxTokens);
 
   const packedOnly = sections === "schema";
   const { brief, items: specs } = await screened(settings, (screening) =>
-    gather(seeds, { depth, roles, always, packedOnly, queries, diff }, screening),
+    gather(seeds, { depth, roles, always, packedOnly, queries, diff, next }, screening),
   );
-  const all = [...specs, ...(await readAttachments(attach, settings)), ...(diff ? [diffItem(diff, settings)] : [])];
+  for (const { spec, place } of next ? brief.tasks : []) {
+    settings.tell(
+      `the next task is ${spec.file}#${taskNamer(spec, settings.conventions)(place)}: ${clipped(firstLineOf(spec, place), 100)}`,
+    );
+  }
+  if (withCode && brief.tasks.length === 0) {
+    throw new IoriPromptError(
+      "USAGE",
+      lines("only a task names code to bring", "Give SEED#TASK or --next, or name the files with --attach."),
+    );
+  }
+  const all = [
+    ...specs,
+    ...(withCode ? codeItems(brief.tasks, specs, settings) : []),
+    ...(await readAttachments(attach, settings)),
+    ...(diff ? [diffItem(diff, settings)] : []),
+  ];
   const work = { kind: brief.work.kind, ...(queries.length > 0 && { queries }) };
   const items = maxTokens === undefined ? all : withinBudget({ items: all, work }, maxTokens, settings);
   return {

@@ -8,11 +8,13 @@ import { findNeighbours, type Reason } from "../graph/neighbours.js";
 import { roleFinder, rolesOf } from "../graph/roles.js";
 import { resolveSeed } from "../graph/seeds.js";
 import type { SpecSettings } from "../graph/settings.js";
+import { nextTask } from "../graph/task-lists.js";
 import { openQuietly, readTree, type Tree, warnOfBroken } from "../graph/tree.js";
 import { isSeed } from "../select/via.js";
 import { isRanked } from "../select/work.js";
 import type { Diff } from "../specs/diff.js";
 import type { Spec } from "../specs/spec.js";
+import type { Task } from "../specs/tasks.js";
 import { isTask } from "../specs/tasks.js";
 import type { Brief } from "./brief.js";
 import { briefOf } from "./brief.js";
@@ -28,6 +30,7 @@ export interface Gathering {
   readonly always: readonly string[];
   readonly queries: readonly string[];
   readonly diff: Diff | undefined;
+  readonly next: boolean;
 }
 
 /** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */
@@ -52,10 +55,10 @@ async function alwaysFiles(tree: Tree, asked: readonly string[]): Promise<Spec[]
 }
 
 /** The files that cannot be read are told of even if a seed fails, for one of them may be why. */
-function seedsOf(tree: Tree, seeds: readonly string[]) {
+function seedsOf<Named>(tree: Tree, resolveAll: () => Named): Named {
   let thrown: unknown;
   try {
-    return seeds.map((seed) => resolveSeed(tree, seed));
+    return resolveAll();
   } catch (error) {
     thrown = error;
     throw error;
@@ -63,6 +66,8 @@ function seedsOf(tree: Tree, seeds: readonly string[]) {
     warnOfBroken(tree, thrown);
   }
 }
+
+const asSeed = (task: Task) => ({ specs: [task.spec], task });
 
 /** True for the specs that have one of the roles. */
 function roleFilter(roles: readonly string[] | undefined, settings: SpecSettings): (spec: Spec) => boolean {
@@ -82,7 +87,9 @@ export async function gather(
   const { depth, packedOnly } = options;
   const hasRole = roleFilter(options.roles, settings);
   const tree = readTree(settings);
-  const named = seedsOf(tree, seeds);
+  const named = seedsOf(tree, () =>
+    options.next ? [asSeed(nextTask(tree, seeds))] : seeds.map((seed) => resolveSeed(tree, seed)),
+  );
   const brief = briefOf(
     named.flatMap(({ task }) => task ?? []),
     options.diff,
@@ -97,7 +104,7 @@ export async function gather(
   const asked = new Map<Spec, Reason>(seedSpecs.map((spec) => [spec, { via: "seed", distance: 0 }]));
   for (const spec of await alwaysFiles(tree, options.always))
     remember(asked, spec, () => ({ via: "always", distance: 0 }));
-  const isWanted = (spec: Spec) => !asked.has(spec) && hasRole(spec) && (depth > 0 || seeds.length === 0);
+  const isWanted = (spec: Spec) => !asked.has(spec) && hasRole(spec) && (depth > 0 || named.length === 0);
   if (isRanked(brief.work)) tree.outerSpecs();
   // A search finds what links back to a task's file, if that has to do with the task.
   const chosen = new Map([...asked, ...findNeighbours(tree, seedSpecs, depth, isWanted, !isRanked(brief.work))]);

@@ -7,13 +7,27 @@ import { readContext } from "../contracts/read-context.js";
 import type { ContextBundle } from "../generated/context-bundle.js";
 import type { PromptBundle } from "../generated/prompt-bundle.js";
 import type { Registry } from "../presets/registry.js";
+import { createFileCache } from "../specs/file-cache.js";
+import type { BrowseOptions, FeatureProgress, ListedSpec, ListedTask } from "./browse.js";
 import type { ContextOptions } from "./context.js";
+import type { Passage } from "./passage-view.js";
 import type { Hit, SearchOptions } from "./search.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
+export type { SecretsMode } from "../graph/settings.js";
 export type { Attachment } from "./attachments.js";
 export type { Passage } from "./passage-view.js";
-export type { ContextOptions, Hit, ProjectOptions, PromptOptions, SearchOptions };
+export type {
+  BrowseOptions,
+  ContextOptions,
+  FeatureProgress,
+  Hit,
+  ListedSpec,
+  ListedTask,
+  ProjectOptions,
+  PromptOptions,
+  SearchOptions,
+};
 
 /** A project's config and presets, loaded once. Each call sees the specs as they are then, and parses only what changed. */
 export interface Project {
@@ -25,6 +39,15 @@ export interface Project {
   readonly registry: Registry;
   /** Gathers what a spec, a task, a question or a diff needs. With a `query` or a `diff`, `seeds` may be empty. */
   context(seeds: readonly string[], options?: ContextOptions): Promise<Required<ContextBundle>>;
+  /** The specs, or those in a seed, the live ones first. */
+  list(seed?: string, options?: BrowseOptions): Promise<{ specs: ListedSpec[] }>;
+  /** The tasks of the live specs, or of a seed, with each feature's progress. */
+  tasks(
+    seed?: string,
+    options?: BrowseOptions & { open?: boolean },
+  ): Promise<{ tasks: ListedTask[]; features: FeatureProgress[] }>;
+  /** The text of `SEED`, `SEED#TEXT` or `FILE:FIRST-LAST`, or with `outline` its headings alone. */
+  show(target: string, options?: BrowseOptions & { outline?: boolean }): Promise<{ passages: Passage[] }>;
   /** The passages that best match some words or a diff, the best first. */
   search(query: string | readonly string[], options?: SearchOptions): Promise<{ hits: Hit[] }>;
   /** `buildPromptBundle` with the config's defaults, selection, store and tokenizer, and the work's preset and budget. */
@@ -41,12 +64,19 @@ export interface Project {
  * ```
  */
 export async function loadProject(options: ProjectOptions = {}): Promise<Project> {
-  const { config, registry, context, build, specSettings } = await openWorkspace({ ...options, keepsSpecs: true });
+  const { config, registry, context, build, specSettings } = await openWorkspace({
+    ...options,
+    cache: createFileCache(),
+  });
+  const browse = () => import("./browse.js");
   return {
     root: config.root,
     configPath: config.path,
     registry,
     context,
+    list: async (seed, browseOptions = {}) => (await browse()).listSpecs(seed, browseOptions, await specSettings()),
+    tasks: async (seed, browseOptions = {}) => (await browse()).listTasks(seed, browseOptions, await specSettings()),
+    show: async (target, browseOptions = {}) => (await browse()).showSpec(target, browseOptions, await specSettings()),
     search: async (query, searchOptions = {}) =>
       (await import("./search.js")).searchSpecs(query, searchOptions, await specSettings()),
     prompt: async (given, promptOptions = {}) =>

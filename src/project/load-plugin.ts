@@ -4,10 +4,10 @@ import { type DataMap, isMap, present } from "../base/data.js";
 import { attempt, IoriPromptError, lines, messageOf } from "../base/error.js";
 import { VERSION } from "../base/version.js";
 import { statOf } from "../files/paths.js";
-import { noteRead } from "../files/reads.js";
 import { type Layer, pluginLayer } from "../presets/layer.js";
 import type { OnFault } from "../presets/template-stack.js";
 import { describeValue } from "../schema/faults.js";
+import { importModule } from "./import-module.js";
 import type { Located } from "./locate-plugin.js";
 import { readPresetFolders } from "./preset-folder.js";
 
@@ -43,9 +43,8 @@ async function entryOf({ path, manifest, specifier }: Located, root: string): Pr
 
 async function runPlugin(plugin: Located, root: string, options: DataMap | undefined): Promise<unknown[]> {
   let exported: unknown;
-  noteRead(plugin.path, "input");
   try {
-    exported = (await import(await entryOf(plugin, root))).default;
+    exported = (await importModule(await entryOf(plugin, root))).default;
     // CommonJS that was transpiled from `export default`.
     if (isMap(exported) && "default" in exported) exported = exported.default;
     if (typeof exported === "function") exported = await exported(structuredClone(options ?? {}));

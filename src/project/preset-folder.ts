@@ -3,6 +3,7 @@ import { type DataMap, isMap } from "../base/data.js";
 import { attempt, IoriPromptError, lines } from "../base/error.js";
 import { entriesOf, statOf } from "../files/paths.js";
 import { readText } from "../files/read.js";
+import { noteRead } from "../files/reads.js";
 import { readData, readOwnData } from "../files/yaml.js";
 import { type Layer, type Source, toLayer } from "../presets/layer.js";
 import type { OnFault } from "../presets/template-stack.js";
@@ -29,6 +30,7 @@ const invalid = (place: NamedPath, fault: string, hint?: string) =>
 
 /** Less hidden files and editors' backups. */
 function namesIn({ path, name }: NamedPath): string[] {
+  noteRead(path, "input");
   return entriesOf(path, name)
     .map((entry) => entry.name)
     .filter((entry) => !/^[.#]|~$|\.(bak|orig)$|^Thumbs\.db$/.test(entry));

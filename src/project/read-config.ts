@@ -5,10 +5,10 @@ import { copyData, isMap } from "../base/data.js";
 import { IoriPromptError, lines, messageOf, type OnWarning } from "../base/error.js";
 import { didYouMean } from "../base/near-match.js";
 import { statOf } from "../files/paths.js";
-import { noteRead } from "../files/reads.js";
 import { readData, refuseUnquotedTemplates } from "../files/yaml.js";
 import { type Config, validate } from "../generated/config.js";
 import { checked } from "../schema/faults.js";
+import { importModule } from "./import-module.js";
 
 interface Search {
   readonly places: string[];
@@ -20,8 +20,7 @@ interface Search {
 }
 
 async function importConfig(path: string, name: string): Promise<unknown> {
-  noteRead(path, "input");
-  const module = await import(pathToFileURL(path).href).catch((cause) => {
+  const module = await importModule(pathToFileURL(path).href).catch((cause) => {
     throw new IoriPromptError("CONFIG_INVALID", `cannot load ${name}: ${messageOf(cause)}`, { cause });
   });
   if (module.default === undefined) throw new IoriPromptError("CONFIG_INVALID", `${name} has no default export`);

@@ -77,6 +77,7 @@ export function specSettings(config: FoundConfig & { cwd: string }, warn: OnWarn
     conventions: conventionsWith(data.prompt?.context?.conventions),
     secrets: data.prompt?.context?.secrets ?? "redact",
     confined,
+    tell: warn,
     warn,
   };
 }

@@ -1,3 +1,4 @@
+import { present } from "../base/data.js";
 import { type OnWarning, raise } from "../base/error.js";
 import { type Build, buildPrompt } from "../bundle/build.js";
 import type { BuildOptions } from "../bundle/options.js";
@@ -43,7 +44,9 @@ export interface WorkspaceOptions extends ProjectOptions {
   onFault?: OnLoadFault;
   confined?: boolean;
   /** Keeps what it has parsed, for a program that asks more than once. */
-  keepsSpecs?: boolean;
+  cache?: FileCache;
+  /** Hears what was chosen for the user. The default is `onWarning`. */
+  onNotice?: OnWarning;
 }
 
 /** A loaded project, with what the shells need beyond the public `Project`. */
@@ -82,8 +85,6 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
 
   const { default_language: defaultLanguage, store: configured } = config.data.prompt ?? {};
   const at = options.store ?? configured?.url;
-  let cache: FileCache | undefined;
-  let settings: SpecSettings | undefined;
   const workspace: Workspace = {
     config,
     registry,
@@ -91,9 +92,10 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     store: at ? { at, base: options.store ? config.cwd : config.root, prefix: configured?.prefix } : undefined,
     async specSettings() {
       const { specSettings } = await import("./spec-settings.js");
-      if (options.keepsSpecs) cache ??= (await import("../specs/file-cache.js")).createFileCache();
-      settings ??= { ...specSettings(config, warn, options.confined), cache };
-      return settings;
+      return {
+        ...specSettings(config, warn, options.confined),
+        ...present({ cache: options.cache, tell: options.onNotice }),
+      };
     },
 
     async context(seeds, contextOptions = {}) {

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { statOf } from "../files/paths.js";
+import { stampOf, statOf } from "../files/paths.js";
 import type { SpecFile } from "./spec.js";
 import { readSpecFile } from "./spec.js";
 
@@ -21,10 +21,7 @@ export function createFileCache(): FileCache {
     read(root, file) {
       const known = current.get(file) ?? earlier.get(file);
       const stat = statOf(resolve(root, file));
-      const stamp =
-        stat && Date.now() - stat.ctimeMs > SETTLED_MS
-          ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}`
-          : undefined;
+      const stamp = stat && Date.now() - stat.ctimeMs > SETTLED_MS ? stampOf(stat) : undefined;
       const fresh = stamp !== undefined && known?.stamp === stamp ? known.spec : readSpecFile(root, file);
       const spec = known && (known.spec === fresh || known.spec.bytes.equals(fresh.bytes)) ? known.spec : fresh;
       current.set(file, { stamp, spec });

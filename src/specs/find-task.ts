@@ -16,6 +16,9 @@ interface Candidate {
   readonly names: readonly string[];
 }
 
+const candidatesIn = (spec: Spec): Candidate[] =>
+  placesOf(spec).map((place) => ({ spec, place, names: namesOf(place).map(foldName) }));
+
 /** `T003` starts "T003: Add", and `17` starts "17. Add". Neither starts "T0031" or "17.3". */
 function startsWithWords(words: string, wanted: string): boolean {
   const rest = words.slice(wanted.length);
@@ -25,16 +28,18 @@ function startsWithWords(words: string, wanted: string): boolean {
 /** Spaces and hyphens count only between digits. */
 const closedUp = (text: string) => text.replace(/(?<!\d)[\s-]+|[\s-]+(?!\d)/g, "");
 
-/** The ways in which a name may match, the strictest first. */
-function matchersOf(key: string): ((name: string) => boolean)[] {
-  const loose = new RegExp(`^${[...closedUp(key)].map(escapePattern).join("[\\s-]*")}(?![a-z0-9]|\\.\\d)`, "u");
-  return [(name) => startsWithWords(name, key), (name) => loose.test(name) || slugKey(name) === slugKey(key)];
+/** By a slug, or whatever the spaces: `error-handling` and `要件3`. */
+function loosely(candidates: readonly Candidate[], key: string): Candidate[] {
+  const start = new RegExp(`^${[...closedUp(key)].map(escapePattern).join("[\\s-]*")}(?![a-z0-9]|\\.\\d)`, "u");
+  // A slug has no dots, but `21` must not find task 2.1.
+  const isSlug = (name: string) => /\p{L}/u.test(key) && slugKey(name) === slugKey(key);
+  return candidates.filter(({ names }) => names.some((name) => start.test(name) || isSlug(name)));
 }
 
 /** Of the places that start with the key, those that define it and do not only mention it ("T003 blocks T007"). */
 function bestOf(candidates: readonly Candidate[], key: string, forms: TaskForms): Candidate[] {
-  const matching = matchersOf(key).map((matches) => candidates.filter(({ names }) => names.some(matches)));
-  const starting = matching.find(({ length }) => length > 0) ?? [];
+  const plainly = candidates.filter(({ names }) => names.some((name) => startsWithWords(name, key)));
+  const starting = plainly.length > 0 ? plainly : loosely(candidates, key);
   const defining = highest(starting.slice(0, 200), ({ spec, place }) => authorityOf(spec, place, forms));
   const exact = defining.filter(({ names }) => names.includes(key));
   const best = exact.length > 0 ? exact : defining;
@@ -67,9 +72,7 @@ function notFound(specs: readonly Spec[], candidates: readonly Candidate[], want
 
 /** The one place of these specs that starts with `wanted`, or that is at a line such as `L42`. */
 export function findTask(specs: readonly Spec[], wanted: string, forms: TaskForms): Task {
-  const candidates = specs.flatMap((spec) =>
-    placesOf(spec).map((place) => ({ spec, place, names: namesOf(place).map(foldName) })),
-  );
+  const candidates = specs.flatMap(candidatesIn);
   const key = foldName(wordsOf(wanted));
   const named = key === "" ? [] : bestOf(candidates, key, forms);
   const atLine = () =>
@@ -82,4 +85,25 @@ export function findTask(specs: readonly Spec[], wanted: string, forms: TaskForm
     .map(({ spec, place }) => `#L${place.start + 1}  ${spec.file}#${namesOf(place)[0]}`);
   const headline = `"${wanted}" starts ${others.length + 1} places. Add words, or give the line, to pick one:`;
   throw new IoriPromptError("SEED_AMBIGUOUS", lines(headline, ...choices));
+}
+
+/** Gives, for a place of a spec, the shortest of its label, its first words and its line that `findTask` finds it by. */
+export function taskNamer(spec: Spec, forms: TaskForms): (place: Place) => string {
+  const candidates = candidatesIn(spec);
+  return (place) => {
+    // Some clients part seeds at commas, and a shell reads quotes.
+    const opening =
+      place.words
+        .split(/[,、#'"$\\]/, 1)[0]
+        ?.split(" ", 4)
+        .join(" ")
+        .slice(0, 40)
+        .trim() ?? "";
+    const findsIt = (name: string) => {
+      const key = foldName(wordsOf(name));
+      const found = key === "" ? [] : bestOf(candidates, key, forms);
+      return found.length === 1 && found[0]?.place === place;
+    };
+    return [place.label || place.number, opening].find(findsIt) ?? `L${place.start + 1}`;
+  };
 }

@@ -116,3 +116,11 @@ export function placesOf(spec: SpecFile): readonly Place[] {
       .sort((a, b) => a.start - b.start || b.end - a.end),
   );
 }
+
+/** A place's first line as it was written, less its marks and its box. */
+export function firstLineOf(spec: SpecFile, { start, kind, words }: Place): string {
+  const line = (documentOf(spec).lines[start] as string)
+    .replace(/^\s*(?:[-+*]|#{1,6})\s+/u, "")
+    .replace(/^(\s*\d+[.)]\s+)?(.*)/, (_, number = "", rest) => number + rest.replace(BOX, ""));
+  return kind === "row" ? words : line.trim();
+}

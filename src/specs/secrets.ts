@@ -88,3 +88,6 @@ export function invisibleIn(text: string): Hazard[] {
   );
   return [...new Map(found.map((hazard) => [`${hazard.line} ${hazard.kind}`, hazard])).values()];
 }
+
+/** True also for text whose secret is masked already. */
+export const mayHoldSecret = (text: string): boolean => text.includes(MASK) || reportsOn(text, "").length > 0;

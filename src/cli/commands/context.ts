@@ -12,7 +12,7 @@ export async function context({ args, flags, open }: Shell<ContextFlags>): Promi
   if (!namesWork(args, flags)) {
     throw new IoriPromptError(
       "USAGE",
-      lines("context needs SEED..., --query or --diff", "Usage: iori-prompt context [SEED...]"),
+      lines("context needs SEED..., --next, --query or --diff", "Usage: iori-prompt context [SEED...]"),
     );
   }
   const workspace = await open();

@@ -1,11 +1,14 @@
 import { basename, join, resolve } from "node:path";
+import { own } from "../../base/data.js";
 import { IoriPromptError, lines } from "../../base/error.js";
 import { suggest } from "../../base/near-match.js";
+import { textIfAny } from "../../files/git.js";
 import { pathFrom, statOf, typedPath } from "../../files/paths.js";
 import { writeWhole } from "../../files/write.js";
 import { toLayer } from "../../presets/layer.js";
 import { define } from "../../presets/registry.js";
 import { CONFIG_FILE, findConfig } from "../../project/config.js";
+import { agentFiles, CLIENTS, projectAround } from "../agent-files.js";
 import type { Result, Shell } from "../shell.js";
 import { CONFIG_LINES, configText, type Files, PRESETS_FOLDER, packFiles, presetFiles } from "../starters.js";
 
@@ -75,14 +78,36 @@ async function initPack(_: Shell, folder: string): Promise<Result> {
   );
 }
 
+/** Writes those of the files that are not there, and prints what to add to the others. */
+async function initAgent({ flags, warn }: Shell, name: string | undefined): Promise<Result> {
+  const client = own(CLIENTS, name ?? "");
+  if (!client)
+    throw new IoriPromptError(
+      "USAGE",
+      lines("init agent needs the name of a client", suggest(name ?? "", Object.keys(CLIENTS))),
+    );
+  const { root, path, cwd } = await findConfig(flags, warn);
+  const home = path || flags.root ? root : projectAround(cwd);
+  const files = Object.entries(agentFiles(client, home));
+  const taken = files.filter(([file]) => statOf(join(home, file)));
+  const toAdd = taken.map(([file, text]) =>
+    textIfAny(join(home, file)) === text
+      ? `${file} is up to date.\n`
+      : `${file} exists, and is left as it is. It needs this:\n\n${text}\n`,
+  );
+  const fresh = Object.fromEntries(files.filter((file) => !taken.includes(file)));
+  return create(home, fresh, `${toAdd.join("")}Next: restart ${name}, and ask it for the next open task.`);
+}
+
 export async function init(shell: Shell): Promise<Result> {
   const [what = "config", name] = shell.args;
   if (what === "config" && name === undefined) return initConfig(shell);
   if (what === "preset" && name) return initPreset(shell, name);
   if (what === "pack" && name) return initPack(shell, name);
-  const kinds = ["config", "preset", "pack"];
+  if (what === "agent") return initAgent(shell, name);
+  const kinds = ["config", "preset", "pack", "agent"];
   throw new IoriPromptError(
     "USAGE",
-    lines("init takes config, preset NAME or pack DIR", !kinds.includes(what) && suggest(what, kinds)),
+    lines("init takes config, preset NAME, pack DIR or agent CLIENT", !kinds.includes(what) && suggest(what, kinds)),
   );
 }

@@ -1,11 +1,23 @@
+import { resolve } from "node:path";
 import { Writable } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { createServer } from "../../mcp/server.js";
+import { noteWarning } from "../../mcp/warnings.js";
+import { openLive } from "../../project/live-workspace.js";
+import { projectAround } from "../agent-files.js";
 import { environmentOf, type Result, type Shell } from "../shell.js";
 import { print } from "../streams.js";
 
-export async function mcp({ open, warn }: Shell): Promise<Result> {
-  const workspace = await open({ confined: true });
+export async function mcp({ open, warn, flags }: Shell<{ findRoot?: boolean }>): Promise<Result> {
+  const cwd = flags.findRoot ? projectAround(resolve(process.env.CLAUDE_PROJECT_DIR || ".")) : undefined;
+  const onWarning = (message: string) => {
+    noteWarning(message);
+    warn(message);
+  };
+  const live = await openLive(
+    (options) => open({ ...options, cwd, confined: true, onWarning, onNotice: noteWarning }),
+    warn,
+  );
   // `process.stdout` now leads to standard error, for the sake of plugins that print. `print` has the real one.
   let sent = Promise.resolve();
   const output = new Writable({
@@ -15,8 +27,8 @@ export async function mcp({ open, warn }: Shell): Promise<Result> {
     },
   });
   const transport = new StdioServerTransport(process.stdin, output);
-  serveStdio(() => createServer(workspace, environmentOf), { transport, onerror: ({ message }) => warn(message) });
-  await new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve));
+  serveStdio(() => createServer(live, environmentOf), { transport, onerror: ({ message }) => warn(message) });
+  await new Promise((done) => process.stdin.once("end", done).once("close", done));
   await sent;
   return {};
 }

@@ -1,6 +1,6 @@
 import { printable } from "../../base/text.js";
 import type { SecretsMode } from "../../graph/settings.js";
-import { passageText } from "../../project/passage-view.js";
+import { passagesText } from "../../project/passage-view.js";
 import { searchSpecs } from "../../project/search.js";
 import type { Result, Shell } from "../shell.js";
 import { readArgument } from "../shell.js";
@@ -18,5 +18,5 @@ export async function search({
     { diff, in: flags.in, limit: flags.limit, secrets: flags.secrets },
     await workspace.specSettings(),
   );
-  return { json: result, text: () => printable(result.hits.map(passageText).join("\n")) };
+  return { json: result, text: () => printable(passagesText(result.hits)) };
 }

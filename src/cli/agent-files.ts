@@ -1,0 +1,95 @@
+// What `init agent` writes for each client: the server's entry, and a skill that says when to use it.
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { pathFrom, statOf, upToGitRoot } from "../files/paths.js";
+import type { Files } from "./starters.js";
+
+const NAME = "iori-prompt";
+
+interface Command {
+  readonly command: string;
+  readonly args: readonly string[];
+}
+
+interface Client {
+  readonly entryFile: string;
+  readonly skills: string;
+  /** What stands for the project's folder in an entry, where the client has such a thing. */
+  readonly folder?: string;
+  entry(command: Command, root: string): string;
+}
+
+const jsonEntry = (key: string, more?: object) => (command: Command) =>
+  `${JSON.stringify({ [key]: { [NAME]: { ...more, ...command } } }, null, 2)}\n`;
+
+const tomlEntry = ({ command, args }: Command, cwd: string) =>
+  `[mcp_servers.${NAME}]\n${Object.entries({ command, args, cwd })
+    .map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`)
+    .join("")}`;
+
+const WORKSPACE_FOLDER = `\${workspaceFolder}`;
+
+export const CLIENTS: Readonly<Record<string, Client>> = {
+  claude: { entryFile: ".mcp.json", skills: ".claude/skills", entry: jsonEntry("mcpServers") },
+  cursor: {
+    entryFile: ".cursor/mcp.json",
+    skills: ".cursor/skills",
+    folder: WORKSPACE_FOLDER,
+    entry: jsonEntry("mcpServers", { type: "stdio" }),
+  },
+  copilot: {
+    entryFile: ".vscode/mcp.json",
+    skills: ".github/skills",
+    folder: WORKSPACE_FOLDER,
+    entry: jsonEntry("servers", { type: "stdio" }),
+  },
+  codex: { entryFile: ".codex/config.toml", skills: ".agents/skills", entry: tomlEntry },
+};
+
+/** The project of a folder: the nearest one that has a client's entry, else the git root. */
+export function projectAround(start: string): string {
+  const folders = [...upToGitRoot(start)];
+  const has = (...files: string[]) => folders.find((folder) => files.some((file) => statOf(join(folder, file))));
+  // In the home folder, such a file holds the user's settings for all projects.
+  const withEntry = has(...Object.values(CLIENTS).map(({ entryFile }) => entryFile));
+  return (withEntry === homedir() ? undefined : withEntry) ?? has(".git") ?? start;
+}
+
+/** No client promises to start a server in the project's folder. So the entry names that, or has the server look for it. */
+function commandFor({ folder }: Client, root: string): Command {
+  const binary = `node_modules/${NAME}/dist/cli.cjs`;
+  const home = [...upToGitRoot(root)].find((each) => statOf(join(each, binary)));
+  const args = folder ? ["mcp", "--root", folder] : ["mcp", "--find-root"];
+  if (!home) return { command: NAME, args };
+  if (folder) return { command: "node", args: [`${folder}/${pathFrom(root, join(home, binary))}`, ...args] };
+  return { command: "npx", args: ["--no-install", NAME, ...args] };
+}
+
+const SKILL = `---
+name: ${NAME}
+description: Finds what this project's Markdown specs say. Use it before implementing a task from a tasks file, to answer a question about requirements or design, and to review a diff against the specs.
+---
+
+# Working from the specs
+
+Use the tools of the \`${NAME}\` MCP server before you grep or read whole spec files. They follow references, rank
+passages, and give true line numbers.
+
+- **A question.** Call \`search_specs\` with the words that the specs would use. To read around a hit, call \`read_spec\`
+  with \`FILE:FIRST-LAST\`. Cite \`file:line\`.
+- **A task.** \`list_tasks\` shows what is open. Call \`get_context\` with the task's seed, or with \`next: true\`. Do that
+  task alone, run the tests, and tick its box.
+- **A diff.** Call \`get_context\` with the output of \`git diff\` as \`diff\`, and check the change against what comes back.
+
+A mark such as \`[… 40-62 omitted]\` is text that you have not seen: read it if it may matter. Heed the warnings that
+follow a result.
+
+With no server, the commands are \`${NAME} search\`, \`show\`, \`tasks --open\`, \`prompt --next\` and \`prompt --diff -\`.
+`;
+
+export function agentFiles(client: Client, root: string): Files {
+  return {
+    [client.entryFile]: client.entry(commandFor(client, root), root),
+    [`${client.skills}/${NAME}/SKILL.md`]: SKILL,
+  };
+}

@@ -1,0 +1,93 @@
+import type { DataMap } from "../base/data.js";
+import { IoriPromptError, raise } from "../base/error.js";
+import { toText } from "../bundle/to-text.js";
+import type { ReadContext } from "../contracts/context.js";
+import { readContext } from "../contracts/read-context.js";
+import { DEFAULT_PRESET } from "../presets/built-ins.js";
+import type { ContextOptions } from "../project/context.js";
+import type { Workspace } from "../project/workspace.js";
+import { isAttachment } from "../select/via.js";
+import { WORK } from "../select/work.js";
+import type { ToolSpec } from "./tool-spec.js";
+
+const DEFAULT_TOKENS = 8000;
+
+const WORK_PROPERTIES = {
+  seeds: {
+    type: "array",
+    items: { type: "string", minLength: 1 },
+    description: "IDs, paths or folders. SEED#TEXT picks one task, as in tasks.md#T003",
+  },
+  next: { type: "boolean", description: "Take the first open task of the seeds, or of the one feature that has any" },
+  query: { type: "string", description: "A question. Beside seeds or a diff, it steers the choice of passages" },
+  diff: { type: "string", description: "The output of git diff" },
+  max_tokens: { type: "integer", minimum: 1, description: `The default is ${DEFAULT_TOKENS}` },
+  depth: { type: "integer", minimum: 0, default: 1, description: "How many hops of links to follow" },
+};
+
+/** Null where the arguments name no work. */
+async function contextFor(workspace: Workspace, args: DataMap): Promise<ReadContext | null> {
+  const { seeds = [], next, query, diff, depth } = args as ContextOptions & { seeds?: string[] };
+  if (seeds.length === 0 && !next && query === undefined && diff === undefined) return null;
+  return readContext(await workspace.context(seeds, { next, query, diff, depth }));
+}
+
+const noWork = () => new IoriPromptError("USAGE", "give seeds, next, query or diff");
+
+/** A question and a diff have a budget of their own. */
+const budgetFor = (context: ReadContext | null, { max_tokens }: DataMap) =>
+  (max_tokens as number | undefined) ?? (context && WORK[context.work.kind].budget ? undefined : DEFAULT_TOKENS);
+
+const FOCUS = `{% for seed in seeds %}{% if seed.focus %}The task in [{{ seed.id }}]:
+
+{{ seed.focus | wrap("focus") }}
+
+{% endif %}{% endfor %}`;
+
+export const getContextTool: ToolSpec = {
+  description:
+    "Get the passages of the specs that a piece of work needs, within a token budget: what a task cites, the design and contracts that bear on it, and the standing rules. Call it before you implement a task (seeds, or next), and to review a change (diff). What is left out is marked with its lines: read that with read_spec.",
+  properties: WORK_PROPERTIES,
+  async run({ workspace }, args) {
+    const whole = (await contextFor(workspace, args)) ?? raise(noWork());
+    // The agent has its own diff, and need not be sent it again.
+    const context = { ...whole, items: whole.items.filter((item) => !isAttachment(item)) };
+    // The ordering of a built-in preset with none of its words, so that the whole budget goes to the specs.
+    const { ordering } = workspace.registry.get(WORK[context.work.kind].preset ?? DEFAULT_PRESET);
+    const preset = { name: "context", ordering, renderer: "cited" as const, userTemplate: FOCUS };
+    const { bundle } = await workspace.build(context, { preset, maxTokens: budgetFor(context, args) });
+    return toText(bundle) || "No passage of the specs has to do with it.";
+  },
+};
+
+export const getPromptTool: ToolSpec = {
+  description:
+    "Get a whole prompt from one of the project's presets: its instructions, with the context of the work. Use it when the user names a preset, such as default.review, and then follow what it says.",
+  properties: {
+    preset: { type: "string", description: "Its name. The default is the project's choice for the work" },
+    inputs: { type: "object", description: "The preset's own inputs, by name" },
+    ...WORK_PROPERTIES,
+    language: { type: "string", description: "The language of the instructions, such as en or ja" },
+    instruction: { type: "string", description: "Text to end the prompt with" },
+  },
+  async run({ workspace, environment }, args) {
+    const {
+      preset: name,
+      inputs,
+      language,
+      instruction,
+    } = args as { preset?: string; inputs?: DataMap; language?: string; instruction?: string };
+    const context = await contextFor(workspace, args);
+    const preset = await workspace.preset(name, context);
+    if (!context && preset.needsContext) throw noWork();
+    const options = {
+      preset,
+      inputs,
+      language,
+      extraInstruction: instruction,
+      environment,
+      maxTokens: budgetFor(context, args),
+    };
+    return toText((await workspace.build(context, options)).bundle);
+  },
+};

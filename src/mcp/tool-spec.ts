@@ -1,0 +1,18 @@
+import type { DataMap, JsonSchema } from "../base/data.js";
+import type { Workspace } from "../project/workspace.js";
+import type { Environment } from "../templates/environment.js";
+
+/** What a request is served with. */
+export interface Serving {
+  readonly workspace: Workspace;
+  readonly environment: Environment;
+}
+
+/** A tool. Its description is for the model, and says when to use it. */
+export interface ToolSpec {
+  readonly description: string;
+  readonly properties: Readonly<Record<string, JsonSchema>>;
+  readonly required?: readonly string[];
+  /** The arguments have been checked, and have their defaults. */
+  run(serving: Serving, args: DataMap): Promise<string>;
+}
