@@ -35,6 +35,14 @@ export function pathMatcher(globs: readonly string[]): (file: string) => boolean
     const folders = new Map<string, boolean>([["", false]]);
     const inFolder = (folder: string): boolean =>
       remember(folders, folder, () => matches(folder) || inFolder(folderOf(folder)));
-    return (file) => inFolder(folderOf(file.toLowerCase())) || matches(file.toLowerCase());
+    // A server asks of the same files again and again.
+    const files = new Map<string, boolean>();
+    return (file) => {
+      if (files.size > 200_000) files.clear();
+      return (
+        files.get(file) ??
+        remember(files, file, () => inFolder(folderOf(file.toLowerCase())) || matches(file.toLowerCase()))
+      );
+    };
   });
 }

@@ -6,6 +6,7 @@ const LIMITS = {
   json: { most: 64 * MIB, name: "64 MiB of JSON input" },
   file: { most: 8 * MIB, name: "8 MiB for a spec, attached or YAML file" },
   lines: { most: 100_000, name: "100,000 lines for a spec" },
+  indent: { most: 1000, name: "1,000 columns of indent for a list" },
   glob: { most: 4096, name: "4,096 characters for a glob" },
   template: { most: MIB, name: "1 MiB for a template" },
   tree: { most: 100_000, name: "100,000 files in a tree" },

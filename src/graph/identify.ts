@@ -1,5 +1,6 @@
 import { groupBy } from "../base/data.js";
 import { foldName, withoutEnding } from "../base/names.js";
+import type { FileCache } from "../specs/file-cache.js";
 import { scalarOf } from "../specs/front-matter.js";
 import type { Spec, SpecFile } from "../specs/spec.js";
 
@@ -21,7 +22,7 @@ export function identifyContracts(files: readonly SpecFile[]): Spec[] {
 }
 
 /** The front matter's ID, else the shortest ending of the path that no other spec could be meant by. */
-export function identify(files: readonly SpecFile[]): Spec[] {
+function identifyAll(files: readonly SpecFile[]): Spec[] {
   const byClaim = groupBy(files, (spec) => [foldName(claimOf(spec))]);
   const claimsAlone = (spec: SpecFile) => claimOf(spec) !== "" && byClaim.get(foldName(claimOf(spec)))?.length === 1;
   const unnamed = files.filter((spec) => !claimsAlone(spec));
@@ -41,4 +42,16 @@ export function identify(files: readonly SpecFile[]): Spec[] {
     ...spec,
     id: claimsAlone(spec) ? claimOf(spec) : (uniqueEnding(spec.file) ?? wholePath(spec.file)),
   }));
+}
+
+const lastIdentified = new WeakMap<object, { files: readonly SpecFile[]; specs: Spec[] }>();
+
+/** Where a cache has given the very files that it gave before, these are the very specs, with all that hangs on them. */
+export function identify(files: readonly SpecFile[], cache: FileCache | undefined): Spec[] {
+  const last = cache && lastIdentified.get(cache);
+  if (last?.files.length === files.length && last.files.every((file, place) => file === files[place]))
+    return last.specs;
+  const specs = identifyAll(files);
+  if (cache) lastIdentified.set(cache, { files, specs });
+  return specs;
 }

@@ -30,11 +30,14 @@ function headIn({ bytes }: Spec, { successionPhrases: { replaces, replacedBy } }
 /** For each record that another supersedes, that other one, whichever of the two says so. */
 export function successorsIn(tree: Tree): Map<Spec, Spec> {
   const { conventions } = tree.settings;
+  const keys = Object.values(conventions.succession).flat();
   const successors = new Map<Spec, Spec>();
   for (const spec of [...tree.specs, ...tree.outerSpecs()]) {
+    const head = headIn(spec, conventions);
+    if (head === "" && !keys.some((key) => key in spec.meta)) continue;
     const named = (way: "replaces" | "replacedBy") => {
       const declared = conventions.succession[way].flatMap((key) => targetsIn(spec.meta[key]));
-      const [, ...written] = headIn(spec, conventions).split(conventions.successionPhrases[way]);
+      const [, ...written] = head.split(conventions.successionPhrases[way]);
       return [
         ...declared.flatMap((text) => resolveDeclared(tree, spec, text) ?? namedAfter(tree, spec, text) ?? []),
         ...written.flatMap((text) => namedAfter(tree, spec, text) ?? []),

@@ -43,6 +43,9 @@ function standingOf(spec: Spec, place: Place, conventions: Conventions) {
   };
 }
 
+const isBoxedItem = (spec: Spec, { kind, start }: Place) =>
+  kind === "item" && /\[.\\?\]/.test(documentOf(spec).lines[start] as string);
+
 /** The tasks of a spec. In one that is no list of tasks, a box needs a number, or a heading that says what it is. */
 export function tasksIn(spec: Spec, conventions: Conventions, isTaskList: boolean): Place[] {
   const places = mayHaveTasks(spec) ? placesOf(spec).filter((place) => isTask(place, conventions)) : [];
@@ -53,7 +56,12 @@ export function tasksIn(spec: Spec, conventions: Conventions, isTaskList: boolea
     const { isCriterion, isStep, isAside, isUnderTasks } = standingOf(spec, place, conventions);
     const isNamed = conventions.taskLabel.test(place.label) || /^\d/.test(place.label);
     if (isCriterion || (isStep && !isNamed) || !defines(place)) return [];
-    const isMeant = isTaskList || isUnderTasks || (isNamed && (place.box !== undefined || place.kind === "heading"));
+    const isMeant =
+      isTaskList ||
+      isUnderTasks ||
+      (conventions.taskLabel.test(place.label)
+        ? place.box !== undefined || place.kind === "heading"
+        : isNamed && isBoxedItem(spec, place));
     return isMeant && (place.box !== undefined || !isAside)
       ? { place, isAside: isAside && !(isNamed && place.box) }
       : [];

@@ -68,15 +68,17 @@ function readSpecs(settings: SpecSettings, isIgnored: IsIgnored) {
   cache?.sweep();
   const broken = new Map<string, IoriPromptError>();
   const readAll = (files: readonly string[]) =>
-    files.flatMap(
-      (file) =>
-        attempt(
-          () => readFile(settings, file),
-          (error) => broken.set(file, error),
-        ) ?? [],
-    );
+    files
+      .flatMap(
+        (file) =>
+          attempt(
+            () => readFile(settings, file),
+            (error) => broken.set(file, error),
+          ) ?? [],
+      )
+      .filter(({ isOutput }) => !isOutput);
   const files = walk(settings, isIgnored);
-  const markdown = identify(readAll(files.filter(isMarkdown)).filter(({ isOutput }) => !isOutput));
+  const markdown = identify(readAll(files.filter(isMarkdown)), cache);
   const parts = markdown
     .filter(({ file }) => isPart(conventions, file))
     .sort((a, b) => partRank(conventions, a.file) - partRank(conventions, b.file));
@@ -88,7 +90,7 @@ function readSpecs(settings: SpecSettings, isIgnored: IsIgnored) {
       .some((folder) => partsByFolder.has(folder) && !isRoot(settings, folder)) &&
     !pathMatcher(conventions.boilerplate)(file);
   const dataFiles = files.filter(isDataFile);
-  const contracts = identifyContracts(readAll(dataFiles.filter(isContract)).filter(({ isOutput }) => !isOutput));
+  const contracts = identifyContracts(readAll(dataFiles.filter(isContract)));
   return { specs: [...markdown, ...contracts], dataFiles: new Set(dataFiles), broken, partsByFolder };
 }
 
@@ -111,20 +113,22 @@ function outerFiles(settings: SpecSettings, isIgnored: IsIgnored): string[] {
 export function readTree(settings: SpecSettings): Tree {
   const isIgnored = ignoreJudge(settings.root);
   const { specs, dataFiles, broken, partsByFolder } = readSpecs(settings, isIgnored);
-  const byId = groupBy(specs, ({ id, meta }) => new Set([foldName(id), foldName(scalarOf(meta.id) || id)]));
+  const byId = lazily(() =>
+    groupBy(specs, ({ id, meta }) => new Set([foldName(id), foldName(scalarOf(meta.id) || id)])),
+  );
   const byName = lazily(() => groupBy(specs, ({ file }) => [foldName(nameOf(file))]));
   const byFolder = lazily(() => groupBy(specs, ({ file }) => [folderOf(file)]));
   const byAncestor = lazily(() => groupBy(specs, ({ file }) => ["", ...foldersAbove(file)]));
-  const byFile = new Map(specs.map((spec) => [spec.file.normalize("NFC"), spec]));
+  const byFile = lazily(() => new Map(specs.map((spec) => [spec.file.normalize("NFC"), spec])));
   const opened = new Map<string, Spec>();
-  const at = (file: string) => byFile.get(file.normalize("NFC")) ?? opened.get(file);
+  const at = (file: string) => byFile().get(file.normalize("NFC")) ?? opened.get(file);
   const tree: Tree = {
     settings,
     specs,
     isIgnored,
     dataFiles,
     broken,
-    withId: (id) => byId.get(foldName(id)) ?? [],
+    withId: (id) => byId().get(foldName(id)) ?? [],
     withName: (name) => byName().get(foldName(name)) ?? [],
     inFolder: (folder) => byFolder().get(folder) ?? [],
     below: (folder) => byAncestor().get(folder) ?? [],
@@ -136,12 +140,12 @@ export function readTree(settings: SpecSettings): Tree {
       if (known) return known;
       expectReadable(settings, path, file);
       const found = readFile(settings, file);
-      const isFree = (id: string) => id !== "" && !byId.has(foldName(id));
+      const isFree = (id: string) => id !== "" && !byId().has(foldName(id));
       const ids = !isMarkdown(file) ? [nameOf(file)] : [scalarOf(found.meta.id), stemOf(file), withoutEnding(file)];
       const spec = { ...found, id: ids.find(isFree) ?? file };
       opened.set(file, spec);
       if (spec.fault) warnOfFrontMatter([spec], settings.warn);
-      byId.set(foldName(spec.id), [spec]);
+      byId().set(foldName(spec.id), [spec]);
       return spec;
     },
     outerSpecs: lazily(() =>

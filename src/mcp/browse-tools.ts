@@ -7,7 +7,7 @@ import { tasksLines } from "../project/task-view.js";
 import { boundedPassage, boundedRows, countFitting } from "./bounded.js";
 import type { ToolSpec } from "./tool-spec.js";
 
-const TOKENS = { specs: 6000, tasks: 2500, hit: 450, read: 5000 };
+const TOKENS = { specs: 6000, tasks: 2500, hit: 530, read: 5000 };
 const MOST_SPECS = 200;
 
 const text = (description: string) => ({ type: "string", minLength: 1, description });

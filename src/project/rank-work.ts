@@ -1,5 +1,4 @@
-import { isAscii } from "node:buffer";
-import { groupBy, highest, remember } from "../base/data.js";
+import { groupBy, highest } from "../base/data.js";
 import { listOf } from "../base/near-match.js";
 import type { Resolution } from "../graph/citations.js";
 import { resolveReferences } from "../graph/citations.js";
@@ -18,6 +17,7 @@ import { WEIGHTS } from "../select/weights.js";
 import type { Block } from "../specs/document.js";
 import { overlaps } from "../specs/document.js";
 import { statusOf } from "../specs/identity.js";
+import { countNeedles } from "../specs/needles.js";
 import { blockOf } from "../specs/parts.js";
 import { passagesOf } from "../specs/passages.js";
 import { placesOf } from "../specs/places.js";
@@ -49,20 +49,12 @@ const MOST_REFERENCES = { task: 200, other: 20 };
 /** The base of a delta's requirement is cited where the delta's own text ranks this high. */
 const DELTA_SCORE = 0.6;
 
-const foldedTexts = new WeakMap<Buffer, string>();
-function foldedText({ file, bytes }: Spec): string {
-  return remember(foldedTexts, bytes, () => {
-    const text = isAscii(bytes) ? bytes.toString("latin1") : bytes.toString().normalize("NFKC");
-    return `${file}\n${text}`.toLowerCase();
-  });
-}
-
 function worthParsing(specs: readonly Spec[], query: Query, conventions: Conventions) {
   const files = specs.map((spec) => ({
     spec,
     size: spec.bytes.length,
     weight: fileWeight(spec, conventions, false),
-    text: () => foldedText(spec),
+    timesOf: (needles: readonly string[], most: number) => countNeedles(spec, needles, most),
   }));
   const { chosen, bias } = shortlist(files, query);
   return { likely: chosen.map(({ spec }) => spec), bias };

@@ -20,7 +20,7 @@ export interface Query {
   readonly bias?: ReadonlyMap<string, number>;
 }
 
-export const isFragment = (term: string): boolean => term.startsWith(FRAGMENT);
+export const isFragment = (term: string): boolean => term[0] === FRAGMENT;
 export const isPair = (term: string): boolean => term.includes(" ");
 
 /** A term that the work repeats counts for more, but ever less so. */

@@ -104,9 +104,13 @@ function tellingTerms(rows: readonly Row[], scores: readonly number[]): Counts {
     for (const [term, { length }] of times) worth.set(term, (worth.get(term) ?? 0) + score * (1 + Math.log(length)));
   }
   const having: Counts = new Map();
+  const lastSeenIn = new Map<string, Searchable | undefined>(Array.from(worth.keys(), (term) => [term, undefined]));
   for (const { passage } of rows) {
-    for (const term of new Set(passage.body.filter((each) => worth.has(each))))
+    for (const term of passage.body) {
+      if (!lastSeenIn.has(term) || lastSeenIn.get(term) === passage) continue;
+      lastSeenIn.set(term, passage);
       having.set(term, (having.get(term) ?? 0) + 1);
+    }
   }
   // A term that only one passage has can find no other, and one that many have tells nothing.
   const telling = [...having]

@@ -11,8 +11,8 @@ import { rarity } from "./rank.js";
 export interface Unparsed {
   readonly size: number;
   readonly weight: number;
-  /** Its name and its text, in NFKC and lower case. */
-  text(): string;
+  /** How often its name and its text, in NFKC and lower case, have each of these, up to `most`. */
+  timesOf(needles: readonly string[], most: number): number[];
 }
 
 export const SHORTLIST = { bytes: 280_000, leastFiles: 10, needles: 48, mostCounted: 12 };
@@ -35,13 +35,6 @@ function needlesOf({ weights, words }: Query) {
   return needles.sort((a, b) => promise(b) - promise(a)).slice(0, SHORTLIST.needles);
 }
 
-function timesIn(text: string, needle: string): number {
-  let times = 0;
-  for (let at = text.indexOf(needle); at >= 0 && times < SHORTLIST.mostCounted; at = text.indexOf(needle, at + 1))
-    times++;
-  return times;
-}
-
 /** The files that are worth parsing for a query, in the order in which they were given. */
 export function shortlist<File extends Unparsed>(
   files: readonly File[],
@@ -50,10 +43,8 @@ export function shortlist<File extends Unparsed>(
   const total = sumOf(files, ({ size }) => size);
   if (total <= SHORTLIST.bytes) return { chosen: files };
   const needles = needlesOf(query);
-  const rows = files.map((file) => {
-    const text = file.text();
-    return { file, counts: needles.map(({ needle }) => timesIn(text, needle)) };
-  });
+  const texts = needles.map(({ needle }) => needle);
+  const rows = files.map((file) => ({ file, counts: file.timesOf(texts, SHORTLIST.mostCounted) }));
   const worths = needles.map(
     ({ weight }, n) =>
       weight *

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { stampOf, statOf } from "../files/paths.js";
 import type { SpecFile } from "./spec.js";
 import { readSpecFile } from "./spec.js";
@@ -20,7 +19,7 @@ export function createFileCache(): FileCache {
   return {
     read(root, file) {
       const known = current.get(file) ?? earlier.get(file);
-      const stat = statOf(resolve(root, file));
+      const stat = statOf(`${root}/${file}`);
       const stamp = stat && Date.now() - stat.ctimeMs > SETTLED_MS ? stampOf(stat) : undefined;
       const fresh = stamp !== undefined && known?.stamp === stamp ? known.spec : readSpecFile(root, file);
       const spec = known && (known.spec === fresh || known.spec.bytes.equals(fresh.bytes)) ? known.spec : fresh;

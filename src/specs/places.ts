@@ -100,9 +100,23 @@ function rowPlaces({ tables, lines }: Document): Place[] {
         .map((cell) => cell.trim());
       const named = cells.slice(cells.findIndex((cell) => wordsOf(cell) !== "")).join(" ");
       const line = start + 2 + offset;
-      return { ...placeOf("row", { start: line, end: line + 1 }, named), box: cells.map(boxOf).find(Boolean) };
+      return {
+        ...placeOf("row", { start: line, end: line + 1 }, named),
+        box: cells
+          .filter((cell) => !cell.startsWith("[]"))
+          .map(boxOf)
+          .find(Boolean),
+      };
     }),
   );
+}
+
+const hasOpenSign = new WeakMap<Document, boolean>();
+
+/** A ✅ mostly says "good" or "yes". It ticks a task that has a label, or where others have an empty sign in its place. */
+function isOnlyPraise({ box, label, start }: Place, document: Document): boolean {
+  if (box !== "done" || label !== "" || /\[\s?[xX✓✔]\s?\\?\]/.test(document.lines[start] as string)) return false;
+  return !remember(hasOpenSign, document, () => document.lines.some((line) => /[☐⬜□]/.test(line)));
 }
 
 const known = new WeakMap<Document, Place[]>();
@@ -113,6 +127,7 @@ export function placesOf(spec: SpecFile): readonly Place[] {
   return remember(known, document, () =>
     [headingPlaces, itemPlaces, linePlaces, rowPlaces]
       .flatMap((find) => find(document))
+      .map((place) => (isOnlyPraise(place, document) ? { ...place, box: undefined } : place))
       .sort((a, b) => a.start - b.start || b.end - a.end),
   );
 }

@@ -38,6 +38,12 @@ export function specFileOf(file: string, bytes: Buffer): SpecFile {
 
 export function readSpecFile(root: string, file: string): SpecFile {
   const bytes = readBytes(resolve(root, file), file, "file", "spec");
-  if (bytes.length > 100_000) enforce("lines", bytes.toString("latin1").split(/\r\n?|\n/, 100_002).length - 1, file);
+  if (bytes.length > 100_000) {
+    const rows = bytes.toString("latin1").split(/\r\n?|\n/, 100_002);
+    enforce("lines", rows.length - 1, file);
+    // Such runs of spaces take the tokenizer many seconds.
+    for (const row of rows)
+      if (row.length > 1000) enforce("indent", /^[ \t]*(?=[-+*\d])/.exec(row)?.[0].length ?? 0, file);
+  }
   return specFileOf(file, bytes);
 }

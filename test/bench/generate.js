@@ -33,7 +33,9 @@ function rareWord(n, space) {
   return [...(n + 16).toString(16)].map((digit) => SYLLABLES[Number.parseInt(digit, 16)]).join("");
 }
 
-export const QUESTION = `When is a ${rareWord(900, " ")} request retried after its ${rareWord(120, " ")} token expires?`;
+export const questionNumber = (n) =>
+  `When is a ${rareWord(900 + 7 * n, " ")} request retried after its ${rareWord(120 + n, " ")} token expires?`;
+export const QUESTION = questionNumber(100);
 
 /** The body of one section: prose, a list and now and then a table or code. Every third spec is Japanese. */
 function bodyOf(spec, section, realSized) {

@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { buildPromptBundle } from "../../dist/index.js";
 import { countTokens } from "../../dist/tokenizer.js";
-import { contextBundle, QUESTION, SEED, writeTree } from "./generate.js";
+import { contextBundle, QUESTION, questionNumber, SEED, writeTree } from "./generate.js";
+import { serve } from "./serve.js";
 
 const CLI = resolve(import.meta.dirname, "../../dist/cli.cjs");
 const EXAMPLE = resolve(import.meta.dirname, "../../docs/example");
@@ -20,6 +21,8 @@ function node(args, cwd = scratch, input = "") {
   return stderr;
 }
 
+const median = (all) => all.toSorted((a, b) => a - b)[all.length >> 1];
+
 /** The median milliseconds of each side. They take turns, so that a busy moment slows both. */
 function race(rounds, ...sides) {
   const times = sides.map(() => []);
@@ -30,7 +33,7 @@ function race(rounds, ...sides) {
       if (round >= 0) times[index].push(performance.now() - start);
     }
   }
-  return times.map((all) => all.sort((a, b) => a - b)[all.length >> 1]);
+  return times.map(median);
 }
 
 const shown = (milliseconds) => `${Number(milliseconds.toPrecision(3))} ms`;
@@ -80,6 +83,50 @@ const BENCHMARKS = {
     report("a question on 1,000 specs (8 MB) / a MiniSearch index of them, and a search", times, 0.5, 0.2);
   },
 
+  async server() {
+    const root = writeTree(join(scratch, "served"), 1000, { realSized: true });
+    const [cold] = race(7, () => node([CLI, "search", QUESTION], root));
+    const { search, close } = await serve(CLI, root, env);
+    const timeOf = async (query) => {
+      const start = performance.now();
+      await search(query);
+      return performance.now() - start;
+    };
+    await search(QUESTION);
+    const [fresh, again] = [[], []];
+    for (let round = 0; round < 15; round++) {
+      fresh.push(await timeOf(questionNumber(round)));
+      again.push(await timeOf(questionNumber(round)));
+    }
+    report(
+      "a search in a running server, on files that it has parsed / a cold one, on 1,000 specs",
+      [median(again), cold],
+      0.1,
+      0.1,
+    );
+    console.log(
+      `  with new words, whose files it must parse: ${shown(median(fresh))} = ${(median(fresh) / cold).toFixed(2)}`,
+    );
+    await close();
+  },
+
+  async memory() {
+    const root = writeTree(join(scratch, "edited"), 100, { realSized: true });
+    const { search, heapMiB, close } = await serve(CLI, root, env);
+    const sizes = [];
+    for (let call = 1; call <= 2000; call++) {
+      if (call % 10 === 0) appendFileSync(join(root, "specs/area-0", `${SEED}.md`), `\nEdit ${call}.\n`);
+      await search(questionNumber(call % 50));
+      if (call % 500 === 0) sizes.push(await heapMiB());
+    }
+    const isFlat = sizes.at(-1) < 1.1 * sizes[0];
+    console.log(
+      `a server's heap after each 500 of 2,000 searches, with 200 edits, on 100 specs\n  ${sizes.join(", ")} MiB: ${isFlat ? "flat" : "MUST MISSED"}`,
+    );
+    if (!isFlat) process.exitCode = 1;
+    await close();
+  },
+
   build() {
     // Through JSON, so that each text is flat, as one that was read from a file is.
     const context = JSON.parse(JSON.stringify(contextBundle(100)));
@@ -111,7 +158,8 @@ const BENCHMARKS = {
 
 console.log(`Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 try {
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)) BENCHMARKS[name]();
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS))
+    await BENCHMARKS[name]();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -19,6 +19,11 @@ const template = (text) => ({
 test.each([
   ["a large spec", { "a.md": "x".repeat(9 * MIB) }, "8 MiB"],
   ["a spec of many lines", { "a.md": "- a\n".repeat(MIB) }, "100,000 lines"],
+  [
+    "a list nested thousands deep",
+    { "a.md": Array.from({ length: 2500 }, (_, n) => `${"  ".repeat(n)}- a\n`).join("") },
+    "indent",
+  ],
   ["a large template", template("x".repeat(2 * MIB)), "1 MiB"],
   ["an alias bomb in the config", { [CONFIG]: BOMB }, "1,000,000 values"],
   ["one in front matter", { ...template("x"), "a.md": `---\n${BOMB}---\n` }, "1,000,000 values"],

@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { IoriPromptError } from "iori-prompt";
 import { loadProject } from "iori-prompt/project";
@@ -11,14 +11,13 @@ export const EXAMPLE = join(REPO, "docs/example");
 export const ADR_GATES = join(REPO, "presets/adr-gates");
 export const CONFIG = "iori_spec_config.yaml";
 
-/** Writes files by path. Anything but text or bytes is written as JSON, which is YAML too. */
+/** Writes files by path. `{ symlink }` is a link, and anything else but text or bytes is JSON, which is YAML too. */
 export function write(root, files) {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, name)), { recursive: true });
-    writeFileSync(
-      join(root, name),
-      typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content),
-    );
+    const isText = typeof content === "string" || Buffer.isBuffer(content);
+    if (content?.symlink) symlinkSync(content.symlink, join(root, name));
+    else writeFileSync(join(root, name), isText ? content : JSON.stringify(content));
   }
   return root;
 }

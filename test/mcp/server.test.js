@@ -1,31 +1,15 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { countTokens } from "iori-prompt/tokenizer";
-import { expect, onTestFinished, test } from "vitest";
-import { CLI, CONFIG, cliText, EXAMPLE, folder, write } from "../helpers/index.js";
-
-async function connect(cwd, options) {
-  const transport = new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd, stderr: "pipe" });
-  const client = new Client({ name: "test", version: "1" }, options);
-  const heard = { stderr: "", errors: [] };
-  transport.stderr.on("data", (chunk) => {
-    heard.stderr += chunk;
-  });
-  client.onerror = (error) => heard.errors.push(error);
-  await client.connect(transport);
-  onTestFinished(() => client.close());
-  const get = async (name, args) =>
-    (await client.getPrompt({ name, arguments: args })).messages.map(({ content }) => content.text);
-  const call = async (name, args) => (await client.callTool({ name, arguments: args })).content[0].text;
-  return { client, heard, get, call };
-}
+import { expect, test } from "vitest";
+import { CONFIG, cliText, EXAMPLE, folder, write } from "../helpers/index.js";
+import { connect } from "../helpers/mcp.js";
 
 test.each(["legacy", "auto"])("with %s versioning, lists, completes, and gives the text of the CLI", async (mode) => {
   const { client, get } = await connect(EXAMPLE, { versionNegotiation: { mode } });
   const { prompts } = await client.listPrompts();
   expect(prompts.map(({ name }) => name)).toEqual([
+    "default.agent",
     "default.answer",
     "default.codegen",
     "default.review",
@@ -54,7 +38,14 @@ test.each(["legacy", "auto"])("with %s versioning, lists, completes, and gives t
 
 test("an agent lists specs and gets a context within its budget", async () => {
   const { client, call } = await connect(EXAMPLE);
-  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["list_specs", "get_context"]);
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
+    "list_specs",
+    "get_context",
+    "list_tasks",
+    "search_specs",
+    "read_spec",
+    "get_prompt",
+  ]);
   expect(await call("list_specs", { query: "ロッカー" })).toBe(
     "id\trole\tfile\ttitle\nTEST-400\ttest\tspecs/tests/TEST-400.md\tロッカー解錠のテスト",
   );
@@ -67,7 +58,7 @@ test("an agent lists specs and gets a context within its budget", async () => {
   expect(await call("get_context", { seeds: ["IF-201"] })).toContain('Did you mean "IF-200"?');
 });
 
-test("a bad argument is a protocol error, and the server goes on", async () => {
+test("a bad argument of a prompt is a protocol error, and the server goes on", async () => {
   const { get, call } = await connect(EXAMPLE);
   const attempts = [
     () => get("default.review", {}),
@@ -75,7 +66,6 @@ test("a bad argument is a protocol error, and the server goes on", async () => {
     () => get("default.review", { seeds: "IF-200", max_tokens: "many" }),
     () => get("default.review", { seeds: "IF-200", colour: "red" }),
     () => get("nothing", {}),
-    () => call("get_context", { seeds: "IF-200" }),
     () => call("nothing", {}),
   ];
   for (const attempt of attempts) await expect(attempt()).rejects.toMatchObject({ code: -32602 });
@@ -114,4 +104,61 @@ test("reads nothing outside the project root", async () => {
   for (const seeds of ["../secret.md", join(outer, "secret.md"), "link.md", "out/secret.md", "..", "secret"]) {
     await expect(get("default.review", { seeds })).rejects.toThrow("unknown seed");
   }
+});
+
+test("reads no ignored file, even by its name", async () => {
+  const { call } = await connect(folder({ "a.md": "x", "mine.md": "PRIVATE", ".gitignore": "mine.md" }));
+  expect(await call("read_spec", { target: "mine.md" })).toContain("unknown seed");
+  expect(await call("get_context", { seeds: ["mine.md"] })).toContain("unknown seed");
+});
+
+test("a bad argument of a tool is a result that the model can act on", async () => {
+  const { client } = await connect(EXAMPLE);
+  for (const [name, args] of [
+    ["get_context", { seeds: "IF-200" }],
+    ["get_context", {}],
+    ["search_specs", { q: "x" }],
+  ]) {
+    expect(await client.callTool({ name, arguments: args })).toMatchObject({ isError: true });
+  }
+});
+
+test("an agent finds an answer, reads on, and gets the next task, with the warnings", async () => {
+  const { client, call } = await connect(EXAMPLE);
+  expect(client.getInstructions()).toContain("search_specs");
+  const [place] = (await call("search_specs", { query: "when does a code expire?" })).match(/specs\/requirements\S+/);
+  expect(await call("read_spec", { target: place })).toContain("72 hours");
+  expect(await call("list_tasks", { open: true })).toContain("[ ] specs/tasks.md#T002");
+  const { content } = await client.callTool({ name: "get_context", arguments: { next: true } });
+  expect(content.map(({ text }) => text)).toEqual([
+    expect.stringMatching(/File: specs\/interfaces\/IF-200.md.*<focus>\n- \[ \] T002/s),
+    expect.stringContaining("the next task is specs/tasks.md#T002"),
+  ]);
+  expect(await call("get_prompt", { preset: "team.threats", seeds: ["IF-200"], inputs: { attacker: "cat" } })).toBe(
+    await cliText("prompt IF-200 --preset team.threats --input attacker=cat --max-tokens 8000", { cwd: EXAMPLE }),
+  );
+});
+
+test("each result is bounded, and following its advice gives all the rest", async () => {
+  const rows = Array.from({ length: 1500 }, (_, n) => `- [ ] T${n} Paint plank number ${n} of the long pier`);
+  const { call } = await connect(folder({ "tasks.md": `## All\n\n${rows.join("\n")}` }));
+  expect(await call("list_tasks", {})).toMatch(/^[^\0]{1,9000}… and \d+ more rows/);
+  const seen = [];
+  for (let target = "tasks"; target; ) {
+    const text = await call("read_spec", { target });
+    expect(countTokens(text)).toBeLessThan(7000);
+    seen.push(...text.match(/^- .*/gm));
+    target = /call read_spec with "(.*?)"/.exec(text)?.[1];
+  }
+  expect(seen).toEqual(rows);
+});
+
+test("a client that splits arguments on spaces can pass several seeds", async () => {
+  const { get } = await connect(EXAMPLE);
+  const expected = await get("default.review", { seeds: "IF-200,REQ-100", language: "ja" });
+  for (const seeds of ["IF-200", "IF-200,"]) {
+    expect(await get("default.review", { seeds, language: "REQ-100", instruction: "ja" })).toEqual(expected);
+  }
+  expect(await get("default.review", { seeds: "IF-200 REQ-100", language: "ja" })).toEqual(expected);
+  expect((await get("default.answer", { query: "code expiry" }))[0]).toContain("72 hours");
 });

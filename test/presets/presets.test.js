@@ -157,6 +157,7 @@ test("a registry is immutable", () => {
   expect(registry.with([{ name: "b", extends: "a" }]).get("b").outputSchema).toEqual({ type: "object" });
   expect(registry.list().map(({ name }) => name)).toEqual([
     "a",
+    "default.agent",
     "default.answer",
     "default.codegen",
     "default.review",

@@ -103,3 +103,44 @@ test("maxTokens bounds the sum of the estimates", async () => {
   const { items, approx_tokens_total, max_tokens } = await context(["s"], { maxTokens: 10 });
   expect([items.map(({ sections }) => sections.length), approx_tokens_total, max_tokens]).toEqual([[1, 1], 8, 10]);
 });
+
+const DOC = "Text.";
+
+test.each([
+  ["a wiki link", "[[Drone Comb#Cells|the drones]]", { "hive/Drone Comb.md": DOC }, "hive/Drone Comb.md"],
+  ["a link to a folder", "[it](smoker/)", { "smoker/README.md": DOC, "smoker/z.md": DOC }, "smoker/README.md"],
+  ["a percent-encoded link", "[it](Q%26A.md)", { "Q&A.md": DOC }, "Q&A.md"],
+  ["a link in another letter case", "[it](sub/Notes.MD)", { "sub/notes.md": DOC }, "sub/notes.md"],
+  [
+    "a link through a symbolic one",
+    "[it](alias.md)",
+    { "real.md": DOC, "alias.md": { symlink: "real.md" } },
+    "real.md",
+  ],
+  ["a link in an HTML block", '<details>\n<a href="more.md">it</a>\n</details>', { "more.md": DOC }, "more.md"],
+  ["an include of any type", "#[[file:src/units.ts]]", { "src/units.ts": DOC }, "src/units.ts"],
+  ["a link to a contract", "[it](api.yaml)", { "api.yaml": "a: 1" }, "api.yaml"],
+  ["a name in its own folder", "[it](guide.md)", { "guide.md": DOC, "x/guide.md": DOC }, "guide.md"],
+  ["BMAD's context", "---\ncontext: ['{project-root}/docs/c.md']\n---\nx", { "docs/c.md": DOC }, "docs/c.md"],
+])("%s is followed", async (_, text, files, file) => {
+  const { context, warnings } = await project({ "s.md": text, ...files });
+  expect([(await context(["s.md"])).items.map((each) => each.file), warnings]).toEqual([["s.md", file], []]);
+});
+
+test.each([
+  ["[it](old/security.md)", "cannot be found"],
+  ["[[Nowhere]]", "cannot be found"],
+  ["[it](mine.md)", "is ignored by git"],
+  ["#[[file:.env]]", "is ignored by git"],
+  ["[it](../security.md)", "is outside the project root"],
+  ["[it](draft.md)", "the config leaves it out"],
+  ["https://example.com/?f=security.md `[[security]]` [code](main.ts)", undefined],
+])("%s is not followed, and takes no namesake", async (text, cause) => {
+  const { context, warnings } = await project({
+    [CONFIG]: { prompt: { context: { exclude: "draft.md" } } },
+    ...{ "s.md": text, "legacy/old/security.md": DOC, "mine.md": DOC, "draft.md": DOC, ".env": DOC },
+    ".gitignore": "mine.md\n.env",
+  });
+  expect((await context(["s"])).items).toHaveLength(1);
+  expect(warnings).toEqual(cause ? [expect.stringContaining(cause)] : []);
+});

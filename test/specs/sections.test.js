@@ -98,16 +98,38 @@ test("a section schema that is gone is a warning", async () => {
   expect(warnings).toEqual([expect.stringContaining("s.yaml does not exist")]);
 });
 
-test.each([
-  ["Shift_JIS", Buffer.from([0x8e, 0x64, 0x97, 0x6c]), "not UTF-8"],
-  ["broken front matter", "---\nid: [\n---\n", "bad.md:3"],
-  ["open front matter", "---\nid: x\n\n# Title", "never closed"],
-  ["JavaScript for front matter", "---\nid: !!js/function 'f'\n---\n", "not valid YAML"],
-])("a file with %s is a warning, and an error only if it is asked for", async (_, content, reason) => {
-  const { context, warnings } = await project({ "a.md": "x", "bad.md": content });
+test("a file that is not UTF-8 is a warning with its line, and an error only if it is asked for", async () => {
+  const { context, warnings } = await project({ "a.md": "x", "bad.md": Buffer.from([0x41, 0x0a, 0x8e, 0x64]) });
   expect((await context(["a"])).seed_ids).toEqual(["a"]);
+  expect(warnings).toEqual([expect.stringMatching(/not UTF-8.*bad.md:2/s)]);
+  expect((await rejection(context(["bad"]))).message).toContain("not UTF-8");
+});
+
+test.each([
+  ["broken front matter", "---\nid: [\n---\nKEPT", "bad.md:3"],
+  ["a colon in a value", "---\ntitle: Step 1: dig\n---\nKEPT", "needs quotes"],
+  ["open front matter", "---\nid: x\n\nKEPT", "never closed"],
+  ["JavaScript for front matter", "---\nid: !!js/function 'f'\n---\nKEPT", "not valid YAML"],
+  ["broken TOML", "+++\ntitle = \n+++\nKEPT", "not valid TOML"],
+])("a file with %s loses its fields, with a warning, and keeps its text", async (_, content, reason) => {
+  const { context, warnings } = await project({ "bad.md": content });
+  expect((await context(["bad"])).items[0].sections[0].body).toContain("KEPT");
   expect(warnings).toEqual([expect.stringContaining(reason)]);
-  expect((await rejection(context(["bad"]))).message).toContain(reason);
+});
+
+test("TOML front matter is read", async () => {
+  expect(await read('+++\nid = "T-1"\ntitle = "Tides"\nstatus = "draft"\n+++\nText.')).toMatchObject({
+    ...{ id: "T-1", title: "Tides", status: "draft" },
+    sections: [{ body: "Text.", start_line: 6 }],
+  });
+});
+
+test.each([
+  ["text between two rules", "---\n\n# Pay\n\nLimit: 500\n\n---\n", "Limit: 500"],
+  ["an H1 that says more than the title", "---\ntitle: Pay\n---\n# Pay (withdrawn)\nx", "# Pay (withdrawn)"],
+  ["a description", "---\ntitle: Pay\ndescription: >\n  Settles bills\nkind: x\n---\nx", "Settles bills"],
+])("%s is not lost", async (_, text, kept) => {
+  expect((await read(text)).sections.map(({ heading, body }) => heading + body).join()).toContain(kept);
 });
 
 test("any front matter and links give a context or an IoriPromptError", async () => {

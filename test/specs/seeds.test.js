@@ -22,6 +22,8 @@ Text.
 ## Phase 3
 
 -\u00a0[ ] T777 Pasted
+
+-[ ] T888 Cramped
 `;
 
 const TREE = {
@@ -62,6 +64,7 @@ test.each([
   ["007-login#t003", "- [ ] **T003** Add it\n  - with care"],
   ["tasks#17.3", "  - [ ] 17.3 Child\n    more"],
   ["tasks#17", "- [x] 17. Parent\n  - [ ] 17.3 Child\n    more"],
+  ["tasks#T777", "-\u00a0[ ] T777 Pasted"],
   ["tasks#Phase 2", "## Phase 2: Ship\n\nText.\n\n### Inner"],
 ])("the focus %s", async (seed, focus) => {
   const { context, prompt } = await project(TREE);
@@ -77,7 +80,7 @@ test.each([
   ["dep", "unknown seed"],
   ["spec", /007-login\/spec.md\s+changes\/logout\/spec.md/],
   ["tasks#T005", 'Did you mean "T003"'],
-  ["tasks#T777", "A plain space must follow"],
+  ["tasks#T888", "A plain space must follow"],
   ["tasks#Phase", /#Phase 2: Ship\s+.*#Phase 3/],
   [".gitignore", "--attach"],
 ])("the seed %s is an error that helps", async (seed, hint) => {
@@ -133,4 +136,19 @@ test("a role comes from the config, the ID, the kind, the stem or the folder", a
     "z.md": "x",
   });
   expect((await context(["."])).items.map(({ role }) => role)).toEqual(["req", "if", "arch", "steer", "ops", "other"]);
+});
+
+test.each([
+  ["2", ["002-pay/spec"]],
+  ["002", ["002-pay/spec"]],
+  ["login", ["openspec/specs/login/spec"]],
+  ["C# notes.md#Summary", ["C# notes"]],
+])("among lookalikes, the seed %s", async (seed, ids) => {
+  const { context } = await project({
+    ...{ "specs/002-pay/spec.md": "x", "docs/oauth2.md": "x", "docs/e2e.md": "x", "C# notes.md": "## Summary\nx" },
+    "openspec/specs/login/spec.md": "x",
+    "openspec/changes/c/specs/login/spec.md": "x",
+    "openspec/changes/archive/b/specs/login/spec.md": "x",
+  });
+  expect((await context([seed])).seed_ids).toEqual(ids);
 });
