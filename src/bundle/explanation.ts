@@ -19,6 +19,7 @@ function whyOfSection(item: Item, section: Section, entry: Entry | undefined, wo
   const { cited_by, repeats, score, terms } = section;
   if (cited_by !== undefined) return `cited by ${cited_by}`;
   if (repeats !== undefined) return `repeats ${repeats}`;
+  if (!entry && section.body !== "" && item.focus.includes(section.body)) return "the task, which the request holds";
   if (score === undefined) return entry ? (entry.tier ?? "") : "the preset leaves it out";
   if (isBareHeading(section, item.sections[section.index + 1])) return "heading of the next";
   const scored = `score ${score.toFixed(2)}${terms ? `: ${terms.join(", ")}` : ""}`;

@@ -90,7 +90,8 @@ test.each(PAGES.filter((page) => blocksOf(page).some(isCommands)))(
 );
 
 test("the manual's entry for an MCP client starts the server", async () => {
-  const { specs } = JSON.parse(blocksOf("docs/mcp.md")[0].content).mcpServers;
+  const entry = blocksOf("docs/mcp.md").find(({ info }) => info === "json");
+  const [specs] = Object.values(JSON.parse(entry.content).mcpServers);
   const client = new Client({ name: "test", version: "1" });
   await client.connect(new StdioClientTransport({ ...specs, ...(await playground()) }));
   expect((await client.listPrompts()).prompts.map(({ name }) => name)).toContain("team.threats");
