@@ -16,8 +16,7 @@ export default defineConfig(async (): Promise<Options[]> => {
       ...common,
       entry: { index: "src/index.ts", project: "src/project/index.ts", tokenizer: "src/tokenizer.ts" },
       dts: true,
-      // tsup inlines all that is no dependency of the package: here Nunjucks's parser, and one encoding of the tokenizer.
-      noExternal: [/^ajv\/dist\/runtime\//],
+      // tsup inlines all that is no dependency of the package: Nunjucks's parser, one encoding of the tokenizer, and bits of ajv.
       esbuildPlugins: [...STAND_INS, licences],
     },
     {
@@ -26,7 +25,7 @@ export default defineConfig(async (): Promise<Options[]> => {
       outDir: "dist/modules",
       // Inlined, a library is one file to load and not dozens.
       noExternal: [
-        /^(cosmiconfig|js-yaml|picomatch|leven|stemmer|smol-toml|ignore|@noble\/hashes|ajv\/dist\/runtime)\b/,
+        /^(cosmiconfig|js-yaml|picomatch|leven|stemmer|smol-toml|ignore|@noble\/hashes)\b/,
         /^(markdown-it|import-meta-resolve)\b/,
       ],
       external: ["./precomputed.json"],

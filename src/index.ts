@@ -43,6 +43,7 @@ export { type ReplyResult, validateReply } from "./replies/validate-reply.js";
 export type { Fault } from "./schema/faults.js";
 export type { OrderingRules } from "./select/ordering.js";
 export { type LoadPresetOptions, loadPreset, type StoreReader } from "./store/load-preset.js";
+export { createPresetLoader, type PresetLoader, type PresetLoaderOptions } from "./store/preset-loader.js";
 export { type CompiledTemplate, type CompileTemplateOptions, compileTemplate } from "./templates/compile-template.js";
 export type { Environment, EnvironmentVariables } from "./templates/environment.js";
 export type { BuildOptions, ContextBundle, PresetDefinition, PromptBundle, Registry };

@@ -6,6 +6,7 @@ import { propertiesOf } from "../schema/inputs.js";
 import { checkSchema } from "../schema/user-schema.js";
 import { undeclaredVariables } from "../templates/inputs.js";
 import type { Finding } from "./finding.js";
+import { misspeltKeywords } from "./misspelt-keywords.js";
 
 /** A translation may differ in these and still say the same. */
 const INCIDENTAL = ["parent", "language", "preset"];
@@ -51,4 +52,12 @@ export function checkPreset(resolved: ResolvedPreset, parsed: boolean): Finding[
     return lacking.length > 0 ? { kind: "language", preset, message } : [];
   });
   return [...undeclared, ...unused, ...uneven, ...schemaFindings(resolved)];
+}
+
+/** What is legal, and may not be what its author meant. */
+export function doubtsAbout({ name, inputSchema, outputSchema }: ResolvedPreset): string[] {
+  return [
+    ...misspeltKeywords(inputSchema, `the input schema of preset ${name}`),
+    ...misspeltKeywords(outputSchema, `the output schema of preset ${name}`),
+  ];
 }

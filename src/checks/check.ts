@@ -2,7 +2,7 @@ import type { ErrorCode } from "../base/error.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import type { OnLoadFault } from "../project/presets.js";
 import type { Workspace } from "../project/workspace.js";
-import { checkPreset } from "./check-preset.js";
+import { checkPreset, doubtsAbout } from "./check-preset.js";
 import { checkSelect } from "./check-select.js";
 import type { Finding } from "./finding.js";
 import { driftOf, lockOf, projectPresets, readLock } from "./lock.js";
@@ -36,5 +36,6 @@ export async function checkProject(open: (onFault: OnLoadFault) => Promise<Works
     presets: presets.length,
     locked: lock !== undefined,
     findings: findings.filter(({ message }) => !seen.has(message) && seen.add(message)),
+    warnings: [...new Set(presets.flatMap(doubtsAbout))],
   };
 }

@@ -131,9 +131,13 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   },
   "store push": {
     about: "store a preset's present version, which can then never change",
-    args: "NAME",
-    examples: ["store push adr.triage"],
-    options: STORE_OPTIONS,
+    args: "[NAME]",
+    examples: ["store push adr.triage", "store push --all --activate"],
+    options: {
+      all: { about: "each of the project's presets" },
+      activate: { about: "serve what is pushed" },
+      ...STORE_OPTIONS,
+    },
     load: async () => (await import("./commands/store.js")).push,
   },
   "store activate": {
@@ -155,6 +159,23 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     examples: ["store list"],
     options: STORE_OPTIONS,
     load: async () => (await import("./commands/store.js")).list,
+  },
+  "store export": {
+    about: "print every entry, for wrangler kv bulk put",
+    formats: ["kv-bulk", "json"],
+    examples: ["store export --format kv-bulk --output kv.json"],
+    options: STORE_OPTIONS,
+    load: async () => (await import("./commands/store.js")).exportEntries,
+  },
+  "store check": {
+    about: "find where the files, the store and the fallback disagree",
+    args: "[NAME...]",
+    examples: ["store check --export presets.json"],
+    options: {
+      export: { value: "FILE", about: "also check what presets --export or store export wrote" },
+      ...STORE_OPTIONS,
+    },
+    load: async () => (await import("./commands/store-check.js")).check,
   },
   mcp: {
     about: "serve presets and specs to an MCP client, on standard input and output",

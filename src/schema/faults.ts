@@ -1,4 +1,4 @@
-import type { ErrorObject } from "ajv";
+import type { JsonSchema } from "../base/data.js";
 import { isMap, toList } from "../base/data.js";
 import { type ErrorCode, IoriPromptError, lines } from "../base/error.js";
 import { didYouMean, suggest } from "../base/near-match.js";
@@ -13,10 +13,24 @@ export interface Fault {
 /** A fault of a reply, as one line. */
 export const faultLine = ({ path, message }: Fault): string => `${path} ${message}`.trim();
 
+/** A broken rule, as ajv's code for our own schemas reports it, and the interpreter for users'. */
+export interface BrokenRule {
+  readonly instancePath: string;
+  readonly keyword: string;
+  readonly data: unknown;
+  readonly parentSchema?: JsonSchema;
+  readonly params?: { readonly missingProperty?: string; readonly additionalProperty?: string };
+  /** For a keyword that `toFault` has no words of its own for. */
+  readonly message?: string;
+}
+
 export interface Validator<T> {
   (value: unknown): value is T;
-  errors?: ErrorObject[] | null;
+  errors?: BrokenRule[] | null;
 }
+
+export const pointerTo = (path: string, key: string | number): string =>
+  `${path}/${typeof key === "number" ? key : key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 
 const TYPE_NAMES: Record<string, string> = {
   string: "a string",
@@ -34,35 +48,42 @@ export function describeValue(value: unknown): string {
   return typeof value === "string" ? JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value) : `${value}`;
 }
 
-export function toFault({ instancePath: path, keyword, params, data, parentSchema, message }: ErrorObject): Fault {
-  const below = (key: string) => `${path}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+export function toFault({ instancePath: path, keyword, params, data, parentSchema = {}, message }: BrokenRule): Fault {
+  const rule = parentSchema[keyword];
+  const declared = () => Object.keys(parentSchema.properties ?? {});
   switch (keyword) {
     case "required": {
-      const strays = Object.keys(data as object).filter((key) => !(key in (parentSchema?.properties ?? {})));
-      const misspelt = strays.find((key) => didYouMean(key, [params.missingProperty]));
+      const missing = `${params?.missingProperty}`;
+      const misspelt = Object.keys(data as object).find(
+        (key) => !declared().includes(key) && didYouMean(key, [missing]),
+      );
       const hint = misspelt ? `. Is ${JSON.stringify(misspelt)} meant to be it?` : "";
-      return { path: below(params.missingProperty), message: `is missing${hint}` };
+      return { path: pointerTo(path, missing), message: `is missing${hint}` };
     }
-    case "additionalProperties": {
-      const hint = suggest(params.additionalProperty, Object.keys(parentSchema?.properties ?? {}));
-      return { path: below(params.additionalProperty), message: `is an unknown key. ${hint}` };
+    case "additionalProperties":
+    case "unevaluatedProperties": {
+      const key = `${params?.additionalProperty}`;
+      const hint = keyword === "additionalProperties" ? `. ${suggest(key, declared())}` : "";
+      return { path: pointerTo(path, key), message: `is an unknown key${hint}` };
     }
     case "type": {
-      const types = toList<string>(params.type);
+      const types = toList(rule as string | string[]);
       const names = types.flatMap((type) => TYPE_NAMES[type] ?? []).join(" or ") || "null";
       const hint = types.includes("string") && /number|boolean/.test(typeof data) ? ". Put it in quotes" : "";
       return { path, message: `must be ${names}, not ${describeValue(data)}${hint}` };
     }
+    case "const":
+      return { path, message: `must be ${JSON.stringify(rule)}, not ${describeValue(data)}` };
     case "enum": {
-      const allowed = params.allowedValues.map((value: unknown) => JSON.stringify(value)).join(", ");
+      const allowed = (rule as unknown[]).map((value) => JSON.stringify(value)).join(", ");
       return { path, message: `must be one of ${allowed}, not ${describeValue(data)}` };
     }
     case "maxLength":
-      return { path, message: `must have at most ${params.limit} characters, not ${[...String(data)].length}` };
+      return { path, message: `must have at most ${rule} characters, not ${[...String(data)].length}` };
     case "pattern": {
       // A description that starts like "a language tag" says what the pattern means.
-      const meaning = /^an? /.test(parentSchema?.description) ? `be ${parentSchema?.description}` : undefined;
-      return { path, message: `must ${meaning ?? `match /${params.pattern}/`}, not ${describeValue(data)}` };
+      const meaning = /^an? /.test(`${parentSchema.description}`) ? `be ${parentSchema.description}` : undefined;
+      return { path, message: `must ${meaning ?? `match /${rule}/`}, not ${describeValue(data)}` };
     }
     default:
       return { path, message: `${message}`.replace("NOT", "not") };

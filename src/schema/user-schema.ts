@@ -1,57 +1,68 @@
-import { Ajv, type Options } from "ajv";
-import { Ajv2020 } from "ajv/dist/2020.js";
-import addFormats from "ajv-formats";
-import { type JsonSchema, remember } from "../base/data.js";
+import { isMap, type JsonSchema, lazily, remember } from "../base/data.js";
 import { IoriPromptError, lines, messageOf } from "../base/error.js";
-import { type Fault, faultsOf, keyPath, toFault, type Validator } from "./faults.js";
+import { patternOf } from "./assertions.js";
+import { type Fault, keyPath, toFault } from "./faults.js";
+import { interpret } from "./interpret.js";
+import { META_SCHEMAS, metaSchemaFor } from "./meta-schemas.js";
+import { type References, referencesOf } from "./references.js";
+import { subschemasOf } from "./subschemas.js";
 
 /**
- * Checks a value against a schema that a user wrote. This module loads the compiler of ajv, which is slow to start,
- * so the code that builds a prompt is handed the function and imports only its type.
+ * Checks a value against a schema that a user wrote. Most prompts have no schema, so the code that builds one is
+ * handed this function and imports only its type.
  */
 export type CheckSchema = typeof checkSchema;
 
-const OPTIONS: Options = { allErrors: true, verbose: true, strict: false, logger: false, ownProperties: true };
-const compiled = {
-  input: new WeakMap<object, Validator<unknown>>(),
-  output: new WeakMap<object, Validator<unknown>>(),
-};
-const compilers = new Map<string, Ajv>();
+const prepared = new WeakMap<JsonSchema, { references: References; isModern: boolean }>();
+const metaReferences = lazily(() => referencesOf(META_SCHEMAS));
 
-function compiler(modern: boolean, useDefaults: boolean): Ajv {
-  const make = () => addFormats.default(new (modern ? Ajv2020 : Ajv)({ ...OPTIONS, useDefaults }));
-  return remember(compilers, `${modern} ${useDefaults}`, make);
+/** Throws on a pattern or a reference that a check could meet and not use. What nothing refers to is never met. */
+function expectUsable(root: JsonSchema, references: References): void {
+  const reached = new Set([root]);
+  for (const schema of reached) {
+    for (const source of [schema.pattern ?? [], Object.keys(schema.patternProperties ?? {})].flat())
+      patternOf(schema, `${source}`);
+    for (const reference of [schema.$ref, schema.$dynamicRef].filter((each) => typeof each === "string")) {
+      const target = references.resolve(reference, schema);
+      if (target === undefined) throw new Error(`the reference ${reference} leads nowhere, and nothing is fetched`);
+      if (isMap(target)) reached.add(target);
+    }
+    for (const child of subschemasOf(schema))
+      if (!/^(?:\$defs|definitions)$/.test(child.keyword)) reached.add(child.schema);
+  }
 }
 
-function compile(schema: JsonSchema, kind: "input" | "output", owner: string): Validator<unknown> {
-  const { $schema, $async: _, ...rules } = schema;
+function prepare(schema: JsonSchema) {
+  const { $schema } = schema;
+  const text = JSON.stringify(schema);
   // With no `$schema`, only a list under `items` tells the drafts apart: 2020-12 accepts the rest of draft-07.
-  const modern = $schema === undefined ? !JSON.stringify(rules).includes('"items":[') : /20\d\d/.test(`${$schema}`);
-  const ajv = compiler(modern, kind === "input");
-  try {
-    return ajv.compile(rules);
-  } catch (cause) {
-    // Of the ways in which a schema breaks the meta-schema, the first is the one that its author needs.
-    const fault = ajv.errors?.[0] && toFault(ajv.errors[0]);
-    const reason = fault ? `${keyPath(fault.path)} ${fault.message}` : messageOf(cause);
-    throw new IoriPromptError("SCHEMA_INVALID", lines(`the ${kind} schema of ${owner} is not valid`, reason), {
-      cause,
-    });
-  } finally {
-    // Forgets each `$id`, which the next schema may use too.
-    ajv.removeSchema();
-  }
+  const isModern = $schema === undefined ? !text.includes('"items":[') : /20\d\d/.test(`${$schema}`);
+  // Of the ways in which a schema breaks the meta-schema, the first is the one that its author needs.
+  const broken = interpret(metaSchemaFor(isModern), schema, {
+    references: metaReferences(),
+    isModern,
+    fillsDefaults: false,
+  }).find(({ keyword }) => keyword !== "format");
+  const fault = broken && toFault(broken);
+  if (fault) throw new Error(`${keyPath(fault.path)} ${fault.message}`);
+  const references = referencesOf(
+    /ref":"https?:\/\/json-schema\.org/i.test(text) ? [schema, ...META_SCHEMAS] : [schema],
+  );
+  expectUsable(schema, references);
+  return { references, isModern };
 }
 
 /** An input schema fills its defaults into `value`. An output schema changes nothing. */
 export function checkSchema(schema: JsonSchema, value: unknown, kind: "input" | "output", owner: string): Fault[] {
-  const validate = remember(compiled[kind], schema, () => compile(schema, kind, owner));
   try {
-    return faultsOf(validate, value);
+    const how = remember(prepared, schema, () => prepare(schema));
+    return interpret(schema, value, { ...how, fillsDefaults: kind === "input" }).map(toFault);
   } catch (cause) {
-    if (!(cause instanceof RangeError)) throw cause;
-    throw new IoriPromptError("SCHEMA_INVALID", `the ${kind} schema of ${owner} refers to itself without end`, {
-      cause,
-    });
+    const subject = `the ${kind} schema of ${owner}`;
+    const message =
+      cause instanceof RangeError
+        ? `${subject} refers to itself without end`
+        : lines(`${subject} is not valid`, messageOf(cause));
+    throw new IoriPromptError("SCHEMA_INVALID", message, { cause });
   }
 }

@@ -2,7 +2,7 @@ import { attempt, IoriPromptError, lines, messageOf, raise } from "../base/error
 import type { Registry } from "../presets/registry.js";
 import { type ResolvedPreset, resolveLayers } from "../presets/resolve.js";
 import { storedLayers } from "../presets/stored.js";
-import { refuseSnakeCase } from "../schema/options.js";
+import { expectOption, refuseSnakeCase } from "../schema/options.js";
 import { checkSchema } from "../schema/user-schema.js";
 import { keysOf, parseEntry, parseOverrides, redact } from "./keys.js";
 import { withOverrides } from "./overrides.js";
@@ -20,11 +20,17 @@ export interface LoadPresetOptions {
   prefix?: string;
   /** Serves where the store cannot. Make it from the JSON of `presets --export`, with `createRegistry`. */
   fallback: Registry;
-  /** Hears why the fallback was used. */
+  /** How long the store may take. The default is 800. */
+  timeoutMs?: number;
+  /** Hears why the store's preset is not the one that serves. */
   onWarning?: (message: string) => void;
 }
 
-const READ_TIMEOUT_MS = 800;
+export function readTimeout({ timeoutMs }: LoadPresetOptions): number {
+  expectOption("timeoutMs", timeoutMs, typeof timeoutMs === "number" && timeoutMs > 0, "a number above 0");
+  // A longer timer would fire at once.
+  return Math.min(timeoutMs ?? 800, 2 ** 31 - 1);
+}
 
 export async function withinTime<T>(milliseconds: number, work: Promise<T>): Promise<T> {
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -35,7 +41,7 @@ export async function withinTime<T>(milliseconds: number, work: Promise<T>): Pro
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 
-/** Compiles a preset's schemas, so that a broken one is found before it is served. */
+/** Checks a preset's schemas, so that a broken one is found before it is served. */
 export function checkSchemas({ name, inputSchema, outputSchema }: ResolvedPreset): void {
   if (inputSchema) checkSchema(inputSchema, {}, "input", `preset ${name}`);
   if (outputSchema) checkSchema(outputSchema, {}, "output", `preset ${name}`);
@@ -73,8 +79,33 @@ export async function readActive(
   return readVersion(store, name, `${version}`.trim(), prefix);
 }
 
+/** What the store serves: the active version, with the values of `store set`. */
+export async function readServed(
+  store: StoreReader,
+  name: string,
+  prefix: string | undefined,
+): Promise<ResolvedPreset> {
+  const key = keysOf(name, prefix).params;
+  const [preset, overrides] = await Promise.all([readActive(store, name, prefix), (async () => store.get(key))()]);
+  return { ...withOverrides(preset, parseOverrides(overrides, key)), source: "store" };
+}
+
+/** The fallback's preset, with a warning that says what went wrong with the store's. */
+export function fallBack(name: string, error: unknown, { fallback, onWarning }: LoadPresetOptions): ResolvedPreset {
+  const reason = redact(messageOf(error));
+  const preset = attempt(
+    () => fallback.get(name),
+    (missing) => {
+      onWarning?.(reason);
+      throw missing;
+    },
+  ) as ResolvedPreset;
+  onWarning?.(lines(`using ${name} from the files`, reason));
+  return { ...preset, source: "files" };
+}
+
 /**
- * The active version of a preset from a store. If the store is down, takes over 800 ms, or holds nothing usable, it
+ * The active version of a preset from a store. If the store is down, is late, or holds nothing usable, it
  * is the fallback's, with a warning. A bundle's `metadata.source` says which.
  *
  * @example
@@ -84,25 +115,8 @@ export async function readActive(
  * ```
  */
 export async function loadPreset(name: string, options: LoadPresetOptions): Promise<ResolvedPreset> {
-  refuseSnakeCase(options, ["onWarning"]);
-  const { store, prefix, fallback, onWarning } = options;
-  const read = async () => {
-    const key = keysOf(name, prefix).params;
-    const [preset, overrides] = await Promise.all([readActive(store, name, prefix), (async () => store.get(key))()]);
-    return withOverrides(preset, parseOverrides(overrides, key));
-  };
-  try {
-    return { ...(await withinTime(READ_TIMEOUT_MS, read())), source: "store" };
-  } catch (error) {
-    const reason = redact(messageOf(error));
-    const preset = attempt(
-      () => fallback.get(name),
-      (missing) => {
-        onWarning?.(reason);
-        throw missing;
-      },
-    ) as ResolvedPreset;
-    onWarning?.(lines(`using ${name} from the files`, reason));
-    return { ...preset, source: "files" };
-  }
+  refuseSnakeCase(options, ["onWarning", "timeoutMs"]);
+  return withinTime(readTimeout(options), readServed(options.store, name, options.prefix)).catch((error) =>
+    fallBack(name, error, options),
+  );
 }

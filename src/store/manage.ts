@@ -3,6 +3,7 @@ import { byText, type DataMap, hashOf } from "../base/data.js";
 import { attempt, IoriPromptError, lines } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
+import type { StoredPreset } from "../presets/stored.js";
 import { FORMAT_VERSION, toStored } from "../presets/stored.js";
 import { inputFromText } from "../schema/inputs.js";
 import type { Backend } from "./backend.js";
@@ -23,8 +24,8 @@ async function update(backend: Backend, key: string, change: (current: string | 
   }
 }
 
-/** Stores a version, which can then never change. False if the very same was there already. */
-export async function push({ backend, prefix }: Store, preset: ResolvedPreset): Promise<boolean> {
+/** A preset as a version of a store, if it can be one. */
+export function toVersion(preset: ResolvedPreset): StoredPreset & { version: string } {
   const stored = toStored(preset);
   const { name, version } = stored;
   if (!version)
@@ -32,6 +33,13 @@ export async function push({ backend, prefix }: Store, preset: ResolvedPreset): 
       "PRESET_INVALID",
       lines(`preset ${name} has no version`, 'Give it one: version: "1.0.0".'),
     );
+  return { ...stored, version };
+}
+
+/** Stores a version, which can then never change. False if the very same was there already. */
+export async function push({ backend, prefix }: Store, preset: ResolvedPreset): Promise<boolean> {
+  const stored = toVersion(preset);
+  const { name, version } = stored;
   checkSchemas(preset);
   const key = keysOf(name, prefix).version(version);
   if (await backend.swap(key, null, JSON.stringify(stored))) return true;
@@ -40,8 +48,8 @@ export async function push({ backend, prefix }: Store, preset: ResolvedPreset): 
   throw new IoriPromptError("STORE_CONFLICT", lines(`the store already has another text as ${name}@${version}`, hint));
 }
 
-/** Makes a version the one that is served, if it and the values of `store set` fit together. */
-export async function activate({ backend, prefix }: Store, name: string, version: string): Promise<void> {
+/** Throws unless a version is there, and it and the values of `store set` fit together. */
+async function expectServable({ backend, prefix }: Store, name: string, version: string): Promise<void> {
   const keys = keysOf(name, prefix);
   const preset = await readVersion(backend, name, version, prefix);
   const overrides = parseOverrides(await backend.get(keys.params), keys.params);
@@ -56,7 +64,13 @@ export async function activate({ backend, prefix }: Store, name: string, version
       );
     },
   );
-  await update(backend, keys.active, () => version);
+}
+
+/** Makes some versions the ones that are served. If any cannot be, none is. */
+export async function activate(store: Store, versions: readonly { name: string; version: string }[]): Promise<void> {
+  for (const { name, version } of versions) await expectServable(store, name, version);
+  for (const { name, version } of versions)
+    await update(store.backend, keysOf(name, store.prefix).active, () => version);
 }
 
 /** Sets and takes back values, checked against the active version. Gives all that are then set. */
@@ -105,4 +119,15 @@ export async function listStored({ backend, prefix = DEFAULT_PREFIX }: Store) {
       values: parseOverrides(await backend.get(`${start}${name}:params`), `${start}${name}:params`),
     })),
   );
+}
+
+/** Every key with its text. What is active comes last, so that a copy that stops halfway points at nothing missing. */
+export async function entriesOf({
+  backend,
+  prefix = DEFAULT_PREFIX,
+}: Store): Promise<{ key: string; value: string }[]> {
+  const isPointer = (key: string) => Number(key.endsWith(":active"));
+  const keys = (await backend.keys(`${prefix}:prompts:`)).sort((a, b) => isPointer(a) - isPointer(b) || byText(a, b));
+  const values = await Promise.all(keys.map((key) => backend.get(key)));
+  return keys.flatMap((key, place) => (values[place] == null ? [] : { key, value: values[place] }));
 }

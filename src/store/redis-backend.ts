@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { IoriPromptError, lines } from "../base/error.js";
 import type { Backend } from "./backend.js";
 
@@ -10,7 +11,11 @@ export async function redisBackend(url: string): Promise<Backend> {
     throw new IoriPromptError("STORE_UNAVAILABLE", lines("a redis: store needs the redis package", hint), { cause });
   });
   const closing = new AbortController();
-  const client = createClient({ url, socket: { reconnectStrategy: false, signal: closing.signal } });
+  const { protocol, hostname } = new URL(url);
+  // A host that serves many routes by the name in the handshake. An address is no name.
+  const isNamed = protocol === "rediss:" && isIP(hostname.replace(/^\[|\]$/g, "")) === 0;
+  const socket = { reconnectStrategy: false, signal: closing.signal } as const;
+  const client = createClient({ url, socket: isNamed ? { ...socket, tls: true, servername: hostname } : socket });
   // The call that fails gets the error. With no listener, it would also end the process.
   client.on("error", () => {});
   let connecting: Promise<unknown> | undefined;

@@ -1,15 +1,11 @@
-import { readFileSync } from "node:fs";
-import { Ajv } from "ajv";
 import fc from "fast-check";
 import { buildPromptBundle, IoriPromptError, sectionText, toText } from "iori-prompt";
 import { countTokens } from "iori-prompt/tokenizer";
 import { describe, expect, test } from "vitest";
+import { validate as isPromptBundle } from "../../src/generated/prompt-bundle.js";
 import { awkwardText, contextBundle, ordering, rankedBundle, renderer, SEEDED } from "../helpers/arbitrary.js";
-import { failure, REPO } from "../helpers/index.js";
+import { failure } from "../helpers/index.js";
 
-const isPromptBundle = new Ajv({ allowUnionTypes: true }).compile(
-  JSON.parse(readFileSync(`${REPO}/schemas/prompt-bundle.schema.json`)),
-);
 const preset = fc.record({
   name: fc.constant("p"),
   systemTemplate: fc.constant("Rules."),

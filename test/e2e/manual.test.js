@@ -4,7 +4,6 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import MarkdownIt from "markdown-it";
 import { afterAll, expect, test } from "vitest";
-import { GATES } from "../helpers/gates.js";
 import { ADR_GATES, CLI, CONFIG, EXAMPLE, exec, folder, REPO, succeed, write } from "../helpers/index.js";
 import { vendorServer } from "../helpers/vendors.js";
 
@@ -23,12 +22,9 @@ const blocksOf = (page) =>
     type === "fence" ? { info, content, file: /^`(\S+)`:$/.exec(all[index - 2].content)?.[1] } : [],
   );
 
-// The model's part is played by a server and an `llm` that know one right reply for each preset.
+// The model's part is played by a server and an `llm` that know one right reply.
 const THREATS = JSON.stringify({ threats: [{ spec: "IF-200", attack: "Guess codes.", severity: "high" }] });
-const { url, close } = await vendorServer(({ response_format }) => {
-  const gate = GATES[response_format?.json_schema.name.replace("_", ".")];
-  return gate ? JSON.stringify(gate.replies[0]) : THREATS;
-});
+const { url, close } = await vendorServer(() => THREATS);
 afterAll(close);
 
 /** A copy of the example with an uncommitted change, below a folder that has the packages and the commands. */

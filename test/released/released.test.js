@@ -22,6 +22,7 @@ test("its store, export and ContextBundle give the same prompt", async () => {
   expect([toText(stored), toText(exported)]).toEqual([read("prompt.txt"), read("prompt.txt")]);
   // To push the same version again is refused unless the entry is the very same.
   await cliText("store push team.own", { cwd });
+  expect(await cliText("store check team.own --export export.json", { cwd })).toContain("0 faults");
 });
 
 test("a preset is stored as format 2 only if it uses what is new", async () => {

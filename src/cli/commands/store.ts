@@ -1,13 +1,15 @@
-import { IoriPromptError, lines } from "../../base/error.js";
+import { attempt, IoriPromptError, lines } from "../../base/error.js";
+import { projectPresets } from "../../checks/lock.js";
+import type { ResolvedPreset } from "../../presets/resolve.js";
 import type { Workspace } from "../../project/workspace.js";
 import { usingStore } from "../../store/connect.js";
 import * as manage from "../../store/manage.js";
 import { type Result, type Shell, splitPair } from "../shell.js";
 import { table } from "../table.js";
 
-type StoreShell = Shell<{ unset?: string[] }>;
+type StoreShell = Shell<{ unset?: string[]; all?: boolean; activate?: boolean }>;
 
-function inStore<T>({ store }: Workspace, work: (store: manage.Store) => Promise<T>): Promise<T> {
+export function inStore<T>({ store }: Workspace, work: (store: manage.Store) => Promise<T>): Promise<T> {
   if (typeof store?.at !== "string") {
     throw new IoriPromptError(
       "USAGE",
@@ -19,21 +21,52 @@ function inStore<T>({ store }: Workspace, work: (store: manage.Store) => Promise
 
 const pairsOf = (values: object) => Object.entries(values).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
 
-export async function push({ args: [name = ""], open }: StoreShell): Promise<Result> {
+/** The project's presets that a store can hold. Each other one gets a warning. */
+export function storablePresets({ registry, warn }: Workspace, skipped: string): ResolvedPreset[] {
+  return projectPresets(registry).filter((preset) =>
+    attempt(
+      () => manage.toVersion(preset),
+      ({ message }) => warn(`${skipped}: ${message}`),
+    ),
+  );
+}
+
+export async function push({ args: [name], flags, open }: StoreShell): Promise<Result> {
+  if ((name === undefined) === !flags.all)
+    throw new IoriPromptError("USAGE", "store push needs NAME or --all, and not both");
   const workspace = await open();
-  const preset = workspace.registry.get(name);
-  const created = await inStore(workspace, (store) => manage.push(store, preset));
-  const id = `${name}@${preset.version}`;
-  const text = created
-    ? `pushed ${id}. To serve it: iori-prompt store activate ${id}\n`
-    : `${id} is in the store already, with the same text\n`;
-  return { json: { name, version: preset.version, created }, text: () => text };
+  const presets = name === undefined ? storablePresets(workspace, "not pushed") : [workspace.registry.get(name)];
+  if (presets.length === 0)
+    throw new IoriPromptError("PRESET_NOT_FOUND", "the project has no preset that can be stored");
+  const pushed = await inStore(workspace, async (store) => {
+    const results = [];
+    for (const preset of presets)
+      results.push({ name: preset.name, version: `${preset.version}`, created: await manage.push(store, preset) });
+    if (flags.activate) await manage.activate(store, results);
+    return results.map((result) => ({ ...result, active: flags.activate }));
+  });
+  const lineOf = ({ name, version, created, active }: (typeof pushed)[number]) => {
+    const id = `${name}@${version}`;
+    if (!created) return `${id} is in the store already, with the same text${active ? ", and is active" : ""}\n`;
+    return active ? `pushed ${id}, which is active\n` : `pushed ${id}. To serve it: iori-prompt store activate ${id}\n`;
+  };
+  return { json: flags.all ? { presets: pushed } : pushed[0], text: () => pushed.map(lineOf).join("") };
+}
+
+/** The form is that of `wrangler kv bulk put`. */
+export async function exportEntries({ open }: StoreShell): Promise<Result> {
+  const entries = await inStore(await open(), manage.entriesOf);
+  if (entries.length > 0) return { json: entries };
+  throw new IoriPromptError(
+    "PRESET_NOT_FOUND",
+    lines("the store is empty", 'Fill it with "iori-prompt store push --all --activate".'),
+  );
 }
 
 export async function activate({ args: [id = ""], open }: StoreShell): Promise<Result> {
   const [, name, version] = /^([^@]+)@(.+)$/.exec(id) ?? [];
   if (!name || !version) throw new IoriPromptError("USAGE", `store activate takes NAME@VERSION, not "${id}"`);
-  await inStore(await open(), (store) => manage.activate(store, name, version));
+  await inStore(await open(), (store) => manage.activate(store, [{ name, version }]));
   return { json: { name, active: version }, text: () => `${id} is active\n` };
 }
 
