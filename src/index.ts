@@ -3,7 +3,7 @@
  * @module iori-prompt
  */
 import { buildPrompt } from "./bundle/build.js";
-import type { BuildOptions } from "./bundle/options.js";
+import type { BuildOptions, Typed, TypedBundle } from "./bundle/options.js";
 import { readContext } from "./contracts/read-context.js";
 import type { ContextBundle } from "./generated/context-bundle.js";
 import type { PromptBundle } from "./generated/prompt-bundle.js";
@@ -17,36 +17,42 @@ export { sectionText } from "./bundle/offsets.js";
 export { toText } from "./bundle/to-text.js";
 export type { Entry, Hole, Item, Section, Work } from "./contracts/context.js";
 export type { ContextItem, ContextSection } from "./generated/context-bundle.js";
-export type { DroppedSection, OffsetUnit, PromptItem, PromptMetadata } from "./generated/prompt-bundle.js";
-export {
-  definePreset,
-  type Frame,
-  type Localized,
-  type MarkdownRenderer,
-  type ModelParams,
-  type OrderingPolicy,
-  type PresetContext,
-  type PresetPlugin,
-  type SpecSummary,
-  type Template,
-  type TemplateVariables,
+export type { DroppedSection, OffsetUnit, PromptItem, PromptMetadata, Turn } from "./generated/prompt-bundle.js";
+export { defineConfig, type UserConfig } from "./presets/define-config.js";
+export type {
+  Example,
+  Frame,
+  Localized,
+  MarkdownRenderer,
+  ModelParams,
+  OrderingPolicy,
+  PresetCase,
+  PresetContext,
+  PresetPlugin,
+  SpecSummary,
+  Template,
+  TemplateVariables,
 } from "./presets/plugin.js";
 export type { ResolvedPreset } from "./presets/resolve.js";
 export type { StoredPreset } from "./presets/stored.js";
+export { definePreset, type InputsFor, type TypedPreset } from "./presets/typed.js";
+export type { AiSdkRequest } from "./providers/ai-sdk.js";
 export type { AnthropicRequest } from "./providers/anthropic.js";
 export type { GeminiRequest } from "./providers/gemini.js";
 export type { OllamaRequest } from "./providers/ollama.js";
 export type { OpenAIChatRequest } from "./providers/openai.js";
 export type { OpenAIResponsesRequest } from "./providers/openai-responses.js";
-export { type Provider, type ProviderRequests, toRequest } from "./providers/to-request.js";
+export { replySchema } from "./providers/reply-schema.js";
+export { type Provider, type ProviderRequests, type RequestOptions, toRequest } from "./providers/to-request.js";
 export { type ReplyResult, validateReply } from "./replies/validate-reply.js";
 export type { Fault } from "./schema/faults.js";
+export type { Schema, StandardIssue, StandardResult, StandardSchema } from "./schema/standard.js";
 export type { OrderingRules } from "./select/ordering.js";
 export { type LoadPresetOptions, loadPreset, type StoreReader } from "./store/load-preset.js";
 export { createPresetLoader, type PresetLoader, type PresetLoaderOptions } from "./store/preset-loader.js";
 export { type CompiledTemplate, type CompileTemplateOptions, compileTemplate } from "./templates/compile-template.js";
 export type { Environment, EnvironmentVariables } from "./templates/environment.js";
-export type { BuildOptions, ContextBundle, PresetDefinition, PromptBundle, Registry };
+export type { BuildOptions, ContextBundle, PresetDefinition, PromptBundle, Registry, Typed, TypedBundle };
 
 /**
  * Orders a context's sections, fits them to the budget, and renders the prompt. It is pure: the same arguments give
@@ -58,7 +64,11 @@ export type { BuildOptions, ContextBundle, PresetDefinition, PromptBundle, Regis
  * const bundle = buildPromptBundle(context, { preset: "default.review", language: "ja" });
  * ```
  */
-export function buildPromptBundle(context: ContextBundle | null, options: BuildOptions = {}): PromptBundle {
+export function buildPromptBundle<Given = unknown, Reply = unknown>(
+  context: ContextBundle | null,
+  typedOptions: Typed<BuildOptions, Given, Reply> = {},
+): TypedBundle<Reply> {
+  const options = typedOptions as BuildOptions;
   const preset = resolvePreset(options.preset ?? DEFAULT_PRESET, options.registry ?? builtIns);
   return buildPrompt(context == null ? null : readContext(context), preset, options, checkSchema).bundle;
 }

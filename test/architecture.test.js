@@ -80,10 +80,10 @@ test("each entry point exports these names, and no others", async () => {
       .sort()
       .join(" ");
   expect(await namesOf("iori-prompt")).toBe(
-    "IoriPromptError buildPromptBundle compileTemplate createPresetLoader createRegistry definePreset loadPreset sectionText toRequest toText validateReply",
+    "IoriPromptError buildPromptBundle compileTemplate createPresetLoader createRegistry defineConfig definePreset loadPreset replySchema sectionText toRequest toText validateReply",
   );
   expect([await namesOf("iori-prompt/project"), await namesOf("iori-prompt/tokenizer")]).toEqual([
-    "loadProject",
+    "defineConfig loadProject",
     "countTokens",
   ]);
 });

@@ -7,6 +7,9 @@ export type DataMap = Record<string, unknown>;
 /** A JSON Schema, as draft-07 or 2020-12. */
 export type JsonSchema = { readonly [keyword: string]: unknown };
 
+/** Under this key, a JSON Schema keeps the Standard Schemas that it was made from. It is the same in every copy of us. */
+export const OWN_CHECKS = Symbol.for("iori-prompt.own-checks");
+
 export function isMap(value: unknown): value is DataMap {
   return Object.prototype.toString.call(value) === "[object Object]";
 }
@@ -90,7 +93,8 @@ export function copyData<T>(data: T, subject: string): T {
     if (typeof value === "bigint") throw new IoriPromptError("USAGE", `${subject} holds a BigInt, which JSON cannot`);
     if (!isMap(value)) return value;
     const entries = Object.entries(value).filter(([, member]) => member !== undefined);
-    return Object.fromEntries(entries.map(([key, member]) => [key, copy(member, depth + 1)]));
+    const made = Object.fromEntries(entries.map(([key, member]) => [key, copy(member, depth + 1)]));
+    return OWN_CHECKS in value ? Object.defineProperty(made, OWN_CHECKS, { value: value[OWN_CHECKS] }) : made;
   };
   return copy(data, 0) as T;
 }
@@ -112,4 +116,20 @@ export function lazily<Value>(make: () => Value): () => Value {
     made ??= { value: make() };
     return made.value;
   };
+}
+
+export function holdsFunction(value: unknown): boolean {
+  return typeof value === "object" && value !== null
+    ? Object.values(value).some(holdsFunction)
+    : typeof value === "function";
+}
+
+/** Maps merge at every depth, null takes a key away, and anything else is replaced. */
+export function mergeDeep(base: unknown, over: Readonly<DataMap>): DataMap {
+  const under = isMap(base) ? base : {};
+  const merged = {
+    ...under,
+    ...mapValues(over, (value, key) => (isMap(value) ? mergeDeep(own(under, key), value) : value)),
+  };
+  return Object.fromEntries(Object.entries(merged).filter(([key]) => own(over, key) !== null));
 }

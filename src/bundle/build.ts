@@ -1,20 +1,23 @@
-import { copyData, present } from "../base/data.js";
+import type { DataMap } from "../base/data.js";
+import { copyData, present, sumOf, toList } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
 import { VERSION } from "../base/version.js";
 import type { Entry, Item, ReadContext, Section, Work } from "../contracts/context.js";
 import type { DroppedSection, PromptBundle, PromptMetadata } from "../generated/prompt-bundle.js";
 import { chooseLanguage } from "../presets/language.js";
 import { pluginLayer, respellKeys } from "../presets/layer.js";
+import { mergeParams } from "../presets/merge.js";
 import { inputContract, type ResolvedPreset } from "../presets/resolve.js";
 import type { CheckSchema } from "../schema/user-schema.js";
 import { type Fit, fitBudget } from "../select/fit-budget.js";
 import { worthRoom } from "../select/work.js";
 import { resolveInputs } from "../templates/inputs.js";
+import { readHistory } from "./history.js";
 import { renderInstructions } from "./instructions.js";
 import { LENGTH_IN } from "./offsets.js";
 import { type BuildOptions, checkOptions } from "./options.js";
 import { framesOf, orderEntries } from "./plugin-calls.js";
-import { checkedCounter, promptMeter, sampling } from "./prompt-meter.js";
+import { checkedCounter, promptMeter, sampling, tokensOfTurns } from "./prompt-meter.js";
 import { renderContext } from "./render-context.js";
 import { paragraphs } from "./to-text.js";
 
@@ -54,8 +57,10 @@ function droppedOf({ items, entries, fit }: Pick<Build, "items" | "entries" | "f
 
 function paramsOf({ name, params }: ResolvedPreset, given: BuildOptions["params"]): PromptMetadata["params"] {
   const own = given && pluginLayer({ name, params: given }, { origin: "the caller's params" }).fields.params;
-  const merged = present({ ...respellKeys(params), ...own });
-  return Object.keys(merged).length > 0 ? merged : undefined;
+  const merged: DataMap = present(mergeParams(respellKeys(params), own ?? {}));
+  if (merged.stop) merged.stop = toList(merged.stop);
+  if (merged.provider_options) merged.provider_options = present(merged.provider_options);
+  return Object.keys(merged).length > 0 ? copyData(merged, "the params") : undefined;
 }
 
 /** `checkSchema` is needed only by a preset that has an input schema. */
@@ -73,18 +78,25 @@ export function buildPrompt(
   const inputs = resolveInputs(inputContract(preset), options.inputs ?? {}, checkSchema);
   const context = { preset: preset.name, language, seedIds, inputs, items, work };
 
-  const { system, now, ...instructions } = renderInstructions(preset, context, options.environment ?? {});
+  const { system, examples, now, ...instructions } = renderInstructions(preset, context, options.environment ?? {});
   const user = paragraphs(instructions.user, options.extraInstruction);
+  const turns = [...examples, ...readHistory(options.history)];
   const entries = worthRoom(orderEntries(preset, context, maxTokens !== undefined), work, maxTokens !== undefined);
   const layout = { entries, frames: framesOf(preset, context), work };
   const count = options.countTokens && checkedCounter(options.countTokens);
   const fit =
     count && maxTokens !== undefined
-      ? fitBudget(entries, maxTokens, promptMeter(layout, { system, user }, sampling(count, maxTokens)), work)
+      ? fitBudget(entries, maxTokens, promptMeter(layout, { system, turns, user }, sampling(count, maxTokens)), work)
       : undefined;
   const { text, items: context_items } = renderContext({ ...layout, kept: fit?.kept }, LENGTH_IN[offsetUnit]);
 
-  const tokens = count && { system: count(system), user: count(user), context: count(text) };
+  const hasTurns = turns.length > 0;
+  const tokens = count && {
+    system: count(system),
+    ...(hasTurns && { turns: tokensOfTurns(turns, count) }),
+    user: count(user),
+    context: count(text),
+  };
   const metadata: PromptMetadata = {
     generator: `iori-prompt ${VERSION}`,
     preset_version: preset.version,
@@ -93,13 +105,22 @@ export function buildPrompt(
     seed_ids: [...seedIds],
     dropped: droppedOf({ items, entries, fit }),
     ...present({
-      tokens: tokens && { ...tokens, total: tokens.system + tokens.user + tokens.context },
+      tokens: tokens && { ...tokens, total: sumOf(Object.values(tokens), Number) },
       params: paramsOf(preset, options.params),
       output_schema: copyData(preset.outputSchema, "the output schema"),
       now,
       source: preset.source,
     }),
   };
-  const bundle = { preset: preset.name, language, system, user, context_markdown: text, context_items, metadata };
+  const bundle = {
+    preset: preset.name,
+    language,
+    system,
+    ...(hasTurns && { turns }),
+    user,
+    context_markdown: text,
+    context_items,
+    metadata,
+  };
   return { bundle, items, entries, fit, work, maxTokens };
 }

@@ -84,7 +84,7 @@ export function labelOf({ heading, rule_id, trail }: Explanation["specs"][number
 export function summaryOf({ preset, language, tokens, max_tokens, specs }: Explanation): string {
   const sections = specs.flatMap((spec) => spec.sections);
   const size = `${tokens.total}${max_tokens === null ? "" : ` of ${max_tokens}`} tokens`;
-  const parts = `system ${tokens.system}, context ${tokens.context}, user ${tokens.user}`;
+  const parts = `system ${tokens.system}, ${tokens.turns === undefined ? "" : `turns ${tokens.turns}, `}context ${tokens.context}, user ${tokens.user}`;
   // As in the warning of a budget, the count is of the sections that had a chance.
   const count = (reason: string | null) => sections.filter((section) => section.reason === reason).length;
   const others = count("ordering") > 0 ? `, and ${count("ordering")} more are left out before the budget` : "";

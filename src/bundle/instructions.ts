@@ -1,8 +1,10 @@
+import { IoriPromptError, lines } from "../base/error.js";
 import type { Item } from "../contracts/context.js";
-import type { TemplateKey } from "../presets/layer.js";
+import type { Turn } from "../generated/prompt-bundle.js";
 import type { PresetContext, SpecSummary } from "../presets/plugin.js";
 import { hasLines } from "../presets/renderers.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
+import type { TemplateStack } from "../presets/template-stack.js";
 import { renderStack } from "../presets/template-stack.js";
 import { isSeed } from "../select/via.js";
 import { type Environment, variablesOf } from "../templates/environment.js";
@@ -17,7 +19,7 @@ const summary = ({ id, title, role, kind, scope, file, focus }: Item): SpecSumma
   focus,
 });
 
-/** Renders a preset's two templates. `now` is set if either used the time. */
+/** Renders a preset's templates. `now` is set if one used the time. */
 export function renderInstructions(preset: ResolvedPreset, context: PresetContext, environment: Environment) {
   const { language, items, inputs, work } = context;
   const seeds = items.filter(isSeed).map(summary);
@@ -26,8 +28,8 @@ export function renderInstructions(preset: ResolvedPreset, context: PresetContex
   const noteTime = (datetime: string) => {
     now = datetime;
   };
-  const render = (key: TemplateKey) =>
-    renderStack(preset.templates[key], language, (parentText) => {
+  const render = (stack: TemplateStack) =>
+    renderStack(stack, language, (parentText) => {
       const variables = {
         ...{
           preset: preset.name,
@@ -47,6 +49,16 @@ export function renderInstructions(preset: ResolvedPreset, context: PresetContex
         noteTime,
       );
     });
-  const [system, user] = [render("system_template"), render("user_template")];
-  return { system, user, now };
+  const [system, user] = [render(preset.templates.system_template), render(preset.templates.user_template)];
+  const examples = preset.exampleTemplates.flatMap((example, place) => {
+    const pair = (["user", "assistant"] as const).map((role): Turn => ({ role, content: render(example[role]) }));
+    const said = pair.filter(({ content }) => content !== "");
+    if (said.length !== 1) return said;
+    const headline = `examples[${place}] of preset ${preset.name} has only its ${said[0]?.role} text`;
+    throw new IoriPromptError(
+      "TEMPLATE_RENDER",
+      lines(headline, "An example is left out only where both of its texts are empty."),
+    );
+  });
+  return { system, examples, user, now };
 }

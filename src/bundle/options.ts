@@ -1,9 +1,11 @@
 import { isMap } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
-import type { OffsetUnit } from "../generated/prompt-bundle.js";
+import type { OffsetUnit, PromptBundle, Turn } from "../generated/prompt-bundle.js";
 import type { ModelParams } from "../presets/plugin.js";
 import type { PresetDefinition, Registry } from "../presets/registry.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
+import type { StoredPreset } from "../presets/stored.js";
+import type { InputsFor, TypedPreset } from "../presets/typed.js";
 import { expectOption, refuseSnakeCase } from "../schema/options.js";
 import type { Environment } from "../templates/environment.js";
 import { LENGTH_IN } from "./offsets.js";
@@ -18,6 +20,8 @@ export interface BuildOptions {
   extraInstruction?: string;
   /** Values for the preset's variables. They are never run as a template. */
   inputs?: Readonly<Record<string, unknown>>;
+  /** The conversation so far. It goes after the preset's examples, is never cut, and is never run as a template. */
+  history?: readonly Turn[];
   /** Over the preset's own. */
   params?: ModelParams;
   environment?: Environment;
@@ -29,6 +33,21 @@ export interface BuildOptions {
   offsetUnit?: OffsetUnit;
   /** The default holds the built-ins. */
   registry?: Registry;
+}
+
+/** Options whose `inputs` have the types of the preset's Standard Schema, where it has one. */
+export type Typed<Options, Given, Reply> = Omit<Options, "preset" | "inputs"> & {
+  preset?:
+    | BuildOptions["preset"]
+    | (Exclude<PresetDefinition, StoredPreset> &
+        Pick<TypedPreset<object, Given, Reply>, "inputSchema" | "outputSchema">);
+  inputs?: InputsFor<Given>;
+};
+
+/** A bundle that knows the type of its reply. */
+export interface TypedBundle<Reply = unknown> extends PromptBundle {
+  /** It is never there: it only carries the type. */
+  readonly "~reply"?: Reply;
 }
 
 export function expectBudget(maxTokens: number | undefined): void {

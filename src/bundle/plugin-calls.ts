@@ -3,6 +3,7 @@ import { IoriPromptError } from "../base/error.js";
 import type { Entry, Item, Section } from "../contracts/context.js";
 import { CONVENTIONS } from "../graph/conventions.js";
 import { callHook, wrongResult } from "../presets/hooks.js";
+import type { Layer } from "../presets/layer.js";
 import { toLayer } from "../presets/layer.js";
 import type { Frame, PresetContext } from "../presets/plugin.js";
 import { CITED, type Frames, hasLines, MARKDOWN, xml } from "../presets/renderers.js";
@@ -19,9 +20,12 @@ function frozen(context: PresetContext): PresetContext {
   return { ...context, seedIds: [...context.seedIds], items: [...context.items], work: structuredClone(context.work) };
 }
 
+const originOf = (layers: readonly Layer[], hook: "ordering" | "renderer") =>
+  layers.findLast(({ fields }) => fields[hook])?.origin ?? "the program";
+
 /** The entries that a preset prints, in order. */
 export function orderEntries(
-  { name, ordering }: ResolvedPreset,
+  { name, ordering, layers }: ResolvedPreset,
   context: PresetContext,
   withPriority: boolean,
 ): Entry[] {
@@ -34,7 +38,9 @@ export function orderEntries(
     const { fields } = toLayer({ name, ordering: rules }, { origin: "the rules given to order()" });
     return applyRules(context.items, (fields.ordering ?? {}) as OrderingRules, basis);
   };
-  const result: unknown = callHook(name, "ordering", () => ordering(all, { ...frozen(context), order }));
+  const result: unknown = callHook(name, "ordering", originOf(layers, "ordering"), () =>
+    ordering(all, { ...frozen(context), order }),
+  );
   if (!Array.isArray(result)) throw wrongResult(name, "ordering", "a list of entries", result);
 
   return Array.from(result, (entry: Partial<Entry> | undefined, position) => {
@@ -54,12 +60,13 @@ export function orderEntries(
 }
 
 /** The frames of a preset's renderer, with `markdown`'s in the place of what it omits. */
-export function framesOf({ name, renderer }: ResolvedPreset, context: PresetContext): Frames {
+export function framesOf({ name, renderer, layers }: ResolvedPreset, context: PresetContext): Frames {
   if (renderer === "markdown") return MARKDOWN;
   if (renderer === "cited") return context.items.some(hasLines) ? CITED : MARKDOWN;
   if (renderer === "xml") return xml(context);
 
-  const call = <T>(hook: () => T) => callHook(name, "renderer", hook);
+  const origin = originOf(layers, "renderer");
+  const call = <T>(hook: () => T) => callHook(name, "renderer", origin, hook);
   const text = (given: unknown, fallback: string): string => {
     if (given != null && typeof given !== "string") throw wrongResult(name, "renderer", "strings in its frames", given);
     return given ?? fallback;

@@ -1,6 +1,7 @@
-import { remember } from "../base/data.js";
+import { remember, sumOf } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
 import type { Entry } from "../contracts/context.js";
+import type { Turn } from "../generated/prompt-bundle.js";
 import { describeValue } from "../schema/faults.js";
 import type { Meter } from "../select/fit-budget.js";
 import { holeOf } from "../select/holes.js";
@@ -41,10 +42,13 @@ export function sampling(count: CountTokens, budget: number): CountTokens {
   };
 }
 
+export const tokensOfTurns = (turns: readonly Turn[], count: CountTokens): number =>
+  sumOf(turns, ({ content }) => count(content));
+
 /** Measures a prompt as the greater of its parts' sum and its whole text, for it may be sent either way. */
 export function promptMeter(
   layout: Layout,
-  { system, user }: { system: string; user: string },
+  { system, turns, user }: { system: string; turns: Turn[]; user: string },
   count: CountTokens,
 ): Meter {
   const { entries, frames } = layout;
@@ -54,8 +58,8 @@ export function promptMeter(
     measure(kept) {
       const { text } = renderContext({ ...layout, kept }, LENGTH_IN.utf16);
       return Math.max(
-        count(system) + count(text) + count(user),
-        count(toText({ system, context_markdown: text, user })),
+        count(system) + tokensOfTurns(turns, count) + count(text) + count(user),
+        count(toText({ system, turns, context_markdown: text, user })),
       );
     },
 

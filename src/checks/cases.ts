@@ -1,18 +1,19 @@
 import { dirname, join, resolve } from "node:path";
-import { toList } from "../base/data.js";
+import { copyData, isMap, toList } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
 import { toText } from "../bundle/to-text.js";
 import { readContext } from "../contracts/read-context.js";
 import { isInside, statOf } from "../files/paths.js";
 import { readOwnData } from "../files/yaml.js";
 import { type Case, validate } from "../generated/cases.js";
+import type { Layer } from "../presets/layer.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import { openWorkspace, type Workspace } from "../project/workspace.js";
 import { checked } from "../schema/faults.js";
 import { goldenFailures, replyFailures, textFailures } from "./expectations.js";
 import { runCommand } from "./run-command.js";
 
-export interface PresetCase {
+export interface CaseToRun {
   readonly preset: ResolvedPreset;
   readonly folder: string;
   readonly data: Case;
@@ -34,23 +35,35 @@ export interface RunOptions {
   readonly timeoutSeconds: number;
 }
 
-/** The cases in a preset's own folder. They are not inherited. */
-export function casesOf(preset: ResolvedPreset): PresetCase[] {
-  const { folder, origin = "" } = preset.layers.findLast(({ adjusts }) => !adjusts) ?? {};
-  const file = folder && ["cases.yaml", "cases.yml"].find((name) => statOf(join(folder, name)));
-  if (!folder || !file) return [];
-  const name = `${dirname(origin)}/${file}`;
-  const cases = checked(
-    validate,
-    readOwnData(join(folder, file), name) ?? [],
-    "PRESET_INVALID",
-    `${name} is not a valid list of cases`,
+/** A case in code may be spelled as its type is, or as in a file. */
+function respelled(data: unknown): unknown {
+  if (!isMap(data)) return data;
+  const snakeCase = (key: string) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return Object.fromEntries(
+    Object.entries(data).map(([key, value]) => [snakeCase(key), key === "expect" ? respelled(value) : value]),
   );
-  return cases.map((data) => ({ preset, folder, data }));
+}
+
+/** The cases of a preset in code, or those in a preset's own folder. They are not inherited. */
+export function casesOf(preset: ResolvedPreset, root: string): CaseToRun[] {
+  const { folder: own, origin, files, cases } = preset.layers.findLast(({ adjusts }) => !adjusts) as Layer;
+  const folder = own ?? root;
+  const file = own && files && ["cases.yaml", "cases.yml"].find((name) => statOf(join(folder, name)));
+  const name = file ? `${dirname(origin)}/${file}` : `"cases" of preset ${preset.name} (${origin})`;
+  const given = file
+    ? readOwnData(join(folder, file), name)
+    : Array.isArray(cases)
+      ? copyData(cases, name).map(respelled)
+      : cases;
+  return checked(validate, given ?? [], "PRESET_INVALID", `${name} is not a valid list of cases`).map((data) => ({
+    preset,
+    folder,
+    data,
+  }));
 }
 
 async function failuresOf(
-  { preset, folder, data }: PresetCase,
+  { preset, folder, data }: CaseToRun,
   workspace: Workspace,
   options: RunOptions,
 ): Promise<string[]> {
@@ -67,6 +80,7 @@ async function failuresOf(
     preset,
     language: data.language,
     inputs: data.inputs,
+    history: data.history,
     maxTokens: data.max_tokens,
     extraInstruction: data.extra_instruction,
     offsetUnit: "codepoint",
@@ -82,7 +96,7 @@ async function failuresOf(
 }
 
 /** Whatever goes wrong fails this case alone. */
-export async function runCase(presetCase: PresetCase, workspace: Workspace, options: RunOptions): Promise<CaseResult> {
+export async function runCase(presetCase: CaseToRun, workspace: Workspace, options: RunOptions): Promise<CaseResult> {
   const { name, blocking = true, expect } = presetCase.data;
   const failures = await failuresOf(presetCase, workspace, options).catch((error) => {
     if (error instanceof IoriPromptError) return [error.message];

@@ -1,10 +1,15 @@
-import { attempt, type IoriPromptError } from "../base/error.js";
-import { listOf } from "../base/near-match.js";
+import { own } from "../base/data.js";
+import { attempt, type IoriPromptError, lines } from "../base/error.js";
+import { didYouMean, listOf } from "../base/near-match.js";
+import { BUILT_IN } from "../presets/registry.js";
 import { inputContract, type ResolvedPreset, trialLanguages } from "../presets/resolve.js";
+import { programsOf } from "../presets/template-stack.js";
+import { TARGETS } from "../providers/to-request.js";
 import { refuse } from "../schema/faults.js";
-import { propertiesOf } from "../schema/inputs.js";
+import { propertiesOf, typesOf } from "../schema/inputs.js";
 import { checkSchema } from "../schema/user-schema.js";
-import { undeclaredVariables } from "../templates/inputs.js";
+import { doubtsIn } from "../templates/doubts.js";
+import { inputsRead, undeclaredVariables } from "../templates/inputs.js";
 import type { Finding } from "./finding.js";
 import { misspeltKeywords } from "./misspelt-keywords.js";
 
@@ -54,10 +59,32 @@ export function checkPreset(resolved: ResolvedPreset, parsed: boolean): Finding[
   return [...undeclared, ...unused, ...uneven, ...schemaFindings(resolved)];
 }
 
+function doubtsAboutTemplates(preset: ResolvedPreset): string[] {
+  const { inputSchema, inputs: values, layers } = preset;
+  const declared = propertiesOf(inputSchema);
+  const read = inputsRead(inputContract(preset));
+  const inputs = {
+    isInput: (name: string) => read.includes(name) || Object.hasOwn(declared, name) || Object.hasOwn(values, name),
+    isTyped: (name: string) => typesOf(own(declared, name), inputSchema).length > 0,
+  };
+  return layers
+    .filter(({ origin }) => origin !== BUILT_IN)
+    .flatMap(programsOf)
+    .flatMap((program) => doubtsIn(program, inputs));
+}
+
 /** What is legal, and may not be what its author meant. */
-export function doubtsAbout({ name, inputSchema, outputSchema }: ResolvedPreset): string[] {
+export function doubtsAbout(preset: ResolvedPreset): string[] {
+  const { name, inputSchema, outputSchema, params } = preset;
+  // Any other name may be that of a provider of the AI SDK.
+  const providers = Object.keys(params.providerOptions ?? {}).flatMap((provider) => {
+    const near = !Object.hasOwn(TARGETS, provider) && didYouMean(provider, Object.keys(TARGETS));
+    return near ? lines(`preset ${name} has provider_options for the unknown provider "${provider}"`, near) : [];
+  });
   return [
     ...misspeltKeywords(inputSchema, `the input schema of preset ${name}`),
     ...misspeltKeywords(outputSchema, `the output schema of preset ${name}`),
+    ...doubtsAboutTemplates(preset),
+    ...providers,
   ];
 }

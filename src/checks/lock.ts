@@ -11,6 +11,7 @@ import { layerData, type ResolvedPreset, templatesOf } from "../presets/resolve.
 import { checkFormat, FORMAT_VERSION } from "../presets/stored.js";
 import { checked } from "../schema/faults.js";
 import type { Finding } from "./finding.js";
+import { hashOfFunctions } from "./hash-functions.js";
 
 export const LOCK_FILE = "iori-prompt.lock.json";
 
@@ -37,7 +38,7 @@ function lockedPreset(preset: ResolvedPreset): LockedPreset {
     version,
     contract: hashOf({ input_schema: inputSchema ?? null, output_schema: outputSchema ?? null }),
     wording: hashOf(wordingOf(preset)),
-    ...(hash === null ? { opaque: true, packs } : {}),
+    ...(hash === null ? { opaque: true, packs, functions: hashOfFunctions(preset) } : {}),
   };
 }
 
@@ -89,7 +90,9 @@ function changesOf(preset: string, before: LockedPreset | undefined, now: Locked
         "changed its contract (its input or output schema)",
         owed && `Give it a new major version, ${owed}, and run "iori-prompt lock".`,
       ),
-    before.wording !== now.wording && finding("wording", "changed its wording"),
+    // A lock of an earlier release has no hash of functions.
+    (before.wording !== now.wording || (before.functions ?? now.functions) !== now.functions) &&
+      finding("wording", "changed its wording"),
     packs(before) !== packs(now) &&
       finding("lock", `holds functions, and their pack or its options changed: ${packs(before)} → ${packs(now)}`),
   ].filter((found) => found !== false);

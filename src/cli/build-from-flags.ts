@@ -4,7 +4,7 @@ import { parseJson } from "../base/text.js";
 import type { Build } from "../bundle/build.js";
 import type { ReadContext } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
-import type { OffsetUnit } from "../generated/prompt-bundle.js";
+import type { OffsetUnit, Turn } from "../generated/prompt-bundle.js";
 import type { SecretsMode } from "../graph/settings.js";
 import { selectPreset } from "../project/choose-preset.js";
 import type { ContextOptions } from "../project/context.js";
@@ -35,6 +35,7 @@ export interface PromptFlags extends ContextFlags {
   extraInstruction?: string;
   input?: string[];
   inputs?: string;
+  history?: string;
   offsetUnit?: OffsetUnit;
   now?: string;
   model?: string;
@@ -118,16 +119,16 @@ async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspa
   return { ...(context ?? { ...attached, seedIds: [] }), items: [...(context?.items ?? []), ...attached.items] };
 }
 
+async function readDataArgument(file: string): Promise<unknown> {
+  if (file === "-") return parseJson(await readStandardInput(), STANDARD_INPUT);
+  return (await import("../files/yaml.js")).readOwnData(file, file);
+}
+
 async function readInputs({
   inputs: file,
   input = [],
 }: PromptFlags): Promise<{ values: DataMap; texts: Record<string, string> }> {
-  const values =
-    file === "-"
-      ? parseJson(await readStandardInput(), STANDARD_INPUT)
-      : file
-        ? ((await import("../files/yaml.js")).readOwnData(file, file) ?? {})
-        : {};
+  const values = file ? ((await readDataArgument(file)) ?? {}) : {};
   if (!isMap(values)) throw new IoriPromptError("INPUT_INVALID", `${file} must hold a map from names to inputs`);
   const texts = input.map(async (pair) => {
     const [name, value] = splitPair(pair, "--input");
@@ -154,6 +155,7 @@ export async function buildFromFlags(shell: Shell<PromptFlags>, overrides?: Prom
     language,
     extraInstruction,
     inputs,
+    history: shell.flags.history ? (((await readDataArgument(shell.flags.history)) ?? []) as Turn[]) : undefined,
     params,
     environment,
     maxTokens,

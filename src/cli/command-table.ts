@@ -23,7 +23,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   prompt: {
     about: "build a prompt for a spec, a task, a question or a diff",
     args: "[SEED...]",
-    formats: ["markdown", "json", ...PROVIDERS],
+    formats: ["markdown", "json", ...PROVIDERS, "ai-sdk"],
     examples: [
       "prompt IF-200 --max-tokens 8000",
       "prompt 'tasks.md#T003' --language ja",
@@ -98,7 +98,8 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   init: {
     about: "write a starting point: config, preset NAME, pack DIR or agent CLIENT",
     args: "[WHAT] [NAME]",
-    examples: ["init config", "init preset team.api", "init pack iori-preset-acme", "init agent claude"],
+    examples: ["init config", "init preset team.api", "init pack iori-preset-acme --typescript", "init agent claude"],
+    options: { typescript: { about: "for a pack: write it in TypeScript" } },
     load: async () => (await import("./commands/init.js")).init,
   },
   validate: {

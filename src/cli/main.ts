@@ -6,6 +6,7 @@ import { claimStandardOutput, flushed, tell } from "./streams.js";
 function exitCodeOf(error: unknown): number {
   if (error instanceof IoriPromptError) {
     tell(`error: ${error.message}`);
+    if (error.cause instanceof Error && process.argv.includes("--verbose")) tell(`caused by ${error.cause.stack}`);
     return 2;
   }
   tell(`internal error, which is a fault in iori-prompt: ${error instanceof Error ? error.stack : error}`);

@@ -17,7 +17,7 @@ export const COMMON_OPTIONS: Options = {
   format: { value: "NAME", about: "the form of the result; every command has json" },
   output: { value: "FILE", about: "write the result to a file" },
   quiet: { about: "print no warnings" },
-  verbose: { about: "say which config and which rule decided" },
+  verbose: { about: "say which config and which rule decided, and show a plugin's stack" },
   version: { about: "show the version" },
   help: { about: "show this help" },
 };
@@ -64,6 +64,7 @@ export const PROMPT_OPTIONS: Options = {
   "extra-instruction": { value: "TEXT", about: "text to end the prompt with" },
   input: { value: "NAME=VALUE", kind: "list", about: "an input of the preset; NAME=@FILE reads a file" },
   inputs: { value: "FILE", about: "inputs from a JSON or YAML file" },
+  history: { value: "FILE|-", about: "the conversation so far: a JSON or YAML list of { role, content }" },
   "offset-unit": {
     value: "UNIT",
     choices: ["codepoint", "utf16", "utf8"],

@@ -3,6 +3,7 @@ import { IoriPromptError, raise } from "../base/error.js";
 import { toText } from "../bundle/to-text.js";
 import type { ReadContext } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
+import type { Turn } from "../generated/prompt-bundle.js";
 import { DEFAULT_PRESET } from "../presets/built-ins.js";
 import type { ContextOptions } from "../project/context.js";
 import type { Workspace } from "../project/workspace.js";
@@ -66,6 +67,15 @@ export const getPromptTool: ToolSpec = {
   properties: {
     preset: { type: "string", description: "Its name. The default is the project's choice for the work" },
     inputs: { type: "object", description: "The preset's own inputs, by name" },
+    history: {
+      type: "array",
+      description: "Earlier turns of a conversation, to put before the context",
+      items: {
+        type: "object",
+        required: ["role", "content"],
+        properties: { role: { type: "string", enum: ["user", "assistant"] }, content: { type: "string" } },
+      },
+    },
     ...WORK_PROPERTIES,
     language: { type: "string", description: "The language of the instructions, such as en or ja" },
     instruction: { type: "string", description: "Text to end the prompt with" },
@@ -74,15 +84,17 @@ export const getPromptTool: ToolSpec = {
     const {
       preset: name,
       inputs,
+      history,
       language,
       instruction,
-    } = args as { preset?: string; inputs?: DataMap; language?: string; instruction?: string };
+    } = args as { preset?: string; inputs?: DataMap; history?: Turn[]; language?: string; instruction?: string };
     const context = await contextFor(workspace, args);
     const preset = await workspace.preset(name, context);
     if (!context && preset.needsContext) throw noWork();
     const options = {
       preset,
       inputs,
+      history,
       language,
       extraInstruction: instruction,
       environment,

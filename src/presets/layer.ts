@@ -4,10 +4,12 @@ import { IoriPromptError, lines } from "../base/error.js";
 import { camelCase, cleanText } from "../base/text.js";
 import type { PresetData } from "../generated/config.js";
 import { describeValue, refuse } from "../schema/faults.js";
+import { withJsonSchemas } from "../schema/standard.js";
 import type { PresetPlugin } from "./plugin.js";
 
 /** A preset's own fields, under the names that YAML and JSON use. */
-export type Fields = Omit<PresetData, "system_template" | "user_template" | "ordering" | "renderer"> & {
+export type Fields = Omit<PresetData, "system_template" | "user_template" | "examples" | "ordering" | "renderer"> & {
+  examples?: PresetPlugin["examples"];
   system_template?: PresetPlugin["systemTemplate"];
   user_template?: PresetPlugin["userTemplate"];
   ordering?: PresetPlugin["ordering"];
@@ -20,8 +22,10 @@ export interface Source {
   readonly origin: string;
   /** The files that hold fields, by key: `user_template.en`, `partials.tone`, `input_schema`. */
   readonly files?: Readonly<Record<string, string>>;
-  /** The preset folder, as an absolute path. */
+  /** The preset folder, or that of the code that gave it, as an absolute path. */
   readonly folder?: string;
+  /** The cases of a preset in code, not yet checked. Those of a preset folder are in a file. */
+  readonly cases?: unknown;
   /** The npm pack or local module. */
   readonly pack?: { readonly name: string; readonly version?: string; readonly options?: DataMap };
 }
@@ -38,7 +42,16 @@ export const TEMPLATE_KEYS = ["system_template", "user_template"] as const;
 export type TemplateKey = (typeof TEMPLATE_KEYS)[number];
 
 /** The names that a plugin object spells in camelCase. */
-const COMPOUND = [...TEMPLATE_KEYS, "needs_context", "input_schema", "output_schema", "max_output_tokens"];
+const COMPOUND = [
+  ...TEMPLATE_KEYS,
+  "needs_context",
+  "input_schema",
+  "output_schema",
+  "max_output_tokens",
+  "top_p",
+  "reasoning_effort",
+  "provider_options",
+];
 
 /** Swaps the two spellings, so that a plugin's `user_template` is an unknown key as a file's `userTemplate` is. */
 const respell = (key: string) =>
@@ -49,9 +62,14 @@ export function respellKeys(map: object): DataMap {
 }
 
 function mapTemplates(fields: DataMap, change: (template: unknown) => unknown): DataMap {
+  const inEachLanguage = (value: unknown) => (isMap(value) ? mapValues(value, change) : change(value));
+  const inExamples = (value: unknown) =>
+    Array.isArray(value)
+      ? value.map((example) => (isMap(example) ? mapValues(example, inEachLanguage) : example))
+      : value;
   return mapValues(fields, (value, key) => {
-    if (!key.endsWith("_template") && key !== "partials") return value;
-    return isMap(value) ? mapValues(value, change) : change(value);
+    if (key === "examples") return isMap(value) ? mapValues(value, inExamples) : inExamples(value);
+    return key.endsWith("_template") || key === "partials" ? inEachLanguage(value) : value;
   });
 }
 
@@ -65,18 +83,15 @@ function masked(fields: DataMap): DataMap {
 
 /** Checks and copies a preset's fields. `spell` gives a word of a message the spelling that the author uses. */
 export function toLayer(data: DataMap, source: Source, spell = (word: string) => word): Layer {
-  const fields = copyData(data, `a preset from ${source.origin}`);
-  const { name } = fields;
+  const { name } = data;
+  const owner = `${typeof name === "string" ? `preset ${name}` : "a preset"} (${source.origin})`;
+  const fields = copyData(withJsonSchemas(data, owner), `a preset from ${source.origin}`);
   const faults = fieldFaults(masked(fields)).map(({ path, message }) => ({
     path: path.replace(/\w+/g, spell),
     message: message.replace(/\w+/g, spell),
   }));
   if (name === undefined) faults.push({ path: "/name", message: "is missing" });
-  refuse(
-    faults,
-    "PRESET_INVALID",
-    `${typeof name === "string" ? `preset ${name}` : "a preset"} (${source.origin}) is not valid`,
-  );
+  refuse(faults, "PRESET_INVALID", `${owner} is not valid`);
   const clean = mapTemplates(fields, (template) => (typeof template === "string" ? cleanText(template) : template));
   return { ...source, name: name as string, fields: clean };
 }
@@ -86,7 +101,7 @@ export function pluginLayer(plugin: unknown, source: Source): Layer {
     const headline = `expected a preset from ${source.origin}, not ${describeValue(plugin)}`;
     throw new IoriPromptError("PRESET_INVALID", lines(headline, "A preset is an object with a name."));
   }
-  const fields = respellKeys(plugin);
+  const { cases, ...fields } = respellKeys(plugin);
   if (isMap(fields.params)) fields.params = respellKeys(fields.params);
-  return toLayer({ ...fields, version: fields.version ?? source.pack?.version }, source, respell);
+  return toLayer({ ...fields, version: fields.version ?? source.pack?.version }, { ...source, cases }, respell);
 }

@@ -1,13 +1,23 @@
-import { type DataMap, isMap, present, toList } from "../base/data.js";
+import { type DataMap, isMap, mergeDeep, present, toList } from "../base/data.js";
+import { withChecksOfBoth } from "../schema/standard.js";
 import type { Fields, Layer } from "./layer.js";
 
 type Merge = (parent: DataMap, child: DataMap) => DataMap;
 
 const byKey: Merge = (parent, child) => ({ ...parent, ...child });
 
+export const mergeParams: Merge = (parent, child) => {
+  const { provider_options: options } = child;
+  return {
+    ...parent,
+    ...child,
+    ...(isMap(options) && { provider_options: mergeDeep(parent.provider_options, options) }),
+  };
+};
+
 /** The fields that merge where both layers give a map. Any other field is replaced. */
 const MERGES: Readonly<Record<string, Merge>> = {
-  params: byKey,
+  params: mergeParams,
   partials: byKey,
   ordering: byKey,
   inputs: byKey,
@@ -15,7 +25,7 @@ const MERGES: Readonly<Record<string, Merge>> = {
     const merged = byKey(parent, child);
     if (merged.properties) merged.properties = { ...(parent.properties as DataMap), ...(child.properties as DataMap) };
     if (merged.required) merged.required = [...new Set([...toList(parent.required), ...toList(child.required)])];
-    return merged;
+    return withChecksOfBoth(merged, parent, child);
   },
 };
 

@@ -1,10 +1,11 @@
-import type { JsonSchema } from "../base/data.js";
 import type { Entry, Hole, Item, Work } from "../contracts/context.js";
+import type { Turn } from "../generated/prompt-bundle.js";
+import type { Schema } from "../schema/standard.js";
 import type { OrderingRules } from "../select/ordering.js";
 import type { EnvironmentVariables } from "../templates/environment.js";
 
 /**
- * A preset: how specs become a prompt. Only `name` is required, and a user template, its own or inherited.
+ * A preset: how specs become a prompt. Only `name` is required, and a user or a system template, its own or inherited.
  * Hooks are pure and synchronous, and may run more than once.
  *
  * With `extends`, a field that is absent is inherited, and `null` clears it.
@@ -49,6 +50,12 @@ export interface PresetPlugin<Inputs = Record<string, unknown>> {
    */
   userTemplate?: Localized<Template<Inputs>> | null;
   /**
+   * Turns that show the model what is wanted. They go after the system text, and replace the parent's. Each text is a
+   * template, and the list or each text may be given by language.
+   * @example [{ user: "Is {{ service }} public?", assistant: '{"ok": false}' }]
+   */
+  examples?: Localized<readonly Example<Inputs>[]> | null;
+  /**
    * What `{% include "name" %}` may name. Inherited templates see these too.
    * @example { tone: "Be brief." }
    */
@@ -71,25 +78,63 @@ export interface PresetPlugin<Inputs = Record<string, unknown>> {
    */
   needsContext?: boolean | null;
   /**
-   * The JSON Schema of the templates' own variables. Inputs are checked against it before anything is rendered.
+   * The schema of the templates' own variables: JSON Schema, or a Standard Schema such as Zod's.
+   * Inputs are checked against it before anything is rendered.
    * @example { type: "object", required: ["service"], properties: { service: { type: "string" } } }
    */
-  inputSchema?: JsonSchema | null;
+  inputSchema?: Schema | null;
   /**
    * Values for those variables. The caller's win, then these, then the schema's defaults.
    * @example { service: "billing" }
    */
   inputs?: Partial<Inputs> | null;
   /**
-   * The JSON Schema of the model's reply. It travels in the bundle, for `toRequest` and `validateReply`.
+   * The schema of the model's reply, of either kind. It travels in the bundle, for `toRequest` and `validateReply`.
    * @example { type: "object", required: ["ok"], properties: { ok: { type: "boolean" } } }
    */
-  outputSchema?: JsonSchema | null;
+  outputSchema?: Schema | null;
   /**
    * How to call the model. They travel in the bundle, for `toRequest`.
    * @example { temperature: 0, maxOutputTokens: 2000 }
    */
   params?: ModelParams | null;
+  /**
+   * What `iori-prompt test` runs. Not inherited, hashed or stored.
+   * @example [{ name: "names the service", inputs: { service: "billing" }, expect: { contains: "billing" } }]
+   */
+  cases?: readonly PresetCase[] | null;
+}
+
+/** A question and the answer that it should get. */
+export interface Example<Inputs = Record<string, unknown>> {
+  user: Localized<Template<Inputs>>;
+  assistant: Localized<Template<Inputs>>;
+}
+
+/** A case of a `cases.yaml`, in camelCase. Its paths start at the folder of the pack, or of the plugin's file. */
+export interface PresetCase {
+  name: string;
+  /** With false, a failure is reported and does not fail the run. */
+  blocking?: boolean;
+  language?: string;
+  inputs?: Readonly<Record<string, unknown>>;
+  history?: readonly Turn[];
+  seeds?: string | readonly string[];
+  /** A folder of specs, to use in the place of the project's. */
+  root?: string;
+  maxTokens?: number;
+  extraInstruction?: string;
+  now?: string;
+  expect: {
+    /** Text that the prompt must hold. */
+    contains?: string | readonly string[];
+    notContains?: string | readonly string[];
+    /** A file that holds the whole prompt. */
+    golden?: string;
+    /** With `--run`: fields that the reply must have. */
+    reply?: object;
+    replyContains?: string | readonly string[];
+  };
 }
 
 /** How to call the model. `null` clears an inherited value. */
@@ -100,6 +145,15 @@ export interface ModelParams {
   maxOutputTokens?: number | null;
   /** How many replies to ask for. */
   samples?: number | null;
+  topP?: number | null;
+  /** Texts at which the reply ends. */
+  stop?: string | readonly string[] | null;
+  reasoningEffort?: "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max" | null;
+  /**
+   * By provider, fields to put into its request as they are.
+   * @example { openai: { service_tier: "flex" }, ollama: { num_ctx: 65536 } }
+   */
+  providerOptions?: Readonly<Record<string, Readonly<Record<string, unknown>> | null>> | null;
 }
 
 /** One for all languages, or one for each language tag. */
@@ -170,19 +224,3 @@ export type MarkdownRenderer = (context: PresetContext) => {
   section?(entry: Entry): Frame;
   gap?: string | ((hole: Hole & { readonly item: Item }) => string);
 };
-
-/**
- * Returns its argument, typed. A pack that wants no import at run time can write `satisfies PresetPlugin`.
- *
- * @example
- * ```ts
- * export default definePreset<{ service: string }>({
- *   name: "acme.security",
- *   extends: "default.review",
- *   userTemplate: ({ parent, service }) => `${parent}\nLook hardest at ${service}.`,
- * });
- * ```
- */
-export function definePreset<Inputs = Record<string, unknown>>(plugin: PresetPlugin<Inputs>): PresetPlugin<Inputs> {
-  return plugin;
-}

@@ -25,7 +25,7 @@ export function fieldsOf({ layers }: ResolvedPreset): FieldOrigin[] {
         origin: layer.files?.[key] ?? layer.origin,
       });
       const last = setters.at(-1) as Layer;
-      if (!isMap(value) || field.endsWith("_schema")) return from(last, field, value);
+      if (!isMap(value) || field.endsWith("_schema") || field === "examples") return from(last, field, value);
       // A template's languages come from the last layer that replaced it, and from the adjustments over that.
       const start = field.endsWith("_template")
         ? setters.findLastIndex((layer) => !layer.adjusts || !isMap(own(layer)))

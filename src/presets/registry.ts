@@ -2,7 +2,7 @@ import { byText, remember } from "../base/data.js";
 import { attempt, IoriPromptError, lines, raise } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
 import { type Layer, pluginLayer } from "./layer.js";
-import type { Localized, PresetPlugin } from "./plugin.js";
+import type { Example, Localized, PresetPlugin } from "./plugin.js";
 import { isResolved, type ResolvedPreset, resolveLayers, withOwnChanges } from "./resolve.js";
 import { isStored, type StoredPreset, storedLayers } from "./stored.js";
 
@@ -10,9 +10,9 @@ import { isStored, type StoredPreset, storedLayers } from "./stored.js";
 export type PresetDefinition =
   | PresetPlugin
   // With no second signature for its templates, a plugin that is written in place gets the types of their variables.
-  | (Omit<PresetPlugin<object>, "systemTemplate" | "userTemplate"> & {
+  | (Omit<PresetPlugin<object>, "systemTemplate" | "userTemplate" | "examples"> & {
       [Key in "systemTemplate" | "userTemplate"]?: Localized<string | CallableFunction> | null;
-    })
+    } & { examples?: Localized<readonly Record<keyof Example, Localized<string | CallableFunction>>[]> | null })
   | StoredPreset;
 
 /** An immutable set of presets. */

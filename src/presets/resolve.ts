@@ -1,12 +1,15 @@
 import type { DataMap } from "../base/data.js";
-import { byText, canonical, hashOf, isMap, type JsonSchema, mapValues, present } from "../base/data.js";
+import { byText, canonical, hashOf, holdsFunction, isMap, type JsonSchema, mapValues, present } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { isClosed } from "../schema/inputs.js";
+import { withJsonSchemas } from "../schema/standard.js";
 import { ENVIRONMENT_NAMES } from "../templates/environment.js";
 import { type InputContract, undeclaredVariables } from "../templates/inputs.js";
 import type { LinkedTemplate } from "../templates/link.js";
+import type { ExampleStacks } from "./examples.js";
+import { compileExamples } from "./examples.js";
 import { commonTags } from "./language.js";
-import { type Layer, respellKeys, TEMPLATE_KEYS, type TemplateKey } from "./layer.js";
+import { type Layer, respellKeys, type TemplateKey } from "./layer.js";
 import { mergeLayers } from "./merge.js";
 import type { ModelParams, PresetPlugin } from "./plugin.js";
 import {
@@ -44,6 +47,8 @@ export interface ResolvedPreset {
   readonly layers: readonly Layer[];
   /** @internal */
   readonly templates: Readonly<Record<TemplateKey, TemplateStack>>;
+  /** @internal */
+  readonly exampleTemplates: readonly ExampleStacks[];
 }
 
 export const isResolved = (preset: unknown): preset is ResolvedPreset =>
@@ -51,25 +56,27 @@ export const isResolved = (preset: unknown): preset is ResolvedPreset =>
 
 const BUILT_IN_NAMES = ["preset", "language", "parent", "seeds", "specs", "work", "lines_shown", ...ENVIRONMENT_NAMES];
 
-function holdsFunction(value: unknown): boolean {
-  return typeof value === "object" && value !== null
-    ? Object.values(value).some(holdsFunction)
-    : typeof value === "function";
-}
-
 /** The layers as plain data: what is hashed, and what a store keeps. */
 export function layerData(layers: readonly Layer[]) {
   return layers.map(({ fields, adjusts }) => (adjusts ? { ...fields, adjusts } : fields));
 }
 
+const stacksOf = ({
+  templates,
+  exampleTemplates,
+}: Pick<ResolvedPreset, "templates" | "exampleTemplates">): TemplateStack[] =>
+  [templates, ...exampleTemplates].flatMap(Object.values);
+
 /** The languages in which to try a preset, to reach every template that it has. */
-export function trialLanguages({ languages, templates }: ResolvedPreset): readonly string[] {
-  return languages ?? [...new Set(["en", ...TEMPLATE_KEYS.flatMap((key) => [...templates[key].byLanguage.keys()])])];
+export function trialLanguages(preset: ResolvedPreset): readonly string[] {
+  return (
+    preset.languages ?? [...new Set(["en", ...stacksOf(preset).flatMap(({ byLanguage }) => [...byLanguage.keys()])])]
+  );
 }
 
 /** The templates that a preset may run in these languages. */
 export function templatesOf(preset: ResolvedPreset, languages = trialLanguages(preset)): LinkedTemplate[] {
-  return languages.flatMap((tag) => TEMPLATE_KEYS.flatMap((key) => templatesFor(preset.templates[key], tag)));
+  return languages.flatMap((tag) => stacksOf(preset).flatMap((stack) => templatesFor(stack, tag)));
 }
 
 /** What a preset's templates accept and need, in some languages or in all. */
@@ -108,7 +115,12 @@ function settingsOf(fields: ReturnType<typeof mergeLayers>) {
 }
 
 /** What a program changed in a resolved preset, as in `{ ...preset, renderer: "xml" }`, becomes a layer, and so is hashed. */
-export function withOwnChanges(preset: ResolvedPreset): ResolvedPreset {
+export function withOwnChanges(given: ResolvedPreset): ResolvedPreset {
+  const schemas = withJsonSchemas(
+    { input_schema: given.inputSchema, output_schema: given.outputSchema },
+    `preset ${given.name}`,
+  );
+  const preset = { ...given, ...respellKeys(schemas) };
   const { name } = preset.layers.at(-1) as Layer;
   const isSame = (a: unknown, b: unknown) =>
     a === b || (!holdsFunction(b) && JSON.stringify(a, canonical) === JSON.stringify(b, canonical));
@@ -129,23 +141,31 @@ export function resolveLayers(layers: readonly Layer[], onFault: OnFault): Resol
   const { name, origin } = layers.findLast(({ adjusts }) => !adjusts) as Layer;
   const fields = mergeLayers(layers);
   const partials = compilePartials(layers, fields.partials ?? {}, onFault);
-  const system = compileStack(layers, "system_template", partials, onFault);
-  const user = compileStack(layers, "user_template", partials, onFault);
+  const compiling = { preset: name, partials, onFault };
+  const system = compileStack(layers, "system_template", compiling);
+  const user = compileStack(layers, "user_template", compiling);
+  const compiled = {
+    templates: { system_template: system, user_template: user },
+    exampleTemplates: compileExamples(layers, compiling),
+  };
   const preset: ResolvedPreset = {
     name,
     origin,
-    languages: commonTags(languagesOf(system), languagesOf(user))?.toSorted(byText) ?? null,
+    languages: stacksOf(compiled).map(languagesOf).reduce(commonTags)?.toSorted(byText) ?? null,
     ...settingsOf(fields),
     hash: hashOfLayers(layers),
     layers,
-    templates: { system_template: system, user_template: user },
+    ...compiled,
   };
 
   const invalid = (fault: string, hint: string) =>
     onFault(new IoriPromptError("PRESET_INVALID", lines(`preset ${name} (${origin}) ${fault}`, hint)));
-  if (!fields.user_template) invalid("has no user template", "Give it one, or let it extend a preset that has one.");
+  if (!fields.user_template && !fields.system_template) {
+    invalid("has no user template", "Give it a user or a system template, or let it extend a preset that has one.");
+  }
   if (preset.languages?.length === 0) {
-    invalid("has no language that both templates serve", `system: ${languagesOf(system)}; user: ${languagesOf(user)}`);
+    const served = `system: ${languagesOf(system) ?? "any"}; user: ${languagesOf(user) ?? "any"}`;
+    invalid(`has no language that both templates${fields.examples ? " and all examples" : ""} serve`, served);
   }
   // With no schema that names them all, a variable may still come from the caller.
   if (isClosed(preset.inputSchema)) for (const error of undeclaredVariables(inputContract(preset))) onFault(error);

@@ -2,6 +2,7 @@ import { isMap } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { propertiesOf } from "../schema/inputs.js";
 import { type Layer, toLayer } from "./layer.js";
+import { mergeLayers } from "./merge.js";
 import { layerData, type ResolvedPreset, templatesOf } from "./resolve.js";
 
 /** A preset as data, with all that it inherits: a version in a store, or one entry of `presets --export`. */
@@ -14,22 +15,36 @@ export interface StoredPreset {
   readonly layers: readonly object[];
 }
 
-/** Of a lock file, of the values of `store set`, and of a preset that uses nothing newer. */
+/** Of a lock file, and of a store entry that uses nothing newer. */
 export const FORMAT_VERSION = 1;
-const NEWEST_PRESET_FORMAT = 2;
+const NEWEST_FORMAT = 2;
 
-/** Format 2 has the `cited` renderer, the `wrap` filter, and the variables `work` and `lines_shown`. */
+const NEW_PARAMS = ["top_p", "stop", "reasoning_effort", "provider_options"];
+
+/**
+ * Format 2 has examples, presets with no user template, the params above, the `cited` renderer, the `wrap` filter, and
+ * the variables `work`, `lines_shown` and `loop.revindex0`.
+ */
 function formatOf(preset: ResolvedPreset): number {
   const inputs = { ...propertiesOf(preset.inputSchema), ...preset.inputs };
   const readsNew = templatesOf(preset).some(({ reads }) =>
     ["work", "lines_shown"].some((name) => reads.has(name) && !(name in inputs)),
   );
   // A reader parses every template of every layer, whether or not it would run.
-  const namesNew = ({ fields: { renderer, system_template, user_template, partials } }: Layer) =>
+  const namesNew = ({ fields: { renderer, system_template, user_template, partials, examples, params } }: Layer) =>
     renderer === "cited" ||
-    /\|(?:\s|\\[nt])*wrap\s*\(/.test(JSON.stringify([system_template, user_template, partials]));
-  return readsNew || preset.layers.some(namesNew) ? NEWEST_PRESET_FORMAT : FORMAT_VERSION;
+    examples !== undefined ||
+    NEW_PARAMS.some((name) => name in (params ?? {})) ||
+    /\|(?:\s|\\[nt])*wrap\s*\(|loop\.revindex0/.test(JSON.stringify([system_template, user_template, partials]));
+  const isNew = readsNew || preset.layers.some(namesNew) || !mergeLayers(preset.layers).user_template;
+  return isNew ? NEWEST_FORMAT : FORMAT_VERSION;
 }
+
+/** The format of the values of `store set`, by their keys. */
+export const formatOfValues = (keys: readonly string[]): number =>
+  keys.some((key) => NEW_PARAMS.some((name) => `${key}.`.startsWith(`params.${name}.`)))
+    ? NEWEST_FORMAT
+    : FORMAT_VERSION;
 
 export const isStored = (value: unknown): boolean => isMap(value) && "format_version" in value;
 
@@ -43,7 +58,7 @@ export function toStored(preset: ResolvedPreset): StoredPreset {
 /** Refuses data of a format that this release does not know, rather than misread it. */
 export function checkFormat(data: unknown, subject: string, code: "STORE_INVALID" | "CONFIG_INVALID") {
   const format = isMap(data) ? data.format_version : undefined;
-  const newest = isMap(data) && "layers" in data ? NEWEST_PRESET_FORMAT : FORMAT_VERSION;
+  const newest = isMap(data) && ("layers" in data || "values" in data) ? NEWEST_FORMAT : FORMAT_VERSION;
   if (isMap(data) && (format === FORMAT_VERSION || format === newest)) return data;
   const newer = typeof format === "number" && format > newest;
   const fault = newer

@@ -22,7 +22,7 @@ export interface TemplateStack {
   readonly general?: Variant;
 }
 
-const EMPTY: TemplateStack = { byLanguage: new Map() };
+export const EMPTY_STACK: TemplateStack = { byLanguage: new Map() };
 const BLANK: LinkedTemplate = { reads: new Map(), partials: new Set(), render: () => "" };
 const programs = new WeakMap<Layer, Map<string, Program>>();
 
@@ -32,6 +32,9 @@ function programOf(layer: Layer, key: string, source: string): Program {
   const file = layer.files?.[key] ?? `${layer.origin}, ${key}`;
   return remember(known, key, () => compileProgram(source, file, `preset ${layer.name}`));
 }
+
+/** The templates and partials of a layer that have been parsed. */
+export const programsOf = (layer: Layer): Program[] => [...(programs.get(layer)?.values() ?? [])];
 
 export function compilePartials(
   layers: readonly Layer[],
@@ -49,44 +52,56 @@ export function compilePartials(
   return partials;
 }
 
-function functionTemplate(render: (variables: never) => unknown, preset: string, key: TemplateKey): LinkedTemplate {
+function functionTemplate(
+  render: (variables: never) => unknown,
+  preset: string,
+  key: string,
+  origin: string,
+): LinkedTemplate {
   const hook = key.replace("_", " ");
   return {
     ...BLANK,
     render: (variables) => {
-      const text = callHook(preset, hook, () => render(variables as never));
+      const text = callHook(preset, hook, origin, () => render(variables as never));
       if (typeof text !== "string") throw wrongResult(preset, hook, "a string", text);
       return text;
     },
   };
 }
 
-export function compileStack(
-  layers: readonly Layer[],
-  key: TemplateKey,
-  partials: ReadonlyMap<string, Program>,
-  onFault: OnFault,
+/** What the templates of one preset are compiled with. */
+export interface Compiling {
+  readonly preset: string;
+  readonly partials: ReadonlyMap<string, Program>;
+  readonly onFault: OnFault;
+}
+
+/** Puts what a layer gives for a template, one text or one for each language, on what is below it. */
+export function stackOn(
+  parent: TemplateStack,
+  layer: Layer,
+  key: string,
+  given: unknown,
+  { preset, partials, onFault }: Compiling,
 ): TemplateStack {
-  const preset = layers.at(-1)?.name as string;
-  return layers.reduce((parent: TemplateStack, layer): TemplateStack => {
-    const given = layer.fields[key];
-    if (given == null) return given === null ? EMPTY : parent;
-    const variant = (source: unknown, place: string): Variant => {
-      const compile = (text: string) => link(programOf(layer, place, text), partials, `preset ${preset}`);
-      const template =
-        typeof source === "string"
-          ? (attempt(() => compile(source), onFault) ?? BLANK)
-          : functionTemplate(source as () => unknown, preset, key);
-      return { template, isFunction: typeof source !== "string", parent };
-    };
-    if (!isMap(given)) return { ...EMPTY, general: variant(given, key) };
-    const own = Object.entries(given).map(
-      ([tag, source]) => [normalTag(tag), variant(source, `${key}.${tag}`)] as const,
-    );
-    return layer.adjusts
-      ? { general: parent.general, byLanguage: new Map([...parent.byLanguage, ...own]) }
-      : { byLanguage: new Map(own) };
-  }, EMPTY);
+  if (given == null) return given === null ? EMPTY_STACK : parent;
+  const variant = (source: unknown, place: string): Variant => {
+    const compile = (text: string) => link(programOf(layer, place, text), partials, `preset ${preset}`);
+    const template =
+      typeof source === "string"
+        ? (attempt(() => compile(source), onFault) ?? BLANK)
+        : functionTemplate(source as () => unknown, preset, key, layer.origin);
+    return { template, isFunction: typeof source !== "string", parent };
+  };
+  if (!isMap(given)) return { ...EMPTY_STACK, general: variant(given, key) };
+  const own = Object.entries(given).map(([tag, source]) => [normalTag(tag), variant(source, `${key}.${tag}`)] as const);
+  return layer.adjusts
+    ? { general: parent.general, byLanguage: new Map([...parent.byLanguage, ...own]) }
+    : { byLanguage: new Map(own) };
+}
+
+export function compileStack(layers: readonly Layer[], key: TemplateKey, compiling: Compiling): TemplateStack {
+  return layers.reduce((parent, layer) => stackOn(parent, layer, key, layer.fields[key], compiling), EMPTY_STACK);
 }
 
 /** Null for all. A text for all languages that quotes its parent serves only those that the parent does. */

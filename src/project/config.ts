@@ -19,6 +19,8 @@ export const SEARCH_PLACES = [
   ".iori-spec/config.yaml",
   "iori-prompt.config.js",
   "iori-prompt.config.mjs",
+  "iori-prompt.config.ts",
+  "iori-prompt.config.mts",
   "package.json",
 ];
 
@@ -30,6 +32,8 @@ export interface FoundConfig {
   /** What messages call the config: its path from the root. */
   readonly name: string;
   readonly data: Config;
+  /** What a config in code has in `prompt.plugins` in the place of a name, by its index there. */
+  readonly inline?: ReadonlyMap<number, unknown>;
   /** It was named, and not found by a search. */
   readonly isNamed?: boolean;
 }
@@ -77,6 +81,6 @@ export async function findConfig(
   const rootFor = (path: string) => given ?? rootOf(path) ?? cwd;
   const nameOf = (path: string) => pathFrom(rootFor(path), path);
   const { readConfig } = await import("./read-config.js");
-  const { path, data } = await readConfig(start, { places: SEARCH_PLACES, packageKey: PACKAGE_KEY, nameOf, warn });
-  return { cwd, root: rootFor(path), path, name: nameOf(path), data, isNamed: file !== undefined };
+  const { path, ...read } = await readConfig(start, { places: SEARCH_PLACES, packageKey: PACKAGE_KEY, nameOf, warn });
+  return { cwd, root: rootFor(path), path, name: nameOf(path), ...read, isNamed: file !== undefined };
 }

@@ -1,5 +1,7 @@
 import { sumOf } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
+import { readHistory } from "../bundle/history.js";
+import { tokensOfTurns } from "../bundle/prompt-meter.js";
 import type { ReadContext } from "../contracts/context.js";
 import { isAttachment } from "../select/via.js";
 import { DIFF_ID, WORK } from "../select/work.js";
@@ -9,17 +11,11 @@ type CountTokens = (text: string) => number;
 const diffIn = ({ items }: ReadContext) =>
   items.findLast((item) => isAttachment(item) && item.id === DIFF_ID)?.sections[0]?.body;
 
-/** The budget of a work that was given none: so many tokens beyond what is attached. */
-export function defaultBudget({ items, work }: ReadContext, count: CountTokens): number | undefined {
+/** The budget of a work that was given none: so many tokens beyond what is attached, and beyond the history. */
+export function defaultBudget({ items, work }: ReadContext, history: unknown, count: CountTokens): number | undefined {
   const { budget } = WORK[work.kind];
-  return (
-    budget &&
-    budget +
-      sumOf(
-        items.filter(isAttachment).flatMap(({ sections }) => sections),
-        ({ body }) => count(body),
-      )
-  );
+  const attached = items.filter(isAttachment).flatMap(({ sections }) => sections);
+  return budget && budget + sumOf(attached, ({ body }) => count(body)) + tokensOfTurns(readHistory(history), count);
 }
 
 /** Where a diff is what does not fit, the error says which files to leave out of it. */

@@ -6,7 +6,7 @@ import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { lazily, remember } from "../base/data.js";
 import { stampOf, statOf } from "../files/paths.js";
 import { noteRead } from "../files/reads.js";
-import { importWith } from "./import-module.js";
+import { importTypeScript, importWith, isTypeScript } from "./import-module.js";
 
 const HOOKS = `let port;
 export const initialize = (given) => { port = given; };
@@ -42,12 +42,12 @@ export function importFreshly(): void {
     const note = (path: string) => remember(stamps, path, () => stampOf(statOf(path)));
     note(fileURLToPath(url));
     try {
-      return await import(`${url}?iori-edit=${edit}`);
+      return await (isTypeScript(url) ? importTypeScript(url, false) : import(`${url}?iori-edit=${edit}`));
     } finally {
       for (let next = receiveMessageOnPort(heard); next; next = receiveMessageOnPort(heard))
         note(fileURLToPath(next.message));
-      // What CommonJS requires passes no hook.
-      for (const path of Object.keys(cache)) if (!required.has(path)) note(path);
+      // What CommonJS requires, and what jiti compiles, passes no hook.
+      for (const path of Object.keys(cache)) if (!required.has(path) && !/[\\/]jiti[\\/]/.test(path)) note(path);
       for (const path of stamps.keys()) noteRead(path, "input");
     }
   });

@@ -1,3 +1,4 @@
+import type { Typed, TypedBundle } from "../bundle/options.js";
 /**
  * Everything that touches the disk: the config, packs and specs.
  * @module iori-prompt/project
@@ -5,7 +6,6 @@
 
 import { readContext } from "../contracts/read-context.js";
 import type { ContextBundle } from "../generated/context-bundle.js";
-import type { PromptBundle } from "../generated/prompt-bundle.js";
 import type { Registry } from "../presets/registry.js";
 import { createFileCache } from "../specs/file-cache.js";
 import type { BrowseOptions, FeatureProgress, ListedSpec, ListedTask } from "./browse.js";
@@ -15,6 +15,7 @@ import type { Hit, SearchOptions } from "./search.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
 export type { SecretsMode } from "../graph/settings.js";
+export { defineConfig, type UserConfig } from "../presets/define-config.js";
 export type { Attachment } from "./attachments.js";
 export type { Passage } from "./passage-view.js";
 export type {
@@ -51,7 +52,10 @@ export interface Project {
   /** The passages that best match some words or a diff, the best first. */
   search(query: string | readonly string[], options?: SearchOptions): Promise<{ hits: Hit[] }>;
   /** `buildPromptBundle` with the config's defaults, selection, store and tokenizer, and the work's preset and budget. */
-  prompt(context: ContextBundle | null, options?: PromptOptions): Promise<PromptBundle>;
+  prompt<Given = unknown, Reply = unknown>(
+    context: ContextBundle | null,
+    options?: Typed<PromptOptions, Given, Reply>,
+  ): Promise<TypedBundle<Reply>>;
 }
 
 /**
@@ -80,6 +84,6 @@ export async function loadProject(options: ProjectOptions = {}): Promise<Project
     search: async (query, searchOptions = {}) =>
       (await import("./search.js")).searchSpecs(query, searchOptions, await specSettings()),
     prompt: async (given, promptOptions = {}) =>
-      (await build(given == null ? null : readContext(given), promptOptions)).bundle,
+      (await build(given == null ? null : readContext(given), promptOptions as PromptOptions)).bundle,
   };
 }

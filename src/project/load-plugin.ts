@@ -1,9 +1,10 @@
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type DataMap, isMap, present } from "../base/data.js";
 import { attempt, IoriPromptError, lines, messageOf } from "../base/error.js";
 import { VERSION } from "../base/version.js";
 import { statOf } from "../files/paths.js";
+import { placeOfError } from "../presets/hooks.js";
 import { type Layer, pluginLayer } from "../presets/layer.js";
 import type { OnFault } from "../presets/template-stack.js";
 import { describeValue } from "../schema/faults.js";
@@ -50,7 +51,7 @@ async function runPlugin(plugin: Located, root: string, options: DataMap | undef
     if (typeof exported === "function") exported = await exported(structuredClone(options ?? {}));
     else if (options) throw new Error("it is given options, and does not export a function that could take them");
   } catch (cause) {
-    throw failed(plugin, `failed to load: ${messageOf(cause)}`, undefined, cause);
+    throw failed(plugin, `failed to load: ${messageOf(cause)}`, placeOfError(cause), cause);
   }
   if (Array.isArray(exported) || isMap(exported)) return [exported].flat();
   const hint = "Its default export must be a preset, a list of presets, or a function that returns either.";
@@ -77,7 +78,8 @@ export async function loadPlugin(
     (manifest && statOf(join(path, "index.js")));
   if (dataFolder === undefined && hasCode) {
     const presets = await runPlugin(plugin, root, options);
-    return presets.flatMap((preset) => attempt(() => pluginLayer(preset, { origin: name, pack }), onFault) ?? []);
+    const source = { origin: name, pack, folder: manifest ? path : dirname(path) };
+    return presets.flatMap((preset) => attempt(() => pluginLayer(preset, source), onFault) ?? []);
   }
   if (options)
     throw failed(

@@ -1,4 +1,5 @@
 import type { DataMap } from "../base/data.js";
+import { toList } from "../base/data.js";
 import { attempt, IoriPromptError, lines, type OnWarning } from "../base/error.js";
 import { didYouMean } from "../base/near-match.js";
 import type { PresetData } from "../generated/config.js";
@@ -46,11 +47,11 @@ function applyEntry(definitions: Map<string, Definition>, name: string, data: Pr
   const near = didYouMean(name, definitions.keys());
   // A template that quotes `parent` and has none was meant as an adjustment too.
   const quotesParent = TEMPLATE_KEYS.some((key) => /\{\{-?\s*parent\b/.test(JSON.stringify(data[key] ?? "")));
-  if (!data.extends && (!data.user_template || (near && quotesParent))) {
-    throw invalid(
-      "adjusts a preset that does not exist",
-      near ?? "To define a new one, give it extends or user_template.",
-    );
+  // So was a lone system template under a name that is nearly another's, unless it says that it has no user template.
+  const isWhole = data.user_template || (data.system_template && (!near || data.user_template === null));
+  if (!data.extends && (!isWhole || (near && quotesParent))) {
+    const hint = "To define a new one, give it extends or user_template, which may be null beside a system_template.";
+    throw invalid("adjusts a preset that does not exist", near ? `${near} ${hint}` : hint);
   }
   define(definitions, { layers: [layer] });
 }
@@ -72,12 +73,23 @@ interface Wanted {
   readonly isListed: boolean;
 }
 
-function listedPlugins({ name: file, data }: FoundConfig): Wanted[] {
-  return (data.prompt?.plugins ?? []).map((entry, index) => ({
-    ...(typeof entry === "string" ? { use: entry } : entry),
-    asker: `${file}, prompt.plugins[${index}]`,
-    isListed: true,
-  }));
+function listedPlugins({ name: file, data, inline }: FoundConfig): Wanted[] {
+  return (data.prompt?.plugins ?? []).flatMap((entry, index) =>
+    inline?.has(index)
+      ? []
+      : {
+          ...(typeof entry === "string" ? { use: entry } : entry),
+          asker: `${file}, prompt.plugins[${index}]`,
+          isListed: true,
+        },
+  );
+}
+
+function addInlinePresets({ definitions }: Collected, { config, onFault }: Loading): void {
+  for (const [index, presets] of config.inline ?? []) {
+    const origin = `${config.name}, prompt.plugins[${index}]`;
+    for (const preset of toList(presets)) attempt(() => define(definitions, toDefinition(preset, origin)), onFault);
+  }
 }
 
 function discoveredPacks({ config, discover, warn }: Loading): Wanted[] {
@@ -139,6 +151,7 @@ export async function loadRegistry(loading: Loading): Promise<OwnRegistry> {
   const { config, plugins, onFault, warn } = loading;
   const collected: Collected = { definitions: new Map(builtIns.definitions), loaded: new Map(), discovered: new Set() };
   for (const plugin of plugins) define(collected.definitions, toDefinition(plugin));
+  addInlinePresets(collected, loading);
   for (const wanted of listedPlugins(config)) await addPlugin(collected, wanted, loading);
   for (const wanted of discoveredPacks(loading)) await addPlugin(collected, wanted, loading);
   addConfigEntries(collected, loading);

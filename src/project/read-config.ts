@@ -1,13 +1,15 @@
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Explorer } from "cosmiconfig/dist/Explorer.js";
-import { copyData, isMap } from "../base/data.js";
+import { copyData, isMap, mapValues } from "../base/data.js";
 import { IoriPromptError, lines, messageOf, type OnWarning } from "../base/error.js";
 import { didYouMean } from "../base/near-match.js";
 import { statOf } from "../files/paths.js";
 import { readData, refuseUnquotedTemplates } from "../files/yaml.js";
 import { type Config, validate } from "../generated/config.js";
+import { placeOfError } from "../presets/hooks.js";
 import { checked } from "../schema/faults.js";
+import { withJsonSchemas } from "../schema/standard.js";
 import { importModule } from "./import-module.js";
 
 interface Search {
@@ -19,13 +21,39 @@ interface Search {
   readonly warn: OnWarning;
 }
 
-async function importConfig(path: string, name: string): Promise<unknown> {
+/** A config in code as data for the config's schema, and the presets that it holds as objects. */
+function splitCode(config: unknown, name: string) {
+  const inline = new Map<number, unknown>();
+  if (!isMap(config) || !isMap(config.prompt)) return { data: copyData(config, name), inline };
+  const prompt = { ...config.prompt };
+  if (isMap(prompt.presets)) {
+    prompt.presets = mapValues(prompt.presets, (entry, key) =>
+      isMap(entry) ? withJsonSchemas(entry, `preset ${key} (${name})`) : entry,
+    );
+  }
+  if (Array.isArray(prompt.plugins)) {
+    prompt.plugins = prompt.plugins.map((entry, index) => {
+      if (!Array.isArray(entry) && !(isMap(entry) && "name" in entry)) return entry;
+      inline.set(index, entry);
+      return name;
+    });
+  }
+  return { data: copyData({ ...config, prompt }, name), inline };
+}
+
+async function importConfig(path: string, name: string) {
   const module = await importModule(pathToFileURL(path).href).catch((cause) => {
-    throw new IoriPromptError("CONFIG_INVALID", `cannot load ${name}: ${messageOf(cause)}`, { cause });
+    throw new IoriPromptError(
+      "CONFIG_INVALID",
+      lines(`cannot load ${name}: ${messageOf(cause)}`, placeOfError(cause)),
+      { cause },
+    );
   });
   if (module.default === undefined) throw new IoriPromptError("CONFIG_INVALID", `${name} has no default export`);
-  return copyData(module.default, name);
+  return splitCode(module.default, name);
 }
+
+const CODE = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
 
 /** Its loaders wrap a config as `{ data }`, so that it never acts on an `$import`. */
 function explorerFor({ places, packageKey, nameOf }: Search) {
@@ -35,12 +63,12 @@ function explorerFor({ places, packageKey, nameOf }: Search) {
     if (isMap(data) && packageKey in data) return { [packageKey]: { data: data[packageKey] } };
     throw new IoriPromptError("CONFIG_INVALID", `${nameOf(path)} has no "${packageKey}" key`);
   };
-  const loadCode = async (path: string) => ({ data: await importConfig(path, nameOf(path)) });
+  const loadCode = (path: string) => importConfig(path, nameOf(path));
   return new Explorer({
     moduleName: packageKey,
     searchPlaces: places,
     searchStrategy: "none",
-    loaders: { default: loadData, ".js": loadCode, ".mjs": loadCode, ".cjs": loadCode },
+    loaders: { default: loadData, ...Object.fromEntries(CODE.map((extension) => [extension, loadCode])) },
     ignoreEmptySearchPlaces: false,
     cache: false,
     transform: (result) => result,
@@ -58,9 +86,13 @@ function checkConfig(data: unknown, name: string, warn: OnWarning): Config {
 }
 
 /** The config in a file, or the first of those in a folder. */
-export async function readConfig(start: string, search: Search): Promise<{ path: string; data: Config }> {
+export async function readConfig(start: string, search: Search) {
   const explorer = explorerFor(search);
   const found = await (statOf(start)?.isFile() ? explorer.load(start) : explorer.search(start));
   if (!found) throw new IoriPromptError("FILE_UNREADABLE", `cannot read the config in ${start}`);
-  return { path: found.filepath, data: checkConfig(found.config?.data, search.nameOf(found.filepath), search.warn) };
+  return {
+    path: found.filepath,
+    data: checkConfig(found.config?.data, search.nameOf(found.filepath), search.warn),
+    inline: found.config?.inline as ReadonlyMap<number, unknown> | undefined,
+  };
 }

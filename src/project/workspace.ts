@@ -123,7 +123,8 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       const countTokens =
         promptOptions.countTokens ?? (counts ? (await import("../tokenizer.js")).countTokens : undefined);
       const maxTokens =
-        promptOptions.maxTokens ?? (context && countTokens ? defaultBudget(context, countTokens) : undefined);
+        promptOptions.maxTokens ??
+        (context && countTokens ? defaultBudget(context, promptOptions.history, countTokens) : undefined);
       const environment = { project: config.data.project ?? undefined, ...promptOptions.environment };
       const all = { ...promptOptions, maxTokens, defaultLanguage, countTokens, environment };
       try {

@@ -1,11 +1,17 @@
 import { isMap, type JsonSchema, present, toList } from "../base/data.js";
+import type { Turn } from "../generated/prompt-bundle.js";
 import type { Call } from "./call.js";
+import { lacking, lastMessage } from "./call.js";
 import { type Dialect, isOpenEnded, nodesOf, reduceSchema, unsupported } from "./reduce-schema.js";
 
 /** The argument of `openai.chat.completions.create`. */
-export interface OpenAIChatRequest {
+export interface OpenAIChatRequest<Said = never> {
   model: string;
-  messages: ({ role: "system"; content: string } | { role: "user"; content: { type: "text"; text: string }[] })[];
+  messages: (
+    | { role: "system"; content: string }
+    | { role: "user"; content: { type: "text"; text: string }[] }
+    | Said
+  )[];
   response_format?: {
     type: "json_schema";
     json_schema: { name: string; schema: Record<string, unknown>; strict: boolean };
@@ -14,11 +20,15 @@ export interface OpenAIChatRequest {
   seed?: number;
   max_completion_tokens?: number;
   n?: number;
+  top_p?: number;
+  stop?: string[];
+  reasoning_effort?: Call["reasoning_effort"];
 }
 
 const FORMATS = ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
 
 const KEYWORDS: Dialect["keywords"] = {
+  enum: true,
   const: true,
   pattern: true,
   format: (format) => FORMATS.includes(`${format}`),
@@ -37,20 +47,46 @@ export function openAISchema(original: JsonSchema, preset: string) {
   if (closed.type !== "object") throw unsupported("OpenAI", preset, "its root must be an object");
   const isStrict = ({ node }: { node: JsonSchema }) =>
     !isOpenEnded(node) &&
-    !("$ref" in node && Object.keys(node).length > 1) &&
     Object.keys(isMap(node.properties) ? node.properties : {}).every((name) => toList(node.required).includes(name));
   const strict = nodesOf(closed).every(isStrict);
   const schema = strict ? closed : reduceSchema(original, { keywords: KEYWORDS, closesObjects: false });
   return { name: preset.replace(/[^A-Za-z0-9_-]/g, "_").slice(0, 64), schema, strict };
 }
 
-export function openAIChat(call: Call): OpenAIChatRequest {
-  const { preset, model, system, texts, schema, temperature, seed, max_output_tokens, samples } = call;
+/** The o-series, and GPT-5 and later but for their chat models. A name may have a prefix, as a fine-tuned model's has. */
+const REASONING_MODEL = /(?:^|[/:])(?:o\d|codex|gpt-(?!35|[\d.]+-chat)(?:[5-9]|\d\d))/;
+
+/** A model that reasons refuses the params of sampling. An effort that is asked for tells of one with any name. */
+export function forOpenAIModel(call: Call): Call {
+  const { model, reasoning_effort: effort } = call;
+  const reasons = effort === undefined ? REASONING_MODEL.test(model) : effort !== "none";
+  return reasons
+    ? lacking(call, ["temperature", "top_p"], `${model} refuses it unless reasoning_effort is none`)
+    : call;
+}
+
+export function openAIChat(given: Call): OpenAIChatRequest<Turn> {
+  const call = lacking(forOpenAIModel(given), /^o[34]/.test(given.model) ? ["stop"] : [], `${given.model} refuses it`);
+  const {
+    preset,
+    model,
+    system,
+    turns,
+    schema,
+    temperature,
+    seed,
+    max_output_tokens,
+    samples,
+    top_p,
+    stop,
+    reasoning_effort,
+  } = call;
   return {
     model,
     messages: [
       ...(system ? [{ role: "system" as const, content: system }] : []),
-      { role: "user", content: texts.map((text) => ({ type: "text", text })) },
+      ...turns,
+      ...lastMessage(call, (text) => ({ type: "text" as const, text })),
     ],
     ...present({
       response_format: schema && { type: "json_schema" as const, json_schema: openAISchema(schema, preset) },
@@ -58,6 +94,9 @@ export function openAIChat(call: Call): OpenAIChatRequest {
       seed,
       max_completion_tokens: max_output_tokens,
       n: samples,
+      top_p,
+      stop,
+      reasoning_effort,
     }),
   };
 }

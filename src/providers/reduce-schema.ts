@@ -1,9 +1,10 @@
-import { type DataMap, isMap, type JsonSchema, mapValues, toList } from "../base/data.js";
+import { type DataMap, groupBy, isMap, type JsonSchema, mapValues, own, toList } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
+import { plainSchema } from "./plain-schema.js";
 
 /** The part of JSON Schema that a vendor accepts. */
 export interface Dialect {
-  /** Beyond the keywords that all of them take. A function takes only some values. */
+  /** Beyond the keywords that all of them take. A function takes only some values. With no `const`, it is an enum. */
   readonly keywords: Readonly<Record<string, true | ((value: unknown) => boolean)>>;
   /** Whether an object with `properties` must forbid all others. */
   readonly closesObjects: boolean;
@@ -17,63 +18,50 @@ const COMMON = [
   "required",
   "additionalProperties",
   "items",
-  "enum",
   "anyOf",
   "$ref",
   "$defs",
 ];
-/** These say nothing to a model. */
-const SILENT = ["$schema", "$id", "$comment"];
 
-/** The same rules in the keywords that vendors know. */
-function respelled({ definitions, oneOf, const: constant, ...node }: DataMap, dialect: Dialect): DataMap {
-  if (definitions) node.$defs = { ...(definitions as DataMap), ...(node.$defs as DataMap) };
-  if (typeof node.$ref === "string") node.$ref = node.$ref.replace(/^#\/definitions\//, "#/$defs/");
-  if (oneOf) node[node.anyOf ? "oneOf" : "anyOf"] = oneOf;
-  if (constant !== undefined) Object.assign(node, dialect.keywords.const ? { const: constant } : { enum: [constant] });
-  if (node.properties && !node.type) node.type = "object";
-  const { enum: values, type: _, ...rest } = node;
-  if (!Array.isArray(values)) return node;
-  const others = values.filter((value) => value !== null);
-  const type =
-    toList(node.type).find((name) => name !== "null") ??
-    (others.every((value) => typeof value === "string") ? "string" : undefined);
-  const typed = { ...(type ? { type } : {}), enum: others };
-  // Not every vendor takes null in an enum, and all take it as a branch.
-  return others.length === values.length
-    ? { ...typed, ...node }
-    : { ...rest, anyOf: [...(others.length > 0 ? [typed] : []), { type: "null" }] };
-}
+/** Zod gives every integer these bounds. */
+const isSafeBound = (keyword: string, value: unknown) =>
+  /^(min|max)imum$/.test(keyword) && Math.abs(value as number) === Number.MAX_SAFE_INTEGER;
 
-/**
- * The schema with only what the vendor accepts. Any other keyword moves into `description`, where the model still
- * reads it. So the result accepts more than the original, save for undeclared properties, and `validateReply` is
- * still the judge.
- */
-export function reduceSchema(schema: unknown, dialect: Dialect): DataMap {
-  if (!isMap(schema)) return {};
-  const reduce = (child: unknown) => reduceSchema(child, dialect);
-  const node = respelled(schema, dialect);
+function reduceNode(given: DataMap, dialect: Dialect): DataMap {
+  const reduce = (child: unknown) => reduceNode(child as DataMap, dialect);
+  const { const: constant, ...rest } = given;
+  const node = constant === undefined || dialect.keywords.const ? given : { ...rest, enum: [constant] };
   const [kept, moved]: [DataMap, string[]] = [{}, []];
   for (const [keyword, value] of Object.entries(node)) {
-    if (SILENT.includes(keyword)) continue;
-    const rule = COMMON.includes(keyword) || (Object.hasOwn(dialect.keywords, keyword) && dialect.keywords[keyword]);
+    if (isSafeBound(keyword, value)) continue;
+    const rule = COMMON.includes(keyword) || own(dialect.keywords, keyword);
     // These mean something only together with a keyword that is gone, or as conditions on the object around them.
     const dependent =
-      (keyword === "items" && (Array.isArray(value) || "prefixItems" in node)) ||
       (keyword === "additionalProperties" && "patternProperties" in node) ||
       (keyword === "anyOf" && "properties" in node);
     if (dependent || !(typeof rule === "function" ? rule(value) : rule))
       moved.push(`${keyword}: ${JSON.stringify(value)}`);
     else if (keyword === "properties" || keyword === "$defs") kept[keyword] = mapValues(value as DataMap, reduce);
     else if (keyword === "anyOf") kept[keyword] = toList(value).map(reduce);
-    else
-      kept[keyword] =
-        keyword === "items" || (keyword === "additionalProperties" && isMap(value)) ? reduce(value) : value;
+    else kept[keyword] = isMap(value) && /^(items|additionalProperties)$/.test(keyword) ? reduce(value) : value;
   }
-  if (dialect.closesObjects && kept.properties && !isMap(kept.additionalProperties)) kept.additionalProperties = false;
-  if (moved.length > 0) kept.description = [kept.description, `(${moved.join(", ")})`].filter(Boolean).join(" ");
-  return kept;
+  const isAnyValue = !isMap(kept.additionalProperties) || Object.keys(kept.additionalProperties).length === 0;
+  if (dialect.closesObjects && kept.properties && isAnyValue) kept.additionalProperties = false;
+  return moved.length > 0 ? withHint(kept, moved.join(", ")) : kept;
+}
+
+export const withHint = (node: JsonSchema, hint: string): DataMap => ({
+  ...node,
+  description: [node.description, `(${hint})`].filter(Boolean).join(" "),
+});
+
+/**
+ * The schema with only what the vendor accepts. Any other keyword moves into `description`, where the model still
+ * reads it. So the result accepts more than the original, save for undeclared properties, and `validateReply` is
+ * still the judge.
+ */
+export function reduceSchema(schema: JsonSchema, dialect: Dialect): DataMap {
+  return reduceNode(plainSchema(schema), dialect);
 }
 
 /** Every node of a reduced schema, with its JSON Pointer. */
@@ -86,6 +74,17 @@ export function nodesOf(node: JsonSchema, path = "#"): { node: JsonSchema; path:
     { node, path },
     ...children.flatMap(([key, child]) => (isMap(child) ? nodesOf(child, `${path}/${key}`) : [])),
   ];
+}
+
+/** The paths of the references in a reduced schema that lead back to themselves. */
+export function recursionIn(schema: JsonSchema): string[] {
+  const references = nodesOf(schema).filter(({ node }) => node.$ref);
+  const byHolder = groupBy(references, ({ path }) => [/^#\/\$defs\/[^/]+/.exec(path)?.[0] ?? "#"]);
+  return references.flatMap((start) => {
+    const reached = new Set(byHolder.get(`${start.node.$ref}`));
+    for (const { node } of reached) for (const next of byHolder.get(`${node.$ref}`) ?? []) reached.add(next);
+    return reached.has(start) ? start.path : [];
+  });
 }
 
 /** True where a node leaves the shape of its value open, which a grammar for constrained output cannot. */

@@ -2,9 +2,11 @@ import { copyData, hashOf, type JsonSchema, toList } from "../base/data.js";
 import { attempt, IoriPromptError } from "../base/error.js";
 import { enforce } from "../base/limits.js";
 import { cleanText, parseJson } from "../base/text.js";
+import type { TypedBundle } from "../bundle/options.js";
 import type { PromptBundle } from "../generated/prompt-bundle.js";
 import type { Fault } from "../schema/faults.js";
 import { propertiesOf } from "../schema/inputs.js";
+import { runOwnChecks } from "../schema/standard.js";
 import { checkSchema } from "../schema/user-schema.js";
 import { type Candidate, findJson } from "./find-json.js";
 
@@ -19,6 +21,14 @@ const failure = (reason: Extract<ReplyResult, { ok: false }>["reason"], message:
   faults: [{ path: "", message }],
 });
 
+/** By the JSON Schema, and then by the Standard Schema that it was made from, whose result is the value. */
+export function judgeValue(given: unknown, schema: JsonSchema, owner: string): ReplyResult {
+  const broken = checkSchema(schema, given, "output", owner);
+  const { value, faults } =
+    broken.length > 0 ? { value: given, faults: broken } : runOwnChecks(schema, given, `the output schema of ${owner}`);
+  return faults.length > 0 ? { ok: false, reason: "schema", faults } : { ok: true, value };
+}
+
 function judge({ text, closed }: Candidate, schema: JsonSchema, owner: string): ReplyResult {
   if (!closed) return failure("cut_off", "the reply is cut off: it ends inside its JSON");
   let result: ReplyResult | undefined;
@@ -29,8 +39,7 @@ function judge({ text, closed }: Candidate, schema: JsonSchema, owner: string): 
     },
   );
   if (result) return result;
-  const faults = checkSchema(schema, value, "output", owner);
-  return faults.length > 0 ? { ok: false, reason: "schema", faults } : { ok: true, value };
+  return judgeValue(value, schema, owner);
 }
 
 /** Leaves out what prose holds by the way, such as `[1]` or a sample of some config, if anything else is there. */
@@ -58,22 +67,25 @@ export function checkReply(preset: string, schema: JsonSchema | undefined, reply
   const attempts = found[0]?.text.trim() === reply.trim() ? found : attemptsAmong(found, schema);
   const judged = attempts
     .slice(-100)
-    .map((candidate) => ({ size: candidate.text.length, result: judge(candidate, schema, owner) }));
+    .map((candidate) => ({ text: candidate.text, result: judge(candidate, schema, owner) }));
   const last = judged.at(-1)?.result;
   if (!last) return failure("no_json", reply.trim() ? "the reply holds no JSON" : "the reply is empty");
   if (!last.ok && last.reason === "cut_off") return last;
-  const answers = new Set(judged.flatMap(({ result }) => (result.ok ? hashOf(result.value) : [])));
+  const answers = new Set(judged.flatMap(({ text, result }) => (result.ok ? hashOf(JSON.parse(text.trim())) : [])));
   if (answers.size > 1) return failure("ambiguous", `the reply holds ${answers.size} different answers`);
   // A right last attempt stands, as after a correction. Else the longest is the answer, and the rest are asides.
-  return last.ok ? last : judged.reduce((a, b) => (b.size >= a.size ? b : a)).result;
+  return last.ok ? last : judged.reduce((a, b) => (b.text.length >= a.text.length ? b : a)).result;
 }
 
 /**
  * Finds the JSON in a model's reply (bare, fenced, or with prose around it) and checks it against the bundle's output
  * schema. It repairs nothing. A wrong reply is a result, and a bundle with no output schema is an error.
  *
- * @typeParam Value - What the schema describes. It is taken on trust.
+ * @typeParam Value - What the schema describes. It comes from a Standard Schema, or else is taken on trust.
  */
-export function validateReply<Value = unknown>(bundle: PromptBundle, text: string): ReplyResult<Value> {
+export function validateReply<Value = unknown>(
+  bundle: TypedBundle<Value> | PromptBundle,
+  text: string,
+): ReplyResult<Value> {
   return checkReply(bundle.preset, bundle.metadata.output_schema, text) as ReplyResult<Value>;
 }

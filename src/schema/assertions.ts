@@ -19,7 +19,14 @@ export function patternOf(schema: JsonSchema, source: string): RegExp {
   return remember(
     remember(patterns, schema, () => new Map()),
     source,
-    () => new RegExp(source, "u"),
+    () => {
+      try {
+        return new RegExp(source, "u");
+      } catch {
+        // Zod hands on a literal such as /a\-b/, which is legal only without the flag.
+        return new RegExp(source);
+      }
+    },
   );
 }
 

@@ -96,11 +96,15 @@ export function faultsOf<T>(validate: Validator<T>, value: unknown): Fault[] {
   return (validate.errors ?? []).filter(({ keyword }) => keyword !== "propertyNames" && keyword !== "if").map(toFault);
 }
 
+export const keysOfPointer = (pointer: string): string[] =>
+  pointer
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+
 /** `/items/0/id` as people write it: `items[0].id`. */
 export function keyPath(pointer: string): string {
-  const keys = pointer.split("/").slice(1);
-  return keys
-    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"))
+  return keysOfPointer(pointer)
     .map((key) => (/^\d+$/.test(key) ? `[${key}]` : /^[\w-]+$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`))
     .join("")
     .replace(/^\./, "");

@@ -11,7 +11,7 @@ export function isClosed(schema: JsonSchema | undefined): boolean {
 }
 
 /** The JSON types that a schema allows, as far as can be seen. Empty for any. */
-function typesOf(schema: unknown, root: unknown, depth = 0): unknown[] {
+export function typesOf(schema: unknown, root: unknown, depth = 0): unknown[] {
   if (!isMap(schema) || depth > 10) return [];
   const { type, $ref, anyOf, oneOf, allOf } = schema;
   if (type) return [...toList(type)];

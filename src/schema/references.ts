@@ -1,4 +1,5 @@
 import { isMap, type JsonSchema, own, remember } from "../base/data.js";
+import { keysOfPointer } from "./faults.js";
 import { subschemasOf } from "./subschemas.js";
 
 export type AnySchema = JsonSchema | boolean;
@@ -42,9 +43,7 @@ export function referencesOf(roots: readonly JsonSchema[]): References {
     const pointer = decodeURIComponent(fragment).replace(/^\/$/, "");
     if (!pointer.startsWith("/")) return named.get(`${resource}#${pointer}`);
     let target: unknown = named.get(`${resource}#`);
-    for (const key of pointer.split("/").slice(1)) {
-      target = own(target as JsonSchema, key.replaceAll("~1", "/").replaceAll("~0", "~"));
-    }
+    for (const key of keysOfPointer(pointer)) target = own(target as JsonSchema, key);
     // It may lie under a keyword that we do not know, as OpenAPI's `components` is.
     if (isMap(target)) index(target, resource);
     return isMap(target) || typeof target === "boolean" ? target : undefined;

@@ -1,10 +1,11 @@
 import semver from "semver";
+import type { JsonSchema } from "../base/data.js";
 import { byText, type DataMap, hashOf } from "../base/data.js";
 import { attempt, IoriPromptError, lines } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import type { StoredPreset } from "../presets/stored.js";
-import { FORMAT_VERSION, toStored } from "../presets/stored.js";
+import { formatOfValues, toStored } from "../presets/stored.js";
 import { inputFromText } from "../schema/inputs.js";
 import type { Backend } from "./backend.js";
 import { DEFAULT_PREFIX, keysOf, parseEntry, parseOverrides } from "./keys.js";
@@ -73,6 +74,12 @@ export async function activate(store: Store, versions: readonly { name: string; 
     await update(store.backend, keysOf(name, store.prefix).active, () => version);
 }
 
+/** As far as it decides whether typed text is read as JSON. */
+function schemaOfParam(name: string | undefined, text: string): JsonSchema {
+  const isText = name === "model" || name === "reasoning_effort" || (name === "stop" && !text.startsWith("["));
+  return { type: isText ? "string" : "number" };
+}
+
 /** Sets and takes back values, checked against the active version. Gives all that are then set. */
 export async function setValues(
   { backend, prefix }: Store,
@@ -83,7 +90,7 @@ export async function setValues(
   const preset = await readActive(backend, name, prefix);
   const typed = Object.entries(texts).map(([key, text]) => {
     const [group, ...path] = key.split(".");
-    const schema = group === "inputs" ? schemaAt(preset, path) : { type: key === "params.model" ? "string" : "number" };
+    const schema = group === "inputs" ? schemaAt(preset, path) : schemaOfParam(path[0], text);
     return [key, inputFromText(text, schema, preset.inputSchema)];
   });
   const key = keysOf(name, prefix).params;
@@ -100,7 +107,7 @@ export async function setValues(
     const left = Object.entries(before).filter(([known]) => !unset.includes(known) && !Object.hasOwn(texts, known));
     values = Object.fromEntries([...left, ...typed]);
     withOverrides(preset, values);
-    return JSON.stringify({ format_version: FORMAT_VERSION, values });
+    return JSON.stringify({ format_version: formatOfValues(Object.keys(values)), values });
   });
   return values;
 }

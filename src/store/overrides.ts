@@ -48,7 +48,8 @@ export function withOverrides(preset: ResolvedPreset, overrides: Readonly<DataMa
     }
     if (group === "inputs") schemaAt(preset, [first, ...rest]);
     const declared = own(propertiesOf(inputSchema), first) as JsonSchema | undefined;
-    const current = own(fields[group] as DataMap, first) ?? own(preset.inputs, first) ?? declared?.default;
+    const inherited = group === "inputs" ? (own(preset.inputs, first) ?? declared?.default) : undefined;
+    const current = own(fields[group] as DataMap, first) ?? inherited;
     fields = withValue(fields, [group, first], withValue(current, rest, value)) as DataMap;
   }
   const layer = toLayer(fields, { origin: "store set" });

@@ -2,6 +2,8 @@ import { copyData, type JsonSchema } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
 import { isClosed } from "../schema/inputs.js";
 import { refuseSnakeCase } from "../schema/options.js";
+import type { Schema } from "../schema/standard.js";
+import { toJsonSchema } from "../schema/standard.js";
 import { checkSchema } from "../schema/user-schema.js";
 import { ENVIRONMENT_NAMES, type Environment, variablesOf } from "./environment.js";
 import { type InputContract, resolveInputs, undeclaredVariables } from "./inputs.js";
@@ -14,7 +16,7 @@ export interface CompileTemplateOptions {
   /** What `{% include %}` may name. */
   partials?: Readonly<Record<string, string>>;
   /** Declares the template's own variables. With it, an unknown variable fails at once and not at the first render. */
-  inputSchema?: JsonSchema;
+  inputSchema?: Schema;
 }
 
 /** A template that has been parsed and checked. */
@@ -43,7 +45,9 @@ export function compileTemplate(source: string, options: CompileTemplateOptions 
   const programs = new Map(Object.entries(partials).map(([key, text]) => [key, compile(text, `partials.${key}`)]));
   const { reads, render } = link(compile(source, name), programs, owner);
 
-  const schema = copyData(inputSchema, "the input schema");
+  const schema = copyData(toJsonSchema(inputSchema, `the input schema of ${owner}`), "the input schema") as
+    | JsonSchema
+    | undefined;
   const contract: InputContract = { owner, schema, values: {}, builtIn: ENVIRONMENT_NAMES, reads, opaque: false };
   if (schema) checkSchema(schema, {}, "input", owner);
   const [undeclared] = isClosed(schema) ? undeclaredVariables(contract) : [];

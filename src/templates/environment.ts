@@ -1,5 +1,7 @@
 import type { DataMap } from "../base/data.js";
+import { isMap, toList } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
+import { LAST_RESORT } from "./values.js";
 
 /** What a host tells a template about its surroundings. The library reads no clock and no folder by itself. */
 export interface Environment {
@@ -9,7 +11,7 @@ export interface Environment {
   cwd?: string;
   /** Facts about the project, such as `{ name: "acme" }`. */
   project?: Readonly<Record<string, unknown>>;
-  /** What an agent may touch. */
+  /** What an agent may touch. With no `summary`, `{{ scope.summary }}` prints one that is made from the two lists. */
   scope?: { readable: readonly string[]; writable: readonly string[]; summary?: string };
   /** The names of an agent's tools. */
   tools?: readonly string[];
@@ -32,6 +34,17 @@ export const ENVIRONMENT_NAMES = ["date", "time", "datetime", "cwd", "project", 
 
 // Its lists are hidden from `Object.keys`, so that `{% if scope %}` is false and `scope.readable` still reads.
 const NO_SCOPE = Object.defineProperties({}, { readable: { value: [] }, writable: { value: [] } });
+
+/** The summary is no member, so that `{% if scope.summary %}` and `default` still see that the host gave none. */
+function withSummary(scope: unknown): unknown {
+  if (!isMap(scope)) return scope;
+  const listed = (paths: unknown) => toList(paths).join(", ") || "nothing";
+  const summary = `readable: ${listed(scope.readable)}; writable: ${listed(scope.writable)}`;
+  return Object.defineProperties(
+    {},
+    { ...Object.getOwnPropertyDescriptors(scope), [LAST_RESORT]: { value: { summary } } },
+  );
+}
 
 const ISO_8601 = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/;
 
@@ -67,7 +80,7 @@ export function variablesOf(environment: Environment, others: DataMap, onTime?: 
     get datetime() {
       return clock(0, 20);
     },
-    ...{ cwd, project, scope, tools, files },
+    ...{ cwd, project, scope: withSummary(scope), tools, files },
   };
   return Object.defineProperties(variables, Object.getOwnPropertyDescriptors(others));
 }

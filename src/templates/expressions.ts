@@ -1,10 +1,11 @@
 import type { Node } from "nunjucks/src/parser.js";
+import type { DataMap } from "../base/data.js";
 import { isMap, own } from "../base/data.js";
 import { didYouMean, suggest } from "../base/near-match.js";
 import { placeOf, TemplateFault } from "./fault.js";
 import { FILTERS } from "./filters.js";
 import type { Scope } from "./scope.js";
-import { asNumber, asText, contains, isTrue, lookUp } from "./values.js";
+import { asNumber, asText, contains, isTrue, LAST_RESORT, lookUp } from "./values.js";
 
 export type Evaluate<T = unknown> = (scope: Scope) => T;
 
@@ -20,7 +21,11 @@ export interface Pass {
 const onNumbers = (apply: (a: number, b: number) => unknown) => (a: unknown, b: unknown) =>
   apply(asNumber(a), asNumber(b));
 const sign = (a: unknown, b: unknown) =>
-  typeof a === "string" && typeof b === "string" ? Number(a > b) - Number(a < b) : asNumber(a) - asNumber(b);
+  typeof a === "string" && typeof b === "string"
+    ? Number(a > b) - Number(a < b)
+    : asNumber(a) === asNumber(b)
+      ? 0
+      : asNumber(a) - asNumber(b);
 
 const OPERATORS: Readonly<Record<string, (a: unknown, b: unknown) => unknown>> = {
   Concat: (a, b) => asText(a) + asText(b),
@@ -81,6 +86,8 @@ export function expression<T = unknown>(
       scope.spend(value);
       if (value !== undefined || optional) return convert(value);
       const holder = node.typename === "LookupVal" && expression(node.target, pass)(scope);
+      const standIn = isMap(holder) && LAST_RESORT in holder && own(holder[LAST_RESORT] as DataMap, label(node.val));
+      if (standIn) return convert(standIn);
       const near = isMap(holder) && didYouMean(label(node.val), Object.keys(holder));
       const hint = near || 'Give it a value, or guard it with "is defined" or "| default(…)".';
       throw new TemplateFault("TEMPLATE_RENDER", "it has no value", undefined, hint);
@@ -161,7 +168,7 @@ function compile(node: Node, pass: Pass, optional: boolean): Evaluate {
       return (scope) => !isTrue(target(scope));
     }
     case "Neg":
-      return operation("Sub", () => 0, strict(node.target));
+      return operation("Mul", () => -1, strict(node.target));
     case "Is": {
       const name = label(node.right);
       const test = own(TESTS, name);

@@ -3,6 +3,7 @@ import { IoriPromptError } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
 import { refuse } from "../schema/faults.js";
 import { isClosed, propertiesOf } from "../schema/inputs.js";
+import { runOwnChecks } from "../schema/standard.js";
 import type { CheckSchema } from "../schema/user-schema.js";
 import { unknownVariables } from "./link.js";
 
@@ -52,6 +53,10 @@ export function resolveInputs(contract: InputContract, given: unknown, checkSche
   }));
   const checkable = Object.fromEntries(Object.entries(inputs).filter(([name]) => !unknown.includes(name)));
   if (schema && checkSchema) faults.push(...checkSchema(schema, checkable, "input", owner));
-  refuse(faults, "INPUT_INVALID", `wrong inputs for ${owner}`);
-  return checkable;
+  const result =
+    schema && faults.length === 0
+      ? runOwnChecks(schema, checkable, `the input schema of ${owner}`)
+      : { value: checkable, faults };
+  refuse(result.faults, "INPUT_INVALID", `wrong inputs for ${owner}`);
+  return { ...checkable, ...(result.value as DataMap) };
 }

@@ -17,6 +17,8 @@ interface Include {
 
 /** One source text, checked and compiled to closures. Its includes are not yet tied to partials. */
 export interface Program {
+  readonly source: string;
+  readonly file: string;
   readonly run: Evaluate<string>;
   readonly reads: ReadonlyMap<string, string>;
   readonly includes: readonly Include[];
@@ -44,7 +46,15 @@ function loop(node: Node, pass: BlockPass): Evaluate<string> {
     const { length } = all;
     if (length === 0) return otherwise?.(scope) ?? "";
     const texts = all.map((row, i) => {
-      const place = { index: i + 1, index0: i, revindex: length - i, first: i === 0, last: i === length - 1, length };
+      const place = {
+        index: i + 1,
+        index0: i,
+        revindex: length - i,
+        revindex0: length - i - 1,
+        first: i === 0,
+        last: i === length - 1,
+        length,
+      };
       const locals = new Map<string, unknown>(names.map((name, column) => [name, row[column]]));
       return body(scope.open(locals.set("loop", place)));
     });
@@ -103,5 +113,11 @@ function statement(node: Node, pass: BlockPass): Evaluate<string> {
 export function compileSource(source: string, file: string): Program {
   enforce("template", utf8Length(source), file);
   const pass: BlockPass = { file, bound: new Set(), reads: new Map(), includes: [] };
-  return { run: statement(parse(cleanText(source), file), pass), reads: pass.reads, includes: pass.includes };
+  return {
+    source,
+    file,
+    run: statement(parse(cleanText(source), file), pass),
+    reads: pass.reads,
+    includes: pass.includes,
+  };
 }

@@ -38,3 +38,6 @@ export function contains(haystack: unknown, needle: unknown): boolean {
   if (typeof haystack === "string") return haystack.includes(asText(needle));
   return isMap(haystack) ? Object.hasOwn(haystack, asText(needle)) : asList(haystack).includes(needle);
 }
+
+/** A map may have, under this key, values to use where a member is missing and that would be an error. */
+export const LAST_RESORT = Symbol("last resort");

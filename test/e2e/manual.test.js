@@ -32,7 +32,7 @@ async function playground() {
   const home = folder({ "bin/llm": `#!/bin/sh\ngrep -q IF-200 && echo '${THREATS}'` });
   chmodSync(join(home, "bin/llm"), 0o755);
   symlinkSync(CLI, join(home, "bin/iori-prompt"));
-  for (const name of ["iori-prompt", "openai", "ollama", "@anthropic-ai", "@google"]) {
+  for (const name of ["iori-prompt", "openai", "ollama", "@anthropic-ai", "@google", "ai", "@ai-sdk", "@langchain"]) {
     mkdirSync(join(home, "node_modules"), { recursive: true });
     symlinkSync(name === "iori-prompt" ? REPO : join(REPO, "node_modules", name), join(home, "node_modules", name));
   }

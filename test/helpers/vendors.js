@@ -11,7 +11,7 @@ export async function vendorServer(reply = () => "Done.") {
     const answer = {
       object: request.url.endsWith("/responses") ? "response" : undefined,
       output: [{ type: "message", content: [{ type: "output_text", text }] }],
-      choices: [{ message: { content: text } }],
+      choices: [{ index: 0, finish_reason: "stop", message: { role: "assistant", content: text } }],
       content: [{ type: "text", text }],
       candidates: [{ content: { parts: [{ text }] } }],
       message: { content: text },

@@ -109,5 +109,5 @@ test("nothing empty is sent, nor an n of 1, and Anthropic's limit has a default"
 
 test("Ollama's window is widened for a long prompt", () => {
   const long = buildPromptBundle({ items: [item("S", { a: "word ".repeat(8000) })] });
-  expect(toRequest(long, "ollama", { model: "m" }).options).toEqual({ num_ctx: 16_384 });
+  expect(toRequest(long, "ollama", { model: "m" }).options).toEqual({ num_ctx: 32_768 });
 });

@@ -32,3 +32,6 @@ export const none: never = strays;
 
 // @ts-expect-error The types tell the vendors apart.
 export const wrong: Theirs["anthropic"] = toRequest(bundle, "openai");
+
+declare const withTurns: ProviderRequests<true>;
+export const wide: Theirs = withTurns;

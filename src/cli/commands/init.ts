@@ -11,6 +11,7 @@ import { CONFIG_FILE, findConfig } from "../../project/config.js";
 import { agentFiles, CLIENTS, projectAround } from "../agent-files.js";
 import type { Result, Shell } from "../shell.js";
 import { CONFIG_LINES, configText, type Files, PRESETS_FOLDER, packFiles, presetFiles } from "../starters.js";
+import { typeScriptPackFiles } from "../typescript-pack.js";
 
 /** Writes all of the files, or none if one of them exists. */
 function create(folder: string, files: Files, advice: string): Result {
@@ -32,7 +33,7 @@ function create(folder: string, files: Files, advice: string): Result {
 
 async function initConfig({ flags, warn }: Shell): Promise<Result> {
   const { root, path, name, data } = await findConfig(flags, warn);
-  if (!path) return create(root, { [CONFIG_FILE]: configText() }, "Next: iori-prompt prompt SEED");
+  if (!path) return create(root, { [CONFIG_FILE]: configText(root) }, "Next: iori-prompt prompt SEED");
   const opening = data.prompt
     ? `${name} has a prompt section already. It can take these lines:`
     : `${name} exists, and is left as it is. Add these lines:`;
@@ -43,9 +44,10 @@ async function initPreset({ open }: Shell, name: string): Promise<Result> {
   const { config, registry } = await open();
   // Refuses a name that is not valid, taken or reserved, before it becomes a path.
   define(new Map(registry.definitions), { layers: [toLayer({ name }, { origin: "init" })] });
-  const files = presetFiles(`${PRESETS_FOLDER}/${name}`, name, false);
+  const files = presetFiles(config.root, `${PRESETS_FOLDER}/${name}`, name, false);
   const [plugin, next] = [`./${PRESETS_FOLDER}`, `iori-prompt prompt SEED --preset ${name}`];
-  if (!config.path) return create(config.root, { ...files, [CONFIG_FILE]: configText(plugin) }, `Next: ${next}`);
+  if (!config.path)
+    return create(config.root, { ...files, [CONFIG_FILE]: configText(config.root, plugin) }, `Next: ${next}`);
   const isListed = config.data.prompt?.plugins?.some(
     (entry) => typedPath(typeof entry === "string" ? entry : entry.use) === PRESETS_FOLDER,
   );
@@ -58,7 +60,7 @@ async function initPreset({ open }: Shell, name: string): Promise<Result> {
   );
 }
 
-async function initPack(_: Shell, folder: string): Promise<Result> {
+async function initPack({ flags }: Shell<{ typescript?: boolean }>, folder: string): Promise<Result> {
   const short = basename(resolve(folder))
     .toLowerCase()
     .replace(/^iori-preset-/, "")
@@ -73,8 +75,12 @@ async function initPack(_: Shell, folder: string): Promise<Result> {
   const scope = /(?:^|\/)(@[a-z0-9][a-z0-9-]*\/)[^/]+$/.exec(typedPath(folder))?.[1] ?? "";
   return create(
     folder,
-    packFiles(`${scope}iori-preset-${short}`, `${short}.review`),
-    `Next, in ${folder}: iori-prompt test, and npm publish`,
+    (flags.typescript ? typeScriptPackFiles : packFiles)(
+      resolve(folder),
+      `${scope}iori-preset-${short}`,
+      `${short}.review`,
+    ),
+    `Next, in ${folder}: ${flags.typescript ? "npm install, npm test" : "iori-prompt test"}, and npm publish`,
   );
 }
 
@@ -99,8 +105,10 @@ async function initAgent({ flags, warn }: Shell, name: string | undefined): Prom
   return create(home, fresh, `${toAdd.join("")}Next: restart ${name}, and ask it for the next open task.`);
 }
 
-export async function init(shell: Shell): Promise<Result> {
+export async function init(shell: Shell<{ typescript?: boolean }>): Promise<Result> {
   const [what = "config", name] = shell.args;
+  if (shell.flags.typescript && what !== "pack")
+    throw new IoriPromptError("USAGE", "--typescript is for init pack DIR");
   if (what === "config" && name === undefined) return initConfig(shell);
   if (what === "preset" && name) return initPreset(shell, name);
   if (what === "pack" && name) return initPack(shell, name);

@@ -8,5 +8,5 @@ export async function prompt(shell: Shell<PromptFlags>): Promise<Result> {
   const { bundle } = await buildFromFlags(shell);
   if (format === "markdown" || format === "json") return { json: bundle, text: () => toText(bundle) };
   const { toRequest } = await import("../../providers/to-request.js");
-  return { json: toRequest(bundle, format as Provider) };
+  return { json: toRequest(bundle, format as Provider, { onWarning: shell.warn }) };
 }

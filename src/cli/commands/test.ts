@@ -15,11 +15,16 @@ export async function test({
 }: Shell<{ update?: boolean; run?: string; timeout?: number }>): Promise<Result> {
   const workspace = await open();
   const { registry } = workspace;
-  const cases = (args.length > 0 ? args.map(registry.get) : registry.list()).flatMap(casesOf);
+  const cases = (args.length > 0 ? args.map(registry.get) : registry.list()).flatMap((preset) =>
+    casesOf(preset, workspace.config.root),
+  );
   if (cases.length === 0)
     throw new IoriPromptError(
       "USAGE",
-      lines("there are no cases to run", "They go in the cases.yaml of a preset folder."),
+      lines(
+        "there are no cases to run",
+        "They go in the cases.yaml of a preset folder, or in the `cases` of a preset in code.",
+      ),
     );
 
   const options = {
