@@ -10,7 +10,12 @@ export default defineConfig(async (): Promise<Options[]> => {
   mkdirSync("dist");
   await compileSchemas();
   await generateLookups(STAND_INS);
-  const common: Options = { format: "esm", target: "node20", loader: { ".njk": "text" }, removeNodeProtocol: false };
+  const common: Options = {
+    format: "esm",
+    target: "node20",
+    loader: { ".njk": "text", ".css": "text", ".html": "text" },
+    removeNodeProtocol: false,
+  };
   return [
     {
       ...common,
@@ -32,6 +37,13 @@ export default defineConfig(async (): Promise<Options[]> => {
       esbuildPlugins: [...STAND_INS, indexedTokenizer, licences],
       esbuildOptions: (options) => Object.assign(options, { alias: LOOKUP_ALIAS }),
       onSuccess: () => linkBinary("dist/modules"),
+    },
+    {
+      entry: { preview: "src/preview/page/main.ts" },
+      format: "iife",
+      platform: "browser",
+      target: "es2022",
+      minify: true,
     },
   ];
 });

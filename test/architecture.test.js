@@ -9,9 +9,9 @@ const LAYERS = [
   ["base", "schema", "contracts", "tokenizer.ts", "files"],
   ["specs", "select", "graph"],
   ["templates", "presets"],
-  ["bundle", "providers", "replies"],
+  ["bundle", "replies", "providers"],
   ["store", "project", "checks"],
-  ["index.ts", "mcp", "cli", "build"],
+  ["index.ts", "mcp", "preview", "cli", "build"],
 ].flat();
 
 const sources = readdirSync(join(REPO, "src"), { recursive: true }).filter((file) => /(?<!\.d)\.ts$/.test(file));

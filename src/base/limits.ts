@@ -11,6 +11,7 @@ const LIMITS = {
   template: { most: MIB, name: "1 MiB for a template" },
   turns: { most: 10_000, name: "10,000 turns in a history" },
   history: { most: 8 * MIB, name: "8 MiB for a history" },
+  request: { most: 10 * MIB, name: "10 MiB for a request to the preview" },
   tree: { most: 100_000, name: "100,000 files in a tree" },
   depth: { most: 100, name: "100 levels of nesting" },
   values: { most: 1_000_000, name: "1,000,000 values, with YAML aliases expanded" },

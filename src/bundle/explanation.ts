@@ -8,6 +8,9 @@ import type { Build } from "./build.js";
 
 export type Explanation = ReturnType<typeof explanationOf>;
 
+export const THE_TASK = "the task, which the request holds";
+export const BARE_HEADING = "heading of the next";
+
 function whyOf(item: Item): string {
   const { via, linked_from: other, focus } = item;
   if (isSeed(item) && focus) return "seed, with a focus";
@@ -19,9 +22,9 @@ function whyOfSection(item: Item, section: Section, entry: Entry | undefined, wo
   const { cited_by, repeats, score, terms } = section;
   if (cited_by !== undefined) return `cited by ${cited_by}`;
   if (repeats !== undefined) return `repeats ${repeats}`;
-  if (!entry && section.body !== "" && item.focus.includes(section.body)) return "the task, which the request holds";
+  if (!entry && section.body !== "" && item.focus.includes(section.body)) return THE_TASK;
   if (score === undefined) return entry ? (entry.tier ?? "") : "the preset leaves it out";
-  if (isBareHeading(section, item.sections[section.index + 1])) return "heading of the next";
+  if (isBareHeading(section, item.sections[section.index + 1])) return BARE_HEADING;
   const scored = `score ${score.toFixed(2)}${terms ? `: ${terms.join(", ")}` : ""}`;
   if (entry) return entry.tier === undefined || entry.tier === "ranked" ? scored : `${entry.tier}; ${scored}`;
   if (isRanked(work) && score < WEIGHTS.least) return `little to do with the ${work.kind}; ${scored}`;

@@ -83,6 +83,8 @@ function changesOf(preset: string, before: LockedPreset | undefined, now: Locked
   if (!now) return [finding("lock", `is in ${LOCK_FILE}, and is gone from the project`)];
   const owed = owedVersion(before, now);
   const packs = ({ packs = [] }: LockedPreset) => JSON.stringify(packs, canonical);
+  // A lock of an earlier release has no such hash, and another pack is reported as that.
+  const hasOtherFunctions = (before.functions ?? now.functions) !== now.functions && packs(before) === packs(now);
   const findings = [
     before.contract !== now.contract &&
       finding(
@@ -90,9 +92,7 @@ function changesOf(preset: string, before: LockedPreset | undefined, now: Locked
         "changed its contract (its input or output schema)",
         owed && `Give it a new major version, ${owed}, and run "iori-prompt lock".`,
       ),
-    // A lock of an earlier release has no hash of functions.
-    (before.wording !== now.wording || (before.functions ?? now.functions) !== now.functions) &&
-      finding("wording", "changed its wording"),
+    (before.wording !== now.wording || hasOtherFunctions) && finding("wording", "changed its wording"),
     packs(before) !== packs(now) &&
       finding("lock", `holds functions, and their pack or its options changed: ${packs(before)} → ${packs(now)}`),
   ].filter((found) => found !== false);

@@ -51,6 +51,20 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     options: PROMPT_OPTIONS,
     load: async () => (await import("./commands/explain.js")).explain,
   },
+  preview: {
+    about: "serve a page that shows the prompt, and follows your edits",
+    args: "[SEED...]",
+    examples: ["preview", "preview 'tasks.md#T003' --preset team.api --port 4100"],
+    options: {
+      port: { value: "N", kind: "count", about: "on 127.0.0.1 (default: any that is free)" },
+      query: { value: "TEXT", kind: "list", about: "the question to start with" },
+      preset: { value: "NAME", about: "the preset to start with" },
+      language: { value: "TAG", about: "the language to start with" },
+      "max-tokens": { value: "N", kind: "count", about: "the budget to start with (default: 8000)" },
+      ...STORE_OPTIONS,
+    },
+    load: async () => (await import("./commands/preview.js")).preview,
+  },
   tasks: {
     about: "list the tasks, with each feature's progress",
     args: "[SEED]",

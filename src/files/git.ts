@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { lazily } from "../base/data.js";
 import { cleanText } from "../base/text.js";
 import { statOf } from "./paths.js";
+import { noteRead } from "./reads.js";
 
 /** What a repository says of ignoring, beside its `.gitignore` files. Git is not run: it may be absent, or run hooks. */
 export interface Repository {
@@ -15,6 +16,7 @@ export interface Repository {
 }
 
 function bytesOf(path: string): Buffer {
+  noteRead(path, "spec");
   try {
     return statOf(path)?.isFile() ? readFileSync(path) : Buffer.alloc(0);
   } catch {

@@ -6,6 +6,7 @@ import type { IsIgnored } from "./ignored.js";
 import { entriesOf, pathFrom, realPathOf, statOf } from "./paths.js";
 import type { Reach, SpecRoot } from "./reach.js";
 import { barOf, mayRead } from "./reach.js";
+import { noteRead } from "./reads.js";
 
 /**
  * The Markdown and data files under the spec roots, as paths from the project root. A file that has several names through
@@ -21,6 +22,7 @@ export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
   const visit = (specRoot: SpecRoot, seen: Set<string>, folder: string, real: string, prefix: string) => {
     if (seen.has(real)) return;
     seen.add(real);
+    noteRead(real, "spec");
     for (const entry of attempt(
       () => entriesOf(folder, prefix || "."),
       ({ message }) => warn(message),

@@ -1,17 +1,17 @@
 import type { CompleteRequest, CompleteResult, GetPromptResult, Prompt } from "@modelcontextprotocol/server";
-import { type JsonSchema, lazily, own, present, toList } from "../base/data.js";
+import { lazily, own, present, toList } from "../base/data.js";
 import { attempt, IoriPromptError } from "../base/error.js";
 import { foldName } from "../base/names.js";
 import { toText } from "../bundle/to-text.js";
 import { readContext } from "../contracts/read-context.js";
 import { resolveSeed } from "../graph/seeds.js";
 import { readTree } from "../graph/tree.js";
+import { inputsOf, isRequiredInput } from "../presets/input-fields.js";
 import { findTag } from "../presets/language.js";
-import { inputContract, type ResolvedPreset } from "../presets/resolve.js";
+import type { ResolvedPreset } from "../presets/resolve.js";
 import type { Workspace } from "../project/workspace.js";
-import { inputsFromText, propertiesOf } from "../schema/inputs.js";
+import { inputsFromText } from "../schema/inputs.js";
 import { WORK } from "../select/work.js";
-import { inputsRead } from "../templates/inputs.js";
 import type { Serving } from "./tool-spec.js";
 
 /** The seeds come first, and commas part them, for a client that passes arguments by position and splits on spaces. */
@@ -59,22 +59,10 @@ async function withSeedsGathered(args: Record<string, string>, preset: ResolvedP
   return { seeds, language, instruction, budget };
 }
 
-/** A preset's own inputs. One that has the name of a common argument takes its place. */
-function inputsOf(preset: ResolvedPreset): Record<string, JsonSchema | undefined> {
-  const read = inputsRead(inputContract(preset));
-  return {
-    ...Object.fromEntries(read.map((name) => [name, {}])),
-    ...(propertiesOf(preset.inputSchema) as Record<string, JsonSchema>),
-  };
-}
-
+/** An input that has the name of a common argument takes its place. */
 export function listPrompts({ registry }: Workspace): Prompt[] {
   return registry.list().map((preset) => {
     const inputs = inputsOf(preset);
-    const isRequired = (name: string) =>
-      toList(preset.inputSchema?.required).includes(name) &&
-      !Object.hasOwn(preset.inputs, name) &&
-      inputs[name]?.default === undefined;
     const common = Object.entries(commonOf(preset)).filter(([name]) => !Object.hasOwn(inputs, name));
     return {
       name: preset.name,
@@ -88,7 +76,7 @@ export function listPrompts({ registry }: Workspace): Prompt[] {
         ...Object.entries(inputs).map(([name, schema]) => ({
           name,
           ...present({ description: schema?.description as string }),
-          required: isRequired(name),
+          required: isRequiredInput(preset, name),
         })),
       ],
     };

@@ -4,11 +4,12 @@ import { VERSION } from "../base/version.js";
 import { paragraphs } from "../bundle/to-text.js";
 import type { LiveWorkspace } from "../project/live-workspace.js";
 import { stillServing } from "../project/live-workspace.js";
+import { noteWarning } from "../project/request-warnings.js";
 import type { Environment } from "../templates/environment.js";
 import { completeArgument, getPrompt, listPrompts } from "./prompts.js";
 import type { Serving } from "./tool-spec.js";
 import { callTool, TOOLS } from "./tools.js";
-import { noteWarning, withWarnings } from "./warnings.js";
+import { withWarnings } from "./warnings.js";
 
 /** An expected failure is the client's to fix. */
 async function answer<T>(work: () => T | Promise<T>): Promise<T> {

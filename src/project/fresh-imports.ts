@@ -3,9 +3,9 @@
 import { createRequire, register } from "node:module";
 import { fileURLToPath } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
-import { lazily, remember } from "../base/data.js";
-import { stampOf, statOf } from "../files/paths.js";
+import { lazily } from "../base/data.js";
 import { noteRead } from "../files/reads.js";
+import { createWatch } from "../files/watch.js";
 import { importTypeScript, importWith, isTypeScript } from "./import-module.js";
 
 const HOOKS = `let port;
@@ -23,7 +23,7 @@ export async function resolve(specifier, context, next) {
 /** Makes each later import of a project's code see it as it then is, and notes the files that such code is made of. */
 export function importFreshly(): void {
   const { cache } = createRequire(process.execPath);
-  const stamps = new Map<string, string>();
+  const watch = createWatch();
   let edit = 0;
   const port = lazily(() => {
     const { port1, port2 } = new MessageChannel();
@@ -33,22 +33,20 @@ export function importFreshly(): void {
   });
 
   importWith(async (url) => {
-    if ([...stamps].some(([path, stamp]) => stampOf(statOf(path)) !== stamp)) {
+    if (watch.hasChanged()) {
       edit++;
-      for (const path of stamps.keys()) delete cache[path];
-      stamps.clear();
+      for (const path of watch.clear()) delete cache[path];
     }
     const [heard, required] = [port(), new Set(Object.keys(cache))];
-    const note = (path: string) => remember(stamps, path, () => stampOf(statOf(path)));
-    note(fileURLToPath(url));
+    watch.add(fileURLToPath(url));
     try {
       return await (isTypeScript(url) ? importTypeScript(url, false) : import(`${url}?iori-edit=${edit}`));
     } finally {
       for (let next = receiveMessageOnPort(heard); next; next = receiveMessageOnPort(heard))
-        note(fileURLToPath(next.message));
+        watch.add(fileURLToPath(next.message));
       // What CommonJS requires, and what jiti compiles, passes no hook.
-      for (const path of Object.keys(cache)) if (!required.has(path) && !/[\\/]jiti[\\/]/.test(path)) note(path);
-      for (const path of stamps.keys()) noteRead(path, "input");
+      for (const path of Object.keys(cache)) if (!required.has(path) && !/[\\/]jiti[\\/]/.test(path)) watch.add(path);
+      for (const path of watch.paths()) noteRead(path, "input");
     }
   });
 }

@@ -1,7 +1,8 @@
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { lines } from "../base/error.js";
 import { statOf, upward } from "../files/paths.js";
-import { noteRead } from "../files/reads.js";
+import { noteRead, onRead } from "../files/reads.js";
 
 type Module = { default?: unknown };
 type Importer = (url: string) => Promise<Module>;
@@ -20,10 +21,28 @@ export async function importTypeScript(url: string, keepsCompiled = true): Promi
 
 let importer: Importer = (url) => (isTypeScript(url) ? importTypeScript(url) : import(url));
 
+/** Node tells the place of a syntax error only where nothing catches it, or where it is asked to check the file. */
+async function withPlace(error: SyntaxError, paths: ReadonlySet<string>): Promise<SyntaxError> {
+  const { spawnSync } = await import("node:child_process");
+  for (const path of [...paths].filter((each) => /\.m?js$/.test(each))) {
+    const place = /^.+:\d+$/m.exec(
+      spawnSync(process.execPath, ["--check", path], { encoding: "utf8" }).stderr ?? "",
+    )?.[0];
+    if (place) return Object.assign(error, { message: lines(error.message, place) });
+  }
+  return error;
+}
+
 /** Imports a project's config or plugin. */
-export function importModule(url: string): Promise<Module> {
+export async function importModule(url: string): Promise<Module> {
+  const paths = new Set<string>();
+  const stop = onRead((path) => paths.add(path));
   if (url.startsWith("file:")) noteRead(fileURLToPath(url), "input");
-  return importer(url);
+  try {
+    return await importer(url).finally(stop);
+  } catch (error) {
+    throw error instanceof SyntaxError && !error.message.includes("\n") ? await withPlace(error, paths) : error;
+  }
 }
 
 /** For a process that must see edits. It holds for the whole process, as Node's own cache of modules does. */

@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import { remember } from "../base/data.js";
 import type { OnWarning } from "../base/error.js";
 import { IoriPromptError, messageOf } from "../base/error.js";
-import { stampOf, statOf } from "../files/paths.js";
 import { onRead } from "../files/reads.js";
+import { createWatch } from "../files/watch.js";
 import { createFileCache } from "../specs/file-cache.js";
 import { SEARCH_PLACES } from "./config.js";
 import { importFreshly } from "./fresh-imports.js";
@@ -17,7 +16,6 @@ export interface LiveWorkspace {
   onReload(listener: () => void): void;
 }
 
-/** A few dozen files are looked at, which works on every file system and survives an editor's way of saving. */
 const POLL_MS = 400;
 
 /** `open` is `openWorkspace` with the caller's options. The first load must work. */
@@ -27,17 +25,16 @@ export async function openLive(
 ): Promise<LiveWorkspace> {
   importFreshly();
   const cache = createFileCache();
-  const stamps = new Map<string, string>();
-  const watch = (path: string) => remember(stamps, path, () => stampOf(statOf(path)));
+  const watch = createWatch();
 
   const load = async () => {
     // What was read before is still watched: a broken load may stop short of it.
-    for (const path of stamps.keys()) stamps.set(path, stampOf(statOf(path)));
-    const stop = onRead((path, use) => use === "input" && watch(path));
+    for (const path of watch.clear()) watch.add(path);
+    const stop = onRead((path, use) => use === "input" && watch.add(path));
     const workspace = await open({ cache }).finally(stop);
     const { root, cwd } = workspace.config;
     for (const place of [...SEARCH_PLACES, "node_modules"])
-      for (const folder of [root, cwd]) watch(join(folder, place));
+      for (const folder of [root, cwd]) watch.add(join(folder, place));
     return workspace;
   };
 
@@ -45,8 +42,7 @@ export async function openLive(
   const listeners: (() => void)[] = [];
   const refresh = async () => {
     // What mends a broken edit may be a file that does not exist yet, and so is not watched.
-    const hasChanged = [...stamps].some(([path, stamp]) => stampOf(statOf(path)) !== stamp);
-    if (!hasChanged && !state.error) return state;
+    if (!state.error && !watch.hasChanged()) return state;
     try {
       state = { workspace: await load() };
       for (const listener of listeners) listener();

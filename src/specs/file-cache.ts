@@ -1,4 +1,5 @@
 import { stampOf, statOf } from "../files/paths.js";
+import { noteRead } from "../files/reads.js";
 import type { SpecFile } from "./spec.js";
 import { readSpecFile } from "./spec.js";
 
@@ -19,6 +20,7 @@ export function createFileCache(): FileCache {
   return {
     read(root, file) {
       const known = current.get(file) ?? earlier.get(file);
+      noteRead(`${root}/${file}`, "spec");
       const stat = statOf(`${root}/${file}`);
       const stamp = stat && Date.now() - stat.ctimeMs > SETTLED_MS ? stampOf(stat) : undefined;
       const fresh = stamp !== undefined && known?.stamp === stamp ? known.spec : readSpecFile(root, file);

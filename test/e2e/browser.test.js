@@ -18,6 +18,7 @@ test.runIf(inject("chromium"))("the main entry runs in Chromium under script-src
     stdin: { contents: PROGRAM, resolveDir: REPO },
     bundle: true,
     write: false,
+    logLevel: "error",
   }).outputFiles;
   const server = createServer(({ url }, response) => {
     const [type, text] = url === "/" ? ["html", '<body><script src="main.js"></script>'] : ["javascript", script.text];

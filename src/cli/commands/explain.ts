@@ -1,7 +1,7 @@
 import { type Explanation, explanationOf, labelOf, summaryOf } from "../../bundle/explanation.js";
+import { frozenPage } from "../../preview/frozen-page.js";
 import { countTokens } from "../../tokenizer.js";
 import { buildFromFlags, type PromptFlags } from "../build-from-flags.js";
-import { explainPage } from "../explain-page.js";
 import type { Result, Shell } from "../shell.js";
 import { cell, table } from "../table.js";
 
@@ -25,6 +25,6 @@ export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
   const explanation = explanationOf(build, countTokens);
   return {
     json: explanation,
-    text: () => (shell.flags.format === "html" ? explainPage(explanation, build.bundle) : explainTable(explanation)),
+    text: () => (shell.flags.format === "html" ? frozenPage(build, explanation) : explainTable(explanation)),
   };
 }

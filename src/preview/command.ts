@@ -1,0 +1,26 @@
+import type { Choices } from "./protocol.js";
+
+/** For a POSIX shell. */
+const quoted = (word: string) => (/^[\w./:=@+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** The command that prints the same prompt, from the folder that the preview was started in. */
+export function commandFor(
+  { seeds, query, diff, preset, language, budget, inputs }: Choices,
+  others: readonly string[],
+): string {
+  const flags = [
+    ...Object.entries({ query, preset, language, "max-tokens": budget, diff: diff && "-" }).filter(
+      ([, value]) => value !== "",
+    ),
+    // `@` would name a file.
+    ...Object.entries(inputs).map(([name, text]) => ["input", `${name}=${text.replace(/^@/, "@@")}`]),
+  ].flatMap(([name, value = ""]) => (/^-./s.test(value) ? `--${name}=${value}` : [`--${name}`, value]));
+  const words = seeds.some((seed) => seed.startsWith("-"))
+    ? [...flags, ...others, "--", ...seeds]
+    : [...seeds, ...flags, ...others];
+  const line = ["iori-prompt", "prompt", ...words].map(quoted).join(" ");
+  if (!diff) return line;
+  let end = "DIFF";
+  while (diff.includes(end)) end += "_";
+  return `${line} <<'${end}'\n${diff}${end}`;
+}

@@ -1,0 +1,161 @@
+// The form: from the state to the controls, and from what the user does to the state.
+import type { Answer, Catalog, Field } from "../protocol.js";
+import type { State } from "./address.js";
+import { byId, element, offer, refill } from "./dom.js";
+
+/** Changes the state. The answer is asked for once the user has paused for so many milliseconds. */
+export type Change = (changes: Partial<State>, pause?: number) => void;
+
+export const TYPING = 200;
+
+/** The slider goes from 500 tokens, and doubles in each ten steps. */
+const tokensAt = (step: number) => Number((500 * 2 ** (step / 10)).toPrecision(2));
+const stepOf = (tokens: number) => Math.round(10 * Math.log2(Math.max(tokens, 1) / 500));
+
+const MOST_TASKS_LISTED = 300;
+
+const seedFields = () => [...byId("seeds").querySelectorAll("input")];
+
+function seedField(value: string): HTMLInputElement {
+  const field = element("input", {
+    value,
+    ariaLabel: "Spec or task",
+    placeholder: "A spec, a folder, or SPEC#TASK",
+    autocomplete: "off",
+  });
+  field.setAttribute("list", "known-seeds");
+  return field;
+}
+
+function showSeeds(seeds: readonly string[]): void {
+  byId("seeds").replaceChildren(...(seeds.length > 0 ? seeds : [""]).map(seedField));
+  // The end of a seed says the most.
+  for (const field of seedFields()) field.scrollLeft = field.scrollWidth;
+}
+
+export function showChoices(state: State): void {
+  showSeeds(state.seeds);
+  for (const name of ["query", "diff", "budget", "model"] as const) byId(name).value = state[name];
+  for (const radio of document.querySelectorAll<HTMLInputElement>("[name=work]"))
+    radio.checked = radio.value === state.work;
+}
+
+export function listenToControls(current: () => State, change: Change): void {
+  const form = byId("choices");
+  const on = (id: string, event: string, act: (value: string, target: HTMLInputElement) => void) =>
+    byId(id).addEventListener(event, ({ target }) =>
+      act((target as HTMLInputElement).value, target as HTMLInputElement),
+    );
+  form.addEventListener("submit", (event) => event.preventDefault());
+  on("choices", "change", (work, { name }) => name === "work" && change({ work }));
+
+  // Half a name would only give an error, so a seed counts once it is whole or the user says so.
+  const takeSeeds = () =>
+    change({
+      seeds: seedFields()
+        .map(({ value }) => value.trim())
+        .filter(Boolean),
+    });
+  on("seeds", "change", takeSeeds);
+  on(
+    "seeds",
+    "input",
+    (typed) =>
+      [...byId<HTMLDataListElement>("known-seeds").options].some(({ value }) => value === typed) && takeSeeds(),
+  );
+  on("add-seed", "click", () => byId("seeds").appendChild(seedField("")).focus());
+  on("open-tasks", "click", (seed) => {
+    if (!seed) return;
+    showSeeds([seed]);
+    change({ seeds: [seed] });
+  });
+
+  for (const name of ["query", "diff", "budget", "model"])
+    on(name, "input", (value) => change({ [name]: value }, TYPING));
+  for (const name of ["preset", "language", "provider"]) on(name, "change", (value) => change({ [name]: value }));
+  on("slider", "input", (step) => {
+    byId("budget").value = `${tokensAt(Number(step))}`;
+    change({ budget: byId("budget").value }, 40);
+  });
+  on("inputs", "input", (value, { dataset }) =>
+    change({ inputs: { ...current().inputs, [`${dataset.input}`]: value } }, TYPING),
+  );
+}
+
+function openTasks(tasks: Catalog["tasks"]): Node[] {
+  const listed = tasks
+    .slice(0, MOST_TASKS_LISTED)
+    .flatMap(({ seed, text, file }, place) => [
+      ...(tasks[place - 1]?.file === file ? [] : [element("h3", {}, file)]),
+      element("button", { type: "button", value: seed, title: text }, text.replace(/^[-*+\s]*\[.?\]\*?\s*/, "")),
+    ]);
+  const more =
+    tasks.length > MOST_TASKS_LISTED ? [element("p", { className: "hint" }, "Type above to find the rest.")] : [];
+  return tasks.length > 0 ? [element("h2", {}, `Open tasks (${tasks.length})`), ...listed, ...more] : [];
+}
+
+export function showCatalog({ project, specs, tasks }: Catalog): void {
+  byId("project").textContent = project;
+  document.title = `${project} · iori-prompt`;
+  const open = tasks.filter(({ done }) => !done);
+  const known = [
+    ...open,
+    ...specs.map(({ seed, title }) => ({ seed, text: title })),
+    ...tasks.filter(({ done }) => done),
+  ];
+  refill(byId("known-seeds"), known, () => known.map(({ seed, text }) => element("option", { value: seed }, text)));
+  refill(byId("open-tasks"), open, () => openTasks(open));
+}
+
+function controlOf({ control, options, standing }: Field) {
+  if (control === "number") return element("input", { inputMode: "decimal", placeholder: standing });
+  if (control === "text") return element("textarea", { rows: 2, placeholder: standing });
+  if (control === "json")
+    return element("textarea", { rows: 3, className: "code", placeholder: standing || "JSON", spellcheck: false });
+  const unset = element("option", { value: "" }, standing && `default (${standing})`);
+  return element("select", {}, unset, ...options.map((value) => element("option", { value }, value)));
+}
+
+function inputField(field: Field, inputs: State["inputs"]): Node {
+  const { name, required, description } = field;
+  const control = Object.assign(controlOf(field), {
+    value: Object.hasOwn(inputs, name) ? inputs[name] : "",
+    ariaRequired: `${required}`,
+  });
+  control.dataset.input = name;
+  return element(
+    "label",
+    {},
+    required ? `${name} *` : name,
+    control,
+    element("span", { className: "hint" }, description),
+  );
+}
+
+/** All in the form that follows from the state, the catalog and the last answer. */
+export function showControls(state: State, catalog: Catalog, answer: Answer | undefined): void {
+  const { preset, prompt, errors = [] } = answer ?? {};
+  for (const part of document.querySelectorAll<HTMLElement>("[data-work]"))
+    part.hidden = part.dataset.work !== state.work;
+  for (const task of byId("open-tasks").querySelectorAll("button"))
+    task.ariaCurrent = `${state.seeds.includes(task.value)}`;
+
+  const named = (names: readonly string[]) => names.map((name) => [name, name] as const);
+  const automatic = preset && !state.preset ? `${preset.name} (auto)` : "auto";
+  offer(byId("preset"), [["", automatic], ...named(catalog.presets.map(({ name }) => name))], state.preset);
+  offer(byId("language"), [["", "auto"], ...named(preset?.languages ?? [])], state.language);
+  offer(byId("provider"), named(catalog.providers), state.provider);
+  byId("about-preset").textContent = preset?.description ?? "";
+  byId("model").placeholder = preset?.model || "MODEL";
+
+  const tokens = Number(state.budget) || prompt?.budget;
+  if (tokens) Object.assign(byId("slider"), { value: stepOf(tokens), ariaValueText: `${tokens} tokens` });
+
+  if (preset)
+    refill(byId("inputs"), preset.fields, () => preset.fields.map((field) => inputField(field, state.inputs)));
+  const faulty = errors.flatMap((message) =>
+    message.startsWith("wrong inputs") ? message.split("\n").map((row) => /^\s+([^\s.[]+)/.exec(row)?.[1]) : [],
+  );
+  for (const control of byId("inputs").querySelectorAll<HTMLElement>("[data-input]"))
+    control.ariaInvalid = `${faulty.includes(control.dataset.input)}`;
+}

@@ -1,0 +1,64 @@
+// What the page and the server say to each other.
+
+/** All that the user has chosen, as typed. An empty text is no choice. The address holds it. */
+export interface Choices {
+  seeds: string[];
+  query: string;
+  diff: string;
+  preset: string;
+  language: string;
+  budget: string;
+  inputs: Record<string, string>;
+}
+
+/** The choices, with what a tab needs beside the prompt. */
+export interface Question extends Choices {
+  request?: { provider: string; model: string };
+  reply?: string;
+}
+
+/** What there is to choose from. */
+export interface Catalog {
+  project: string;
+  /** For an address that holds no choices. */
+  start: Choices;
+  specs: { seed: string; title: string }[];
+  tasks: { seed: string; text: string; done: boolean; file: string }[];
+  presets: { name: string; description: string }[];
+  providers: string[];
+}
+
+/** One input of a preset. */
+export interface Field {
+  name: string;
+  description: string;
+  required: boolean;
+  /** The value that it has where it is left empty, as it would be typed. */
+  standing: string;
+  control: "choice" | "number" | "text" | "json";
+  options: string[];
+}
+
+/** A text to show, and whether it is good news. */
+export interface Verdict {
+  ok: boolean;
+  text: string;
+}
+
+export interface Answer {
+  /** Why there is no prompt, or why the one here is of the last presets that loaded. */
+  errors: string[];
+  warnings: string[];
+  preset?: { name: string; description: string; languages: string[]; model: string; fields: Field[] };
+  prompt?: {
+    /** Markup, in which all of the project's text is escaped. */
+    head: string;
+    body: string;
+    text: string;
+    command: string;
+    /** The budget that applied, or else the prompt's size. */
+    budget: number;
+    request?: Verdict;
+    reply?: Verdict;
+  };
+}

@@ -1,0 +1,98 @@
+import { basename } from "node:path";
+import { IoriPromptError } from "../base/error.js";
+import type { ReadContext } from "../contracts/context.js";
+import { readContext } from "../contracts/read-context.js";
+import { onRead } from "../files/reads.js";
+import { createWatch } from "../files/watch.js";
+import { listSpecs, listTasks } from "../project/browse.js";
+import type { LiveWorkspace } from "../project/live-workspace.js";
+import { hearingWarnings, noteWarning } from "../project/request-warnings.js";
+import type { Workspace } from "../project/workspace.js";
+import { TARGETS } from "../providers/to-request.js";
+import type { Environment } from "../templates/environment.js";
+import { answerTo } from "./answer.js";
+import type { Answer, Catalog, Choices, Question } from "./protocol.js";
+
+/** All that the page can ask for. */
+export interface Session {
+  /** Changes whenever a file does that an answer was made from. */
+  revision(): Promise<string>;
+  catalog(): Promise<Catalog>;
+  answer(question: Question): Promise<Answer>;
+}
+
+export interface SessionOptions {
+  readonly start: Choices;
+  readonly projectFlags: readonly string[];
+  environment(): Environment;
+}
+
+/** A tree with no specs still has presets to try. */
+const orNothing = (error: unknown) => {
+  if (!(error instanceof IoriPromptError)) throw error;
+  return { specs: [], tasks: [] };
+};
+
+async function catalogOf(workspace: Workspace, start: Choices): Promise<Catalog> {
+  const settings = { ...(await workspace.specSettings()), secrets: "redact" as const };
+  const { specs } = await listSpecs(undefined, {}, settings).catch(orNothing);
+  const { tasks } = await listTasks(undefined, {}, settings).catch(orNothing);
+  const first = tasks.find(({ done }) => !done)?.seed ?? specs[0]?.id;
+  return {
+    project: basename(workspace.config.root),
+    start: start.seeds.length > 0 || start.query || !first ? start : { ...start, seeds: [first] },
+    specs: specs.map(({ id, title }) => ({ seed: id, title })),
+    tasks: tasks.map(({ seed, text, done, file }) => ({ seed, text, done, file })),
+    presets: workspace.registry.list().map(({ name, description }) => ({ name, description })),
+    providers: Object.keys(TARGETS),
+  };
+}
+
+export function createSession(live: LiveWorkspace, { start, projectFlags, environment }: SessionOptions): Session {
+  const watch = createWatch();
+  onRead((path, use) => use === "spec" && watch.add(path));
+  // A server that is started anew on the same port must not seem unchanged.
+  let count = Date.now();
+  live.onReload(() => count++);
+
+  const refresh = async () => {
+    const state = await live.current();
+    if (watch.hasChanged()) {
+      watch.clear();
+      count++;
+    }
+    return state;
+  };
+
+  /** The last one is kept, so that the slider and the inputs only fit and render. */
+  let last: { key: string; result: ReadContext; heard: string[] } | undefined;
+  const contextFor = async (workspace: Workspace, { seeds, query, diff }: Choices) => {
+    if (seeds.length === 0 && !query && !diff) return null;
+    const key = JSON.stringify([count, seeds, query, diff]);
+    const gather = async () =>
+      readContext(await workspace.context(seeds, { query: query || undefined, diff: diff || undefined }));
+    const found = last?.key === key ? last : { key, ...(await hearingWarnings(gather)) };
+    last = found;
+    for (const message of found.heard) noteWarning(message);
+    return found.result;
+  };
+
+  return {
+    async revision() {
+      const { error } = await refresh();
+      return `${count} ${error?.message ?? ""}`;
+    },
+    catalog: async () => catalogOf((await refresh()).workspace, start),
+    async answer(question) {
+      const { workspace, error } = await refresh();
+      const answering = {
+        workspace,
+        projectFlags,
+        environment: environment(),
+        contextFor: (choices: Choices) => contextFor(workspace, choices),
+      };
+      const { result, heard } = await hearingWarnings(() => answerTo(question, answering));
+      return { ...result, errors: [...(error ? [error.message] : []), ...result.errors], warnings: heard };
+    },
+  };
+}

@@ -1,0 +1,181 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { afterAll, describe, expect, inject, onTestFinished, test } from "vitest";
+import { CLI, CONFIG, succeed, write } from "../helpers/index.js";
+import { startPreview } from "../helpers/preview.js";
+
+const browser = inject("chromium") && (await chromium.launch({ executablePath: inject("chromium") }));
+afterAll(() => browser?.close());
+
+async function open(files, args) {
+  const server = await startPreview(files, args);
+  const page = await browser.newPage({
+    viewport: { width: 800, height: 600 },
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  const strays = [];
+  page
+    .on("pageerror", (error) => strays.push(error))
+    .on("request", (sent) => sent.url().startsWith(server.url) || strays.push(sent.url()));
+  onTestFinished(() => page.close().then(() => expect(strays).toEqual([])));
+  await page.goto(server.url);
+  const textOf = (selector) =>
+    expect.poll(async () => (await page.locator(selector).allTextContents()).join("\n\n"), { timeout: 20_000 });
+  const copied = async (what) => {
+    await page.evaluate(() => navigator.clipboard.writeText(""));
+    await page.getByRole("button", { name: `Copy ${what}` }).click();
+    const read = () => page.evaluate(() => navigator.clipboard.readText());
+    await expect.poll(read).not.toBe("");
+    return read();
+  };
+  /** What the page shows is what it copies, and what its command prints. */
+  const expectSameBytes = async () => {
+    const shown = (await page.locator("article pre").allTextContents()).join("\n\n");
+    expect(await copied("prompt")).toBe(shown);
+    const script = (await copied("command")).replace("iori-prompt", `"${process.execPath}" "${CLI}"`);
+    expect(await succeed("sh", ["-c", script], { cwd: server.cwd })).toBe(shown);
+  };
+  await textOf("#head").toContain("tokens");
+  return { ...server, page, textOf, expectSameBytes };
+}
+
+const DIFF =
+  "diff --git a/open.js b/open.js\n--- a/open.js\n+++ b/open.js\n@@ -1 +1 @@\n-lock();\n+if (code_hash === `$HOME's DIFF`) openLocker();";
+
+describe.runIf(browser)("the preview", () => {
+  test("shows a task, a question and a diff, each with the command that makes it", async () => {
+    const { page, textOf, expectSameBytes } = await open();
+    await textOf("#user").toContain("T002");
+    await page.getByRole("button", { name: /T003/ }).click();
+    await textOf("#user").toContain("T003");
+    await expectSameBytes();
+
+    await page.getByRole("radio", { name: "Question" }).check();
+    await page.getByRole("textbox", { name: "Question" }).fill(`-what's the "code" 有効期限?`);
+    await page.getByLabel("Language").selectOption("ja");
+    await textOf(".summary").toContain("default.answer · ja");
+    await expectSameBytes();
+
+    await page.getByRole("radio", { name: "Diff" }).check();
+    await page.getByRole("textbox", { name: "Diff" }).fill(DIFF);
+    await textOf("#context").toContain("openLocker");
+    await expectSameBytes();
+    await page.reload();
+    await textOf(".summary").toContain("default.review · ja");
+    expect(await page.inputValue("#diff")).toBe(DIFF);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(800);
+  });
+
+  test("follows the slider by keyboard, and a row leads to its text", async () => {
+    const { page, textOf, expectSameBytes } = await open({}, ["IF-200", "--max-tokens", "660"]);
+    const nearest = page.locator(".near details").first();
+    await nearest.locator("summary").press("Enter");
+    const missed = (await nearest.locator("pre").innerText()).split("\n").at(-1);
+    await textOf("#context").not.toContain(missed);
+    await page.getByRole("slider").press("End");
+    await textOf(".summary").toContain("of 130,000");
+    await textOf("#context").toContain(missed);
+    await expectSameBytes();
+
+    await page.locator("tr.in a").last().press("Enter");
+    const { y } = await page.locator("mark.chosen").boundingBox();
+    expect([y > 0 && y < 600, page.url()]).toEqual([true, expect.stringContaining("seed=IF-200")]);
+  });
+
+  test("follows a template, a spec and a plugin, shows a broken edit over the last prompt, and keeps its place", async () => {
+    const plugin = (word) => ({
+      "p.ts":
+        'import { word } from "./word.js";\nexport default { name: "a", extends: "team.threats", systemTemplate: (): string => word };',
+      "word.ts": `export const word = ${word};`,
+    });
+    const config = (...more) => ({ [CONFIG]: { prompt: { plugins: ["./prompts", "./p.ts", ...more] } } });
+    const { page, cwd, textOf } = await open({ ...plugin('"One"'), ...config() }, ["IF-200", "--preset", "a"]);
+    const scrolled = () => page.evaluate(() => document.querySelector("article").scrollTop);
+    await page.evaluate(() => document.querySelector("article").scrollTo(0, 300));
+
+    const [template, spec] = ["prompts/team.threats/user.en.njk", "specs/interfaces/IF-200.md"];
+    write(cwd, { [template]: "Attack it." });
+    await textOf("#user").toBe("Attack it.");
+    write(cwd, plugin('"Two"'));
+    await textOf("#system").toBe("Two");
+    write(cwd, { [spec]: `${readFileSync(join(cwd, spec), "utf8")}\n扉は三秒で開く。\n` });
+    await textOf("#context").toContain("扉は三秒で開く。");
+    write(cwd, { "specs/new/tasks.md": "- [ ] T900 Oil the hinges" });
+    await textOf("#open-tasks").toContain("T900");
+
+    for (const [broken, place, mended] of [
+      [{ [template]: "Fine.\n{% if %}" }, "user.en.njk:2:", { [template]: "Attack it." }],
+      [plugin("\n+"), "word.ts:2:", plugin('"Two"')],
+      [{ ...config("./q.mjs"), "q.mjs": "\n\nexport default {;" }, "q.mjs:3", { "q.mjs": "export default [];" }],
+    ]) {
+      write(cwd, broken);
+      await textOf("#alerts").toContain(place);
+      await textOf("#user").toBe("Attack it.");
+      write(cwd, mended);
+      await textOf("#alerts").toBe("");
+    }
+    expect(await scrolled()).toBe(300);
+  });
+
+  test("has a form for the inputs, names a wrong one, and shows a request and a reply's faults", async () => {
+    const properties = {
+      who: { type: "string" },
+      count: { type: "integer", default: 1 },
+      tone: { enum: ["dry", "kind"] },
+    };
+    const form = {
+      user_template: "{{ who }} {{ count }} {{ tone }} {{ date }}",
+      input_schema: { properties, required: ["who", "tone"] },
+      output_schema: { type: "object", required: ["ok"] },
+    };
+    const { page, textOf, expectSameBytes } = await open({ [CONFIG]: { prompt: { presets: { form } } } });
+    await page.getByLabel("Preset").selectOption("form");
+    await textOf("#alerts").toContain("who is missing");
+    await page.getByLabel("who").fill("@it's\nme");
+    await page.getByLabel("tone").selectOption("dry");
+    await page.getByLabel("count").fill("many");
+    await textOf("#alerts").toContain("count must be an integer");
+    expect(await page.locator("[aria-invalid=true]").getAttribute("data-input")).toBe("count");
+    await page.getByLabel("count").fill("3");
+    await textOf("#user").toContain("@it's\nme 3 dry");
+    await expectSameBytes();
+
+    await page.getByRole("tab", { name: "Prompt" }).press("ArrowRight");
+    await page.getByLabel("Provider").selectOption("ollama");
+    await textOf("#request-result").toContain('"stream": false');
+    await page.getByRole("tab", { name: "Reply" }).click();
+    await page.locator("#reply-text").fill("{}");
+    await textOf("#reply-result").toBe("/ok is missing");
+    await page.locator("#reply-text").fill('Here: {"ok": 1}');
+    await textOf("#reply-verdict").toBe("Valid");
+  });
+
+  test("never replaces an answer with an older one", async () => {
+    const { page, textOf } = await open();
+    const held = new Promise((hold) => page.route("**/api/answer", hold, { times: 1 }));
+    await page.locator("#budget").fill("700");
+    const route = await held;
+    await page.locator("#budget").fill("900");
+    await textOf(".summary").toContain("of 900");
+    await Promise.all([page.waitForEvent("requestfinished", (sent) => sent === route.request()), route.continue()]);
+    await page.waitForResponse("**/api/revision");
+    expect(await page.textContent(".summary")).toContain("of 900");
+  });
+
+  test("keeps HTML in a spec, a title, a task and a file name as text, and says when the server is gone", async () => {
+    const hostile = '"><img src=x onerror=alert(1)><script>alert(1)</script>';
+    const file = 'specs/<img src=x onerror=alert(1)>".md';
+    const files = {
+      [file]: `# ${hostile}\n\n## ${hostile}\n\n</pre></mark>${hostile}\n\n## Long\n\n${hostile.repeat(90)}`,
+      "specs/tasks.md": `- [ ] T1 ${hostile}`,
+    };
+    const { page, child, textOf } = await open(files, [file, "--max-tokens", "900"]);
+    await textOf("mark").toContain(`</pre></mark>${hostile}`);
+    await textOf("#open-tasks").toContain(hostile);
+    await textOf(".out pre").toContain(hostile);
+    expect(await page.locator("body img, body script").count()).toBe(0);
+    child.kill();
+    await textOf("#alerts").toContain("The server is gone");
+  });
+});
