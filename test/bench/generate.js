@@ -1,15 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { rareWord, writer } from "./prose.js";
 
-const ENGLISH =
-  "the a of to and is when each must request record service token field user error retry limit queue order status value returns stored before after unless expires checked caller response window".split(
-    " ",
-  );
-const JAPANESE =
-  "仕様 の は を に 要求 応答 利用者 保存する 検証する 場合 、 期限 上限 再試行 しなければならない。 識別子 状態 一覧 ただし".split(
-    " ",
-  );
-const KINDS = ["REQ", "IF", "DATA", "TEST"];
 const HEADINGS = [
   "Summary",
   "Background",
@@ -21,79 +13,88 @@ const HEADINGS = [
   "Notes",
 ];
 
-const idOf = (n) => `${KINDS[n % 4]}-${10_000 + n}`;
-export const SEED = idOf(1);
-
-const RARE_WORDS = 20_000;
-const SYLLABLES = "ba ko ri tu men sal dor fi ga lex mo nu pra qui ves zen".split(" ");
-
-/** A made-up word for each number: syllables, or two kanji where words are set with no space. */
-function rareWord(n, space) {
-  if (!space) return String.fromCharCode(0x4e00 + (n % 150), 0x5e00 + Math.floor(n / 150));
-  return [...(n + 16).toString(16)].map((digit) => SYLLABLES[Number.parseInt(digit, 16)]).join("");
-}
-
-export const questionNumber = (n) =>
-  `When is a ${rareWord(900 + 7 * n, " ")} request retried after its ${rareWord(120 + n, " ")} token expires?`;
-export const QUESTION = questionNumber(100);
-
-/** The body of one section: prose, a list and now and then a table or code. Every third spec is Japanese. */
-function bodyOf(spec, section, realSized) {
-  let state = spec * 64 + section + 1;
-  const random = (below) => {
-    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-    return (state >>> 8) % below;
-  };
-  const [words, space] = spec % 3 === 0 ? [JAPANESE, ""] : [ENGLISH, " "];
-  // As in real prose, a few words are everywhere, and most are rare.
-  const word = () =>
-    realSized && random(2)
-      ? rareWord(Math.floor(RARE_WORDS ** (random(1000) / 1000)), space)
-      : words[random(words.length)];
-  const phrase = (length) => Array.from({ length }, word).join(space);
-  const rows = (count, row) => Array.from({ length: count }, row).join("\n");
-  const extras = {
-    2: () => `| field | meaning |\n|---|---|\n${rows(3, () => `| \`f${random(999)}\` | ${phrase(6)} |`)}`,
-    3: () => `\`\`\`json\n{\n${rows(3, () => `  "f${random(999)}": ${random(99_999)},`)}\n}\n\`\`\``,
-  };
-  return [phrase((realSized ? 58 : 40) + random(60)), rows(4, () => `- ${phrase(14)}`), extras[section]?.()]
-    .filter(Boolean)
-    .join("\n\n");
-}
-
 /** A ContextBundle with eight sections a spec. */
 export function contextBundle(specs) {
-  const items = Array.from({ length: specs }, (_, n) => ({
-    id: idOf(n),
-    file: `specs/${idOf(n)}.md`,
-    kind: "",
-    scope: "",
-    role: KINDS[n % 4].toLowerCase(),
-    sections: HEADINGS.map((heading, section) => ({
+  const items = Array.from({ length: specs }, (_, n) => {
+    const { block } = writer(n, n % 3 === 0);
+    const sections = HEADINGS.map((heading) => ({
       rule_id: heading.toLowerCase().replace(" ", "_"),
       heading: `## ${heading}`,
       level: 2,
-      body: bodyOf(n, section),
-    })),
-  }));
-  return { seed_ids: [SEED], items };
+      body: `${block()}\n\n${block()}`,
+    }));
+    return { id: `IF-${n}`, file: `specs/IF-${n}.md`, kind: "", scope: "", role: "if", sections };
+  });
+  return { seed_ids: ["IF-1"], items };
 }
 
-/** A tree of specs, 100 to a folder. Each traces the next six and mentions three, so a seed is alike in any tree. */
-export function writeTree(root, specs, { realSized = false } = {}) {
+export const questionNumber = (n) =>
+  `When is a ${rareWord(900 + 7 * n)} request retried after its ${rareWord(120 + n)} token expires?`;
+
+const numbered = (n, width) => `${n}`.padStart(width, "0");
+const subjectOf = (n) => `${rareWord(100 + ((n * 37) % 1500))}-${rareWord(n % 40)}`;
+const featureOf = (n) => `${numbered(n + 1, 3)}-${subjectOf(n)}`;
+const recordOf = (n) => `${numbered(n + 1, 4)}-${subjectOf(n)}.md`;
+
+/** The files of one subject: a spec-kit feature, an OpenSpec capability with an archived change, a record, and code. */
+function filesOf(n, subjects) {
+  const { random, phrase, name, rows, block, sections } = writer(n, n % 3 === 2);
+  const [folder, capability] = [`specs/${featureOf(n)}`, `${subjectOf(n)}-${n}`];
+  const change = `openspec/changes/archive/2030-01-${numbered(1 + (n % 28), 2)}-add-${capability}`;
+  const others = () =>
+    `See plan.md, data-model.md, [${phrase(2)}](../${featureOf((n + 1 + random(5)) % subjects)}/spec.md) and [the glossary](../../docs/glossary.md).`;
+  const document = (title, size) =>
+    `# ${title}: ${phrase(3)}\n\n${others()}\n\n## Summary\n\n${block()}\n\n${sections(size)}`;
+  const requirements = (count) =>
+    rows(
+      count,
+      () =>
+        `### Requirement: ${phrase(3)}\n\n${phrase(20)}\n\n${rows(2, () => `#### Scenario: ${phrase(3)}\n\n- **WHEN** ${phrase(8)}\n- **THEN** ${phrase(9)}\n`)}`,
+    );
+  const task = (t) =>
+    `- [${t < 12 ? "x" : " "}] T${numbered(t, 3)} [US${1 + random(4)}] ${phrase(9)} in src/${capability}/${name()}.ts (FR-${numbered(1 + random(24), 3)})`;
+  const stories = rows(
+    4,
+    (s) =>
+      `### User Story ${s} - ${phrase(3)}\n\n${phrase(40)}\n\n${rows(3, (c) => `${c}. **Given** ${phrase(7)}, **Then** ${phrase(8)}`)}\n`,
+  );
+  return {
+    [`${folder}/spec.md`]: `${document("Feature", 3)}\n## User Scenarios\n\n${stories}\n## Requirements\n\n${rows(24, (r) => `- **FR-${numbered(r, 3)}**: ${phrase(18)}`)}\n`,
+    [`${folder}/plan.md`]: document("Plan", 12),
+    [`${folder}/data-model.md`]: document("Data model", n % 10 === 0 ? 70 : 12),
+    [`${folder}/research.md`]: document("Research", 14),
+    [`${folder}/tasks.md`]: `# Tasks\n\n${others()}\n\n${rows(5, (p) => `## Phase ${p}\n\n${rows(8, (t) => task(8 * p + t - 8))}\n`)}`,
+    [`${folder}/contracts/api.yaml`]: `openapi: 3.0.0\npaths:\n${rows(12, (p) => `  /${name()}/${p}:\n    get:\n      summary: ${phrase(8)}`)}\n`,
+    [`openspec/specs/${capability}/spec.md`]: `# ${capability}\n\n## Purpose\n\n${phrase(30)}\n\n## Requirements\n\n${requirements(12)}`,
+    [`${change}/proposal.md`]: `## Why\n\n${block()}\n\n## What Changes\n\n${sections(3)}`,
+    [`${change}/tasks.md`]: `## 1. Work\n\n${rows(14, (t) => `- [x] 1.${t} ${phrase(10)}`)}\n`,
+    [`${change}/specs/${capability}/spec.md`]: `## ADDED Requirements\n\n${requirements(6)}`,
+    [`docs/decisions/${recordOf(n)}`]: `---\nstatus: accepted\ndate: 2030-01-01\ntags: [${name()}]\n---\n# ${phrase(4)}\n\nFor [the feature](../../${folder}/spec.md).\n\n${sections(6)}`,
+    ...Object.fromEntries(
+      Array.from({ length: 20 }, (_, file) => [
+        `src/${capability}/${["api", "core", "test"][file % 3]}/${name()}.ts`,
+        block(),
+      ]),
+    ),
+  };
+}
+
+/** A repository with so many specs, ten to a subject, and hubs that link to them all. Every third subject is Japanese. */
+export function writeTree(root, specs) {
+  const subjects = specs / 10;
+  const { rows, phrase, sections } = writer(-1);
+  const hubs = {
+    ".gitignore": "node_modules\ndist\n*.log\n.env*\n",
+    "README.md": `# Project\n\n${rows(subjects, (n) => `- [${featureOf(n - 1)}](specs/${featureOf(n - 1)}/spec.md)`)}\n`,
+    "docs/glossary.md": `# Glossary\n\n| term | meaning |\n|---|---|\n${rows(150, (n) => `| ${rareWord(100 + 9 * n)} | ${phrase(10)} [why](decisions/${recordOf(n % subjects)}) |`)}\n`,
+    ".specify/memory/constitution.md": `# Constitution\n\n${sections(10)}`,
+  };
   mkdirSync(join(root, ".git"), { recursive: true });
-  for (let n = 0; n < specs; n++) {
-    const others = (...steps) => steps.map((step) => idOf((n + step) % specs)).join(", ");
-    const frontMatter = `id: ${idOf(n)}\ntitle: Spec ${n}\nstatus: draft\ntrace:\n  req: [${others(1, 2, 3)}]\n  data: [${others(4, 5, 6)}]`;
-    const sections = HEADINGS.map((heading, section) => `## ${heading}\n\n${bodyOf(n, section, realSized)}\n\n`).join(
-      "",
-    );
-    const folder = join(root, "specs", `area-${Math.floor(n / 100)}`);
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(
-      join(folder, `${idOf(n)}.md`),
-      `---\n${frontMatter}\n---\n\n# Spec ${n}\n\n${sections}See also ${others(7, 8, 9)}.\n`,
-    );
+  for (let n = -1; n < subjects; n++) {
+    for (const [file, text] of Object.entries(n < 0 ? hubs : filesOf(n, subjects))) {
+      mkdirSync(dirname(join(root, file)), { recursive: true });
+      writeFileSync(join(root, file), text);
+    }
   }
   return root;
 }

@@ -4,8 +4,9 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { buildPromptBundle } from "../../dist/index.js";
 import { countTokens } from "../../dist/tokenizer.js";
-import { contextBundle, QUESTION, questionNumber, SEED, writeTree } from "./generate.js";
+import { contextBundle, questionNumber, writeTree } from "./generate.js";
 import { serve } from "./serve.js";
+import { workIn } from "./work.js";
 
 const CLI = resolve(import.meta.dirname, "../../dist/cli.cjs");
 const EXAMPLE = resolve(import.meta.dirname, "../../docs/example");
@@ -46,45 +47,59 @@ function report(work, [ours, theirs], must, aim) {
   if (ratio > must) process.exitCode = 1;
 }
 
-const seedPrompt = [CLI, "prompt", SEED, "--max-tokens", "8000"];
+const QUESTION = questionNumber(100);
+const trees = new Map();
+
+function treeOf(specs) {
+  if (!trees.has(specs)) trees.set(specs, writeTree(join(scratch, `${specs}`), specs));
+  return trees.get(specs);
+}
+
+/** Repomix is given the Markdown alone, and not the code beside it. */
+async function besideRepomix(name, root) {
+  const work = Object.entries(await workIn(root));
+  const [theirs, ...ours] = race(
+    7,
+    () => node([REPOMIX, "--include", "**/*.md", "--output", join(scratch, "packed.xml")], root),
+    ...work.map(
+      ([, { args, input }]) =>
+        () =>
+          node([CLI, "prompt", ...args, "--max-tokens", "8000"], root, input),
+    ),
+  );
+  for (const [place, [kind]] of work.entries())
+    report(`a ${kind} at 8,000 tokens in ${name} / Repomix`, [ours[place], theirs], 0.35, 0.2);
+}
 
 const BENCHMARKS = {
   startup() {
     const context = contextBundle(10);
     const tokens = countTokens(buildPromptBundle(context).context_markdown);
     const input = JSON.stringify(context);
-    const times = race(
+    const [bare, plain, configured] = race(
       101,
-      () => node([CLI, "prompt"], scratch, input),
       () => node(["-e", "0"]),
-      () => node([CLI, "prompt", "--root", EXAMPLE], scratch, input),
+      () => node([CLI, "prompt"], scratch, input),
+      () => node([CLI, "prompt"], EXAMPLE, input),
     );
-    report(`prompt on a ContextBundle of ${tokens} tokens / node -e 0`, times, 2, 1.5);
-    console.log(`  with a config and a preset folder: ${shown(times[2])} = ${(times[2] / times[1]).toFixed(2)}`);
+    report(`prompt on a ContextBundle of ${tokens} tokens / node -e 0`, [plain, bare], 2, 1.5);
+    report("the same with a config and a preset folder", [configured, bare], 2.4, 1.8);
   },
 
-  repomix() {
-    const root = writeTree(join(scratch, "50"), 50);
-    const times = race(
-      15,
-      () => node(seedPrompt, root),
-      () => node([REPOMIX, "--output", join(scratch, "packed.xml")], root),
-    );
-    report("prompt SEED --max-tokens 8000 in 50 specs / Repomix on them", times, 0.5, 0.25);
-  },
+  small: () => besideRepomix("130 specs", treeOf(130)),
+  large: () => besideRepomix("1,000 specs", treeOf(1000)),
 
   question() {
-    const root = writeTree(join(scratch, "real-sized"), 1000, { realSized: true });
     const times = race(
       7,
-      () => node([CLI, "prompt", "--query", QUESTION], root),
-      () => node([MINISEARCH, QUESTION], root),
+      () => node([CLI, "prompt", "--query", QUESTION], treeOf(1000)),
+      () => node([MINISEARCH, QUESTION], treeOf(1000)),
     );
-    report("a question on 1,000 specs (8 MB) / a MiniSearch index of them, and a search", times, 0.5, 0.2);
+    report("a question on 1,000 specs / a MiniSearch index of them, and a search", times, 0.4, 0.2);
   },
 
   async server() {
-    const root = writeTree(join(scratch, "served"), 1000, { realSized: true });
+    const root = treeOf(1000);
     const [cold] = race(7, () => node([CLI, "search", QUESTION], root));
     const { search, close } = await serve(CLI, root, env);
     const timeOf = async (query) => {
@@ -111,11 +126,11 @@ const BENCHMARKS = {
   },
 
   async memory() {
-    const root = writeTree(join(scratch, "edited"), 100, { realSized: true });
+    const root = writeTree(join(scratch, "edited"), 100);
     const { search, heapMiB, close } = await serve(CLI, root, env);
     const sizes = [];
     for (let call = 1; call <= 2000; call++) {
-      if (call % 10 === 0) appendFileSync(join(root, "specs/area-0", `${SEED}.md`), `\nEdit ${call}.\n`);
+      if (call % 10 === 0) appendFileSync(join(root, "docs/glossary.md"), `\nEdit ${call}.\n`);
       await search(questionNumber(call % 50));
       if (call % 500 === 0) sizes.push(await heapMiB());
     }
@@ -141,16 +156,17 @@ const BENCHMARKS = {
   },
 
   scale() {
-    const [large, small] = [10_000, 1000].map((specs) => writeTree(join(scratch, `${specs}`), specs));
+    const [large, small] = [10_000, 1000].map(treeOf);
+    const question = [CLI, "prompt", "--query", QUESTION];
     const times = race(
-      7,
-      () => node(seedPrompt, large),
-      () => node(seedPrompt, small),
+      5,
+      () => node(question, large),
+      () => node(question, small),
     );
-    report("the same seed in 10,000 specs / in 1,000", times, 12, 3);
+    report("a question on 10,000 specs / on 1,000", times, 8, 4);
     const probe = join(scratch, "peak.cjs");
     writeFileSync(probe, 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));');
-    const peak = Math.round(/peak (\d+)/.exec(node(["--require", probe, ...seedPrompt], large))[1] / 1024);
+    const peak = Math.round(/peak (\d+)/.exec(node(["--require", probe, ...question], large))[1] / 1024);
     console.log(`  ${peak} MiB at its peak, must be under 500: ${peak < 500 ? "met" : "MUST MISSED"}`);
     if (peak >= 500) process.exitCode = 1;
   },
@@ -158,8 +174,11 @@ const BENCHMARKS = {
 
 console.log(`Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 try {
+  // Any other argument is the path of a tree. npm runs a script in the package's folder.
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS))
-    await BENCHMARKS[name]();
+    await (Object.hasOwn(BENCHMARKS, name)
+      ? BENCHMARKS[name]()
+      : besideRepomix(name, resolve(process.env.INIT_CWD ?? ".", name)));
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
