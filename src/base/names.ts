@@ -1,5 +1,5 @@
 /** IDs and names match in any letter case, and whether or not the file system composes Japanese characters. */
-export const foldName = (text: string): string => text.normalize("NFC").toLowerCase();
+export const foldName = (text: string): string => (/[^ -~]/.test(text) ? text.normalize("NFC") : text).toLowerCase();
 
 // These take a path with `/`, and need nothing of Node's.
 export const nameOf = (file: string): string => file.slice(file.lastIndexOf("/") + 1);

@@ -1,7 +1,9 @@
-import { cpSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
-import { writeIndex } from "./token-index.js";
+import { raise } from "../base/error.js";
+import { KIND, writeIndex } from "./token-index.js";
 
 /** Stands in for modules that an inlined package requires for a feature that we never use. */
 function unused(name: string, filter: RegExp): Plugin {
@@ -26,15 +28,48 @@ export const STAND_INS = [
   unused("cosmiconfig", /^(\.\/loaders|env-paths|os)$/),
 ];
 
-/** Writes the files that indexed-o200k.ts reads, and puts that module in its place. */
+/** By the version of Unicode that the encoding is pinned to, whatever this Node's is. */
+function kindFinder(): (character: string) => string {
+  const ranges = createRequire(resolve("package.json"))("gpt-tokenizer/encodingParams/unicode16Data");
+  const [letter, number, upper, lower] = ["LETTER", "NUMBER", "O200K_UPPER", "O200K_LOWER"].map(
+    (name) =>
+      new RegExp(
+        `[${ranges[`UNICODE_16_${name}_RANGES`] ?? raise(new Error(`gpt-tokenizer has no ranges for ${name}`))}]`,
+        "u",
+      ),
+  ) as [RegExp, RegExp, RegExp, RegExp];
+  return (character) => {
+    // The long s counts as one in `it's`.
+    if (character < "\x80" || character === "ſ") return character.normalize("NFKC");
+    if (upper.test(character))
+      return !lower.test(character) ? KIND.upper : letter.test(character) ? KIND.caseless : KIND.mark;
+    if (lower.test(character)) return KIND.lower;
+    return number.test(character) ? KIND.number : /\p{White_Space}/u.test(character) ? KIND.space : KIND.other;
+  };
+}
+
+/** Writes the file that indexed-o200k.ts reads, and puts that module in its place. */
 export const indexedTokenizer: Plugin = {
   name: "indexed-tokenizer",
   async setup(build) {
     const { default: ranks } = await import("gpt-tokenizer/bpeRanks/o200k_base");
-    const standsForBytes = (token: unknown) => typeof token !== "string" || Buffer.byteLength(token) === 1;
-    writeFileSync("dist/o200k.json", JSON.stringify([...ranks.entries()].filter(([, token]) => standsForBytes(token))));
-    writeFileSync("dist/o200k.bin", writeIndex(ranks.map((token) => (standsForBytes(token) ? "" : `${token}`))));
+    const tokens = ranks.map((token) => (typeof token === "string" ? Buffer.from(token) : Buffer.from(token)));
+    writeFileSync("dist/o200k.bin", writeIndex(tokens, kindFinder()));
     build.onResolve({ filter: /^gpt-tokenizer\/encoding\// }, () => ({ path: resolve("src/build/indexed-o200k.ts") }));
+  },
+};
+
+/** markdown-it is published with a call in the place of each class field, and those of its tokens take a quarter of a parse. */
+export const plainFields: Plugin = {
+  name: "plain-fields",
+  setup(build) {
+    build.onLoad({ filter: /markdown-it\.mjs$/ }, ({ path }) => {
+      const call = /_defineProperty\(\s*this,\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/\s*)?"(\w+)",/g;
+      const source = readFileSync(path, "utf8");
+      const contents = source.replace(call, ";(this.$1 =");
+      if (contents === source) throw new Error(`markdown-it no longer has what ${call} matches`);
+      return { contents };
+    });
   },
 };
 

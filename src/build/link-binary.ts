@@ -1,16 +1,21 @@
-import { chmodSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { transform } from "esbuild";
 import { type Plugin, rollup } from "rollup";
+import { writeBytecode } from "./bytecode.js";
 import { AT_ONCE } from "./generate-lookups.js";
 
 const MARKED = new RegExp(`${AT_ONCE}\\(Promise\\.resolve\\(\\)\\.then\\(\\(\\) => (require\\([^()]+\\))\\)\\)`, "g");
+
+const BOOT = { loader: "ts", format: "cjs", minify: true } as const;
 
 const asCommonJs: Plugin = {
   name: "as-common-js",
   // All but a project's plugins is required: an `import()` would start the slower loader of ES modules.
   renderDynamicImport: ({ targetModuleId }) =>
-    targetModuleId ? { left: "Promise.resolve().then(() => require(", right: "))" } : null,
+    targetModuleId
+      ? { left: "Promise.resolve().then(() => require(", right: "))" }
+      : { left: "importFromBoot(", right: ")" },
   async renderChunk(code) {
     const linked = code.replace(MARKED, "$1");
     if (linked.includes(AT_ONCE)) throw new Error(`generated code has a ${AT_ONCE} that does not match ${MARKED}`);
@@ -27,13 +32,16 @@ export async function linkBinary(modules: string): Promise<void> {
   await bundle.write({
     dir: "dist",
     format: "cjs",
-    entryFileNames: "cli.cjs",
+    entryFileNames: "cli-main.cjs",
     chunkFileNames: "cli-[name].cjs",
     hoistTransitiveImports: false,
     externalLiveBindings: false,
     generatedCode: "es2015",
     plugins: [asCommonJs],
   });
-  chmodSync("dist/cli.cjs", 0o755);
   rmSync(modules, { recursive: true });
+  writeFileSync("dist/cli.cjs", (await transform(readFileSync("src/build/boot.ts", "utf8"), BOOT)).code, {
+    mode: 0o755,
+  });
+  writeBytecode();
 }

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { IoriPromptError } from "../base/error.js";
 import { run } from "./program.js";
 import { claimStandardOutput, flushed, tell } from "./streams.js";

@@ -1,53 +1,94 @@
+import { byText } from "../base/data.js";
 import { firstNumber, folderOf, nameOf, stemOf } from "../base/names.js";
 import { escapePattern } from "../base/text.js";
 import { scalarOf } from "../specs/front-matter.js";
 import type { Spec } from "../specs/spec.js";
-import type { Conventions } from "./conventions.js";
 import { linksOf } from "./links.js";
-import type { Tree } from "./tree.js";
+import { canBeMentioned } from "./mentions.js";
+import { isRoot, type Tree } from "./tree.js";
 
 const MOST = 10;
+/** Hundreds of files may refer to a hub. Once so many have been found for each seed, the rest are not parsed. */
+const MOST_PARSED = 15;
+
+/** As a link may spell it. */
+const spellings = (name: string) => [
+  name,
+  name.normalize("NFC"),
+  encodeURI(name.normalize("NFC")),
+  encodeURIComponent(name.normalize("NFC")),
+];
 
 /**
- * A test on bytes that passes every spec which may refer to a seed, so that only those are parsed. A reference holds
- * the seed's ID or its file's stem, the latter perhaps percent-encoded, or is a number in the front matter.
+ * Patterns, one of which any reference to a seed has. A name such as `spec` is in most files, so it counts only as a
+ * path or a link has it. Where many files have that name, it means the seed only from `nearby`, or after its folder's.
  */
-function mayRefer(seeds: readonly Spec[], { numberKeys }: Conventions): (spec: Spec) => boolean {
-  const names = seeds.flatMap(({ id, file }) => [
-    id,
-    stemOf(file),
-    stemOf(file).normalize("NFC"),
-    encodeURI(stemOf(file).normalize("NFC")),
-    encodeURIComponent(stemOf(file).normalize("NFC")),
-    // A link to a folder leads to its README.
-    ...(/^(?:readme|_?index)$/i.test(stemOf(file)) && folderOf(file) ? [nameOf(folderOf(file))] : []),
-  ]);
-  const asBytes = (name: string) => escapePattern(Buffer.from(name).toString("latin1"));
-  const pattern = new RegExp([...new Set(names)].map(asBytes).join("|"), "i");
+function signsOf(tree: Tree, seed: Spec, isNearby: boolean): string[] {
+  const { id, file } = seed;
+  const [stem, folder] = [stemOf(file), folderOf(file)];
+  const asPath = (name: string) =>
+    spellings(name)
+      .map(escapePattern)
+      .flatMap((text) => [`${text}[./]m`, `${text}/`, `(?:[/\\\\([<="']|[:-] )${text}`]);
+  const isShared = tree.withName(nameOf(file)).length > 1 && !isRoot(tree.settings, folder);
+  // A link to a folder leads to its README, or to its parts.
+  const namesFolder = folder !== "" && (isShared || /^(?:readme|_?index)$/i.test(stem));
+  return [
+    ...(canBeMentioned(seed, id) || id.includes("/") ? [escapePattern(id)] : []),
+    ...(isShared && !isNearby ? [] : asPath(stem)),
+    ...(namesFolder ? asPath(nameOf(folder)) : []),
+  ];
+}
+
+/** The signs of some seeds, to look for in a text, and in bytes that were read as Latin-1. */
+function patternsOf(tree: Tree, seeds: readonly Spec[], isNearby: boolean) {
+  const source = [...new Set(seeds.flatMap((seed) => signsOf(tree, seed, isNearby)))].join("|");
+  return { inText: new RegExp(source, "i"), inBytes: new RegExp(Buffer.from(source).toString("latin1"), "gi") };
+}
+
+/** The specs that may refer to a seed, those with the most signs of it first. Front matter may also name one by its number. */
+function candidates(tree: Tree, seeds: readonly Spec[], specs: readonly Spec[]) {
+  const [afar, nearby] = [patternsOf(tree, seeds, false), patternsOf(tree, seeds, true)];
+  const folders = [...new Set(seeds.map(({ file }) => `${folderOf(file)}/`))];
   const numbers = new Set(seeds.map(({ file }) => firstNumber(stemOf(file))));
-  const hasNumber = ({ meta }: Spec) =>
-    numberKeys
+  const stems = seeds.map(({ file }) => stemOf(file).normalize("NFC").toLowerCase());
+  const isDeclared = ({ meta }: Spec) => {
+    const numbered = tree.settings.conventions.numberKeys
       .flatMap((key) => meta[key])
-      .some((value) =>
-        scalarOf(value)
-          .match(/\d+/g)
-          ?.some((digits) => numbers.has(firstNumber(digits))),
-      );
-  return (spec) => pattern.test(spec.bytes.toString("latin1")) || hasNumber(spec);
+      .flatMap((value) => scalarOf(value).match(/\d+/g) ?? []);
+    const text = tree.settings.conventions.referenceKeys
+      .map(({ path: [key = ""] }) => JSON.stringify(meta[key]) ?? "")
+      .join("")
+      .toLowerCase();
+    return (
+      numbered.some((digits) => numbers.has(firstNumber(digits))) ||
+      (text !== "" && stems.some((stem) => text.includes(stem)))
+    );
+  };
+  return specs
+    .map((spec) => {
+      const { inText, inBytes } = folders.some((folder) => spec.file.startsWith(folder)) ? nearby : afar;
+      const signs = spec.bytes.toString("latin1").match(inBytes)?.length ?? 0;
+      return { spec, inText, signs: signs || Number(Object.keys(spec.meta).length > 0 && isDeclared(spec)) };
+    })
+    .filter(({ signs }) => signs > 0)
+    .sort((a, b) => b.signs - a.signs);
 }
 
 /** For each seed, the specs that refer to it most, of those that are still `wanted`. */
 export function backlinksOf(tree: Tree, seeds: readonly Spec[], wanted: (spec: Spec) => boolean) {
   const counts = new Map(seeds.map((seed) => [seed, new Map<Spec, number>()]));
-  const { conventions } = tree.settings;
-  const mayReferToSeed = mayRefer(seeds, conventions);
-  for (const spec of tree.specs) {
-    if (!wanted(spec) || conventions.tablesOfContents.test(stemOf(spec.file)) || !mayReferToSeed(spec)) continue;
-    for (const { to } of linksOf(tree, spec)) counts.get(to)?.set(spec, (counts.get(to)?.get(spec) ?? 0) + 1);
+  const specs = tree.specs.filter(
+    (spec) => wanted(spec) && !tree.settings.conventions.tablesOfContents.test(stemOf(spec.file)),
+  );
+  for (const { spec, inText } of seeds.length > 0 ? candidates(tree, seeds, specs) : []) {
+    if ([...counts.values()].every(({ size }) => size >= MOST_PARSED)) break;
+    for (const { to } of linksOf(tree, spec, { only: inText }))
+      counts.get(to)?.set(spec, (counts.get(to)?.get(spec) ?? 0) + 1);
   }
   return [...counts].flatMap(([seed, sources]) =>
     [...sources]
-      .sort(([, a], [, b]) => b - a)
+      .sort(([a, x], [b, y]) => y - x || byText(a.file, b.file))
       .slice(0, MOST)
       .map(([spec]) => ({ spec, seed })),
   );

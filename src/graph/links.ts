@@ -74,15 +74,22 @@ function follow(tree: Tree, from: Spec, { target: whole, form, via }: Written, o
   return specs.map((to) => ({ to, via }));
 }
 
-/** Every reference that a spec makes, once for each time. `onUnfollowed` hears of those that lead to no spec. */
-export function linksOf(tree: Tree, from: Spec, onUnfollowed?: OnUnfollowed): Link[] {
+interface LinkOptions {
+  /** Hears of the references that lead to no spec. */
+  readonly onUnfollowed?: OnUnfollowed;
+  /** Spares the work for blocks of prose that do not match it. */
+  readonly only?: RegExp;
+}
+
+/** Every reference that a spec makes, once for each time. */
+export function linksOf(tree: Tree, from: Spec, { onUnfollowed, only }: LinkOptions): Link[] {
   const written = documentOf(from)
-    .links()
+    .links(only)
     .map((link): Written => ({ ...link, via: "link" }));
   const followed = new Map<string, Link[]>();
   const links = [...declaredIn(tree, from), ...written].flatMap((each) =>
     remember(followed, `${each.via} ${each.form} ${each.target}`, () => follow(tree, from, each, onUnfollowed)),
   );
-  const mentions = mentionsIn(tree, from).map((to): Link => ({ to, via: "mention" }));
+  const mentions = mentionsIn(tree, from, only).map((to): Link => ({ to, via: "mention" }));
   return [...links, ...mentions].filter(({ to }) => to !== from && isFollowed(tree, to.file));
 }

@@ -7,6 +7,9 @@ import type { Tree } from "./tree.js";
 
 const URL_IN_PROSE = /(?:[a-z][a-z\d+.-]{1,20}:\/\/|\bwww\.)[!-~]*/gi;
 
+/** A plain word is too often there by chance, unless the spec says that it is its ID. */
+export const canBeMentioned = ({ meta }: Spec, name: string): boolean => /\d/.test(name) || scalarOf(meta.id) === name;
+
 /** The specs that one word of prose names, by path or by ID. */
 function namedBy(tree: Tree, from: Spec, word: string): readonly Spec[] {
   if (word.length > 300) return [];
@@ -18,7 +21,7 @@ function namedBy(tree: Tree, from: Spec, word: string): readonly Spec[] {
     .flatMap((whole) => (tree.withId(whole).length > 0 ? whole : whole.split("/")))
     .flatMap((name) => {
       const spec = /[a-z]/i.test(name) ? sole(tree.withId(name)) : undefined;
-      return spec && (/\d/.test(name) || scalarOf(spec.meta.id) === name) ? spec : [];
+      return spec && canBeMentioned(spec, name) ? spec : [];
     });
 }
 
@@ -43,11 +46,19 @@ function unspacedFinder({ specs }: Tree): (prose: string) => Spec[] {
   };
 }
 
-/** The specs that prose names, once for each time. */
-export function mentionsIn(tree: Tree, from: Spec): Spec[] {
-  const prose = documentOf(from).prose.join("\n").replace(URL_IN_PROSE, " ");
+const wordyIds = new WeakMap<Tree, ReadonlySet<string>>();
+
+/** The specs that prose names, once for each time. With `only`, just in the blocks that match it. */
+export function mentionsIn(tree: Tree, from: Spec, only?: RegExp): Spec[] {
+  const blocks = documentOf(from)
+    .prose.filter((block) => only?.test(block) ?? true)
+    .join("\n");
+  const prose = /:\/\/|www\./i.test(blocks) ? blocks.replace(URL_IN_PROSE, " ") : blocks;
+  const claimed = remember(wordyIds, tree, () => new Set(tree.specs.map(({ meta }) => scalarOf(meta.id))));
   const [found, known] = [[] as Spec[], new Map<string, readonly Spec[]>()];
-  for (const [word] of prose.matchAll(/[\p{L}\p{M}\p{N}_./:-]{1,1000}/gu)) {
+  for (const word of prose.match(/[\p{L}\p{M}\p{N}_./:-]{1,1000}/gu) ?? []) {
+    // Most words are letters alone.
+    if (/^[A-Za-z]+$/.test(word) && !claimed.has(word)) continue;
     found.push(...remember(known, word, () => namedBy(tree, from, word)));
   }
   return [...found, ...remember(finders, tree, () => unspacedFinder(tree))(prose)];

@@ -31,7 +31,7 @@ function citedBy(tree: Tree, sources: readonly Spec[]) {
   for (const from of sources) {
     const dangling = new Map<string, string>();
     for (const link of [
-      ...linksOf(tree, from, (target, cause) => dangling.set(target, cause)),
+      ...linksOf(tree, from, { onUnfollowed: (target, cause) => dangling.set(target, cause) }),
       ...siblingsOf(tree, from).map((to): Link => ({ to, via: "sibling" })),
     ]) {
       const known = cited.get(link.to);

@@ -1,5 +1,15 @@
 import type { DataMap } from "../base/data.js";
-import { byText, canonical, hashOf, holdsFunction, isMap, type JsonSchema, mapValues, present } from "../base/data.js";
+import {
+  byText,
+  canonical,
+  hashOf,
+  holdsFunction,
+  isMap,
+  type JsonSchema,
+  lazily,
+  mapValues,
+  present,
+} from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { isClosed } from "../schema/inputs.js";
 import { withJsonSchemas } from "../schema/standard.js";
@@ -91,12 +101,12 @@ export function inputContract(preset: ResolvedPreset, languages?: readonly strin
         .reverse()
         .flatMap(({ reads }) => [...reads]),
     ),
-    opaque: preset.hash === null,
+    opaque: isOpaque(preset.layers),
   };
 }
 
-const hashOfLayers = (layers: readonly Layer[]) =>
-  layers.some((layer) => holdsFunction(layer.fields)) ? null : hashOf(layerData(layers));
+const isOpaque = (layers: readonly Layer[]) => layers.some((layer) => holdsFunction(layer.fields));
+const hashOfLayers = (layers: readonly Layer[]) => (isOpaque(layers) ? null : hashOf(layerData(layers)));
 
 /** The fields of a resolved preset that its layers give with no template parsed. */
 function settingsOf(fields: ReturnType<typeof mergeLayers>) {
@@ -141,6 +151,7 @@ export function resolveLayers(layers: readonly Layer[], onFault: OnFault): Resol
   const { name, origin } = layers.findLast(({ adjusts }) => !adjusts) as Layer;
   const fields = mergeLayers(layers);
   const partials = compilePartials(layers, fields.partials ?? {}, onFault);
+  const hash = lazily(() => hashOfLayers(layers));
   const compiling = { preset: name, partials, onFault };
   const system = compileStack(layers, "system_template", compiling);
   const user = compileStack(layers, "user_template", compiling);
@@ -153,7 +164,10 @@ export function resolveLayers(layers: readonly Layer[], onFault: OnFault): Resol
     origin,
     languages: stacksOf(compiled).map(languagesOf).reduce(commonTags)?.toSorted(byText) ?? null,
     ...settingsOf(fields),
-    hash: hashOfLayers(layers),
+    // A run uses one of a project's presets.
+    get hash() {
+      return hash();
+    },
     layers,
     ...compiled,
   };

@@ -17,7 +17,7 @@ import { WEIGHTS } from "../select/weights.js";
 import type { Block } from "../specs/document.js";
 import { overlaps } from "../specs/document.js";
 import { statusOf } from "../specs/identity.js";
-import { countNeedles } from "../specs/needles.js";
+import { needleCounter } from "../specs/needles.js";
 import { blockOf } from "../specs/parts.js";
 import { passagesOf } from "../specs/passages.js";
 import { placesOf } from "../specs/places.js";
@@ -54,9 +54,11 @@ function worthParsing(specs: readonly Spec[], query: Query, conventions: Convent
     spec,
     size: spec.bytes.length,
     weight: fileWeight(spec, conventions, false),
-    timesOf: (needles: readonly string[], most: number) => countNeedles(spec, needles, most),
   }));
-  const { chosen, bias } = shortlist(files, query);
+  const { chosen, bias } = shortlist(files, query, (needles) => {
+    const count = needleCounter(needles);
+    return ({ spec }) => count(spec);
+  });
   return { likely: chosen.map(({ spec }) => spec), bias };
 }
 

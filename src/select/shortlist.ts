@@ -11,8 +11,6 @@ import { rarity } from "./rank.js";
 export interface Unparsed {
   readonly size: number;
   readonly weight: number;
-  /** How often its name and its text, in NFKC and lower case, have each of these, up to `most`. */
-  timesOf(needles: readonly string[], most: number): number[];
 }
 
 export const SHORTLIST = { bytes: 280_000, leastFiles: 10, needles: 48, mostCounted: 12 };
@@ -35,29 +33,28 @@ function needlesOf({ weights, words }: Query) {
   return needles.sort((a, b) => promise(b) - promise(a)).slice(0, SHORTLIST.needles);
 }
 
-/** The files that are worth parsing for a query, in the order in which they were given. */
+/** The files that are worth parsing for a query, in the order in which they were given. `counterOf` gives a
+ * function that says how often a file has each needle. */
 export function shortlist<File extends Unparsed>(
   files: readonly File[],
   query: Query,
+  counterOf: (needles: readonly string[]) => (file: File) => readonly number[],
 ): { chosen: readonly File[]; bias?: Query["bias"] } {
   const total = sumOf(files, ({ size }) => size);
   if (total <= SHORTLIST.bytes) return { chosen: files };
   const needles = needlesOf(query);
-  const texts = needles.map(({ needle }) => needle);
-  const rows = files.map((file) => ({ file, counts: file.timesOf(texts, SHORTLIST.mostCounted) }));
-  const worths = needles.map(
-    ({ weight }, n) =>
-      weight *
-      rarity(
-        sumOf(rows, ({ counts }) => Math.sign(counts[n] as number)),
-        files.length,
-      ),
-  );
+  const count = counterOf(needles.map(({ needle }) => needle));
+  const rows = files.map((file) => ({
+    file,
+    counts: count(file).map((times) => Math.min(times, SHORTLIST.mostCounted)),
+  }));
+  const having = (n: number) => rows.reduce((sum, { counts }) => sum + Math.sign(counts[n] as number), 0);
+  const worths = needles.map(({ weight }, n) => weight * rarity(having(n), files.length));
   const scored = rows.map((row) => {
     // A long file has any word by chance, but one good passage is all that is asked of it.
     const norm = Math.sqrt(row.file.size / (total / files.length));
-    const gain = ([n, times]: [number, number]) => ((worths[n] as number) * times) / (times + norm || 1);
-    return { row, score: row.file.weight * sumOf(row.counts.entries(), gain) };
+    const gain = row.counts.reduce((sum, times, n) => sum + ((worths[n] as number) * times) / (times + norm || 1), 0);
+    return { row, score: row.file.weight * gain };
   });
 
   const best = new Set<(typeof rows)[number]>();
@@ -67,9 +64,8 @@ export function shortlist<File extends Unparsed>(
     best.add(row);
     bytes += row.file.size;
   }
-  const timesOf = (some: Iterable<(typeof rows)[number]>, n: number) =>
-    sumOf(some, ({ counts }) => counts[n] as number);
-  const biasOf = (n: number) => Math.max(1, timesOf(best, n) / bytes / (timesOf(rows, n) / total) || 1);
+  const timesOf = (some: typeof rows, n: number) => some.reduce((sum, { counts }) => sum + (counts[n] as number), 0);
+  const biasOf = (n: number) => Math.max(1, timesOf([...best], n) / bytes / (timesOf(rows, n) / total) || 1);
   return {
     chosen: rows.flatMap((row) => (best.has(row) ? row.file : [])),
     bias: new Map(needles.map(({ term }, n) => [term, biasOf(n)])),

@@ -53,7 +53,8 @@ export interface Document {
   readonly prose: readonly string[];
   /** The lines that a line hangs from, other than headings: the words that open its list, and the items above it. */
   openersOf(line: number): string[];
-  links(): WrittenLink[];
+  /** With a pattern, at least those whose targets match it. */
+  links(only?: RegExp): WrittenLink[];
 }
 
 /**

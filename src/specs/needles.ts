@@ -1,27 +1,111 @@
-import { isAscii } from "node:buffer";
-import { remember } from "../base/data.js";
 import type { SpecFile } from "./spec.js";
 
-/** An agent's searches share many words, so each file remembers its last few counts. */
-const MOST_REMEMBERED = 100;
+/**
+ * The first bytes of the characters that NFKC turns into other letters or digits: combining marks, Roman and circled
+ * numerals, squared words, compatibility ideographs and ligatures, full-width ASCII, and half-width katakana.
+ */
+const UNFOLDED = [
+  ...[
+    "cc",
+    "cd",
+    "e284",
+    "e285",
+    "e291",
+    "e38299",
+    "e3829a",
+    "e388",
+    "e38c",
+    "e38d",
+    "efa4",
+    "efa8",
+    "efac",
+    "efbe",
+  ].map((hex) => Buffer.from(hex, "hex")),
+  ...[
+    [0xff10, 10],
+    [0xff21, 26],
+    [0xff41, 26],
+    [0xff66, 26],
+    [0xff0d, 1],
+  ].flatMap(([first = 0, length = 0]) =>
+    Array.from({ length }, (_, step) => Buffer.from(String.fromCharCode(first + step))),
+  ),
+];
 
-const known = new WeakMap<Buffer, { text: string; counts: Map<string, number> }>();
+/**
+ * Aho and Corasick's automaton, which finds all patterns in one pass over the bytes. A state is a row of `moves`, and is
+ * known by where that starts. A move is negative if a pattern ends in the state that it leads to.
+ */
+function automatonOf(patterns: readonly Buffer[]) {
+  const columns = new Uint8Array(256);
+  let width = 1;
+  for (const pattern of patterns) for (const byte of pattern) columns[byte] ||= width++;
+  columns.copyWithin(0x41, 0x61, 0x7b);
 
-function foldedText({ file, bytes }: SpecFile): string {
-  const text = isAscii(bytes) ? bytes.toString("latin1") : bytes.toString().normalize("NFKC");
-  return `${file}\n${text}`.toLowerCase();
+  const moves = new Int32Array(width * patterns.reduce((sum, { length }) => sum + length, 1));
+  const ending = new Map<number, number[]>();
+  let last = 0;
+  for (const [index, pattern] of patterns.entries()) {
+    let state = 0;
+    for (const byte of pattern) {
+      const move = state + (columns[byte] as number);
+      if (moves[move] === 0) moves[move] = last += width;
+      state = moves[move] as number;
+    }
+    ending.set(state, [...(ending.get(state) ?? []), index]);
+  }
+  // Each state, nearest the start first, with the one that the longest other ending of its text leads to.
+  const queue = [{ state: 0, shorter: 0 }];
+  for (const { state, shorter } of queue) {
+    for (let column = 0; column < width; column++) {
+      const own = moves[state + column] as number;
+      const other = state === 0 ? 0 : Math.abs(moves[shorter + column] as number);
+      if (own !== 0) queue.push({ state: own, shorter: other });
+      if (own !== 0 && ending.has(other)) ending.set(own, [...(ending.get(own) ?? []), ...(ending.get(other) ?? [])]);
+      const to = own || other;
+      moves[state + column] = to !== 0 && ending.has(to) ? -to : to;
+    }
+  }
+  return { columns, moves, ending };
 }
 
-/** How often a file's path and text, in NFKC and lower case, have each needle, up to `most`. Nothing is parsed. */
-export function countNeedles(spec: SpecFile, needles: readonly string[], most: number): number[] {
-  const { text, counts } = remember(known, spec.bytes, () => ({ text: foldedText(spec), counts: new Map() }));
-  if (counts.size > MOST_REMEMBERED) counts.clear();
-  return needles.map((needle) => {
-    let times = counts.get(needle);
-    if (times !== undefined) return times;
-    times = 0;
-    for (let at = text.indexOf(needle); at >= 0 && times < most; at = text.indexOf(needle, at + 1)) times++;
-    counts.set(needle, times);
-    return times;
-  });
+function countIn(
+  bytes: Uint8Array,
+  { columns, moves, ending }: ReturnType<typeof automatonOf>,
+  counts: number[],
+): void {
+  for (let at = 0, state = 0; at < bytes.length; at++) {
+    state = moves[state + (columns[bytes[at] as number] as number)] as number;
+    if (state >= 0) continue;
+    state = -state;
+    for (const index of ending.get(state) as number[]) counts[index] = (counts[index] as number) + 1;
+  }
+}
+
+/** An agent often asks the same again, with another limit or folder. */
+const lastCounted = new WeakMap<Buffer, { key: string; counts: number[] }>();
+
+/** Gives how often a file's path and text, in NFKC and lower case, have each needle. Nothing is parsed, and little is decoded. */
+export function needleCounter(needles: readonly string[]): (spec: SpecFile) => number[] {
+  const patterns = [...needles.map((needle) => Buffer.from(needle)), ...UNFOLDED];
+  const automaton = automatonOf(patterns);
+  const key = needles.join("\n");
+  // The automaton folds the case of ASCII alone.
+  const needsFolding = key.toUpperCase() !== key.replace(/[a-z]/g, (letter) => letter.toUpperCase());
+  const count = (path: Buffer, text: Buffer) => {
+    const counts = patterns.map(() => 0);
+    countIn(path, automaton, counts);
+    countIn(text, automaton, counts);
+    return counts;
+  };
+  const folded = (text: string) => Buffer.from(text.normalize("NFKC").toLowerCase());
+  return ({ file, bytes }) => {
+    const known = lastCounted.get(bytes);
+    if (known?.key === key) return known.counts;
+    const plain = needsFolding ? undefined : count(Buffer.from(file), bytes);
+    const isRight = plain && plain.findLastIndex(Boolean) < needles.length;
+    const counts = (isRight ? plain : count(folded(file), folded(bytes.toString()))).slice(0, needles.length);
+    lastCounted.set(bytes, { key, counts });
+    return counts;
+  };
 }

@@ -60,15 +60,16 @@ function linksAmong(inline: readonly Token[]): WrittenLink[] {
   ];
 }
 
-const MAY_LINK = /\]|<a\s|include|--8<--/i;
+const MAY_LINK = /\][(\]]|<a\s|\{[{%][#\s-]*include|--8<--/i;
 
 function linksIn(prose: readonly string[], env: Env): WrittenLink[] {
+  const mayLink = (text: string) => MAY_LINK.test(text) || ("references" in env && text.includes("]"));
   // In pieces, because a block of megabytes would fill the memory with its tokens.
   return prose
-    .flatMap((block) => (MAY_LINK.test(block) && block.match(/.{1,100000}/gs)) || [])
+    .flatMap((block) => (mayLink(block) && block.match(/.{1,100000}/gs)) || [])
     .flatMap((text) => {
       const inline: Token[] = [];
-      if (MAY_LINK.test(text)) parser.inline.parse(text, parser, env, inline);
+      if (mayLink(text)) parser.inline.parse(text, parser, env, inline);
       return linksAmong(inline);
     });
 }
@@ -114,6 +115,14 @@ export function readMarkdown(markdown: string): Document {
     ...toList(opened.find(({ start, end }) => start <= line && line < end)?.opener),
     ...listItems.filter(({ start, end }) => start < line && line < end).map(({ text }) => text),
   ];
-  const links = lazily(() => linksIn(prose, env));
+  const allLinks = lazily(() => linksIn(prose, env));
+  // The target of `[text][label]` stands elsewhere.
+  const links = (only?: RegExp) =>
+    only && !("references" in env)
+      ? linksIn(
+          prose.filter((block) => only.test(block)),
+          env,
+        )
+      : allLinks();
   return { lines, headings, cuts: [...cuts], seams, listItems, paragraphs, tables, prose, openersOf, links };
 }

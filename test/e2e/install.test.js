@@ -55,7 +55,7 @@ test("a user's bundle of the main entry holds no tokenizer", () => {
 
 test("the main job works from a git URL too", { timeout: 300_000 }, async () => {
   const [repo, user] = [folder(), folder({ "package.json": {} })];
-  const isSource = (path) => !/^\/(\.git|node_modules|dist|test|docs|src\/generated)$/.test(path.slice(REPO.length));
+  const isSource = (path) => !/^\/(\.git|node_modules|dist|test|src\/generated)$/.test(path.slice(REPO.length));
   cpSync(REPO, repo, { recursive: true, filter: isSource });
   const commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm all";
   await succeed("sh", ["-c", commit], { cwd: repo });

@@ -78,9 +78,13 @@ test("10,000 loads with validation leave the heap flat", async () => {
     for (let load = 1; load <= 11000; load++) {
       const preset = await loadPreset("a", { store, fallback: createRegistry() });
       if (!validateReply(buildPromptBundle(null, { preset }), '{"code":"ab"}').ok) throw new Error("refused");
-      if (load % 10000 === 1000) gc(), console.log(process.memoryUsage().heapUsed);
+      if (load % 10000 !== 1000) continue;
+      await new Promise(setImmediate);
+      gc(), gc(), console.log(process.memoryUsage().heapUsed);
     }`;
-  const output = await succeed(process.execPath, ["--expose-gc", "--input-type=module", "-e", program], { cwd: REPO });
+  // The optimizer works on a thread of its own, and what it holds at a given moment varies by megabytes.
+  const flags = ["--expose-gc", "--no-opt"];
+  const output = await succeed(process.execPath, [...flags, "--input-type=module", "-e", program], { cwd: REPO });
   const [before, after] = output.trim().split("\n").map(Number);
   expect(after - before).toBeLessThan(1_000_000);
 });
