@@ -73,6 +73,19 @@ export function remember<Key, Value>(
   return value;
 }
 
+/** A pure function of a text, which remembers its results. A server runs for long, so it forgets them once it has `most`. */
+export function memoized<Value>(most: number, compute: (text: string) => Value): (text: string) => Value {
+  const results = new Map<string, Value>();
+  return (text) => {
+    let result = results.get(text);
+    if (result !== undefined) return result;
+    if (results.size >= most) results.clear();
+    result = compute(text);
+    results.set(text, result);
+    return result;
+  };
+}
+
 /** By code unit, and so the same in every locale. */
 export function byText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

@@ -1,5 +1,5 @@
 import { globPattern } from "#precomputed/base/glob-pattern.js";
-import { remember, toList } from "./data.js";
+import { memoized, remember, toList } from "./data.js";
 import { enforce } from "./limits.js";
 import { folderOf, nameOf } from "./names.js";
 
@@ -12,7 +12,8 @@ export const checkGlob = (glob: string): void => enforce("glob", glob.length, `t
 function anyOf(globs: readonly string[]): (text: string) => boolean {
   for (const glob of globs) checkGlob(glob);
   const patterns = globs.filter((glob) => !PLAIN_NAME.test(glob)).map((glob) => new RegExp(globPattern(glob)));
-  return (text) => globs.includes(text) || patterns.some((pattern) => pattern.test(text));
+  const names = new Set(globs);
+  return (text) => names.has(text) || patterns.some((pattern) => pattern.test(text));
 }
 
 /** True for text that any of the globs matches. A glob that starts with `!` takes matches away. */
@@ -35,14 +36,6 @@ export function pathMatcher(globs: readonly string[]): (file: string) => boolean
     const folders = new Map<string, boolean>([["", false]]);
     const inFolder = (folder: string): boolean =>
       remember(folders, folder, () => matches(folder) || inFolder(folderOf(folder)));
-    // A server asks of the same files again and again.
-    const files = new Map<string, boolean>();
-    return (file) => {
-      if (files.size > 200_000) files.clear();
-      return (
-        files.get(file) ??
-        remember(files, file, () => inFolder(folderOf(file.toLowerCase())) || matches(file.toLowerCase()))
-      );
-    };
+    return memoized(200_000, (file) => inFolder(folderOf(file.toLowerCase())) || matches(file.toLowerCase()));
   });
 }

@@ -1,10 +1,17 @@
 import { IoriPromptError, lines, messageOf } from "./error.js";
 
+/**
+ * The letters, marks and digits of all scripts, for a character class with the `u` flag. It has a few signs too many,
+ * but a pattern with `\p{L}` takes milliseconds to compile.
+ */
+export const LETTER = String.raw`A-Za-z\d\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\u2c00-\u2dff\u3005-\u3007\u3041-\u309f\u30a1-\u30fa\u30fc-\u31ff\u3400-\ud7ff\uf900-\ufdff\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\uff66-\uffdc\u{10000}-\u{1cfff}\u{20000}-\u{3ffff}`;
+
 const encoder = new TextEncoder();
 const scratch = new Uint8Array(16_384);
 
 /** Most texts fit the scratch space, which spares an allocation for each. */
 export function utf8Length(text: string): number {
+  if (!/[\u0080-\uffff]/.test(text)) return text.length;
   return text.length * 3 <= scratch.length ? encoder.encodeInto(text, scratch).written : encoder.encode(text).length;
 }
 

@@ -2,6 +2,7 @@
 // module spends nearly all of its time on filling a Map and compiling a pattern of Unicode classes. This one only counts,
 // from an index that the build makes of the same data. Tests hold the two against each other.
 import { readFileSync } from "node:fs";
+import { remember } from "../base/data.js";
 import { KIND, readIndex } from "./token-index.js";
 
 const { kindOf, rankOf } = readIndex(readFileSync(`${__dirname}/o200k.bin`));
@@ -86,7 +87,7 @@ function kindsOf(text: string): { kinds: string; starts: Uint32Array } {
   return { kinds: kinds.toString("latin1", 0, count), starts };
 }
 
-export function countTokens(text: string): number {
+function countPieces(text: string): number {
   const bytes = Buffer.from(text);
   const { kinds, starts } = bytes.length === text.length ? { kinds: text, starts: undefined } : kindsOf(text);
   let count = 0;
@@ -96,4 +97,19 @@ export function countTokens(text: string): number {
     count += rankOf(bytes, start, end) >= 0 ? 1 : countMerged(bytes, start, end - start);
   }
   return count;
+}
+
+/** No piece reaches from the end of a line into one that starts with neither a space nor a slash. */
+const LINE = /.+?(?:\n(?![\s\x85/])|$)/gs;
+/** A remembered line keeps the whole of its text alive, so all are forgotten after so many characters. */
+const MOST_KEPT = 2_000_000;
+const counts = new Map<string, number>();
+let kept = 0;
+
+/** A budget counts the same lines again and again: in a passage, and in each whole that it tries. */
+export function countTokens(text: string): number {
+  if (kept > MOST_KEPT) counts.clear();
+  kept = (counts.size > 0 ? kept : 0) + text.length;
+  const lines: string[] = text.match(LINE) ?? [];
+  return lines.reduce((sum, line) => sum + (counts.get(line) ?? remember(counts, line, () => countPieces(line))), 0);
 }

@@ -62,7 +62,8 @@ export function ignoreJudge(root: string): IsIgnored {
   const states = new Map<string, FolderState>();
 
   const inherited = (folder: string): FolderState => {
-    if (folder === top() || (!isInside(top(), folder) && (isTop(folder) || dirname(folder) === folder))) {
+    const isBelowTop = folder.startsWith(top() + sep) || isInside(top(), folder);
+    if (folder === top() || (!isBelowTop && (isTop(folder) || dirname(folder) === folder))) {
       const repository = isTop(folder) ? repositoryAt(folder) : undefined;
       return {
         prefix: "",
@@ -85,7 +86,7 @@ export function ignoreJudge(root: string): IsIgnored {
       const state = inherited(folder);
       const own = state.isIgnored
         ? []
-        : listOfRules(textIfAny(join(folder, ".gitignore")), state.prefix, state.repository);
+        : listOfRules(textIfAny(`${folder}${sep}.gitignore`), state.prefix, state.repository);
       return own.length > 0 ? { ...state, lists: [...own, ...state.lists] } : state;
     });
 

@@ -1,4 +1,5 @@
 import { sep } from "node:path";
+import { memoized } from "../base/data.js";
 import { attempt } from "../base/error.js";
 import { enforce } from "../base/limits.js";
 import { isDataFile, isMarkdown } from "../base/names.js";
@@ -17,6 +18,7 @@ export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
   const { root, specRoots, warn } = reach;
   const found = new Map<string, string>();
   const links: (() => void)[] = [];
+  const nameOfRoot = memoized(1, (folder) => `the spec root ${pathFrom(root, folder) || "."}`);
   let count = 0;
 
   const visit = (specRoot: SpecRoot, seen: Set<string>, folder: string, real: string, prefix: string) => {
@@ -28,7 +30,7 @@ export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
       ({ message }) => warn(message),
     ) ?? []) {
       const { name } = entry;
-      const [file, path] = [prefix + name, folder + sep + name];
+      const path = folder + sep + name;
       const kind = entry.isSymbolicLink() ? statOf(path) : entry;
       const isFolder = kind?.isDirectory();
       if (
@@ -37,10 +39,11 @@ export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
           : !kind?.isFile() || !(isMarkdown(name) || isDataFile(name))
       )
         continue;
+      const file = prefix + name;
       if (specRoot.excludes(file) || isIgnored(real + sep + name, isFolder)) continue;
       const take = (target: string) => {
         if (isFolder) return visit(specRoot, seen, path, target, `${file}/`);
-        if (isMarkdown(name)) enforce("tree", ++count, `the spec root ${pathFrom(root, specRoot.folder) || "."}`);
+        if (isMarkdown(name)) enforce("tree", ++count, nameOfRoot(specRoot.folder));
         if (specRoot.includes(file) && !found.has(target)) found.set(target, file);
       };
       const follow = () => {

@@ -8,9 +8,16 @@ import type { Tree } from "./tree.js";
 
 /** The last part of a link's target, in any of the ways to write one, where that names a data file. */
 const LINKED_NAME =
-  /(?:\]\(<?|\]: |\[\[(?:file:)?)(?:[^\s()[\]]{0,200}\/)?([^\s()[\]/]{1,100}\.(?:ya?ml|json|sql|graphqls?|gql|proto))\b/gi;
+  /(?:\]\(<?|\]: |\[\[(?:file:)?)(?:[!-'*-Z\\^-\xff]{0,600}\/)?([!-'*-.0-Z\\^-\xff]{1,300}\.(?:ya?ml|json|sql|graphqls?|gql|proto))\b/gi;
 
 const linkedNames = new WeakMap<Buffer, string[]>();
+
+/** To take each byte as a character is far quicker than to decode a whole tree. */
+function namesIn(bytes: Buffer): string[] {
+  return Array.from(bytes.toString("latin1").matchAll(LINKED_NAME), ([, name = ""]) =>
+    Buffer.from(name, "latin1").toString(),
+  );
+}
 
 /** All that can be searched or listed: the specs, and the data files that they link to. Few files are parsed for it. */
 export function allSpecs(tree: Tree): readonly Spec[] {
@@ -19,13 +26,12 @@ export function allSpecs(tree: Tree): readonly Spec[] {
   const known = new Set(specs.map(({ file }) => file));
   const names = new Set([...tree.dataFiles].filter((file) => !known.has(file) && !isBoilerplate(file)).map(nameOf));
   if (names.size === 0) return specs;
-  const namesIn = (bytes: Buffer) => Array.from(bytes.toString().matchAll(LINKED_NAME), ([, name]) => name as string);
   const linking = specs.filter(({ bytes }) =>
     remember(linkedNames, bytes, () => namesIn(bytes)).some((name) => names.has(name)),
   );
   const linked = linking.flatMap((from) =>
     documentOf(from)
-      .links()
+      .links(/\.(?:ya?ml|json|sql|graphql|gql|proto)/i)
       .map(({ target }) => target.replace(/#.*/s, ""))
       .flatMap((target) => (isDataFile(target) && resolveTarget(tree, from, target)) || []),
   );

@@ -1,10 +1,12 @@
 import { remember, toList } from "../base/data.js";
+import { LETTER } from "../base/text.js";
 import { documentOf } from "../specs/document.js";
 import { scalarOf } from "../specs/front-matter.js";
 import type { Spec } from "../specs/spec.js";
 import { resolveTarget, sole } from "./targets.js";
 import type { Tree } from "./tree.js";
 
+const WORD = new RegExp(`[${LETTER}_./:-]{1,1000}`, "gu");
 const URL_IN_PROSE = /(?:[a-z][a-z\d+.-]{1,20}:\/\/|\bwww\.)[!-~]*/gi;
 
 /** A plain word is too often there by chance, unless the spec says that it is its ID. */
@@ -56,7 +58,7 @@ export function mentionsIn(tree: Tree, from: Spec, only?: RegExp): Spec[] {
   const prose = /:\/\/|www\./i.test(blocks) ? blocks.replace(URL_IN_PROSE, " ") : blocks;
   const claimed = remember(wordyIds, tree, () => new Set(tree.specs.map(({ meta }) => scalarOf(meta.id))));
   const [found, known] = [[] as Spec[], new Map<string, readonly Spec[]>()];
-  for (const word of prose.match(/[\p{L}\p{M}\p{N}_./:-]{1,1000}/gu) ?? []) {
+  for (const word of prose.match(WORD) ?? []) {
     // Most words are letters alone.
     if (/^[A-Za-z]+$/.test(word) && !claimed.has(word)) continue;
     found.push(...remember(known, word, () => namedBy(tree, from, word)));

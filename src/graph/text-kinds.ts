@@ -1,14 +1,13 @@
 // What kind of text a file or a passage is, and so how much a match in it counts.
 
-import { remember, sumOf } from "../base/data.js";
+import { remember } from "../base/data.js";
 import { globMatcher, pathMatcher } from "../base/glob.js";
 import { WEIGHTS } from "../select/weights.js";
 import { documentOf } from "../specs/document.js";
 import type { Part } from "../specs/parts.js";
-import { placesOf } from "../specs/places.js";
 import { ruleIdOf } from "../specs/rule-id.js";
 import type { Spec, SpecFile } from "../specs/spec.js";
-import { isTask, mayHaveTasks } from "../specs/tasks.js";
+import { taskBlocks } from "../specs/tasks.js";
 import type { Conventions } from "./conventions.js";
 
 export const isArchived = ({ file }: SpecFile, { archives }: Conventions): boolean => pathMatcher(archives)(file);
@@ -36,8 +35,7 @@ function isMostly(text: string, pattern: RegExp): boolean {
 function taskLines(spec: Spec, conventions: Conventions): Uint8Array {
   const { lines } = documentOf(spec);
   const marks = new Uint8Array(lines.length);
-  for (const place of mayHaveTasks(spec) ? placesOf(spec) : [])
-    if (isTask(place, conventions)) marks.fill(1, place.start, place.end);
+  for (const { start, end } of taskBlocks(spec, conventions)) marks.fill(1, start, end);
   return marks;
 }
 
@@ -47,16 +45,17 @@ const sectionMatchers = new WeakMap<Conventions, (name: string) => boolean>();
 export function passageWeigher(spec: Spec, conventions: Conventions): (passage: Part) => number {
   const inTask = taskLines(spec, conventions);
   const isBoilerplate = remember(sectionMatchers, conventions, () => globMatcher(conventions.boilerplateSections));
-  const ruleIds = new Map<string, string>();
+  const isMinor = (name: string) => isBoilerplate(name) || conventions.minorHeadings.test(name);
   return ({ rule_id, heading, trail, body, start_line, end_line }) => {
-    const names = [
-      rule_id,
-      ...[...trail, heading].filter(Boolean).map((text) => remember(ruleIds, text, () => ruleIdOf(text))),
-    ];
-    const isMinor = names.some((name) => isBoilerplate(name) || conventions.minorHeadings.test(name));
-    if (isMinor || isMostly(body, TREE_LINE) || isMostly(body, ONLY_A_LINK)) return WEIGHTS.boilerplate;
+    const names = trail.concat(heading).filter(Boolean).map(ruleIdOf).concat(rule_id);
+    const isTree = TREE_LINE.test(body) && isMostly(body, TREE_LINE);
+    if (isTree || names.some(isMinor) || (body.includes("](") && isMostly(body, ONLY_A_LINK)))
+      return WEIGHTS.boilerplate;
     const marks = inTask.subarray(start_line - 1, end_line);
-    if (2 * sumOf(marks, Number) > marks.length && !names.some((name) => conventions.criteriaHeadings.test(name)))
+    if (
+      2 * marks.reduce((sum, mark) => sum + mark, 0) > marks.length &&
+      !names.some((name) => conventions.criteriaHeadings.test(name))
+    )
       return WEIGHTS.task;
     return conventions.secondaryHeadings.test(rule_id) ? WEIGHTS.secondary : 1;
   };

@@ -1,6 +1,6 @@
-import { remember, sumOf } from "../base/data.js";
+import { remember } from "../base/data.js";
 import { withoutEnding } from "../base/names.js";
-import { utf8Length } from "../base/text.js";
+import { LETTER, utf8Length } from "../base/text.js";
 import type { Work } from "../contracts/context.js";
 import type { Citation } from "../graph/citations.js";
 import type { Conventions } from "../graph/conventions.js";
@@ -47,7 +47,7 @@ function searchableOf(part: Part, previous: Part | undefined): Searchable {
   const { heading, trail, table_header = "", body, level } = part;
   return remember(searchables, part, () => ({
     body: termsOf(body),
-    headings: termsOf([...trail, heading, table_header].join("\n")),
+    headings: termsOf(trail.concat(heading, table_header).join("\n")),
     section: [...trail, headingText(heading)].filter(Boolean).slice(0, 2).join("\n"),
     continues: previous !== undefined && (heading === "" || level > previous.level || level > 3),
   }));
@@ -117,6 +117,7 @@ export function bestFirst(scored: ReadonlyMap<Spec, readonly Scored[]>): { spec:
 
 /** A passage that has this share of its text in better ones adds nothing. */
 const REPEATED = 0.9;
+const HAS_WORDS = new RegExp(`[${LETTER}]`, "u");
 
 /** Specs are often copied: from feature to feature, into shards, from a delta to its base. Only the best copy counts. */
 export function markRepeats(scored: ReadonlyMap<Spec, readonly Scored[]>): void {
@@ -127,10 +128,10 @@ export function markRepeats(scored: ReadonlyMap<Spec, readonly Scored[]>): void 
     const rows = passage.body
       .split("\n")
       .map((row) => row.trim())
-      .filter((row) => /[\p{L}\p{N}]/u.test(row));
+      .filter((row) => HAS_WORDS.test(row));
     // Within one file, the same words under another heading are another rule.
     const repeated = rows.filter((row) => (seen.get(row)?.spec ?? spec) !== spec);
-    const [size, copied] = [rows, repeated].map((some) => sumOf(some, ({ length }) => length)) as [number, number];
+    const [size, copied] = [rows.join("").length, repeated.join("").length];
     const original =
       size > 80 && copied >= REPEATED * size && passage.cited_by === undefined && seen.get(repeated[0] as string);
     if (original) Object.assign(passage, { score: 0, repeats: `${original.spec.file}:${original.passage.start_line}` });

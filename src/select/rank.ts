@@ -41,48 +41,79 @@ interface Row {
 
 type Counts = Map<string, number>;
 
-/** How often a passage has each of the wanted terms, by the weight of the field that has it. */
-function countsIn({ file, passage }: Row, wanted: ReadonlyMap<string, number>): Counts {
-  const counts: Counts = new Map();
-  const countField = (terms: readonly string[], weight: number) => {
-    let previous = "";
-    for (const term of terms) {
-      const isWanted = wanted.has(term);
-      if (isWanted) counts.set(term, (counts.get(term) ?? 0) + weight);
-      if (isFragment(term)) continue;
-      const pair = isWanted && previous && `${previous} ${term}`;
-      if (pair && wanted.has(pair)) counts.set(pair, (counts.get(pair) ?? 0) + weight);
-      previous = isWanted ? term : "";
-    }
-  };
-  countField(passage.body, 1);
-  countField(passage.headings, WEIGHTS.heading);
-  countField(file.name, WEIGHTS.fileName);
-  return counts;
+/** A term of the work, or a pair of them. */
+interface Wanted {
+  readonly term: string;
+  readonly weight: number;
+  /** The pairs that start with it, by their second term. */
+  readonly pairs: Map<string, Wanted>;
+  /** How many passages have it. */
+  having: number;
+}
+
+function wantedIn(weights: Query["weights"]): Map<string, Wanted> {
+  const wanted = new Map<string, Wanted>();
+  weights.forEach((weight, term) => void wanted.set(term, { term, weight, pairs: new Map(), having: 0 }));
+  wanted.forEach((pair, term) => {
+    const { 0: first = "", 1: second } = term.split(" ");
+    if (second) wanted.get(first)?.pairs.set(second, pair);
+  });
+  return wanted;
+}
+
+/** Adds how often a field of a passage has each of the wanted terms, times its weight. */
+function countField(
+  terms: readonly string[],
+  weight: number,
+  wanted: Map<string, Wanted>,
+  counts: Map<Wanted, number>,
+): void {
+  let previous: Wanted | undefined;
+  for (let at = 0; at < terms.length; at++) {
+    const term = terms[at] as string;
+    const found = wanted.get(term);
+    if (found) counts.set(found, (counts.get(found) ?? 0) + weight);
+    if ((found || previous) && isFragment(term)) continue;
+    const pair = found && previous?.pairs.get(term);
+    if (pair) counts.set(pair, (counts.get(pair) ?? 0) + weight);
+    previous = found;
+  }
 }
 
 export const rarity = (having: number, all: number) => Math.log(1 + (all - having + 0.5) / (having + 0.5));
 
-/** BM25: for each passage, what each term gives it. */
-function search(rows: readonly Row[], { weights: wanted, bias }: Pick<Query, "weights" | "bias">): Counts[] {
-  const { saturation, lengthNorm } = WEIGHTS;
-  const all = rows.map((row) => countsIn(row, wanted));
-  const having: Counts = new Map();
-  for (const counts of all) for (const term of counts.keys()) having.set(term, (having.get(term) ?? 0) + 1);
-  const meanLength = sumOf(rows, ({ passage }) => passage.body.length) / rows.length || 1;
-  for (const [index, counts] of all.entries()) {
-    const norm = saturation * (1 - lengthNorm + (lengthNorm * (rows[index] as Row).passage.body.length) / meanLength);
-    for (const [term, times] of counts) {
-      const worth =
-        (wanted.get(term) as number) * rarity((having.get(term) as number) / (bias?.get(term) ?? 1), rows.length);
-      counts.set(term, (worth * times) / (times + norm));
-    }
-  }
-  return all;
+/** What one term gives a passage. */
+interface Gain {
+  readonly term: string;
+  readonly value: number;
 }
 
-const totalOf = (counts: Counts) => sumOf(counts.values(), (value) => value);
-const byValue = ([a, x]: [string, number], [b, y]: [string, number]) => y - x || byText(a, b);
+/** BM25: for each passage, what each term gives it. */
+function search(rows: readonly Row[], { weights, bias }: Pick<Query, "weights" | "bias">): Gain[][] {
+  const { saturation, lengthNorm } = WEIGHTS;
+  const wanted = wantedIn(weights);
+  const all = rows.map(({ file, passage }) => {
+    const counts = new Map<Wanted, number>();
+    countField(passage.body, 1, wanted, counts);
+    countField(passage.headings, WEIGHTS.heading, wanted, counts);
+    countField(file.name, WEIGHTS.fileName, wanted, counts);
+    counts.forEach((_, term) => void term.having++);
+    return counts;
+  });
+  const meanLength = sumOf(rows, ({ passage }) => passage.body.length) / rows.length || 1;
+  return all.map((counts, index) => {
+    const norm = saturation * (1 - lengthNorm + (lengthNorm * (rows[index] as Row).passage.body.length) / meanLength);
+    const gains: Gain[] = [];
+    counts.forEach((times, { term, weight, having }) => {
+      const worth = weight * rarity(having / (bias?.get(term) ?? 1), rows.length);
+      gains.push({ term, value: (worth * times) / (times + norm) });
+    });
+    return gains;
+  });
+}
+
+const totalOf = (gains: readonly Gain[]) => gains.reduce((sum, { value }) => sum + value, 0);
+const byValue = (a: Gain, b: Gain) => b.value - a.value || byText(a.term, b.term);
 const greatest = (values: readonly number[]) => values.reduce((most, value) => Math.max(most, value), 0);
 
 /** Each as a share of what the best passage has, once its weight counts. */
@@ -103,20 +134,25 @@ function tellingTerms(rows: readonly Row[], scores: readonly number[]): Counts {
     const times = groupBy([...row.passage.body, ...row.passage.headings], (term) => (isFragment(term) ? [] : [term]));
     for (const [term, { length }] of times) worth.set(term, (worth.get(term) ?? 0) + score * (1 + Math.log(length)));
   }
-  const having: Counts = new Map();
-  const lastSeenIn = new Map<string, Searchable | undefined>(Array.from(worth.keys(), (term) => [term, undefined]));
-  for (const { passage } of rows) {
-    for (const term of passage.body) {
-      if (!lastSeenIn.has(term) || lastSeenIn.get(term) === passage) continue;
-      lastSeenIn.set(term, passage);
-      having.set(term, (having.get(term) ?? 0) + 1);
+  const seen = new Map(Array.from(worth.keys(), (term) => [term, { term, having: 0, lastRow: -1 }]));
+  rows.forEach(({ passage: { body } }, row) => {
+    for (let at = 0; at < body.length; at++) {
+      const tally = seen.get(body[at] as string);
+      if (!tally || tally.lastRow === row) continue;
+      tally.lastRow = row;
+      tally.having++;
     }
-  }
+  });
   // A term that only one passage has can find no other, and one that many have tells nothing.
-  const telling = [...having]
-    .filter(([, count]) => count > 1 && count <= Math.max(2, rows.length / 4))
-    .map(([term, count]): [string, number] => [term, (worth.get(term) as number) * rarity(count, rows.length)]);
-  return new Map(telling.sort(byValue).slice(0, WEIGHTS.feedbackTerms));
+  const telling = [...seen.values()]
+    .filter(({ having }) => having > 1 && having <= Math.max(2, rows.length / 4))
+    .map(({ term, having }) => ({ term, value: (worth.get(term) as number) * rarity(having, rows.length) }));
+  return new Map(
+    telling
+      .sort(byValue)
+      .slice(0, WEIGHTS.feedbackTerms)
+      .map(({ term, value }) => [term, value]),
+  );
 }
 
 /** Gives each passage some of the score of the one beside it, and a little of the best of its section and of its file. */
@@ -160,15 +196,15 @@ export function rank(files: readonly SearchedFile[], query: Query): Match[][] {
   const matches = search(rows, query);
   const first = shares(
     rows,
-    matches.map((counts, index) => ((rows[index] as Row).weight > 0 ? totalOf(counts) : 0)),
+    matches.map((gains, index) => ((rows[index] as Row).weight > 0 ? totalOf(gains) : 0)),
   );
   const second = query.isWhole ? [] : shares(rows, search(rows, { weights: tellingTerms(rows, first) }).map(totalOf));
   const both = first.map((score, index) => score + WEIGHTS.feedback * (second[index] ?? 0));
   const scores = shares(rows, spread(rows, both));
 
-  const wordsIn = (counts: Counts) => {
-    const terms = [...counts].filter(([term]) => !isPair(term)).sort(byValue);
-    return [...new Set(terms.map(([term]) => query.words.get(term) as string))].slice(0, 5);
+  const wordsIn = (gains: readonly Gain[]) => {
+    const best = gains.filter(({ term }) => !isPair(term)).sort(byValue);
+    return [...new Set(best.map(({ term }) => query.words.get(term) as string))].slice(0, 5);
   };
   let next = 0;
   return files.map(({ weights }) =>
@@ -177,7 +213,7 @@ export function rank(files: readonly SearchedFile[], query: Query): Match[][] {
       // Rounded, so that the last bits of a sum cannot break a tie.
       return {
         score: Math.round((scores[index] as number) * weight * 1e4) / 1e4,
-        terms: wordsIn(matches[index] as Counts),
+        terms: wordsIn(matches[index] as Gain[]),
       };
     }),
   );

@@ -24,13 +24,11 @@ function needleOf(term: string, word: string): string {
 
 /** A long query is cut to the terms that it repeats and the long ones, which are the rarer. */
 function needlesOf({ weights, words }: Query) {
-  const needles = [...words].map(([term, word]) => ({
-    term,
-    needle: needleOf(term, word),
-    weight: weights.get(term) as number,
-  }));
-  const promise = ({ needle, weight }: (typeof needles)[number]) => weight * Math.min(utf8Length(needle), 8);
-  return needles.sort((a, b) => promise(b) - promise(a)).slice(0, SHORTLIST.needles);
+  const needles = [...words].map(([term, word]) => {
+    const [needle, weight] = [needleOf(term, word), weights.get(term) as number];
+    return { term, needle, weight, promise: weight * Math.min(utf8Length(needle), 8) };
+  });
+  return needles.sort((a, b) => b.promise - a.promise).slice(0, SHORTLIST.needles);
 }
 
 /** The files that are worth parsing for a query, in the order in which they were given. `counterOf` gives a

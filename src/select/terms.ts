@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { remember } from "../base/data.js";
+import { memoized } from "../base/data.js";
 import { idKey } from "../base/names.js";
 
 /** An ID, a run of letters and digits, of kanji, or of katakana. Hiragana is mostly grammar, and parts the words. */
@@ -7,6 +7,11 @@ const TOKEN =
   /[A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}-\d+[a-z]?(?![a-zA-Z\d])|[a-zA-Z\d\u00c0-\u024f\u0370-\u1fff\uac00-\ud7af]+|[\u3400-\u9fff々]+|[\u30a1-\u30faー]+/g;
 const IS_ID = /^[A-Z][A-Z-]*\d+[a-z]?$/;
 const PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
+/** The same for ASCII, where it is much quicker to compile. */
+const ASCII_PART = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
+/** A longer token is a hash or an encoded file, and no word. */
+const LONGEST = 60;
+const MOST_REMEMBERED = 200_000;
 
 const STOP_WORDS = new Set(
   `a about after all also am an and any are as at be because been being both but by can could did do does doing done each
@@ -20,7 +25,18 @@ function pairsIn(run: string): string[] {
   return run.length < 3 ? [run] : Array.from({ length: run.length - 1 }, (_, at) => run.slice(at, at + 2));
 }
 
+const americanSpelling = (word: string) =>
+  word.replace(/(?<=\w{3})is(?=(?:e[sdr]?|ing|ations?)$)/, "iz").replace(/(?<=\w{3})our(?=s?$)/, "or");
+
+/** Of a word in lower case. */
+const stemsOf = memoized(MOST_REMEMBERED, (word): string[] => {
+  if (STOP_WORDS.has(word) || (word.length === 1 && word < "\x80")) return [];
+  return [stemmer(/is|our/.test(word) ? americanSpelling(word) : word)];
+});
+
 function splitToken(token: string): readonly string[] {
+  if (token.length > LONGEST && token < "\u3000") return [];
+  if (/^[A-Za-z][a-z]*$/.test(token)) return stemsOf(token.toLowerCase());
   if (IS_ID.test(token)) return [idKey(token)];
   if (/^[\u3400-\u9fff々]/.test(token)) return pairsIn(token).filter((pair) => !STOP_WORDS.has(pair));
   if (/^[\u30a1-\u30fc]/.test(token)) {
@@ -28,33 +44,25 @@ function splitToken(token: string): readonly string[] {
     const word = token.replace(/ー+$/, "");
     return word.length < 2 ? [] : word.length < 4 ? [word] : [word, ...pairsIn(word).map((pair) => FRAGMENT + pair)];
   }
-  return (token.match(PART) ?? [])
-    .map((part) => part.toLowerCase())
-    .filter((part) => !STOP_WORDS.has(part) && (part.length > 1 || !/[a-z\d]/.test(part)))
-    .map((part) => stemmer(americanSpelling(part)));
+  const parts = token.match(/^\w+$/.test(token) ? ASCII_PART : PART) ?? [];
+  return parts.flatMap((part) => stemsOf(part.toLowerCase()));
 }
-
-const americanSpelling = (word: string) =>
-  word.replace(/(?<=\w{3})is(?=(?:e[sdr]?|ing|ations?)$)/, "iz").replace(/(?<=\w{3})our(?=s?$)/, "or");
 
 /** Starts a term that is only a piece of a word. */
 export const FRAGMENT = "~";
 
-/** A longer token is a hash or an encoded file, and no word. */
-const LONGEST = 60;
-const known = new Map<string, readonly string[]>();
-
-export function termsOfToken(token: string): readonly string[] {
-  if (token.length > LONGEST && token < "\u3000") return [];
-  if (known.size > 200_000) known.clear();
-  return known.get(token) ?? remember(known, token, () => splitToken(token));
-}
+export const termsOfToken: (token: string) => readonly string[] = memoized(MOST_REMEMBERED, splitToken);
 
 export const tokensOf = (text: string): string[] => text.normalize("NFKC").match(TOKEN) ?? [];
 
 /** What a text is searched by, in order: the stems of its words and of the parts of its names, and pairs of kanji. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const token of tokensOf(text)) for (const term of termsOfToken(token)) terms.push(term);
+  // In a run this short, loops by index are several times as quick as `for of` and `flatMap`.
+  const tokens = tokensOf(text);
+  for (let place = 0; place < tokens.length; place++) {
+    const some = termsOfToken(tokens[place] as string);
+    for (let at = 0; at < some.length; at++) terms.push(some[at] as string);
+  }
   return terms;
 }

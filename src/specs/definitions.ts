@@ -1,4 +1,4 @@
-import { highest, toList } from "../base/data.js";
+import { groupBy, highest, remember, toList } from "../base/data.js";
 import { idKey, slugKey, stemOf } from "../base/names.js";
 import { escapePattern } from "../base/text.js";
 import { holds } from "./document.js";
@@ -60,12 +60,19 @@ function withAnchor(spec: Spec, anchor: string, mayBeStart: boolean): readonly P
   return places.filter((place) => namesOf(place).some(starts));
 }
 
+const byLabel = new WeakMap<readonly Place[], Map<string, Place[]>>();
+
+function withId(spec: Spec, id: string): readonly Place[] {
+  const places = placesOf(spec);
+  const byId = remember(byLabel, places, () => groupBy(places, ({ label }) => (label ? [idKey(label)] : [])));
+  return byId.get(idKey(id)) ?? [];
+}
+
 /** The place in a spec that defines what a reference names. */
 export function definitionIn(spec: Spec, reference: Reference, forms: TaskForms): Place | undefined {
   const { id, anchor, number, form, target } = reference;
-  const key = id && idKey(id);
-  const places = key
-    ? placesOf(spec).filter(({ label }) => label !== "" && idKey(label) === key)
+  const places = id
+    ? withId(spec, id)
     : anchor !== undefined
       ? withAnchor(spec, anchor, target !== undefined)
       : withNumber(spec, number ?? "", form);

@@ -1,6 +1,6 @@
 import { remember } from "../base/data.js";
 import { isMarkdown, slugKey } from "../base/names.js";
-import { cleanText } from "../base/text.js";
+import { cleanText, utf8Length } from "../base/text.js";
 import { scalarOf } from "./front-matter.js";
 import { readDataFile } from "./read-data-file.js";
 import { readMarkdown } from "./read-markdown.js";
@@ -107,7 +107,9 @@ export const holds = (outer: Block, inner: Block): boolean => outer.start <= inn
 
 /** Gives the size in bytes of any run of a document's lines. */
 export function sizerOf({ lines }: Document): (start: number, end: number) => number {
-  const offsets = [0];
-  for (const line of lines) offsets.push((offsets.at(-1) as number) + Buffer.byteLength(line) + 1);
+  const offsets = new Uint32Array(lines.length + 1);
+  lines.forEach((line, index) => {
+    offsets[index + 1] = (offsets[index] as number) + utf8Length(line) + 1;
+  });
   return (start, end) => (offsets[end] as number) - (offsets[start] as number);
 }

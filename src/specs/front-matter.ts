@@ -1,11 +1,14 @@
 import { parse, TomlError } from "smol-toml";
 import { copyData, type DataMap, isMap, mapValues } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
+import { LETTER } from "../base/text.js";
 import { parseYaml } from "../files/yaml.js";
 
 // A rule (`---`) may open a document too. Front matter has a key first, comments and blank lines aside.
-const OPENING =
-  /^\s*(?:\+\+\+[ \t]*\n|---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n){0,200}(?:[ \t]*["']?[\p{L}_$][^\s:]*(?: [^\s:]+)?[ \t]*:(?!\/\/)|---)))/u;
+const OPENING = new RegExp(
+  String.raw`^\s*(?:\+\+\+[ \t]*\n|---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n){0,200}(?:[ \t]*["']?(?!\d)[${LETTER}_$][^\s:]*(?: [^\s:]+)?[ \t]*:(?!//)|---)))`,
+  "u",
+);
 const CLOSING = { yaml: /^(?:---|\.\.\.)[ \t]*$/m, toml: /^\+\+\+[ \t]*$/m };
 /** A block that has one of these is front matter, however much it looks like prose. */
 const USUAL_KEY = /^(?:id|title|spec_title|status|kind|trace|doc|requires|description|name|date|tags|inclusion) *[:=]/m;
@@ -83,10 +86,10 @@ export function splitFrontMatter(text: string, file: string): FrontMatter {
   }
 }
 
-/** The start of a file, as far as its front matter can reach. Most specs are never decoded beyond it. */
-export function headOf(bytes: Buffer): Buffer {
+/** The start of a file, as far as any front matter can reach. Most specs are never decoded beyond it. */
+export function headOf(bytes: Buffer): Buffer | undefined {
   const marks = /^\uFEFF?\s*(---|\+\+\+)/.exec(bytes.toString("utf8", 0, 200))?.[1];
-  if (!marks) return bytes.subarray(0, 0);
+  if (!marks) return undefined;
   const opening = bytes.indexOf(marks);
   const closing = [`\n${marks}\n`, `\n${marks}\r`].map((line) => bytes.indexOf(line, opening)).find((at) => at > 0);
   return closing ? bytes.subarray(0, closing + 5) : bytes;

@@ -1,34 +1,30 @@
 import { fenceCloser } from "../base/fences.js";
-import { escapePattern } from "../base/text.js";
 
 /** How far into a file our marks are looked for. The instructions come before them. */
 const HEAD_BYTES = 8192;
 
-/** For each of our outputs, some bytes that it has, and the pattern that confirms it. */
-const MARKS: readonly (readonly [string, RegExp])[] = [
-  // The frames of a spec, as text or inside a provider's request.
-  ["# [", /(?:^|")<!-- (.+?) -->(?:\r?\n|\\n)# \[\1\]/m],
-  ["<specs", /(?:^|")<specs(?:_\d+)?>(?:\r?\n|\\n)<spec(?:_\d+)? id=/m],
-  // The ground rules of the built-in presets, which stand even where there is no context.
-  ["excerpts of", /^The context that follows holds excerpts of the project's specs/m],
-  ["続くコンテキスト", /^続くコンテキストは、プロジェクトの仕様書からの抜粋です/m],
-  ["brought by", /^\| spec +\| section +\|.*\| brought by +\|/],
-  ['"seed_ids"', /^\{\s*"seed_ids":/],
-  ['"context_markdown"', /^\{\s*"preset":/],
-  ['"start_line"', /^\{\s*"(?:preset|hits|passages)":/],
-  [".md:", /^[^\n]+\.md:\d+(?:-\d+)? {2}\S/],
-];
+/** How some of our outputs start: as JSON, or as the hits of a search. */
+const START =
+  /^\{\s*"(?:seed_ids|preset|hits|passages)":|^[^\n]+\.md:\d+(?:-\d+)? {2}\S|^\| spec +\| section +\|.*\| brought by +\|/;
 
-const MAY_MATCH = new RegExp(MARKS.map(([text]) => escapePattern(Buffer.from(text).toString("latin1"))).join("|"));
+/** For each of the others, some bytes that it has, and the pattern that confirms it. */
+const MARKS = [
+  // The frames of a spec, as text or inside a provider's request.
+  { sign: "# [", pattern: /(?:^|")<!-- (.+?) -->(?:\r?\n|\\n)# \[\1\]/m },
+  { sign: "<specs", pattern: /(?:^|")<specs(?:_\d+)?>(?:\r?\n|\\n)<spec(?:_\d+)? id=/m },
+  // The ground rules of the built-in presets, which stand even where there is no context.
+  { sign: "xcerpts of", pattern: /^The context that follows holds excerpts of the project's specs/m },
+  { sign: "続くコンテキスト", pattern: /^続くコンテキストは、プロジェクトの仕様書からの抜粋です/m },
+].map(({ sign, pattern }) => ({ sign: Buffer.from(sign).toString("latin1"), pattern }));
 
 /** An earlier result of ours holds specs as they once were, and would outrank them. One that a manual quotes is none. */
 export function isOwnOutput(bytes: Buffer): boolean {
   const head = bytes.toString("latin1", 0, HEAD_BYTES);
   return (
-    MAY_MATCH.test(head) &&
-    MARKS.some(([, pattern]) => {
-      const text = bytes.toString("utf8", 0, HEAD_BYTES);
-      const at = text.search(pattern);
+    START.test(head) ||
+    MARKS.some(({ sign, pattern }) => {
+      const text = head.includes(sign) ? bytes.toString("utf8", 0, HEAD_BYTES) : "";
+      const at = text ? text.search(pattern) : -1;
       return at >= 0 && fenceCloser(text.slice(0, at)) === "";
     })
   );

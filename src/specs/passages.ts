@@ -17,7 +17,8 @@ function nextCut(document: Document, { start, end }: Block, sizeOf: ReturnType<t
   if (sizeOf(start, end) <= BYTES.most) return end;
   let best: { line: number; seam: number } | undefined;
   for (let line = start + 1; line < end && sizeOf(line, end) >= BYTES.leastLast; line++) {
-    const [seam, size] = [document.seams.get(line), sizeOf(start, line)];
+    const seam = document.seams.get(line);
+    const size = sizeOf(start, line);
     if (size > BYTES.most && best) break;
     if (seam === undefined || size < BYTES.least) continue;
     if (!best || seam >= best.seam) best = { line, seam };

@@ -1,4 +1,5 @@
 import { remember } from "../base/data.js";
+import { LETTER } from "../base/text.js";
 import type { Block, Document } from "./document.js";
 import { documentOf } from "./document.js";
 import type { SpecFile } from "./spec.js";
@@ -16,8 +17,16 @@ export interface Place extends Block {
   readonly isBold: boolean;
 }
 
-const BOX =
-  /^[*_\s]*(?:\\?\[\s?([ xX~/>!?✓✔-]?)\s?\\?\](?!\()\\?\*?(?=\s|\*\*|$|[\p{L}\p{N}])|([☐☑☒✅⬜□■])\uFE0F?)\s*/u;
+const BOX = new RegExp(
+  String.raw`^[*_\s]*(?:\\?\[\s?([ xX~/>!?✓✔-]?)\s?\\?\](?!\()\\?\*?(?=\s|\*\*|$|[${LETTER}])|([☐☑☒✅⬜□■])\uFE0F?)\s*`,
+  "u",
+);
+const LEADING_SIGNS = new RegExp(`^[^${LETTER}]+`, "u");
+const BOLD = new RegExp(String.raw`^[^${LETTER}]{0,8}\*\*`, "u");
+const NAMED_LINE = new RegExp(
+  String.raw`^\s*(?:[^${LETTER}]{0,8}\*\*|\\?\[.?\\?\]|[A-Z][A-Z-]{0,12}\d[\w.-]{0,8}\s?[:：])`,
+  "u",
+);
 const TICK = /[xX✓✔☑☒✅■]/u;
 const LABEL =
   /^(?:[A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}-?\d+(?:[.-]\d+)*[a-z]?|(?:(?:(?:sub)?task|タスク) ?#?)?\d+(?:\.\d+)*[a-z]?)(?![a-z\d])/iu;
@@ -28,8 +37,8 @@ export function wordsOf(text: string): string {
   return line
     .replace(BOX, "")
     .replace(/\\(?=[!-/:-@[-`{-~])|[*_`~[\]]/g, "")
-    .replace(/^[^\p{L}\p{N}]+/u, "")
-    .replace(/\s+/g, " ")
+    .replace(LEADING_SIGNS, "")
+    .replace(/\s\s+|[^\S ]/g, " ")
     .trim();
 }
 
@@ -47,11 +56,15 @@ function boxOf(text: string): Place["box"] {
 function placeOf(kind: Place["kind"], { start, end }: Block, text: string, number = ""): Place {
   const words = wordsOf(text);
   const label = LABEL.exec(words)?.[0] ?? "";
-  return { kind, start, end, words, label, number, box: boxOf(text), isBold: /^[^\p{L}\p{N}]{0,8}\*\*/u.test(text) };
+  return { kind, start, end, words, label, number, box: boxOf(text), isBold: BOLD.test(text) };
 }
 
-function headingPlaces({ headings, lines }: Document): Place[] {
-  return headings.map(({ start, level, text }, index) => {
+/** Says by its text whether a place is wanted. */
+type IsWanted = (text: string) => boolean;
+
+function headingPlaces({ headings, lines }: Document, isWanted: IsWanted): Place[] {
+  return headings.flatMap(({ start, level, text }, index) => {
+    if (!isWanted(text)) return [];
     let next = index + 1;
     while ((headings[next]?.level ?? 0) > level) next++;
     return placeOf("heading", { start, end: headings[next]?.start ?? lines.length }, text);
@@ -59,10 +72,11 @@ function headingPlaces({ headings, lines }: Document): Place[] {
 }
 
 /** An item also holds the items after it that are indented more, though too little for Markdown to nest them. */
-function itemPlaces({ listItems, lines }: Document): Place[] {
+function itemPlaces({ listItems, lines }: Document, isWanted: IsWanted): Place[] {
   const indentOf = ({ start }: Block) => (lines[start] as string).search(/\S/);
   const startingAt = new Map(listItems.toReversed().map((item) => [item.start, item]));
-  return listItems.map((item) => {
+  const wanted = listItems.filter(({ text }) => isWanted(text));
+  return wanted.map((item) => {
     let { end } = item;
     for (let next = startingAt.get(end); next && indentOf(next) > indentOf(item); next = startingAt.get(end)) {
       end = next.end;
@@ -72,10 +86,12 @@ function itemPlaces({ listItems, lines }: Document): Place[] {
 }
 
 /** A line that is bold, has a box, or starts like `FR1:`. It holds what follows, as far as the next of its kind. */
-function linePlaces({ paragraphs, headings, lines }: Document): Place[] {
+function linePlaces({ paragraphs, headings, lines }: Document, isWanted: IsWanted): Place[] {
+  // Those that are not wanted still end the others.
+  if (!paragraphs.some(({ start, end }) => lines.slice(start, end).some(isWanted))) return [];
   const places = paragraphs.flatMap(({ start, end }) =>
     lines.slice(start, end).flatMap((text, offset) => {
-      if (!/^\s*(?:[^\p{L}\p{N}]{0,8}\*\*|\\?\[.?\\?\]|[A-Z][A-Z-]{0,12}\d[\w.-]{0,8}\s?[:：])/u.test(text)) return [];
+      if (!NAMED_LINE.test(text)) return [];
       return placeOf("line", { start: start + offset, end: lines.length }, text);
     }),
   );
@@ -91,9 +107,10 @@ function linePlaces({ paragraphs, headings, lines }: Document): Place[] {
 }
 
 /** A row is named by its first cell that has words. Its box may be in any cell. */
-function rowPlaces({ tables, lines }: Document): Place[] {
+function rowPlaces({ tables, lines }: Document, isWanted: IsWanted): Place[] {
   return tables.flatMap(({ start, end }) =>
-    lines.slice(start + 2, end).map((row, offset) => {
+    lines.slice(start + 2, end).flatMap((row, offset) => {
+      if (!isWanted(row)) return [];
       const cells = row
         .slice(0, 2000)
         .split(/(?<!\\)\|/)
@@ -119,17 +136,25 @@ function isOnlyPraise({ box, label, start }: Place, document: Document): boolean
   return !remember(hasOpenSign, document, () => document.lines.some((line) => /[☐⬜□]/.test(line)));
 }
 
+function findPlaces(document: Document, isWanted: IsWanted): Place[] {
+  return [headingPlaces, itemPlaces, linePlaces, rowPlaces]
+    .flatMap((find) => find(document, isWanted))
+    .map((place) => (isOnlyPraise(place, document) ? { ...place, box: undefined } : place))
+    .sort((a, b) => a.start - b.start || b.end - a.end);
+}
+
 const known = new WeakMap<Document, Place[]>();
 
 /** In the order of the file, a place before those that it holds. */
 export function placesOf(spec: SpecFile): readonly Place[] {
   const document = documentOf(spec);
-  return remember(known, document, () =>
-    [headingPlaces, itemPlaces, linePlaces, rowPlaces]
-      .flatMap((find) => find(document))
-      .map((place) => (isOnlyPraise(place, document) ? { ...place, box: undefined } : place))
-      .sort((a, b) => a.start - b.start || b.end - a.end),
-  );
+  return remember(known, document, () => findPlaces(document, () => true));
+}
+
+/** At least the places whose text matches. They need not be the very objects that `placesOf` gives. */
+export function placesMatching(spec: SpecFile, pattern: RegExp): readonly Place[] {
+  const document = documentOf(spec);
+  return known.get(document) ?? findPlaces(document, (text) => pattern.test(text));
 }
 
 /** A place's first line as it was written, less its marks and its box. */

@@ -23,17 +23,17 @@ function seamsOf(tokens: readonly Token[], lines: readonly string[]) {
   /** The top-level blocks that follow an opener, each with that line. */
   const opened: (Block & { opener: string })[] = [];
   let opener = "";
-  for (const [index, token] of tokens.entries()) {
+  tokens.forEach((token, index) => {
     // A table's first row stays with its header.
-    if (!token.map || token.type === "inline" || tokens[index - 1]?.type === "tbody_open") continue;
-    const [start, end] = token.map;
+    if (!token.map || token.type === "inline" || (index > 0 && tokens[index - 1]?.type === "tbody_open")) return;
+    const { 0: start, 1: end } = token.map;
     const seam = seamOf(token, lines[start] as string, opener !== "");
     if (seam !== undefined && !seams.has(start)) seams.set(start, seam);
-    if (token.level > 0) continue;
+    if (token.level > 0) return;
     if (opener) opened.push({ start, end, opener });
     const last = lines[end - 1] as string;
     opener = token.type === "paragraph_open" && last.length < 500 && OPENER.test(last) ? last : "";
-  }
+  });
   return { seams, opened };
 }
 
@@ -92,7 +92,7 @@ export function readMarkdown(markdown: string): Document {
     if (type === "inline") prose.push(content);
     if (type === "html_block" && !/^\s*<(?:!--|pre|script|style)/i.test(content)) prose.push(content);
     if (!map) return;
-    const [start, end] = map;
+    const { 0: start, 1: end } = map;
     if (level === 0 || (level === 1 && type === "list_item_open")) cuts.add(start);
     if (type === "list_item_open") {
       const text = tokens[index + 2]?.type === "inline" ? `${tokens[index + 2]?.content}` : "";

@@ -1,5 +1,6 @@
 import querystring from "node:querystring";
 import { remember } from "../base/data.js";
+import { LETTER } from "../base/text.js";
 import { wordsOf } from "./places.js";
 
 /** A way to cite something by its number, such as `Requirement 1.2` or `US1`. */
@@ -36,7 +37,7 @@ export interface Reference {
 }
 
 const ID = String.raw`[A-Z][A-Z\d]{0,7}?(?:-[A-Z]{1,8}){0,2}-?\d{1,6}(?:\.\d+)*[a-z]?`;
-const PATH = String.raw`(?<![\p{L}\p{N}_./%-])[\p{L}\p{N}_./%-]{1,200}\.(?:md|markdown|mdx|ya?ml|json|sql|graphql|proto)(?![a-z\d])`;
+const PATH = String.raw`(?<![${LETTER}_./%-])[${LETTER}_./%-]{1,200}\.(?:md|markdown|mdx|ya?ml|json|sql|graphql|proto)(?![a-z\d])`;
 const THROUGH = String.raw`\s*(?:[-–~〜]|\.\.\.?|\bto\b|\bthrough\b|から)\s*`;
 const MOST_IN_RANGE = 30;
 
@@ -56,8 +57,11 @@ function numbersIn(list: string): string[] {
   );
 }
 
-/** Each takes the references of one form out of a text, so that a later one cannot read the same words again. */
-type Reader = readonly [RegExp, (match: RegExpMatchArray) => Reference[]];
+/**
+ * Each takes the references of one form out of a text, so that a later one cannot read the same words again. A slow
+ * pattern is tried only on a text that has what it `needs`.
+ */
+type Reader = readonly [pattern: RegExp, read: (match: RegExpMatchArray) => Reference[], needs?: RegExp];
 
 function anchored([, target, anchor]: RegExpMatchArray): Reference[] {
   const decoded = (text = "") => querystring.unescape(text.trim());
@@ -70,17 +74,23 @@ function readersOf({ numbered, named, sectionWord }: ReferenceForms): Reader[] {
   const inSpec = (written: string, target = "", number = "") => [{ written, target, number }];
   return [
     [/[a-z][a-z\d+.-]{1,20}:\/\/\S+/gi, () => []],
-    [pattern(String.raw`(?<=\[(?:Source|Ref|出典):[^\]\n]{0,300})(${PATH})\x60?\s?#([^\]\n,;#\x60]+)`), anchored],
-    [pattern(String.raw`(${PATH})#([^\s\])>\x60"',;、。]+)`), anchored],
+    [
+      pattern(String.raw`(?<=\[(?:Source|Ref|出典):[^\]\n]{0,300})(${PATH})\x60?\s?#([^\]\n,;#\x60]+)`),
+      anchored,
+      /\[(?:Source|Ref|出典):/,
+    ],
+    [pattern(String.raw`(${PATH})#([^\s\])>\x60"',;、。]+)`), anchored, /[a-z]#/],
     [/\[\[(?!file:)([^[\]|#\n]{1,200})#([^[\]|\n]{1,200})/g, anchored],
     [/\]\(()#([^\s)]+)\)/g, anchored],
     [
       pattern(String.raw`${section}\s+(?:of|in)\s+[\x60[]?${spec}`),
       ([all, number, target]) => inSpec(all, target, number),
+      /\d\s+(?:of|in)\s/,
     ],
     [
       pattern(String.raw`${spec}[\x60)]?[\s,(の]{0,3}(?:${section}|第?(\d+(?:\.\d+)*)\s?[章節])`),
       ([all, target, a, b]) => inSpec(all, target, a ?? b),
+      pattern(String.raw`${section}|\d\s?[章節]`, "u"),
     ],
     [/§\s*(\d+(?:\.\d+)*)/g, ([all, number]) => inSpec(all, "", number)],
     [pattern(PATH), ([target]) => [{ written: target, target }]],
@@ -119,8 +129,8 @@ const readers = new WeakMap<ReferenceForms, Reader[]>();
 export function referencesIn(text: string, forms: ReferenceForms): Reference[] {
   const found = new Map<string, Reference>();
   let rest = text.normalize("NFKC").replace(/\\(?=[._[\]#*-])/g, "");
-  for (const [pattern, read] of remember(readers, forms, () => readersOf(forms))) {
-    const matches = [...rest.matchAll(pattern)];
+  for (const [pattern, read, needs] of remember(readers, forms, () => readersOf(forms))) {
+    const matches = needs?.test(rest) === false ? [] : [...rest.matchAll(pattern)];
     for (const reference of matches.flatMap(read)) found.set(reference.written, reference);
     if (matches.length > 0) rest = rest.replace(pattern, " ");
   }

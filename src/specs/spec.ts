@@ -30,9 +30,8 @@ export function markdownOf({ bytes, file }: Pick<SpecFile, "bytes" | "file">) {
 }
 
 export function specFileOf(file: string, bytes: Buffer): SpecFile {
-  const { meta, fault } = isMarkdown(file)
-    ? markdownOf({ bytes: headOf(bytes), file })
-    : { meta: {}, fault: undefined };
+  const head = isMarkdown(file) ? headOf(bytes) : undefined;
+  const { meta, fault } = head ? markdownOf({ bytes: head, file }) : { meta: {}, fault: undefined };
   return { file, bytes, meta, fault, isOutput: isOwnOutput(bytes) };
 }
 

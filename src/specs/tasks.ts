@@ -3,7 +3,7 @@
 import type { Block } from "./document.js";
 import { documentOf, holds, overlaps, textOfLines } from "./document.js";
 import type { Place } from "./places.js";
-import { placesOf } from "./places.js";
+import { placesMatching, placesOf } from "./places.js";
 import { ruleIdOf } from "./rule-id.js";
 import type { Spec } from "./spec.js";
 
@@ -39,6 +39,11 @@ const HINT = /\[\s?[^\s\]]?\s?\\?\]|[☐☑☒✅⬜□■]|\bT-?\d|(?:task|タ�
 
 /** A look that spares most specs a search for their places. */
 export const mayHaveTasks = ({ bytes }: Spec): boolean => HINT.test(bytes.toString());
+
+/** The lines of all tasks. Few other places are looked at. */
+export function taskBlocks(spec: Spec, forms: TaskForms): Block[] {
+  return mayHaveTasks(spec) ? placesMatching(spec, HINT).filter((place) => isTask(place, forms)) : [];
+}
 
 /** The places that a place is nested in, the outermost first. */
 export function placesAround(spec: Spec, place: Place): Place[] {
