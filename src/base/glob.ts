@@ -11,9 +11,9 @@ export const checkGlob = (glob: string): void => enforce("glob", glob.length, `t
 /** Each matches itself, even `[id].md`. A plain name matches no more, and is spared a pattern, which is slow to make. */
 function anyOf(globs: readonly string[]): (text: string) => boolean {
   for (const glob of globs) checkGlob(glob);
-  const patterns = globs.filter((glob) => !PLAIN_NAME.test(glob)).map((glob) => new RegExp(globPattern(glob)));
-  const names = new Set(globs);
-  return (text) => names.has(text) || patterns.some((pattern) => pattern.test(text));
+  const patterns = globs.filter((glob) => !PLAIN_NAME.test(glob)).map((glob) => globPattern(glob));
+  const [names, pattern] = [new Set(globs), patterns.length > 0 && new RegExp(patterns.join("|"))];
+  return (text) => names.has(text) || (pattern && pattern.test(text));
 }
 
 /** True for text that any of the globs matches. A glob that starts with `!` takes matches away. */

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
-import { Explorer } from "cosmiconfig/dist/Explorer.js";
+import { ExplorerSync } from "cosmiconfig/dist/ExplorerSync.js";
 import { copyData, isMap, mapValues } from "../base/data.js";
 import { IoriPromptError, lines, messageOf, type OnWarning } from "../base/error.js";
 import { didYouMean } from "../base/near-match.js";
@@ -55,7 +55,10 @@ async function importConfig(path: string, name: string) {
 
 const CODE = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
 
-/** Its loaders wrap a config as `{ data }`, so that it never acts on an `$import`. */
+/**
+ * Its loaders wrap a config as `{ data }`, so that it never acts on an `$import`, or give the promise of that. It is the
+ * synchronous kind, which is the quicker to start.
+ */
 function explorerFor({ places, packageKey, nameOf }: Search) {
   const loadData = (path: string) => {
     const data = readData(path, nameOf(path));
@@ -64,7 +67,7 @@ function explorerFor({ places, packageKey, nameOf }: Search) {
     throw new IoriPromptError("CONFIG_INVALID", `${nameOf(path)} has no "${packageKey}" key`);
   };
   const loadCode = (path: string) => importConfig(path, nameOf(path));
-  return new Explorer({
+  return new ExplorerSync({
     moduleName: packageKey,
     searchPlaces: places,
     searchStrategy: "none",
@@ -88,11 +91,12 @@ function checkConfig(data: unknown, name: string, warn: OnWarning): Config {
 /** The config in a file, or the first of those in a folder. */
 export async function readConfig(start: string, search: Search) {
   const explorer = explorerFor(search);
-  const found = await (statOf(start)?.isFile() ? explorer.load(start) : explorer.search(start));
+  const found = statOf(start)?.isFile() ? explorer.load(start) : explorer.search(start);
   if (!found) throw new IoriPromptError("FILE_UNREADABLE", `cannot read the config in ${start}`);
+  const config = await found.config;
   return {
     path: found.filepath,
-    data: checkConfig(found.config?.data, search.nameOf(found.filepath), search.warn),
-    inline: found.config?.inline as ReadonlyMap<number, unknown> | undefined,
+    data: checkConfig(config?.data, search.nameOf(found.filepath), search.warn),
+    inline: config?.inline as ReadonlyMap<number, unknown> | undefined,
   };
 }

@@ -82,8 +82,9 @@ function withPlainSpaces(markdown: string): string {
   );
 }
 
-export function readMarkdown(markdown: string): Document {
-  const [tokens, env, lines] = [[] as Token[], {}, markdown.split("\n")];
+/** A function of its own, so that no closure of a document keeps the tokens alive. */
+function blocksOf(markdown: string, lines: readonly string[], env: Env) {
+  const tokens: Token[] = [];
   parser.block.parse(withPlainSpaces(markdown), parser, env, tokens);
   const [headings, listItems] = [[] as Heading[], [] as ListItem[]];
   const [paragraphs, tables] = [[] as Block[], [] as Block[]];
@@ -110,7 +111,13 @@ export function readMarkdown(markdown: string): Document {
       });
     }
   });
-  const { seams, opened } = seamsOf(tokens, lines);
+  return { headings, cuts: [...cuts], listItems, paragraphs, tables, prose, ...seamsOf(tokens, lines) };
+}
+
+export function readMarkdown(markdown: string): Document {
+  const [env, lines] = [{}, markdown.split("\n")];
+  const { opened, ...blocks } = blocksOf(markdown, lines, env);
+  const { listItems, prose } = blocks;
   const openersOf = (line: number) => [
     ...toList(opened.find(({ start, end }) => start <= line && line < end)?.opener),
     ...listItems.filter(({ start, end }) => start < line && line < end).map(({ text }) => text),
@@ -124,5 +131,5 @@ export function readMarkdown(markdown: string): Document {
           env,
         )
       : allLinks();
-  return { lines, headings, cuts: [...cuts], seams, listItems, paragraphs, tables, prose, openersOf, links };
+  return { lines, ...blocks, openersOf, links };
 }
