@@ -2,7 +2,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 import { compileSchemas } from "./src/build/compile-schemas.js";
 import { generateLookups, LOOKUP_ALIAS } from "./src/build/generate-lookups.js";
-import { indexedTokenizer, licences, plainFields, STAND_INS } from "./src/build/inlining.js";
+import { indexedTokenizer, licences, quickerMarkdownIt, STAND_INS } from "./src/build/inlining.js";
 import { linkBinary } from "./src/build/link-binary.js";
 
 export default defineConfig(async (): Promise<Options[]> => {
@@ -34,7 +34,7 @@ export default defineConfig(async (): Promise<Options[]> => {
         /^(markdown-it|import-meta-resolve)\b/,
       ],
       external: ["./precomputed.json"],
-      esbuildPlugins: [...STAND_INS, indexedTokenizer, plainFields, licences],
+      esbuildPlugins: [...STAND_INS, indexedTokenizer, quickerMarkdownIt, licences],
       esbuildOptions: (options) => Object.assign(options, { alias: LOOKUP_ALIAS }),
       onSuccess: () => linkBinary("dist/modules"),
     },

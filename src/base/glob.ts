@@ -12,8 +12,8 @@ export const checkGlob = (glob: string): void => enforce("glob", glob.length, `t
 function anyOf(globs: readonly string[]): (text: string) => boolean {
   for (const glob of globs) checkGlob(glob);
   const patterns = globs.filter((glob) => !PLAIN_NAME.test(glob)).map((glob) => globPattern(glob));
-  const [names, pattern] = [new Set(globs), patterns.length > 0 && new RegExp(patterns.join("|"))];
-  return (text) => names.has(text) || (pattern && pattern.test(text));
+  const [names, pattern] = [new Set(globs), new RegExp(patterns.join("|"))];
+  return (text) => names.has(text) || (patterns.length > 0 && pattern.test(text));
 }
 
 /** True for text that any of the globs matches. A glob that starts with `!` takes matches away. */

@@ -59,17 +59,26 @@ export const indexedTokenizer: Plugin = {
   },
 };
 
-/** markdown-it is published with a call in the place of each class field, and those of its tokens take a quarter of a parse. */
-export const plainFields: Plugin = {
-  name: "plain-fields",
+/** Each with what takes its place in markdown-it's published code. */
+const SLOW_IN_MARKDOWN_IT: readonly (readonly [RegExp, string])[] = [
+  // A call stands for each class field, and those of its tokens take a quarter of a parse.
+  [/_defineProperty\(\s*this,\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/\s*)?"(\w+)",/g, ";(this.$1 ="],
+  // The table of entities is unpacked as it loads, and few links have one.
+  [/import \{ (decodeHTMLStrict) \} from "entities";/, 'const $1 = (text) => require("entities/decode").$1(text);'],
+  // It finds bare URLs, which we do not ask for.
+  [/import \{ LinkifyIt \} from "linkify-it";/, "class LinkifyIt {}"],
+];
+
+export const quickerMarkdownIt: Plugin = {
+  name: "quicker-markdown-it",
   setup(build) {
-    build.onLoad({ filter: /markdown-it\.mjs$/ }, ({ path }) => {
-      const call = /_defineProperty\(\s*this,\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/\s*)?"(\w+)",/g;
-      const source = readFileSync(path, "utf8");
-      const contents = source.replace(call, ";(this.$1 =");
-      if (contents === source) throw new Error(`markdown-it no longer has what ${call} matches`);
-      return { contents };
-    });
+    build.onLoad({ filter: /markdown-it\.mjs$/ }, ({ path }) => ({
+      contents: SLOW_IN_MARKDOWN_IT.reduce(
+        (source, [slow, quick]) =>
+          source.search(slow) < 0 ? raise(new Error(`markdown-it no longer has ${slow}`)) : source.replace(slow, quick),
+        readFileSync(path, "utf8"),
+      ),
+    }));
   },
 };
 

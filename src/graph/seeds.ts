@@ -41,6 +41,8 @@ function matchesOf(tree: Tree, seed: string): string[] {
   }
 
   const files = [...tree.specs.map(({ file }) => file), ...tree.broken.keys()].filter(isMarkdown);
+  // A seed with a task is tried as a name first, and that must not cost a look at every folder.
+  if (seed.includes("#") && ![...files, ...tree.dataFiles].some((file) => file.includes("#"))) return [];
   const folders = foldersOf(files);
   const endsAlike = (path: string) => `/${foldName(path)}`.endsWith(`/${foldName(typed)}`);
   const numbered = (path: string) => /^\d+$/.test(seed) && firstNumber(nameOf(path)) === firstNumber(seed);

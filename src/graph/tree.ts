@@ -79,10 +79,7 @@ function readSpecs(settings: SpecSettings, isIgnored: IsIgnored) {
       .filter(({ isOutput }) => !isOutput);
   const files = walk(settings, isIgnored);
   const markdown = identify(readAll(files.filter(isMarkdown)), cache);
-  const parts = markdown
-    .filter(({ file }) => isPart(conventions, file))
-    .sort((a, b) => partRank(conventions, a.file) - partRank(conventions, b.file));
-  const partsByFolder = groupBy(parts, ({ file }) => [folderOf(file)]);
+  const partsByFolder = groupBy(markdown, ({ file }) => (isPart(conventions, file) ? [folderOf(file)] : []));
 
   const isContract = (file: string) =>
     foldersAbove(file)
@@ -120,6 +117,7 @@ export function readTree(settings: SpecSettings): Tree {
   const byFolder = lazily(() => groupBy(specs, ({ file }) => [folderOf(file)]));
   const byAncestor = lazily(() => groupBy(specs, ({ file }) => ["", ...foldersAbove(file)]));
   const byFile = lazily(() => new Map(specs.map((spec) => [spec.file.normalize("NFC"), spec])));
+  const rankOf = ({ file }: Spec) => partRank(settings.conventions, file);
   const opened = new Map<string, Spec>();
   const at = (file: string) => byFile().get(file.normalize("NFC")) ?? opened.get(file);
   const tree: Tree = {
@@ -132,7 +130,7 @@ export function readTree(settings: SpecSettings): Tree {
     withName: (name) => byName().get(foldName(name)) ?? [],
     inFolder: (folder) => byFolder().get(folder) ?? [],
     below: (folder) => byAncestor().get(folder) ?? [],
-    partsOf: (folder) => partsByFolder.get(folder) ?? [],
+    partsOf: (folder) => partsByFolder.get(folder)?.toSorted((a, b) => rankOf(a) - rankOf(b)) ?? [],
     at,
     open(path) {
       const file = pathFrom(settings.root, path);

@@ -31,41 +31,53 @@ function needlesOf({ weights, words }: Query) {
   return needles.sort((a, b) => b.promise - a.promise).slice(0, SHORTLIST.needles);
 }
 
-/** The files that are worth parsing for a query, in the order in which they were given. `counterOf` gives a
- * function that says how often a file has each needle. */
+/**
+ * The files that are worth parsing for a query, in the order in which they were given. `counterOf` gives a function that
+ * says how often a file has each needle.
+ */
 export function shortlist<File extends Unparsed>(
   files: readonly File[],
   query: Query,
-  counterOf: (needles: readonly string[]) => (file: File) => readonly number[],
+  counterOf: (needles: readonly string[]) => (file: File) => ArrayLike<number>,
 ): { chosen: readonly File[]; bias?: Query["bias"] } {
   const total = sumOf(files, ({ size }) => size);
   if (total <= SHORTLIST.bytes) return { chosen: files };
-  const needles = needlesOf(query);
+  const needles = needlesOf(query).map((needle) => ({ ...needle, files: 0, inAll: 0, inBest: 0 }));
   const count = counterOf(needles.map(({ needle }) => needle));
-  const rows = files.map((file) => ({
-    file,
-    counts: count(file).map((times) => Math.min(times, SHORTLIST.mostCounted)),
-  }));
-  const having = (n: number) => rows.reduce((sum, { counts }) => sum + Math.sign(counts[n] as number), 0);
-  const worths = needles.map(({ weight }, n) => weight * rarity(having(n), files.length));
-  const scored = rows.map((row) => {
+  const rows = files.map((file) => ({ file, counts: count(file), score: 0 }));
+  type Row = (typeof rows)[number];
+  /** Calls `take` for each needle that a file has. To repeat one without end counts for no more. */
+  const eachFound = ({ counts }: Row, take: (needle: (typeof needles)[number], times: number) => void) =>
+    needles.forEach((needle, n) => void (counts[n] && take(needle, Math.min(counts[n], SHORTLIST.mostCounted))));
+
+  for (const row of rows) {
+    eachFound(row, (needle, times) => {
+      needle.files++;
+      needle.inAll += times;
+    });
+  }
+  for (const needle of needles) needle.weight *= rarity(needle.files, files.length);
+  for (const row of rows) {
     // A long file has any word by chance, but one good passage is all that is asked of it.
     const norm = Math.sqrt(row.file.size / (total / files.length));
-    const gain = row.counts.reduce((sum, times, n) => sum + ((worths[n] as number) * times) / (times + norm || 1), 0);
-    return { row, score: row.file.weight * gain };
-  });
-
-  const best = new Set<(typeof rows)[number]>();
-  let bytes = 0;
-  for (const { row, score } of scored.sort((a, b) => b.score - a.score)) {
-    if (score === 0 || (bytes > SHORTLIST.bytes && best.size >= SHORTLIST.leastFiles)) break;
-    best.add(row);
-    bytes += row.file.size;
+    eachFound(row, ({ weight }, times) => {
+      row.score += (weight * times) / (times + norm);
+    });
+    row.score *= row.file.weight;
   }
-  const timesOf = (some: typeof rows, n: number) => some.reduce((sum, { counts }) => sum + (counts[n] as number), 0);
-  const biasOf = (n: number) => Math.max(1, timesOf([...best], n) / bytes / (timesOf(rows, n) / total) || 1);
+
+  const best = new Set<File>();
+  let bytes = 0;
+  for (const row of rows.sort((a, b) => b.score - a.score)) {
+    if (row.score === 0 || (bytes > SHORTLIST.bytes && best.size >= SHORTLIST.leastFiles)) break;
+    best.add(row.file);
+    bytes += row.file.size;
+    eachFound(row, (needle, times) => {
+      needle.inBest += times;
+    });
+  }
   return {
-    chosen: rows.flatMap((row) => (best.has(row) ? row.file : [])),
-    bias: new Map(needles.map(({ term }, n) => [term, biasOf(n)])),
+    chosen: files.filter((file) => best.has(file)),
+    bias: new Map(needles.map(({ term, inBest, inAll }) => [term, Math.max(1, inBest / bytes / (inAll / total) || 1)])),
   };
 }

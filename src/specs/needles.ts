@@ -4,39 +4,22 @@ import type { SpecFile } from "./spec.js";
  * The first bytes of the characters that NFKC turns into other letters or digits: combining marks, Roman and circled
  * numerals, squared words, compatibility ideographs and ligatures, full-width ASCII, and half-width katakana.
  */
-const UNFOLDED = [
-  ...[
-    "cc",
-    "cd",
-    "e284",
-    "e285",
-    "e291",
-    "e38299",
-    "e3829a",
-    "e388",
-    "e38c",
-    "e38d",
-    "efa4",
-    "efa8",
-    "efac",
-    "efbe",
-  ].map((hex) => Buffer.from(hex, "hex")),
-  ...[
-    [0xff10, 10],
-    [0xff21, 26],
-    [0xff41, 26],
-    [0xff66, 26],
-    [0xff0d, 1],
-  ].flatMap(([first = 0, length = 0]) =>
-    Array.from({ length }, (_, step) => Buffer.from(String.fromCharCode(first + step))),
-  ),
-];
+const UNFOLDED = "cc cd e284 e285 e291 e38299 e3829a e388 e38c e38d efa4 efa8 efac efbe"
+  .split(" ")
+  .map((hex) => Buffer.from(hex, "hex"))
+  .concat(["－－", "０９", "ＡＺ", "ａｚ", "ｦｿ"].flatMap(charactersOf));
+
+function charactersOf(range: string): Buffer<ArrayBuffer>[] {
+  const [first, last] = [range.charCodeAt(0), range.charCodeAt(1)];
+  return Array.from({ length: last - first + 1 }, (_, step) => Buffer.from(String.fromCharCode(first + step)));
+}
 
 /**
  * Aho and Corasick's automaton, which finds all patterns in one pass over the bytes. A state is a row of `moves`, and is
  * known by where that starts. A move is negative if a pattern ends in the state that it leads to.
  */
-function automatonOf(patterns: readonly Buffer[]) {
+function automatonOf(needles: readonly Buffer[]) {
+  const patterns = [...needles, ...UNFOLDED];
   const columns = new Uint8Array(256);
   let width = 1;
   for (const pattern of patterns) for (const byte of pattern) columns[byte] ||= width++;
@@ -52,7 +35,8 @@ function automatonOf(patterns: readonly Buffer[]) {
       if (moves[move] === 0) moves[move] = last += width;
       state = moves[move] as number;
     }
-    ending.set(state, [...(ending.get(state) ?? []), index]);
+    // All that are not folded have one count, after the needles'.
+    ending.set(state, [...(ending.get(state) ?? []), Math.min(index, needles.length)]);
   }
   // Each state, nearest the start first, with the one that the longest other ending of its text leads to.
   const queue = [{ state: 0, shorter: 0 }];
@@ -72,28 +56,28 @@ function automatonOf(patterns: readonly Buffer[]) {
 function countIn(
   bytes: Uint8Array,
   { columns, moves, ending }: ReturnType<typeof automatonOf>,
-  counts: number[],
+  counts: Int32Array,
 ): void {
   for (let at = 0, state = 0; at < bytes.length; at++) {
     state = moves[state + (columns[bytes[at] as number] as number)] as number;
     if (state >= 0) continue;
     state = -state;
-    for (const index of ending.get(state) as number[]) counts[index] = (counts[index] as number) + 1;
+    const found = ending.get(state) as number[];
+    for (let place = 0; place < found.length; place++) (counts[found[place] as number] as number)++;
   }
 }
 
 /** An agent often asks the same again, with another limit or folder. */
-const lastCounted = new WeakMap<Buffer, { key: string; counts: number[] }>();
+const lastCounted = new WeakMap<Buffer, { key: string; counts: Int32Array }>();
 
 /** Gives how often a file's path and text, in NFKC and lower case, have each needle. Nothing is parsed, and little is decoded. */
-export function needleCounter(needles: readonly string[]): (spec: SpecFile) => number[] {
-  const patterns = [...needles.map((needle) => Buffer.from(needle)), ...UNFOLDED];
-  const automaton = automatonOf(patterns);
+export function needleCounter(needles: readonly string[]): (spec: SpecFile) => ArrayLike<number> {
+  const automaton = automatonOf(needles.map((needle) => Buffer.from(needle)));
   const key = needles.join("\n");
   // The automaton folds the case of ASCII alone.
   const needsFolding = key.toUpperCase() !== key.replace(/[a-z]/g, (letter) => letter.toUpperCase());
   const count = (path: Buffer, text: Buffer) => {
-    const counts = patterns.map(() => 0);
+    const counts = new Int32Array(needles.length + 1);
     countIn(path, automaton, counts);
     countIn(text, automaton, counts);
     return counts;
@@ -103,8 +87,7 @@ export function needleCounter(needles: readonly string[]): (spec: SpecFile) => n
     const known = lastCounted.get(bytes);
     if (known?.key === key) return known.counts;
     const plain = needsFolding ? undefined : count(Buffer.from(file), bytes);
-    const isRight = plain && plain.findLastIndex(Boolean) < needles.length;
-    const counts = (isRight ? plain : count(folded(file), folded(bytes.toString()))).slice(0, needles.length);
+    const counts = plain?.[needles.length] === 0 ? plain : count(folded(file), folded(bytes.toString()));
     lastCounted.set(bytes, { key, counts });
     return counts;
   };
