@@ -9,6 +9,8 @@ const LIMITS = {
   indent: { most: 1000, name: "1,000 columns of indent for a list" },
   glob: { most: 4096, name: "4,096 characters for a glob" },
   template: { most: MIB, name: "1 MiB for a template" },
+  query: { most: 100_000, name: "100,000 characters for a query" },
+  diff: { most: 8 * MIB, name: "8 MiB for a diff" },
   turns: { most: 10_000, name: "10,000 turns in a history" },
   history: { most: 8 * MIB, name: "8 MiB for a history" },
   request: { most: 10 * MIB, name: "10 MiB for a request to the preview" },

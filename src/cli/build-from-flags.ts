@@ -63,7 +63,7 @@ export async function contextOptionsOf({
   );
   return {
     query,
-    diff: diff === undefined ? undefined : await readArgument(diff, "json"),
+    diff: diff === undefined ? undefined : await readArgument(diff, "diff"),
     depth: depth ?? radius,
     roles,
     sections,

@@ -187,7 +187,7 @@ export const CONVENTIONS: Conventions = {
       home: /^constitution$/i,
     },
   ],
-  named: [/_Boundary:\s*([^\n]+?)_(?!\w)/g, /\b(Requirement:\s*\p{L}[^\n`"'()\]]*)/gu],
+  named: [/_Boundary:\s*(\S.{0,1000}?)_(?!\w)/g, /\b(Requirement:\s*\p{L}[^\n`"'()\]]*)/gu],
   sectionWord: /\b[Ss]ection|§|セクション/,
 };
 

@@ -50,8 +50,10 @@ const isBoxedItem = (spec: Spec, { kind, start }: Place) =>
 export function tasksIn(spec: Spec, conventions: Conventions, isTaskList: boolean): Place[] {
   const places = mayHaveTasks(spec) ? placesOf(spec).filter((place) => isTask(place, conventions)) : [];
   const byLabel = groupBy(places, ({ label }) => (conventions.taskLabel.test(label) ? [idKey(label)] : []));
-  const defines = (place: Place) =>
-    highest(byLabel.get(idKey(place.label)) ?? [place], (each) => authorityOf(spec, each, conventions)).includes(place);
+  const defining = new Set(
+    [...byLabel.values()].flatMap((alike) => highest(alike, (each) => authorityOf(spec, each, conventions))),
+  );
+  const defines = (place: Place) => defining.has(place) || !byLabel.has(idKey(place.label));
   const found = places.flatMap((place) => {
     const { isCriterion, isStep, isAside, isUnderTasks } = standingOf(spec, place, conventions);
     const isNamed = conventions.taskLabel.test(place.label) || /^\d/.test(place.label);

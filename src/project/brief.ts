@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
-import { toList } from "../base/data.js";
+import { sumOf, toList } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { pathMatcher } from "../base/glob.js";
+import { enforce } from "../base/limits.js";
 import { isMarkdown, withoutEnding } from "../base/names.js";
 import { listOf } from "../base/near-match.js";
 import { cleanText, clipped, oneLine } from "../base/text.js";
@@ -46,6 +47,11 @@ export function readQueries(query: string | readonly string[] | undefined): stri
     queries.every((text) => typeof text === "string"),
     "a text, or a list of texts",
   );
+  enforce(
+    "query",
+    sumOf(queries, ({ length }) => length),
+    "the query",
+  );
   if (queries.some((text) => text.trim() === "")) throw new IoriPromptError("USAGE", "the query is empty");
   return queries.map((text) => cleanText(text).trim());
 }
@@ -53,6 +59,7 @@ export function readQueries(query: string | readonly string[] | undefined): stri
 export function readDiff(text: string | undefined, settings: SpecSettings): Diff | undefined {
   expectOption("diff", text, typeof text === "string", "the text of a diff");
   if (text === undefined) return undefined;
+  enforce("diff", Buffer.byteLength(text), "the diff");
   if (text.trim() === "") {
     const hint = 'If the changes are staged or committed, try "git diff HEAD" or "git show".';
     throw new IoriPromptError("USAGE", lines("the diff is empty", hint));
@@ -90,7 +97,7 @@ function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
 
 function textsOfDiff({ header, files }: Diff, conventions: Conventions): BriefText[] {
   const message = header.replace(
-    /^(?:commit \w+.*|From \w{40}.*|\s*[A-Z][\w-]*(?:Date|-[Bb]y)?: .*@.*|\w*Date: .*|Merge: .*|diff .*)$/gm,
+    /^(?:commit \w+.*|From \w{40}.*|[ \t]*[A-Z][\w-]*: [^@\n]*@.*|\w*Date: .*|Merge: .*|diff .*)$/gm,
     "",
   );
   const written = files.filter((change) => !reasonToOmit(change, conventions));

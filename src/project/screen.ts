@@ -5,7 +5,7 @@ import { IoriPromptError, lines } from "../base/error.js";
 import { cleanText } from "../base/text.js";
 import type { SecretsMode, SpecSettings } from "../graph/settings.js";
 import { expectOption } from "../schema/options.js";
-import { placeInFile } from "../specs/diff.js";
+import { placesInFiles } from "../specs/diff.js";
 import type { Hazard } from "../specs/secrets.js";
 import { invisibleIn, MASK, maskSecrets } from "../specs/secrets.js";
 import type { SpecFile } from "../specs/spec.js";
@@ -38,11 +38,11 @@ export function screenText(name: string, text: string, settings: SpecSettings): 
   // The mark of a removed line would hide a key of several lines.
   const scanned = isDiff ? text.replace(/^[-+](?!-{4}[A-Z])/gm, " ") : text;
   const masked = settings.secrets === "allow" ? { text, secrets: [] } : maskSecrets(text, name, scanned);
-  const rows = lazily(() => text.split("\n"));
+  const places = lazily(() => (isDiff ? placesInFiles(text) : []));
   const placed = (hazard: Hazard): Placed => ({
     file: name,
     ...hazard,
-    ...(isDiff && placeInFile(rows(), hazard.line)),
+    ...places()[hazard.line - 1],
   });
   report(masked.secrets.map(placed), invisibleIn(text).map(placed), settings);
   return masked.text;

@@ -17,27 +17,57 @@ export interface Diff {
 }
 
 const GIT_START = /^diff --(?:git|cc|combined) /;
+const HUNK = /^@@+ -(\d+)(?:,(\d+))? (?:-\S+ )*\+(\d+)(?:,(\d+))?/;
+const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
 
 /** Git puts a path in quotes, with its bytes in octal, if it is not plain ASCII. */
 function unquoted(path: string): string {
   if (!path.startsWith('"')) return path;
   const bytes = Buffer.from(path.slice(1, -1)).toString("latin1");
   const plain = bytes.replace(/\\([0-7]{3}|.)/g, (_, code) =>
-    code.length > 1 ? String.fromCharCode(Number.parseInt(code, 8)) : code,
+    code.length > 1 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
   );
   return Buffer.from(plain, "latin1").toString();
 }
 
+/** Git's first line names a file twice. Spaces are not quoted there, so only its middle parts the two for sure. */
+function namedTwice(line = ""): string | undefined {
+  if (!line.startsWith("diff --git ")) return undefined;
+  const both = line.replace(GIT_START, "");
+  const [old, now] = [unquoted(both.slice(0, both.length >> 1)), unquoted(both.slice((both.length >> 1) + 1))];
+  return old === now ? now : old.slice(1) === now.slice(1) && now[1] === "/" ? now.slice(2) : undefined;
+}
+
 function pathIn(head: readonly string[]): string {
   const after = (mark: RegExp) => head.map((line) => mark.exec(line)?.[1]).find((path) => path && path !== "/dev/null");
-  const marked =
+  const renamed = after(/^(?:rename|copy) to (.+)/);
+  const marked = () =>
     after(/^\+\+\+ ([^\t]+)/) ??
     after(/^--- ([^\t]+)/) ??
     after(/^diff --git .* ("?b\/.*)/) ??
-    after(/^diff --\w+ .*?(\S+)$/);
-  const renamed = after(/^(?:rename|copy) to (.+)/);
-  return renamed ? unquoted(renamed) : unquoted(marked ?? "").replace(/^[abciow]\//, "");
+    after(/^diff --\w+ (.+)/);
+  return renamed ? unquoted(renamed) : (namedTwice(head[0]) ?? unquoted(marked() ?? "").replace(/^[abciow]\//, ""));
 }
+
+/** The rows at which a file starts. */
+function startsIn(rows: readonly string[]): number[] {
+  const fromGit = rows.flatMap((row, at) => (GIT_START.test(row) ? at : []));
+  if (fromGit.length > 0) return fromGit;
+  // The lines that the hunk still has by its own count.
+  let [old, now] = [0, 0];
+  return rows.flatMap((row, at) => {
+    const looksSo = row.startsWith("--- ") && rows[at + 1]?.startsWith("+++ ") && rows[at + 2]?.startsWith("@@");
+    // A hunk may end by changing `-- a` to `++ b`. Else its count is not trusted: that of a pasted one is often wrong.
+    const starts = looksSo && !(old === 1 && now === 1);
+    const hunk = HUNK.exec(row);
+    if (hunk) [old, now] = [Number(hunk[2] ?? 1), Number(hunk[4] ?? 1)];
+    else [old, now] = [old - Number(isOld(row)), now - Number(isNew(row))];
+    return starts ? at : [];
+  });
+}
+
+const isOld = (row: string) => !/^[+\\]/.test(row);
+const isNew = (row: string) => !/^[-\\]/.test(row);
 
 function changeOf(rows: readonly string[]): FileChange {
   const firstHunk = rows.findIndex((row) => row.startsWith("@@"));
@@ -57,28 +87,27 @@ function changeOf(rows: readonly string[]): FileChange {
 /** The files of a unified diff, from git or from `diff -u`. Text that is no diff has none. */
 export function splitDiff(text: string): Diff {
   const rows = text.replace(/\n$/, "").split("\n");
-  const isFromGit = rows.some((row) => GIT_START.test(row));
-  const startsFile = (row: string, at: number) =>
-    isFromGit
-      ? GIT_START.test(row)
-      : row.startsWith("--- ") && rows[at + 1]?.startsWith("+++ ") && rows[at + 2]?.startsWith("@@");
-  const starts = rows.flatMap((row, at) => (startsFile(row, at) ? at : []));
+  const starts = startsIn(rows);
   return {
     header: rows.slice(0, starts[0]).join("\n"),
     files: starts.map((start, index) => changeOf(rows.slice(start, starts[index + 1]))),
   };
 }
 
-/** The file and the line that a line of a diff stands for: the old one's if it is removed, and else the new one's. */
-export function placeInFile(rows: readonly string[], line: number): { file: string; line: number } | undefined {
-  const before = rows.slice(0, line - 1);
-  const hunk = before.findLastIndex((row) => row.startsWith("@@"));
-  const head = before.findLastIndex(
-    (row, at) => at < hunk && row.startsWith("+++ ") && before[at - 1]?.startsWith("--- "),
-  );
-  const [, old, now] = /-(\d+)\S* \+(\d+)/.exec(before[hunk] ?? "") ?? [];
-  if (head < 0 || !old) return undefined;
-  const [first, skipped] = rows[line - 1]?.startsWith("-") ? [old, "+"] : [now, "-"];
-  const passed = before.slice(hunk + 1).filter((row) => !row.startsWith(skipped)).length;
-  return { file: pathIn(before.slice(head - 1, head + 1)), line: Number(first) + passed };
+/** For each row of a diff's hunks, the file and the line that it stands for: the old one's if it is removed. */
+export function placesInFiles(text: string): ({ file: string; line: number } | undefined)[] {
+  const rows = text.split("\n");
+  const starts = new Set(startsIn(rows));
+  let [file, old, now] = ["", Number.NaN, Number.NaN];
+  let head: string[] = [];
+  return rows.map((row, at) => {
+    if (starts.has(at)) [head, file, old, now] = [[], "", Number.NaN, Number.NaN];
+    const hunk = HUNK.exec(row);
+    if (hunk) [file, old, now] = [file || pathIn(head), Number(hunk[1]), Number(hunk[3])];
+    else if (Number.isNaN(old)) head.push(row);
+    if (hunk || file === "") return undefined;
+    const place = { file, line: isNew(row) ? now : old };
+    [old, now] = [old + Number(isOld(row)), now + Number(isNew(row))];
+    return place;
+  });
 }

@@ -1,5 +1,6 @@
 // The one place where tasks are read, whether they are list items, headings, bold lines or table rows.
 
+import { remember } from "../base/data.js";
 import type { Block } from "./document.js";
 import { documentOf, holds, overlaps, textOfLines } from "./document.js";
 import type { Place } from "./places.js";
@@ -45,9 +46,24 @@ export function taskBlocks(spec: Spec, forms: TaskForms): Block[] {
   return mayHaveTasks(spec) ? placesMatching(spec, HINT).filter((place) => isTask(place, forms)) : [];
 }
 
+/** For the first line of each place, the places that it is in. */
+function nestingOf(places: readonly Place[]): Map<number, readonly Place[]> {
+  const around = new Map<number, readonly Place[]>();
+  let open: Place[] = [];
+  for (const place of places) {
+    open = open.filter(({ end }) => place.start < end);
+    remember(around, place.start, () => [...open]);
+    open.push(place);
+  }
+  return around;
+}
+
+const nestings = new WeakMap<readonly Place[], ReturnType<typeof nestingOf>>();
+
 /** The places that a place is nested in, the outermost first. */
-export function placesAround(spec: Spec, place: Place): Place[] {
-  return placesOf(spec).filter((outer) => outer.start < place.start && place.start < outer.end);
+export function placesAround(spec: Spec, place: Place): readonly Place[] {
+  const places = placesOf(spec);
+  return remember(nestings, places, () => nestingOf(places)).get(place.start) ?? [];
 }
 
 /** The subtasks that belong to a task by their numbers alone, as 4.1 does to 4. */

@@ -11,7 +11,7 @@ export async function search({
   open,
 }: Shell<{ diff?: string; in?: string[]; limit?: number; secrets?: SecretsMode }>): Promise<Result> {
   const workspace = await open();
-  const diff = flags.diff === undefined ? undefined : await readArgument(flags.diff, "json");
+  const diff = flags.diff === undefined ? undefined : await readArgument(flags.diff, "diff");
   const query = args.length > 0 ? args.join(" ") : [];
   const result = await searchSpecs(
     query,
