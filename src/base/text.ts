@@ -9,9 +9,9 @@ export const LETTER = String.raw`A-Za-z\d\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff
 const encoder = new TextEncoder();
 const scratch = new Uint8Array(16_384);
 
-/** Most texts fit the scratch space, which spares an allocation for each. */
+/** A short text is quicker to look at than to encode, and most others fit the scratch space. */
 export function utf8Length(text: string): number {
-  if (!/[\u0080-\uffff]/.test(text)) return text.length;
+  if (text.length < 200 && !/[\u0080-\uffff]/.test(text)) return text.length;
   return text.length * 3 <= scratch.length ? encoder.encodeInto(text, scratch).written : encoder.encode(text).length;
 }
 

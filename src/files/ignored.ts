@@ -4,6 +4,7 @@ import { lazily, remember } from "../base/data.js";
 import type { Repository } from "./git.js";
 import { repositoryAt, textIfAny } from "./git.js";
 import { isInside, statOf, upward } from "./paths.js";
+import { noteRead } from "./reads.js";
 
 /** Whether git ignores a file or a folder, by its absolute path. */
 export type IsIgnored = (path: string, isFolder?: boolean) => boolean;
@@ -52,12 +53,19 @@ function entering({ lists, repository }: FolderState, folder: string): RuleList[
   });
 }
 
+function isTop(folder: string): boolean {
+  const path = join(folder, ".git");
+  if (statOf(path)) return true;
+  // One that is there changes with each command of git's, and only the files that are read from it matter.
+  noteRead(path, "spec");
+  return false;
+}
+
 /**
  * Judges as git does, from the repository's top. But no rule ignores the project root itself, for an installed pack's
  * cases lie in `node_modules`. Each ignore file is read once, so make a new one for each run.
  */
 export function ignoreJudge(root: string): IsIgnored {
-  const isTop = (folder: string) => statOf(join(folder, ".git")) !== undefined;
   const top = lazily(() => [...upward(root)].find(isTop) ?? root);
   const states = new Map<string, FolderState>();
 

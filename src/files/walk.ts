@@ -31,6 +31,7 @@ export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
     ) ?? []) {
       const { name } = entry;
       const path = folder + sep + name;
+      if (entry.isSymbolicLink()) noteRead(path, "spec");
       const kind = entry.isSymbolicLink() ? statOf(path) : entry;
       const isFolder = kind?.isDirectory();
       if (
@@ -58,6 +59,7 @@ export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
 
   for (const specRoot of specRoots) {
     const { folder } = specRoot;
+    noteRead(folder, "spec");
     const real = realPathOf(folder);
     if (!real || !statOf(folder)?.isDirectory() || !mayRead(reach, folder)) continue;
     visit(specRoot, new Set(), folder, real, folder === root ? "" : `${pathFrom(root, folder)}/`);

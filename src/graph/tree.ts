@@ -15,6 +15,7 @@ import {
 } from "../base/names.js";
 import type { IsIgnored } from "../files/ignored.js";
 import { ignoreJudge } from "../files/ignored.js";
+import { keptWalk } from "../files/kept-walk.js";
 import { isInside, pathFrom, realPathOf } from "../files/paths.js";
 import { expectReadable } from "../files/reach.js";
 import { walk } from "../files/walk.js";
@@ -77,7 +78,7 @@ function readSpecs(settings: SpecSettings, isIgnored: IsIgnored) {
           ) ?? [],
       )
       .filter(({ isOutput }) => !isOutput);
-  const files = walk(settings, isIgnored);
+  const files = cache ? keptWalk(settings) : walk(settings, isIgnored);
   const markdown = identify(readAll(files.filter(isMarkdown)), cache);
   const partsByFolder = groupBy(markdown, ({ file }) => (isPart(conventions, file) ? [folderOf(file)] : []));
 

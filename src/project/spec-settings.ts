@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { toList } from "../base/data.js";
+import { remember, toList } from "../base/data.js";
 import type { OnWarning } from "../base/error.js";
 import { attempt } from "../base/error.js";
 import { globMatcher } from "../base/glob.js";
@@ -60,6 +60,9 @@ function otherRootsOf({ root, path, isNamed }: FoundConfig, warn: OnWarning): Sp
   });
 }
 
+/** A server keeps its last walk for as long as they are the same. */
+const knownRoots = new WeakMap<FoundConfig, SpecRoot[]>();
+
 /** What the config says of the specs, in either generation of its format. */
 export function specSettings(config: FoundConfig & { cwd: string }, warn: OnWarning, confined?: boolean): SpecSettings {
   const { root, cwd, path, data } = config;
@@ -68,7 +71,7 @@ export function specSettings(config: FoundConfig & { cwd: string }, warn: OnWarn
   return {
     root,
     bases: [...new Set(isInside(root, cwd) ? [cwd, root] : [root, cwd])],
-    specRoots: specRootsOf(config),
+    specRoots: remember(knownRoots, config, () => specRootsOf(config)),
     excludes: matcher(root, root, data.prompt?.context?.exclude),
     otherRoots: () => otherRootsOf(config, warn),
     always: toList(data.prompt?.context?.always),

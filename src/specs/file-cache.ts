@@ -1,4 +1,4 @@
-import { stampOf, statOf } from "../files/paths.js";
+import { settledStampOf, statOf } from "../files/paths.js";
 import { noteRead } from "../files/reads.js";
 import type { SpecFile } from "./spec.js";
 import { readSpecFile } from "./spec.js";
@@ -11,9 +11,6 @@ export interface FileCache {
   sweep(): void;
 }
 
-/** A file that is this young may change again with no change of its times, so its bytes are compared. */
-const SETTLED_MS = 2500;
-
 export function createFileCache(): FileCache {
   let current = new Map<string, { stamp: string | undefined; spec: SpecFile }>();
   let earlier: typeof current = new Map();
@@ -21,9 +18,8 @@ export function createFileCache(): FileCache {
     read(root, file) {
       const known = current.get(file) ?? earlier.get(file);
       noteRead(`${root}/${file}`, "spec");
-      const stat = statOf(`${root}/${file}`);
-      const stamp = stat && Date.now() - stat.ctimeMs > SETTLED_MS ? stampOf(stat) : undefined;
-      const fresh = stamp !== undefined && known?.stamp === stamp ? known.spec : readSpecFile(root, file);
+      const stamp = settledStampOf(statOf(`${root}/${file}`));
+      const fresh = stamp && known?.stamp === stamp ? known.spec : readSpecFile(root, file);
       const spec = known && (known.spec === fresh || known.spec.bytes.equals(fresh.bytes)) ? known.spec : fresh;
       current.set(file, { stamp, spec });
       return spec;

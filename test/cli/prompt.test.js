@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import fc from "fast-check";
@@ -9,7 +9,19 @@ import promptSchema from "iori-prompt/schemas/prompt-bundle.schema.json" with { 
 import { countTokens } from "iori-prompt/tokenizer";
 import { describe, expect, test } from "vitest";
 import { awkwardText, SEEDED } from "../helpers/arbitrary.js";
-import { CONFIG, CONTEXT, cli, cliError, cliJson, cliText, EXAMPLE, folder, item } from "../helpers/index.js";
+import {
+  CONFIG,
+  CONTEXT,
+  cli,
+  cliError,
+  cliJson,
+  cliText,
+  EXAMPLE,
+  folder,
+  item,
+  REPO,
+  succeed,
+} from "../helpers/index.js";
 
 const cwd = EXAMPLE;
 
@@ -34,11 +46,28 @@ test("the binary counts any text as the library does", async () => {
   const vocabulary = ranks.filter((token) => typeof token === "string" && !token.includes("\0"));
   const texts = [
     ...fc.sample(fc.oneof(awkwardText, fc.string({ unit: "grapheme", maxLength: 60 })), SEEDED),
+    ...fc.sample(fc.string({ unit: fc.constantFrom(..."\n\r /a.\u0085\u3000あ"), maxLength: 12 }), SEEDED),
     ...Array.from({ length: 40 }, (_, n) => vocabulary.slice(n * 5000, n * 5000 + 5000).join("")),
   ];
   const sections = texts.map((body) => ({ rule_id: "a", heading: "## A", body }));
   const { specs } = await cliJson("explain", { input: { items: [item("S", sections)] } });
   expect(specs[0].sections.map(({ tokens }) => tokens)).toEqual(texts.map((text) => countTokens(`## A\n${text}`)));
+});
+
+test("the binary gives the same with no bytecode, with broken bytecode, and obeys its code where that differs", async () => {
+  const dist = join(folder(), "dist");
+  cpSync(join(REPO, "dist"), dist, { recursive: true });
+  const run = () => succeed(process.execPath, [join(dist, "cli.cjs"), "prompt"], { cwd: dist, input: CONTEXT });
+  const [main, cache] = [join(dist, "cli-main.cjs"), join(dist, "bytecode", readdirSync(join(dist, "bytecode"))[0])];
+  const [text, source] = [await run(), readFileSync(main, "utf8")];
+  // Of the same length, which is all that V8 itself compares.
+  writeFileSync(main, source.replaceAll("<!-- ", "<!== "));
+  expect(await run()).toContain("<!== IF-1");
+  writeFileSync(main, source);
+  truncateSync(join(cache, "cli-main.cjs"), Buffer.byteLength(source) + 1000);
+  expect(await run()).toBe(text);
+  rmSync(cache, { recursive: true });
+  expect(await run()).toBe(text);
 });
 
 test("both bundles follow their schemas, and a pipe of the two commands gives the same bytes as one", async () => {

@@ -1,3 +1,6 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { CONFIG, folder, write } from "../helpers/index.js";
 import { connect } from "../helpers/mcp.js";
@@ -52,4 +55,24 @@ test.each([
   expect(await texts()).toEqual([expect.stringMatching(/Old.$/), expect.stringContaining(place)]);
   write(cwd, { [file]: FILES[file] });
   expect(await texts()).toEqual([expect.stringMatching(/Old.$/)]);
+});
+
+test("a tree that has long been still is seen to gain, lose and ignore files", async () => {
+  const changes = [
+    [(cwd) => write(cwd, { "d/e/new.md": "x" }), ["d/e/b.md", "d/e/new.md"]],
+    [(cwd) => rmSync(join(cwd, "d/e/b.md")), []],
+    [(cwd) => write(cwd, { "d/.gitignore": "b.md" }), []],
+    [(cwd) => write(cwd, { ".gitignore": "b.md" }), ["d/c.md"]],
+  ];
+  const tree = { ".gitignore": "c.md", "a.md": "x", "d/c.md": "x", "d/e/b.md": "x" };
+  const servers = await Promise.all(changes.map(() => folder(tree)).map(async (cwd) => [cwd, await connect(cwd)]));
+  // Until then, the times of a folder are not trusted, and each call walks.
+  await setTimeout(2600);
+  for (const [place, [change, expected]] of changes.entries()) {
+    const [cwd, { call }] = servers[place];
+    const listed = async () => (await call("list_specs", {})).match(/d\/\S+\.md/g) ?? [];
+    expect([await listed(), await listed()]).toEqual([["d/e/b.md"], ["d/e/b.md"]]);
+    change(cwd);
+    expect(await listed()).toEqual(expected);
+  }
 });

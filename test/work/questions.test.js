@@ -80,8 +80,15 @@ test("in a large tree, the file that answers is found, though few are parsed", a
   const filler = (n) =>
     `# Note ${n}\n\n${`The harbour log of day ${n} says that the weather was fair.\n\n`.repeat(60)}`;
   const files = Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`n${n}.md`, filler(n)]));
-  const { search } = await project({ ...files, "z.md": "The harbour's libraries lend charts." });
-  expect((await search("harbour library")).hits[0].id).toBe("z");
+  const { search } = await project({
+    ...files,
+    "z.md": "The harbour's LIBRARIES lend charts.",
+    "wide.md": "The ＦＥＲＲＹ is in the harbour.",
+    "kana.md": "The harbour: ｶﾞｲﾄﾞを読む。",
+    "greek.md": "The harbour's ΦΑΡΟΙ.",
+  });
+  const first = async (word) => (await search(`harbour ${word}`)).hits[0].id;
+  expect(await Promise.all(["library", "ferry", "ガイド", "φαροι"].map(first))).toEqual(["z", "wide", "kana", "greek"]);
 });
 
 test("explain says why each passage is in or out, and its counts agree with the warning's", async () => {
