@@ -33,7 +33,6 @@ export default defineConfig(async (): Promise<Options[]> => {
         /^(cosmiconfig|js-yaml|picomatch|leven|stemmer|smol-toml|ignore|@noble\/hashes)\b/,
         /^(markdown-it|import-meta-resolve)\b/,
       ],
-      external: ["./precomputed.json"],
       esbuildPlugins: [...STAND_INS, indexedTokenizer, quickerMarkdownIt, licences],
       esbuildOptions: (options) => Object.assign(options, { alias: LOOKUP_ALIAS }),
       onSuccess: () => linkBinary("dist/modules"),

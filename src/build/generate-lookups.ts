@@ -72,6 +72,9 @@ async function recordCalls(plugins: Plugin[]): Promise<Record<string, Record<str
   return results;
 }
 
+const READ_RESULTS = `import { readFileSync } from "node:fs";
+export default JSON.parse(readFileSync(__dirname + "/precomputed.json", "latin1"));`;
+
 /** Writes the results beside the binary, and the modules that look them up. */
 export async function generateLookups(plugins: Plugin[]): Promise<void> {
   // A node of a template's syntax tree inherits its `typename`.
@@ -81,9 +84,11 @@ export async function generateLookups(plugins: Plugin[]): Promise<void> {
   const escaped = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const results = await recordCalls(plugins);
   writeFileSync("dist/precomputed.json", JSON.stringify(results, plain).replace(/[\u0080-\uffff]/g, escaped));
+  writeFileSync(`${FOLDER}/results.js`, READ_RESULTS);
   writeModules(
-    (name, real) => `export const ${name} = (...args) =>
-  require("./precomputed.json").${name}[JSON.stringify(args)] ?? ${AT_ONCE}(import(${real})).${name}(...args);`,
+    (name, real) => `import results from "#precomputed/results.js";
+export const ${name} = (...args) =>
+  results.${name}[JSON.stringify(args)] ?? ${AT_ONCE}(import(${real})).${name}(...args);`,
   );
 }
 
