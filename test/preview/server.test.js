@@ -8,6 +8,8 @@ import { startPreview } from "../helpers/preview.js";
 
 async function send(url, { body, ...options } = {}) {
   const sent = request(url, { method: body ? "POST" : "GET", ...options });
+  // A refused body may still be on its way when the test ends the server.
+  sent.on("error", () => {}).on("socket", (socket) => socket.on("error", () => {}));
   if (body) sent.write(body);
   const [response] = await once(sent.end(), "response");
   return { status: response.statusCode, text: await text(response) };
