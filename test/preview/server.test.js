@@ -6,10 +6,12 @@ import { expect, test } from "vitest";
 import { cliError, folder } from "../helpers/index.js";
 import { startPreview } from "../helpers/preview.js";
 
+const ignore = () => {};
+
 async function send(url, { body, ...options } = {}) {
   const sent = request(url, { method: body ? "POST" : "GET", ...options });
   // A refused body may still be on its way when the test ends the server.
-  sent.on("error", () => {}).on("socket", (socket) => socket.on("error", () => {}));
+  sent.on("error", ignore).on("socket", (socket) => socket.off("error", ignore).on("error", ignore));
   if (body) sent.write(body);
   const [response] = await once(sent.end(), "response");
   return { status: response.statusCode, text: await text(response) };

@@ -75,16 +75,15 @@ test("10,000 loads with validation leave the heap flat", async () => {
   const stored = entry("1.0.0", { needs_context: false, input_schema: schema, output_schema: schema });
   const program = `import { buildPromptBundle, createRegistry, loadPreset, validateReply } from "iori-prompt";
     const store = new Map([["iori:prompts:a:active", "1.0.0"], ["iori:prompts:a:1.0.0", ${JSON.stringify(stored)}]]);
-    for (let load = 1; load <= 11000; load++) {
+    for (let load = 1; load <= 15000; load++) {
       const preset = await loadPreset("a", { store, fallback: createRegistry() });
       if (!validateReply(buildPromptBundle(null, { preset }), '{"code":"ab"}').ok) throw new Error("refused");
-      if (load % 10000 !== 1000) continue;
+      if (load % 10000 !== 5000) continue;
       await new Promise(setImmediate);
       gc(), gc(), console.log(process.memoryUsage().heapUsed);
     }`;
-  // The optimizer works on a thread of its own, and what it holds at a given moment varies by megabytes.
-  const flags = ["--expose-gc", "--no-opt"];
-  const output = await succeed(process.execPath, [...flags, "--input-type=module", "-e", program], { cwd: REPO });
+  const output = await succeed(process.execPath, ["--expose-gc", "--input-type=module", "-e", program], { cwd: REPO });
   const [before, after] = output.trim().split("\n").map(Number);
-  expect(after - before).toBeLessThan(1_000_000);
+  // V8's own tables come and go by about a megabyte. A preset that was kept each time would add dozens.
+  expect(after - before).toBeLessThan(4_000_000);
 });
