@@ -73,7 +73,7 @@ export function remember<Key, Value>(
   return value;
 }
 
-/** A pure function of a text, which remembers its results. A server runs for long, so it forgets them once it has `most`. */
+/** Makes a pure function of a text remember its results. It forgets them at `most`, for a server runs long. */
 export function memoized<Value>(most: number, compute: (text: string) => Value): (text: string) => Value {
   const results = new Map<string, Value>();
   return (text) => {
