@@ -20,8 +20,11 @@ export const firstNumber = (name: string): string | undefined => digitsOf(name)?
 
 export const isMarkdown = (file: string): boolean => /\.(md|markdown|mdx)$/i.test(file);
 
+export const DATA_ENDING = /\.(?:ya?ml|json|sql|graphqls?|gql|proto)/i;
+const DATA_FILE = new RegExp(`${DATA_ENDING.source}$`, "i");
+
 /** A file that may hold a contract: an API, a schema, a table. */
-export const isDataFile = (file: string): boolean => /\.(ya?ml|json|sql|graphqls?|gql|proto)$/i.test(file);
+export const isDataFile = (file: string): boolean => DATA_FILE.test(file);
 
 /** `FR-003` and `fr3` are one ID. */
 export const idKey = (id: string): string => id.toLowerCase().replace(/(?<=\D)-?0*(?=\d)/g, "");

@@ -53,7 +53,7 @@ export const indexedTokenizer: Plugin = {
   name: "indexed-tokenizer",
   async setup(build) {
     const { default: ranks } = await import("gpt-tokenizer/bpeRanks/o200k_base");
-    const tokens = ranks.map((token) => (typeof token === "string" ? Buffer.from(token) : Buffer.from(token)));
+    const tokens = ranks.map((token) => Buffer.from(token));
     writeFileSync("dist/o200k.bin", writeIndex(tokens, kindFinder()));
     build.onResolve({ filter: /^gpt-tokenizer\/encoding\// }, () => ({ path: resolve("src/build/indexed-o200k.ts") }));
   },

@@ -1,5 +1,4 @@
 import { sep } from "node:path";
-import { memoized } from "../base/data.js";
 import { attempt } from "../base/error.js";
 import { enforce } from "../base/limits.js";
 import { isDataFile, isMarkdown } from "../base/names.js";
@@ -18,10 +17,15 @@ export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
   const { root, specRoots, warn } = reach;
   const found = new Map<string, string>();
   const links: (() => void)[] = [];
-  const nameOfRoot = memoized(1, (folder) => `the spec root ${pathFrom(root, folder) || "."}`);
   let count = 0;
 
-  const visit = (specRoot: SpecRoot, seen: Set<string>, folder: string, real: string, prefix: string) => {
+  const visit = (
+    specRoot: SpecRoot & { subject: string },
+    seen: Set<string>,
+    folder: string,
+    real: string,
+    prefix: string,
+  ) => {
     if (seen.has(real)) return;
     seen.add(real);
     noteRead(real, "spec");
@@ -44,7 +48,7 @@ export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
       if (specRoot.excludes(file) || isIgnored(real + sep + name, isFolder)) continue;
       const take = (target: string) => {
         if (isFolder) return visit(specRoot, seen, path, target, `${file}/`);
-        if (isMarkdown(name)) enforce("tree", ++count, nameOfRoot(specRoot.folder));
+        if (isMarkdown(name)) enforce("tree", ++count, specRoot.subject);
         if (specRoot.includes(file) && !found.has(target)) found.set(target, file);
       };
       const follow = () => {
@@ -62,7 +66,8 @@ export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
     noteRead(folder, "spec");
     const real = realPathOf(folder);
     if (!real || !statOf(folder)?.isDirectory() || !mayRead(reach, folder)) continue;
-    visit(specRoot, new Set(), folder, real, folder === root ? "" : `${pathFrom(root, folder)}/`);
+    const path = pathFrom(root, folder);
+    visit({ ...specRoot, subject: `the spec root ${path || "."}` }, new Set(), folder, real, path && `${path}/`);
   }
   for (const follow of links) follow();
   return [...found.values()].sort();

@@ -1,14 +1,16 @@
 import { remember } from "../base/data.js";
 import { pathMatcher } from "../base/glob.js";
-import { isDataFile, nameOf } from "../base/names.js";
+import { DATA_ENDING, isDataFile, nameOf } from "../base/names.js";
 import { documentOf } from "../specs/document.js";
 import type { Spec } from "../specs/spec.js";
 import { resolveTarget } from "./targets.js";
 import type { Tree } from "./tree.js";
 
 /** The last part of a link's target, in any of the ways to write one, where that names a data file. */
-const LINKED_NAME =
-  /(?:\]\(<?|\]: |\[\[(?:file:)?)(?:[!-'*-Z\\^-\xff]{0,600}\/)?([!-'*-.0-Z\\^-\xff]{1,300}\.(?:ya?ml|json|sql|graphqls?|gql|proto))\b/gi;
+const LINKED_NAME = new RegExp(
+  String.raw`(?:\]\(<?|\]: |\[\[(?:file:)?)(?:[!-'*-Z\\^-\xff]{0,600}/)?([!-'*-.0-Z\\^-\xff]{1,300}${DATA_ENDING.source})\b`,
+  "gi",
+);
 
 const linkedNames = new WeakMap<Buffer, string[]>();
 
@@ -31,7 +33,7 @@ export function allSpecs(tree: Tree): readonly Spec[] {
   );
   const linked = linking.flatMap((from) =>
     documentOf(from)
-      .links(/\.(?:ya?ml|json|sql|graphql|gql|proto)/i)
+      .links(DATA_ENDING)
       .map(({ target }) => target.replace(/#.*/s, ""))
       .flatMap((target) => (isDataFile(target) && resolveTarget(tree, from, target)) || []),
   );

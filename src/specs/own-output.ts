@@ -13,7 +13,7 @@ const MARKS = [
   { sign: "# [", pattern: /(?:^|")<!-- (.+?) -->(?:\r?\n|\\n)# \[\1\]/m },
   { sign: "<specs", pattern: /(?:^|")<specs(?:_\d+)?>(?:\r?\n|\\n)<spec(?:_\d+)? id=/m },
   // The ground rules of the built-in presets, which stand even where there is no context.
-  { sign: "xcerpts of", pattern: /^The context that follows holds excerpts of the project's specs/m },
+  { sign: "excerpts of", pattern: /^The context that follows holds excerpts of the project's specs/m },
   { sign: "続くコンテキスト", pattern: /^続くコンテキストは、プロジェクトの仕様書からの抜粋です/m },
 ].map(({ sign, pattern }) => ({ sign: Buffer.from(sign).toString("latin1"), pattern }));
 
