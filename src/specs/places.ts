@@ -151,10 +151,10 @@ export function placesOf(spec: SpecFile): readonly Place[] {
   return remember(known, document, () => findPlaces(document, () => true));
 }
 
-/** At least the places whose text matches. They need not be the very objects that `placesOf` gives. */
+/** At least the places whose text matches, in NFKC. They need not be the very objects that `placesOf` gives. */
 export function placesMatching(spec: SpecFile, pattern: RegExp): readonly Place[] {
   const document = documentOf(spec);
-  return known.get(document) ?? findPlaces(document, (text) => pattern.test(text));
+  return known.get(document) ?? findPlaces(document, (text) => pattern.test(text.normalize("NFKC")));
 }
 
 /** A place's first line as it was written, less its marks and its box. */

@@ -41,9 +41,12 @@ const HINT = /\[\s?[^\s\]]?\s?\\?\]|[☐☑☒✅⬜□■]|\bT-?\d|(?:task|タ�
 /** A look that spares most specs a search for their places. */
 export const mayHaveTasks = ({ bytes }: Spec): boolean => HINT.test(bytes.toString());
 
+/** Whatever `isTask` passes has this, even where emphasis is mixed into its label. */
+const MAY_BE_TASK = /[[☐☑☒✅⬜□■]|t[*_`~\]\\-]*\d|task|タスク/i;
+
 /** The lines of all tasks. Few other places are looked at. */
 export function taskBlocks(spec: Spec, forms: TaskForms): Block[] {
-  return mayHaveTasks(spec) ? placesMatching(spec, HINT).filter((place) => isTask(place, forms)) : [];
+  return mayHaveTasks(spec) ? placesMatching(spec, MAY_BE_TASK).filter((place) => isTask(place, forms)) : [];
 }
 
 /** For the first line of each place, the places that it is in. */

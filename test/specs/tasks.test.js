@@ -1,4 +1,8 @@
 import { expect, test } from "vitest";
+import { CONVENTIONS } from "../../src/graph/conventions.ts";
+import { placesOf } from "../../src/specs/places.ts";
+import { specFileOf } from "../../src/specs/spec.ts";
+import { taskBlocks } from "../../src/specs/tasks.ts";
 import { cli, cliError, cliJson, cliText, folder, project } from "../helpers/index.js";
 
 const NOTE = "\n\n## Notes\n\n- T3 blocks T7\n";
@@ -108,4 +112,13 @@ test("show gives a section, some lines or the outline", async () => {
     "a/spec.md:1-13  A\na/spec.md:3-5  Acceptance criteria\na/spec.md:7-13  Oars\na/spec.md:11-13  Oars > Length\n",
   );
   expect(await cliError("show spec:50-60", { cwd })).toContain("has lines 1 to 13");
+});
+
+test("a task weighs the same whether or not its file's places have been read before", () => {
+  const text = "- [ ] Moor\n- ［ ］ Oil\n- Ｔ３ Rig\n- _T4_ Sail\n- No task\n";
+  const spec = { ...specFileOf("tasks.md", Buffer.from(text)), id: "tasks" };
+  const starts = () => taskBlocks(spec, CONVENTIONS).map(({ start }) => start);
+  expect(starts()).toEqual([0, 1, 2, 3]);
+  placesOf(spec);
+  expect(starts()).toEqual([0, 1, 2, 3]);
 });
