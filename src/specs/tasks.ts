@@ -39,7 +39,7 @@ export const isTask = (place: Place, forms: TaskForms): boolean =>
 const HINT = /\[\s?[^\s\]]?\s?\\?\]|[☐☑☒✅⬜□■]|\bT-?\d|(?:task|タスク) ?#?\d/i;
 
 /** A look that spares most specs a search for their places. */
-export const mayHaveTasks = ({ bytes }: Spec): boolean => HINT.test(bytes.toString());
+export const mayHaveTasks = ({ bytes }: Spec): boolean => HINT.test(bytes.toString().normalize("NFKC"));
 
 /** Whatever `isTask` passes has this, even where emphasis is mixed into its label. */
 const MAY_BE_TASK = /[[☐☑☒✅⬜□■]|t[*_`~\]\\-]*\d|task|タスク/i;

@@ -122,3 +122,11 @@ test("a task weighs the same whether or not its file's places have been read bef
   placesOf(spec);
   expect(starts()).toEqual([0, 1, 2, 3]);
 });
+
+test.each(["- ［ ］ 実装する", "- ［　］ 実装する", "## Ｔ１ 実装する"])(
+  "%s is a task, though all in its file is full-width",
+  async (line) => {
+    const { tasks } = await project({ "tasks.md": `# 計画\n\n${line}\n` });
+    expect((await tasks()).tasks).toMatchObject([{ line: 3, done: false }]);
+  },
+);
