@@ -1,15 +1,13 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 import { compileSchemas } from "./src/build/compile-schemas.js";
-import { generateLookups, LOOKUP_ALIAS } from "./src/build/generate-lookups.js";
-import { indexedTokenizer, licences, quickerMarkdownIt, STAND_INS } from "./src/build/inlining.js";
+import { indexedTokenizer, licences, STAND_INS } from "./src/build/inlining.js";
 import { linkBinary } from "./src/build/link-binary.js";
 
 export default defineConfig(async (): Promise<Options[]> => {
   rmSync("dist", { recursive: true, force: true });
   mkdirSync("dist");
   await compileSchemas();
-  await generateLookups(STAND_INS);
   const common: Options = {
     format: "esm",
     target: "node20",
@@ -33,8 +31,7 @@ export default defineConfig(async (): Promise<Options[]> => {
         /^(cosmiconfig|js-yaml|picomatch|leven|stemmer|smol-toml|ignore|@noble\/hashes)\b/,
         /^(markdown-it|import-meta-resolve)\b/,
       ],
-      esbuildPlugins: [...STAND_INS, indexedTokenizer, quickerMarkdownIt, licences],
-      esbuildOptions: (options) => Object.assign(options, { alias: LOOKUP_ALIAS }),
+      esbuildPlugins: [...STAND_INS, indexedTokenizer, licences],
       onSuccess: () => linkBinary("dist/modules"),
     },
     {

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 /** The tests of the main entry run as on an edge runtime, where no text can become code. */
@@ -11,7 +10,6 @@ const MAIN_ENTRY = [
 ];
 
 const shared = {
-  resolve: { alias: { "#precomputed": resolve(import.meta.dirname, "src") } },
   // The tests run the built package as Node loads it, and many start the binary.
   test: {
     server: { deps: { external: [/\/dist\//], inline: [/\.json$/] } },

@@ -6,11 +6,11 @@ import { REPO } from "./helpers/index.js";
 
 /** A folder may import those in earlier rows, and those before it in its own. */
 const LAYERS = [
-  ["base", "schema", "contracts", "tokenizer.ts", "files"],
-  ["specs", "select", "graph"],
+  ["base", "schema", "contracts", "tokens", "tokenizer.ts", "files"],
+  ["select", "specs", "graph", "privacy", "ranking"],
   ["templates", "presets"],
   ["bundle", "replies", "providers"],
-  ["store", "project", "checks"],
+  ["store", "config", "packs", "context", "browse", "project", "checks"],
   ["index.ts", "mcp", "preview", "cli", "build"],
 ].flat();
 
@@ -20,7 +20,7 @@ const importsOf = (file, text = textOf(file)) =>
   ts
     .preProcessFile(text)
     .importedFiles.map(({ fileName }) =>
-      fileName.startsWith(".") ? posix.join(posix.dirname(file), fileName) : fileName.replace("#precomputed/", ""),
+      fileName.startsWith(".") ? posix.join(posix.dirname(file), fileName) : fileName,
     )
     .map((target) => target.replace(/\.js$/, ".ts"));
 const layerOf = (file) => LAYERS.indexOf(file.split("/")[0]);
@@ -59,6 +59,18 @@ test("selection is pure, and knows neither files nor presets", () => {
   expect(loaded.filter((name) => /^(node:|files\/|specs\/|generated\/)/.test(name))).toEqual([]);
 });
 
+test("the manual lists each folder, in the order of their imports", () => {
+  const rows = readFileSync(join(REPO, "docs/architecture.md"), "utf8").match(/^\| `.*?\|/gm);
+  const listed = rows.flatMap((row) => row.match(/(?<=`)[a-z.]+(?=\/?`)/g));
+  expect(listed).toEqual(LAYERS.toReversed());
+  expect(LAYERS.filter((name) => !sources.some((file) => file.split("/")[0] === name))).toEqual([]);
+});
+
+test("nothing that ships comes from the build's folder", () => {
+  const shipped = sources.filter((file) => !file.startsWith("build/"));
+  expect(shipped.flatMap(loadedBy).filter((name) => name.startsWith("build/"))).toEqual([]);
+});
+
 test("what a via means is decided in its table, and not where it is compared", () => {
   const comparing = sources.filter((file) => /\bvia [!=]== "/.test(textOf(file)));
   // That one gives a bundle's defaults.
@@ -67,7 +79,7 @@ test("what a via means is decided in its table, and not where it is compared", (
 
 test.each([
   ["nunjucks", "templates"],
-  ["cosmiconfig", "project"],
+  ["cosmiconfig", "config"],
   ["markdown-it", "specs"],
 ])("only one folder knows %s", (name, home) => {
   const users = sources.filter((file) => importsOf(file).some((target) => target.split("/")[0] === name));

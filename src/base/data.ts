@@ -1,4 +1,5 @@
-import { sha256Of } from "#precomputed/base/sha256.js";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import { IoriPromptError } from "./error.js";
 import { enforce } from "./limits.js";
 
@@ -119,7 +120,7 @@ export function canonical(_key: string, value: unknown): unknown {
 }
 
 export function hashOf(data: unknown): string {
-  return `sha256:${sha256Of(JSON.stringify(data, canonical))}`;
+  return `sha256:${bytesToHex(sha256(new TextEncoder().encode(JSON.stringify(data, canonical))))}`;
 }
 
 /** Gives what `make` does, and calls it only the first time. */

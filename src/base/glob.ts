@@ -1,19 +1,22 @@
-import { globPattern } from "#precomputed/base/glob-pattern.js";
-import { memoized, remember, toList } from "./data.js";
+import picomatch from "picomatch/posix.js";
+import { lazily, memoized, remember, toList } from "./data.js";
 import { enforce } from "./limits.js";
 import { folderOf, nameOf } from "./names.js";
 
 const NEGATED = /^!(?!\()(?=.)/;
-const PLAIN_NAME = /^[\w\u0080-\uffff-]+$/;
+const PLAIN_START = /^[\w\u0080-\uffff-]*/;
 
 export const checkGlob = (glob: string): void => enforce("glob", glob.length, `the glob ${glob.slice(0, 40)}…`);
 
-/** Each matches itself, even `[id].md`. A plain name matches no more, and is spared a pattern, which is slow to make. */
+/** Each matches itself, even `[id].md`. A pattern is slow to make, so that waits for a text which starts as one does. */
 function anyOf(globs: readonly string[]): (text: string) => boolean {
   for (const glob of globs) checkGlob(glob);
-  const patterns = globs.filter((glob) => !PLAIN_NAME.test(glob)).map((glob) => globPattern(glob));
-  const [names, pattern] = [new Set(globs), new RegExp(patterns.join("|"))];
-  return (text) => names.has(text) || (patterns.length > 0 && pattern.test(text));
+  const names = new Set(globs);
+  const startOf = (glob: string) => (glob.includes("|") ? "" : (PLAIN_START.exec(glob)?.[0] ?? ""));
+  const wild = globs.filter((glob) => startOf(glob) !== glob);
+  const starts = wild.map(startOf).sort();
+  const pattern = lazily(() => new RegExp(wild.map((glob) => picomatch.makeRe(glob, { dot: true }).source).join("|")));
+  return (text) => names.has(text) || (starts.some((start) => text.startsWith(start)) && pattern().test(text));
 }
 
 /** True for text that any of the globs matches. A glob that starts with `!` takes matches away. */

@@ -1,9 +1,9 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
 import { raise } from "../base/error.js";
-import { KIND, writeIndex } from "./token-index.js";
+import { KIND, writeIndex } from "../tokens/token-index.js";
 
 /** Stands in for modules that an inlined package requires for a feature that we never use. */
 function unused(name: string, filter: RegExp): Plugin {
@@ -55,30 +55,7 @@ export const indexedTokenizer: Plugin = {
     const { default: ranks } = await import("gpt-tokenizer/bpeRanks/o200k_base");
     const tokens = ranks.map((token) => Buffer.from(token));
     writeFileSync("dist/o200k.bin", writeIndex(tokens, kindFinder()));
-    build.onResolve({ filter: /^gpt-tokenizer\/encoding\// }, () => ({ path: resolve("src/build/indexed-o200k.ts") }));
-  },
-};
-
-/** Each with what takes its place in markdown-it's published code. */
-const SLOW_IN_MARKDOWN_IT: readonly (readonly [RegExp, string])[] = [
-  // A call stands for each class field, and those of its tokens take a quarter of a parse.
-  [/_defineProperty\(\s*this,\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/\s*)?"(\w+)",/g, ";(this.$1 ="],
-  // The table of entities is unpacked as it loads, and few links have one.
-  [/import \{ (decodeHTMLStrict) \} from "entities";/, 'const $1 = (text) => require("entities/decode").$1(text);'],
-  // It finds bare URLs, which we do not ask for.
-  [/import \{ LinkifyIt \} from "linkify-it";/, "class LinkifyIt {}"],
-];
-
-export const quickerMarkdownIt: Plugin = {
-  name: "quicker-markdown-it",
-  setup(build) {
-    build.onLoad({ filter: /markdown-it\.mjs$/ }, ({ path }) => ({
-      contents: SLOW_IN_MARKDOWN_IT.reduce(
-        (source, [slow, quick]) =>
-          source.search(slow) < 0 ? raise(new Error(`markdown-it no longer has ${slow}`)) : source.replace(slow, quick),
-        readFileSync(path, "utf8"),
-      ),
-    }));
+    build.onResolve({ filter: /^gpt-tokenizer\/encoding\// }, () => ({ path: resolve("src/tokens/indexed-o200k.ts") }));
   },
 };
 

@@ -2,10 +2,6 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { transform } from "esbuild";
 import { type Plugin, rollup } from "rollup";
-import { writeBytecode } from "./bytecode.js";
-import { AT_ONCE } from "./generate-lookups.js";
-
-const MARKED = new RegExp(`${AT_ONCE}\\(Promise\\.resolve\\(\\)\\.then\\(\\(\\) => (require\\([^()]+\\))\\)\\)`, "g");
 
 const BOOT = { loader: "ts", format: "cjs", minify: true } as const;
 
@@ -13,14 +9,8 @@ const asCommonJs: Plugin = {
   name: "as-common-js",
   // All but a project's plugins is required: an `import()` would start the slower loader of ES modules.
   renderDynamicImport: ({ targetModuleId }) =>
-    targetModuleId
-      ? { left: "Promise.resolve().then(() => require(", right: "))" }
-      : { left: "importFromBoot(", right: ")" },
-  async renderChunk(code) {
-    const linked = code.replace(MARKED, "$1");
-    if (linked.includes(AT_ONCE)) throw new Error(`generated code has a ${AT_ONCE} that does not match ${MARKED}`);
-    return (await transform(linked, { minify: true, format: "cjs" })).code;
-  },
+    targetModuleId ? { left: "Promise.resolve().then(() => require(", right: "))" } : { left: "import(", right: ")" },
+  renderChunk: async (code) => (await transform(code, { minify: true, format: "cjs" })).code,
 };
 
 /**
@@ -40,8 +30,7 @@ export async function linkBinary(modules: string): Promise<void> {
     plugins: [asCommonJs],
   });
   rmSync(modules, { recursive: true });
-  writeFileSync("dist/cli.cjs", (await transform(readFileSync("src/build/boot.ts", "utf8"), BOOT)).code, {
+  writeFileSync("dist/cli.cjs", (await transform(readFileSync("src/cli/boot.ts", "utf8"), BOOT)).code, {
     mode: 0o755,
   });
-  writeBytecode();
 }

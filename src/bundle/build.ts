@@ -1,11 +1,11 @@
 import type { DataMap } from "../base/data.js";
-import { copyData, present, sumOf, toList } from "../base/data.js";
+import { copyData, lazily, present, sumOf, toList } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
 import { VERSION } from "../base/version.js";
 import type { Entry, Item, ReadContext, Section, Work } from "../contracts/context.js";
 import type { DroppedSection, PromptBundle, PromptMetadata } from "../generated/prompt-bundle.js";
 import { chooseLanguage } from "../presets/language.js";
-import { pluginLayer, respellKeys } from "../presets/layer.js";
+import { BUILT_IN, pluginLayer, respellKeys } from "../presets/layer.js";
 import { mergeParams } from "../presets/merge.js";
 import { inputContract, type ResolvedPreset } from "../presets/resolve.js";
 import type { CheckSchema } from "../schema/user-schema.js";
@@ -23,6 +23,9 @@ import { paragraphs } from "./to-text.js";
 
 /** A prompt, with the decisions behind it. */
 export interface Build {
+  /** The prompt as text needs no more than these. */
+  readonly texts: Pick<PromptBundle, "system" | "turns" | "context_markdown" | "user">;
+  /** Made at its first use. */
   readonly bundle: PromptBundle;
   readonly items: readonly Item[];
   /** What the ordering chose, in the order of printing. */
@@ -75,7 +78,9 @@ export function buildPrompt(
   const { seedIds, items, work } = given ?? NO_CONTEXT;
   const { maxTokens, offsetUnit = "utf16" } = options;
   const language = chooseLanguage(preset, options.language, options.defaultLanguage);
-  const inputs = resolveInputs(inputContract(preset), options.inputs ?? {}, checkSchema);
+  // A built-in reads the same variables in each language, so its other languages need not be parsed.
+  const languages = preset.layers.every(({ origin }) => origin === BUILT_IN) ? [language] : undefined;
+  const inputs = resolveInputs(inputContract(preset, languages), options.inputs ?? {}, checkSchema);
   const context = { preset: preset.name, language, seedIds, inputs, items, work };
 
   const { system, examples, now, ...instructions } = renderInstructions(preset, context, options.environment ?? {});
@@ -91,36 +96,41 @@ export function buildPrompt(
   const { text, items: context_items } = renderContext({ ...layout, kept: fit?.kept }, LENGTH_IN[offsetUnit]);
 
   const hasTurns = turns.length > 0;
-  const tokens = count && {
-    system: count(system),
-    ...(hasTurns && { turns: tokensOfTurns(turns, count) }),
-    user: count(user),
-    context: count(text),
+  const texts = { system, ...(hasTurns && { turns }), user, context_markdown: text };
+  const params = paramsOf(preset, options.params);
+  const bundle = lazily((): PromptBundle => {
+    const tokens = count && {
+      system: count(system),
+      ...(hasTurns && { turns: tokensOfTurns(turns, count) }),
+      user: count(user),
+      context: count(text),
+    };
+    const metadata: PromptMetadata = {
+      generator: `iori-prompt ${VERSION}`,
+      preset_version: preset.version,
+      preset_hash: preset.hash,
+      offset_unit: offsetUnit,
+      seed_ids: [...seedIds],
+      dropped: droppedOf({ items, entries, fit }),
+      ...present({
+        tokens: tokens && { ...tokens, total: sumOf(Object.values(tokens), Number) },
+        params,
+        output_schema: copyData(preset.outputSchema, "the output schema"),
+        now,
+        source: preset.source,
+      }),
+    };
+    return { preset: preset.name, language, ...texts, context_items, metadata };
+  });
+  return {
+    texts,
+    get bundle() {
+      return bundle();
+    },
+    items,
+    entries,
+    fit,
+    work,
+    maxTokens,
   };
-  const metadata: PromptMetadata = {
-    generator: `iori-prompt ${VERSION}`,
-    preset_version: preset.version,
-    preset_hash: preset.hash,
-    offset_unit: offsetUnit,
-    seed_ids: [...seedIds],
-    dropped: droppedOf({ items, entries, fit }),
-    ...present({
-      tokens: tokens && { ...tokens, total: sumOf(Object.values(tokens), Number) },
-      params: paramsOf(preset, options.params),
-      output_schema: copyData(preset.outputSchema, "the output schema"),
-      now,
-      source: preset.source,
-    }),
-  };
-  const bundle = {
-    preset: preset.name,
-    language,
-    system,
-    ...(hasTurns && { turns }),
-    user,
-    context_markdown: text,
-    context_items,
-    metadata,
-  };
-  return { bundle, items, entries, fit, work, maxTokens };
 }

@@ -1,7 +1,7 @@
 import { own } from "../base/data.js";
 import { attempt, type IoriPromptError, lines } from "../base/error.js";
 import { didYouMean, listOf } from "../base/near-match.js";
-import { BUILT_IN } from "../presets/registry.js";
+import { BUILT_IN } from "../presets/layer.js";
 import { inputContract, type ResolvedPreset, trialLanguages } from "../presets/resolve.js";
 import { programsOf } from "../presets/template-stack.js";
 import { TARGETS } from "../providers/to-request.js";

@@ -2,9 +2,9 @@ import { toList } from "../base/data.js";
 import { lines } from "../base/error.js";
 import { globMatcher } from "../base/glob.js";
 import { suggest } from "../base/near-match.js";
+import { UNNAMED_WORK } from "../config/choose-preset.js";
 import type { Config, SelectRule } from "../generated/config.js";
 import { rolesOf } from "../graph/roles.js";
-import { UNNAMED_WORK } from "../project/choose-preset.js";
 import { WORK } from "../select/work.js";
 import type { Finding } from "./finding.js";
 

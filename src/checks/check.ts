@@ -1,6 +1,6 @@
 import type { ErrorCode } from "../base/error.js";
+import type { OnLoadFault } from "../packs/load-registry.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
-import type { OnLoadFault } from "../project/presets.js";
 import type { Workspace } from "../project/workspace.js";
 import { checkPreset, doubtsAbout } from "./check-preset.js";
 import { checkSelect } from "./check-select.js";

@@ -2,12 +2,12 @@ import { type DataMap, isMap } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { parseJson } from "../base/text.js";
 import type { Build } from "../bundle/build.js";
+import { selectPreset } from "../config/choose-preset.js";
+import type { ContextOptions } from "../context/build-context.js";
 import type { ReadContext } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
 import type { OffsetUnit, Turn } from "../generated/prompt-bundle.js";
 import type { SecretsMode } from "../graph/settings.js";
-import { selectPreset } from "../project/choose-preset.js";
-import type { ContextOptions } from "../project/context.js";
 import type { PromptOptions, Workspace } from "../project/workspace.js";
 import { inputsFromText } from "../schema/inputs.js";
 import { environmentOf, HelpWanted, readArgument, type Shell, splitPair } from "./shell.js";
@@ -108,8 +108,8 @@ async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspa
     throw new IoriPromptError("USAGE", "--attach - needs a seed or --context FILE");
   const context = source ? await readBundle(source) : null;
   if (!flags.attach) return context;
-  const { withSecretsMode } = await import("../project/screen.js");
-  const { readAttachments } = await import("../project/attachments.js");
+  const { withSecretsMode } = await import("../privacy/masking.js");
+  const { readAttachments } = await import("../context/attachments.js");
   const attached = readContext({
     items: await readAttachments(
       (await contextOptionsOf(flags)).attach,

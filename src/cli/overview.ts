@@ -1,10 +1,10 @@
 import { highest, sumOf } from "../base/data.js";
 import { lines } from "../base/error.js";
 import { plural, printable } from "../base/text.js";
+import { listTasks } from "../browse/browse.js";
+import { progressLine } from "../browse/task-view.js";
 import { fileWeight } from "../graph/text-kinds.js";
 import { readTree } from "../graph/tree.js";
-import { listTasks } from "../project/browse.js";
-import { progressLine } from "../project/task-view.js";
 import { createFileCache } from "../specs/file-cache.js";
 import type { Shell } from "./shell.js";
 

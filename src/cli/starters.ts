@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { VERSION } from "../base/version.js";
 import { pathFrom, statOf, upward } from "../files/paths.js";
-import { DATA_KEY } from "../project/load-plugin.js";
+import { DATA_KEY } from "../packs/load-plugin.js";
 
 /** What `init` writes: text by path. */
 export type Files = Record<string, string>;

@@ -7,7 +7,7 @@ import { listOf } from "../base/near-match.js";
 import { ignoreJudge } from "./ignored.js";
 import { isInside, pathFrom, statOf, typedPath } from "./paths.js";
 import type { Reach } from "./reach.js";
-import { barOf } from "./reach.js";
+import { reasonToWithhold } from "./reach.js";
 
 /** What a path or a glob names. */
 export interface Expansion {
@@ -55,12 +55,13 @@ export async function expandAsked(pattern: string, bases: readonly string[]): Pr
  * Less the files that git ignores, or that a symbolic link brings from outside, with a warning. A path that plainly
  * leads out of the project was meant.
  */
-export function withoutBarred(paths: readonly string[], pattern: string, reach: Reach): string[] {
+export function withoutWithheld(paths: readonly string[], pattern: string, reach: Reach): string[] {
   const isIgnored = ignoreJudge(reach.root);
   const reasonOf = (path: string) => {
-    const bar = barOf(reach, path, isIgnored);
-    if (bar === "outside" && !reach.confined && !isInside(reach.root, path)) return isIgnored(path) ? "ignored" : "";
-    return bar === "outside" ? "outside the project" : (bar ?? "");
+    const withheld = reasonToWithhold(reach, path, isIgnored);
+    if (withheld === "outside" && !reach.confined && !isInside(reach.root, path))
+      return isIgnored(path) ? "ignored" : "";
+    return withheld === "outside" ? "outside the project" : (withheld ?? "");
   };
   const byReason = groupBy(paths, (path) => [reasonOf(path)]);
   for (const [reason, some] of byReason) if (reason) warnOfSkipped(some, pattern, reason, reach);

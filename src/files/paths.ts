@@ -59,14 +59,3 @@ export function realPathOf(path: string): string | undefined {
     return undefined;
   }
 }
-
-/** Changes whenever a file is saved, or an entry of a folder comes or goes. */
-export const stampOf = (stat: Stats | undefined): string =>
-  stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : "";
-
-/** A file that is this young may change again with no change of its times. */
-const SETTLED_MS = 2500;
-
-/** The stamp, if the next change is sure to give another. */
-export const settledStampOf = (stat: Stats | undefined): string | undefined =>
-  stat && Date.now() - stat.ctimeMs <= SETTLED_MS ? undefined : stampOf(stat);

@@ -24,7 +24,7 @@ export interface Reach {
 }
 
 /** Why a file that nobody named by itself may not go into a prompt. A symbolic link is judged by where it lands. */
-export function barOf(
+export function reasonToWithhold(
   { root, specRoots, confined }: Reach,
   path: string,
   isIgnored: IsIgnored,
@@ -38,7 +38,7 @@ export function barOf(
 
 /** A user may name any file. A client may name only what the project would give it anyway. */
 export function mayRead(reach: Reach, path: string): boolean {
-  return !reach.confined || barOf(reach, path, ignoreJudge(reach.root)) === undefined;
+  return !reach.confined || reasonToWithhold(reach, path, ignoreJudge(reach.root)) === undefined;
 }
 
 export function expectReadable(reach: Reach, path: string, name: string): void {

@@ -5,7 +5,7 @@ import { isDataFile, isMarkdown } from "../base/names.js";
 import type { IsIgnored } from "./ignored.js";
 import { entriesOf, pathFrom, realPathOf, statOf } from "./paths.js";
 import type { Reach, SpecRoot } from "./reach.js";
-import { barOf, mayRead } from "./reach.js";
+import { mayRead, reasonToWithhold } from "./reach.js";
 import { noteRead } from "./reads.js";
 
 /**
@@ -52,9 +52,9 @@ export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
         if (specRoot.includes(file) && !found.has(target)) found.set(target, file);
       };
       const follow = () => {
-        const [target, bar] = [realPathOf(path), barOf(reach, path, isIgnored)];
-        if (bar === "outside") warn(`${file} is a link that leaves the project, and is not followed`);
-        if (target && !bar && !specRoot.excludes(pathFrom(root, target))) take(target);
+        const [target, withheld] = [realPathOf(path), reasonToWithhold(reach, path, isIgnored)];
+        if (withheld === "outside") warn(`${file} is a link that leaves the project, and is not followed`);
+        if (target && !withheld && !specRoot.excludes(pathFrom(root, target))) take(target);
       };
       if (entry.isSymbolicLink()) links.push(follow);
       else take(real + sep + name);

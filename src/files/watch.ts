@@ -1,25 +1,66 @@
+// The one way to tell whether a file has changed. To look works on every file system, and survives an editor's way of saving.
+import { readdirSync, readFileSync, type Stats } from "node:fs";
 import { remember } from "../base/data.js";
-import { stampOf, statOf } from "./paths.js";
+import { statOf } from "./paths.js";
 
-/** Some files and folders, each as it was when it was added. To look works on every file system, and survives an editor's way of saving. */
-export interface Watch {
+/** Something as it was at one moment. */
+export interface Snapshot {
+  hasChanged(): boolean;
+}
+
+/** A file that is this young may change again with no change of its times. */
+const SETTLED_MS = 2500;
+/** No larger file is read. */
+const MOST_BYTES = 8 * 1024 * 1024;
+
+const stampOf = (stat: Stats | undefined) => (stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : "");
+const isYoung = (stat: Stats | undefined) => stat !== undefined && Date.now() - stat.ctimeMs <= SETTLED_MS;
+
+function contentOf(path: string, stat: Stats | undefined): string {
+  try {
+    if (stat?.isDirectory()) return readdirSync(path).join("/");
+    return stat?.isFile() && stat.size <= MOST_BYTES ? readFileSync(path, "latin1") : "";
+  } catch {
+    return "";
+  }
+}
+
+/** Of a file or a folder, by its size and times. While it is too young for those to be trusted, by its content too. */
+export function snapshotOf(path: string): Snapshot {
+  const first = statOf(path);
+  const stamp = stampOf(first);
+  let content = isYoung(first) ? contentOf(path, first) : undefined;
+  return {
+    hasChanged() {
+      const stat = statOf(path);
+      if (stampOf(stat) !== stamp) return true;
+      if (content === undefined) return false;
+      const hasSettled = !isYoung(stat);
+      if (contentOf(path, stat) !== content) return true;
+      if (hasSettled) content = undefined;
+      return false;
+    },
+  };
+}
+
+/** Some files and folders, each as it was when it was added. */
+export interface Watch extends Snapshot {
   add(path: string): void;
   paths(): string[];
-  hasChanged(): boolean;
   /** Forgets them all, and gives their paths. */
   clear(): string[];
 }
 
 export function createWatch(): Watch {
-  const stamps = new Map<string, string>();
-  const paths = () => [...stamps.keys()];
+  const snapshots = new Map<string, Snapshot>();
+  const paths = () => [...snapshots.keys()];
   return {
-    add: (path) => void remember(stamps, path, () => stampOf(statOf(path))),
+    add: (path) => void remember(snapshots, path, () => snapshotOf(path)),
     paths,
-    hasChanged: () => [...stamps].some(([path, stamp]) => stampOf(statOf(path)) !== stamp),
+    hasChanged: () => [...snapshots.values()].some((snapshot) => snapshot.hasChanged()),
     clear() {
       const all = paths();
-      stamps.clear();
+      snapshots.clear();
       return all;
     },
   };

@@ -1,15 +1,12 @@
 import { byText } from "../base/data.js";
 import { firstNumber, folderOf, nameOf, stemOf } from "../base/names.js";
 import { escapePattern } from "../base/text.js";
+import { BOUNDS } from "../select/weights.js";
 import { scalarOf } from "../specs/front-matter.js";
 import type { Spec } from "../specs/spec.js";
 import { linksOf } from "./links.js";
 import { canBeMentioned } from "./mentions.js";
 import { isRoot, type Tree } from "./tree.js";
-
-const MOST = 10;
-/** Hundreds of files may refer to a hub. Once so many have been found for each seed, the rest are not parsed. */
-const MOST_PARSED = 15;
 
 /** As a link may spell it. */
 const spellings = (name: string) => [
@@ -82,14 +79,14 @@ export function backlinksOf(tree: Tree, seeds: readonly Spec[], wanted: (spec: S
     (spec) => wanted(spec) && !tree.settings.conventions.tablesOfContents.test(stemOf(spec.file)),
   );
   for (const { spec, inText } of seeds.length > 0 ? candidates(tree, seeds, specs) : []) {
-    if ([...counts.values()].every(({ size }) => size >= MOST_PARSED)) break;
+    if ([...counts.values()].every(({ size }) => size >= BOUNDS.backlinks.parsed)) break;
     for (const { to } of linksOf(tree, spec, { only: inText }))
       counts.get(to)?.set(spec, (counts.get(to)?.get(spec) ?? 0) + 1);
   }
   return [...counts].flatMap(([seed, sources]) =>
     [...sources]
       .sort(([a, x], [b, y]) => y - x || byText(a.file, b.file))
-      .slice(0, MOST)
+      .slice(0, BOUNDS.backlinks.most)
       .map(([spec]) => ({ spec, seed })),
   );
 }

@@ -1,5 +1,6 @@
 import { highest } from "../base/data.js";
 import { idKey, nameOf } from "../base/names.js";
+import { BOUNDS, WEIGHTS } from "../select/weights.js";
 import { definitionIn } from "../specs/definitions.js";
 import type { Block } from "../specs/document.js";
 import { overlaps } from "../specs/document.js";
@@ -23,7 +24,7 @@ export interface Citation {
 }
 
 /** Where a reference is looked up. */
-export interface Outlook {
+export interface LookupScope {
   /** The spec that holds it, if any does. */
   readonly from: Spec | undefined;
   /** Those that belong with it, the nearest first. The first that defines a thing is meant. */
@@ -42,8 +43,6 @@ export interface Resolution {
   readonly dangling: string[];
 }
 
-const MOST_MEANINGS = 3;
-
 /** Where a question or a diff names a file, it does so from the project root. */
 const NOWHERE: Spec = { id: "", file: "", meta: {}, bytes: Buffer.alloc(0) };
 
@@ -53,7 +52,11 @@ function specNamed(tree: Tree, from: Spec | undefined, target: string): Spec | u
   return resolveTarget(tree, from ?? NOWHERE, target) ?? inFeature();
 }
 
-function definitionsOf(reference: Reference, { from, near, far, own }: Outlook, settings: SpecSettings): Citation[] {
+function definitionsOf(
+  reference: Reference,
+  { from, near, far, own }: LookupScope,
+  settings: SpecSettings,
+): Citation[] {
   const [{ conventions }, roleOf] = [settings, roleFinder(settings)];
   const find = (spec: Spec): Citation[] => {
     const block = definitionIn(spec, reference, conventions);
@@ -64,28 +67,28 @@ function definitionsOf(reference: Reference, { from, near, far, own }: Outlook, 
   if (reference.form?.isLocal || reference.target === "") return from ? find(from) : [];
   // A requirement may head a row of the design's table too, or a group of tasks. The best-made definition wins.
   const authority = ({ spec, block }: Citation) =>
-    authorityOf(spec, block as Place, conventions) + (roleOf(spec) === "req" ? 10 : 0);
+    authorityOf(spec, block as Place, conventions) + (roleOf(spec) === "req" ? WEIGHTS.requirementAuthority : 0);
   const nearest = highest(near.flatMap(find), authority).slice(0, 1);
   if (nearest.length > 0) return nearest;
   const others = highest(far.flatMap(find), authority);
-  return others.length <= MOST_MEANINGS ? others : [];
+  return others.length <= BOUNDS.meanings ? others : [];
 }
 
 /** Follows references to the passages that they name. */
-export function resolveReferences(tree: Tree, references: readonly Reference[], outlook: Outlook): Resolution {
+export function resolveReferences(tree: Tree, references: readonly Reference[], scope: LookupScope): Resolution {
   const { conventions } = tree.settings;
   const resolution: Resolution = { citations: [], named: [], dangling: [] };
   const prefixOf = (id: string) => idKey(id).replace(/\d.*/, "");
   const isInUse = (id: string) =>
-    outlook.near.some((spec) => placesOf(spec).some(({ label }) => label !== "" && prefixOf(label) === prefixOf(id)));
+    scope.near.some((spec) => placesOf(spec).some(({ label }) => label !== "" && prefixOf(label) === prefixOf(id)));
   for (const reference of references) {
     const { target, id, anchor, number, form, written } = reference;
-    const spec = target ? specNamed(tree, outlook.from, target) : id ? tree.withId(id)[0] : undefined;
+    const spec = target ? specNamed(tree, scope.from, target) : id ? tree.withId(id)[0] : undefined;
     if (spec) resolution.named.push(spec);
     if (target ? !spec || (anchor ?? number) === undefined : spec) continue;
-    const found = definitionsOf(reference, spec ? { ...outlook, near: [spec], far: [] } : outlook, tree.settings);
+    const found = definitionsOf(reference, spec ? { ...scope, near: [spec], far: [] } : scope, tree.settings);
     resolution.citations.push(...found);
-    const isOwn = () => outlook.from && definitionIn(outlook.from, reference, conventions);
+    const isOwn = () => scope.from && definitionIn(scope.from, reference, conventions);
     if (found.length === 0 && (spec || form || (id?.includes("-") && isInUse(id))) && !isOwn())
       resolution.dangling.push(written);
   }

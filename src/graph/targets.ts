@@ -12,7 +12,7 @@ import {
   stemOf,
 } from "../base/names.js";
 import { pathFrom, realPathOf, statOf } from "../files/paths.js";
-import { barOf } from "../files/reach.js";
+import { reasonToWithhold } from "../files/reach.js";
 import type { Spec } from "../specs/spec.js";
 import { featureOf } from "./features.js";
 import type { Tree } from "./tree.js";
@@ -35,7 +35,8 @@ function pathsFor({ settings }: Tree, from: Spec, written: string): string[] {
   return [...new Set(bases)].map((base) => posix.join(base || ".", target).replace(/\/$/, ""));
 }
 
-const barAt = (tree: Tree, path: string) => barOf(tree.settings, resolve(tree.settings.root, path), tree.isIgnored);
+const reasonToWithholdAt = (tree: Tree, path: string) =>
+  reasonToWithhold(tree.settings, resolve(tree.settings.root, path), tree.isIgnored);
 const landingOf = ({ settings: { root } }: Tree, path: string) =>
   pathFrom(root, realPathOf(resolve(root, path)) ?? resolve(root, path));
 
@@ -96,7 +97,8 @@ export function specsOfFolder(tree: Tree, from: Spec, target: string): readonly 
 /** An include may name a file of any type, so long as it could be in a prompt at all. */
 export function includedFile(tree: Tree, from: Spec, target: string): Spec | undefined {
   const path = pathsFor(tree, from, target).find((each) => statOf(resolve(tree.settings.root, each))?.isFile());
-  const isAllowed = path !== undefined && !barAt(tree, path) && !tree.settings.excludes(landingOf(tree, path));
+  const isAllowed =
+    path !== undefined && !reasonToWithholdAt(tree, path) && !tree.settings.excludes(landingOf(tree, path));
   return isAllowed && !isMarkdown(path) ? openQuietly(tree, landingOf(tree, path)) : undefined;
 }
 
@@ -105,11 +107,12 @@ export function causeOf(tree: Tree, from: Spec, target: string, mustBeSpec: bool
   const isSpecLike = mustBeSpec || isMarkdown(target) || isDataFile(target);
   const paths = [target, fileOf(target)].flatMap((each) => pathsFor(tree, from, each));
   const path = paths.find((each) => isThere(tree, each)) ?? (paths[0] as string);
-  if (!isSpecLike && !(target.endsWith("/") && barAt(tree, path))) return undefined;
-  const bar = barAt(tree, path);
+  if (!isSpecLike && !(target.endsWith("/") && reasonToWithholdAt(tree, path))) return undefined;
+  const withheld = reasonToWithholdAt(tree, path);
   const namesakes = /[\\/]/.test(target) ? 0 : tree.withName(fileOf(target)).length;
-  if (bar === "missing") return mustBeSpec && namesakes > 1 ? `could be any of ${namesakes} files` : "cannot be found";
-  if (bar) return bar === "outside" ? "is outside the project root" : "is ignored by git";
+  if (withheld === "missing")
+    return mustBeSpec && namesakes > 1 ? `could be any of ${namesakes} files` : "cannot be found";
+  if (withheld) return withheld === "outside" ? "is outside the project root" : "is ignored by git";
   if (!isMarkdown(path) || tree.broken.has(path)) return undefined;
   return "is no spec: the config leaves it out, or it is an earlier prompt";
 }

@@ -4,7 +4,7 @@ import { remember } from "../base/data.js";
 import { globMatcher, pathMatcher } from "../base/glob.js";
 import { WEIGHTS } from "../select/weights.js";
 import { documentOf } from "../specs/document.js";
-import type { Part } from "../specs/parts.js";
+import type { Excerpt } from "../specs/excerpts.js";
 import { ruleIdOf } from "../specs/rule-id.js";
 import type { Spec, SpecFile } from "../specs/spec.js";
 import { taskBlocks } from "../specs/tasks.js";
@@ -42,7 +42,7 @@ function taskLines(spec: Spec, conventions: Conventions): Uint8Array {
 const sectionMatchers = new WeakMap<Conventions, (name: string) => boolean>();
 
 /** Gives the weight of each passage of a spec. */
-export function passageWeigher(spec: Spec, conventions: Conventions): (passage: Part) => number {
+export function passageWeigher(spec: Spec, conventions: Conventions): (passage: Excerpt) => number {
   const inTask = taskLines(spec, conventions);
   const isBoilerplate = remember(sectionMatchers, conventions, () => globMatcher(conventions.boilerplateSections));
   const isMinor = (name: string) => isBoilerplate(name) || conventions.minorHeadings.test(name);

@@ -48,7 +48,7 @@ export interface Tree {
   open(path: string): Spec;
   /**
    * What lies outside the spec roots and is searched even so: rule files, and the specs of the project's other configs.
-   * They take no ID from the others, and a link or a seed finds them by theirs only once this has been called.
+   * They take no ID from the others, and a link finds them by theirs only in the tree that `withOuterIds` gives.
    */
   outerSpecs(): readonly Spec[];
 }
@@ -121,7 +121,23 @@ export function readTree(settings: SpecSettings): Tree {
   const rankOf = ({ file }: Spec) => partRank(settings.conventions, file);
   const opened = new Map<string, Spec>();
   const at = (file: string) => byFile().get(file.normalize("NFC")) ?? opened.get(file);
-  const tree: Tree = {
+  const openedIds = new Set<string>();
+  /** A file that the walk did not find, under an ID that is still free. */
+  const adopt = (path: string): Spec => {
+    const file = pathFrom(settings.root, path);
+    expectReadable(settings, path, file);
+    const found = readFile(settings, file);
+    const isFree = (id: string) => id !== "" && !byId().has(foldName(id)) && !openedIds.has(foldName(id));
+    const ids = !isMarkdown(file) ? [nameOf(file)] : [scalarOf(found.meta.id), stemOf(file), withoutEnding(file)];
+    const spec = { ...found, id: ids.find(isFree) ?? file };
+    opened.set(file, spec);
+    openedIds.add(foldName(spec.id));
+    if (spec.fault) warnOfFrontMatter([spec], settings.warn);
+    return spec;
+  };
+  const knownAt = (path: string) =>
+    at(pathFrom(settings.root, path)) ?? at(pathFrom(settings.root, realPathOf(path) ?? path));
+  return {
     settings,
     specs,
     isIgnored,
@@ -134,36 +150,35 @@ export function readTree(settings: SpecSettings): Tree {
     partsOf: (folder) => partsByFolder.get(folder)?.toSorted((a, b) => rankOf(a) - rankOf(b)) ?? [],
     at,
     open(path) {
-      const file = pathFrom(settings.root, path);
-      const known = at(file) ?? at(pathFrom(settings.root, realPathOf(path) ?? path));
+      const known = knownAt(path);
       if (known) return known;
-      expectReadable(settings, path, file);
-      const found = readFile(settings, file);
-      const isFree = (id: string) => id !== "" && !byId().has(foldName(id));
-      const ids = !isMarkdown(file) ? [nameOf(file)] : [scalarOf(found.meta.id), stemOf(file), withoutEnding(file)];
-      const spec = { ...found, id: ids.find(isFree) ?? file };
-      opened.set(file, spec);
-      if (spec.fault) warnOfFrontMatter([spec], settings.warn);
+      const spec = adopt(path);
       byId().set(foldName(spec.id), [spec]);
       return spec;
     },
     outerSpecs: lazily(() =>
       outerFiles(settings, isIgnored)
-        .flatMap((file) => openQuietly(tree, file) ?? [])
+        .flatMap((file) => quietly(settings, file, (path) => knownAt(path) ?? adopt(path)) ?? [])
         .filter(({ isOutput }) => !isOutput),
     ),
   };
-  return tree;
 }
 
-/** A file that nobody named. If it cannot be read, that is only a warning. */
-export function openQuietly(tree: Tree, file: string): Spec | undefined {
-  const { root, warn } = tree.settings;
+/** The tree as a search sees it: there, an ID may also be that of a spec outside the spec roots. */
+export function withOuterIds(tree: Tree): Tree {
+  const byId = groupBy(tree.outerSpecs(), ({ id }) => [foldName(id)]);
+  return { ...tree, withId: (id) => byId.get(foldName(id)) ?? tree.withId(id) };
+}
+
+function quietly({ root, warn }: SpecSettings, file: string, open: Tree["open"]): Spec | undefined {
   return attempt(
-    () => tree.open(resolve(root, file)),
+    () => open(resolve(root, file)),
     ({ message }) => warn(`skipped a file: ${message}`),
   );
 }
+
+/** A file that nobody named. If it cannot be read, that is only a warning. */
+export const openQuietly = (tree: Tree, file: string): Spec | undefined => quietly(tree.settings, file, tree.open);
 
 /** Tells of the files that cannot be read, less one whose error is thrown. */
 export function warnOfBroken({ specs, broken, settings: { warn, conventions } }: Tree, thrown?: unknown): void {

@@ -1,9 +1,9 @@
 import { groupBy } from "../base/data.js";
 import { foldName } from "../base/names.js";
-import { listSpecs, listTasks, showSpec } from "../project/browse.js";
-import { passageText } from "../project/passage-view.js";
-import { searchSpecs } from "../project/search.js";
-import { tasksLines } from "../project/task-view.js";
+import { listSpecs, listTasks, showSpec } from "../browse/browse.js";
+import { passageText } from "../browse/passage-view.js";
+import { searchSpecs } from "../browse/search.js";
+import { tasksLines } from "../browse/task-view.js";
 import { boundedPassage, boundedRows, countFitting } from "./bounded.js";
 import type { ToolSpec } from "./tool-spec.js";
 

@@ -1,11 +1,11 @@
 import type { DataMap } from "../base/data.js";
 import { IoriPromptError, raise } from "../base/error.js";
 import { toText } from "../bundle/to-text.js";
+import type { ContextOptions } from "../context/build-context.js";
 import type { ReadContext } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
 import type { Turn } from "../generated/prompt-bundle.js";
 import { DEFAULT_PRESET } from "../presets/built-ins.js";
-import type { ContextOptions } from "../project/context.js";
 import type { Workspace } from "../project/workspace.js";
 import { isAttachment } from "../select/via.js";
 import { WORK } from "../select/work.js";

@@ -1,6 +1,25 @@
-import { builtInDefinitions } from "#precomputed/presets/built-in-definitions.js";
-import { buildRegistry } from "./registry.js";
+import agent from "../../plugins/agent.js";
+import answer from "../../plugins/answer.js";
+import codegen from "../../plugins/codegen.js";
+import review from "../../plugins/review.js";
+import summarize from "../../plugins/summarize.js";
+import { lazily } from "../base/data.js";
+import { BUILT_IN } from "./layer.js";
+import { buildRegistry, type Definition, toDefinition } from "./registry.js";
 
 export const DEFAULT_PRESET = "default.codegen";
 
-export const builtIns = buildRegistry(new Map(builtInDefinitions()));
+/** A built-in is read as anyone's plugin is, but only once it is used. */
+function definitionOf(plugin: object): Definition {
+  const read = lazily(() => toDefinition(plugin, BUILT_IN));
+  return {
+    waitsForUse: true,
+    get layers() {
+      return read().layers;
+    },
+  };
+}
+
+export const builtIns = buildRegistry(
+  new Map([agent, answer, codegen, review, summarize].map((plugin) => [plugin.name, definitionOf(plugin)])),
+);

@@ -1,9 +1,9 @@
-import { fieldFaults } from "#precomputed/presets/field-faults.js";
 import { copyData, type DataMap, isMap, mapValues } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { camelCase, cleanText } from "../base/text.js";
 import type { PresetData } from "../generated/config.js";
-import { describeValue, refuse } from "../schema/faults.js";
+import { validate } from "../generated/preset.js";
+import { describeValue, faultsOf, refuse } from "../schema/faults.js";
 import { withJsonSchemas } from "../schema/standard.js";
 import type { PresetPlugin } from "./plugin.js";
 
@@ -37,6 +37,9 @@ export interface Layer extends Source {
   /** An adjustment keeps the name that it changes, and overlays templates language by language. */
   readonly adjusts?: boolean;
 }
+
+/** The origin of our own presets. */
+export const BUILT_IN = "built-in";
 
 export const TEMPLATE_KEYS = ["system_template", "user_template"] as const;
 export type TemplateKey = (typeof TEMPLATE_KEYS)[number];
@@ -86,7 +89,9 @@ export function toLayer(data: DataMap, source: Source, spell = (word: string) =>
   const { name } = data;
   const owner = `${typeof name === "string" ? `preset ${name}` : "a preset"} (${source.origin})`;
   const fields = copyData(withJsonSchemas(data, owner), `a preset from ${source.origin}`);
-  const faults = fieldFaults(masked(fields)).map(({ path, message }) => ({
+  // The tests hold the built-ins to the schema, so that no run has to.
+  const broken = source.origin === BUILT_IN ? [] : faultsOf(validate, masked(fields));
+  const faults = broken.map(({ path, message }) => ({
     path: path.replace(/\w+/g, spell),
     message: message.replace(/\w+/g, spell),
   }));

@@ -1,7 +1,7 @@
 import { byText, remember } from "../base/data.js";
 import { attempt, IoriPromptError, lines, raise } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
-import { type Layer, pluginLayer } from "./layer.js";
+import { BUILT_IN, type Layer, pluginLayer } from "./layer.js";
 import type { Example, Localized, PresetPlugin } from "./plugin.js";
 import { isResolved, type ResolvedPreset, resolveLayers, withOwnChanges } from "./resolve.js";
 import { isStored, type StoredPreset, storedLayers } from "./stored.js";
@@ -34,9 +34,9 @@ export interface Definition {
   /** A definition and its adjustments or, for a `whole` one, its ancestors too. */
   readonly layers: readonly Layer[];
   readonly whole?: boolean;
+  /** It is an untouched built-in, and so cannot be broken. */
+  readonly waitsForUse?: true;
 }
-
-export const BUILT_IN = "built-in";
 
 const nameOf = ({ layers }: Definition) => (layers.at(-1) as Layer).name;
 const originOf = ({ layers }: Definition) => (layers[0] as Layer).origin;
@@ -107,7 +107,7 @@ export function buildRegistry(
   const definitions = new Map(all);
   const resolved = new Map<string, ResolvedPreset>();
   for (const [name, definition] of all) {
-    if (definition.layers.every(({ origin }) => origin === BUILT_IN)) continue;
+    if (definition.waitsForUse) continue;
     const faults: IoriPromptError[] = [];
     const note = (fault: IoriPromptError) => faults.push(fault);
     const preset = attempt(() => resolveLayers(lineage(definition, all), note), note);

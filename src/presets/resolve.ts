@@ -19,7 +19,7 @@ import type { LinkedTemplate } from "../templates/link.js";
 import type { ExampleStacks } from "./examples.js";
 import { compileExamples } from "./examples.js";
 import { commonTags } from "./language.js";
-import { type Layer, respellKeys, type TemplateKey } from "./layer.js";
+import { BUILT_IN, type Layer, respellKeys, type TemplateKey } from "./layer.js";
 import { mergeLayers } from "./merge.js";
 import type { ModelParams, PresetPlugin } from "./plugin.js";
 import {
@@ -85,19 +85,23 @@ export function trialLanguages(preset: ResolvedPreset): readonly string[] {
 }
 
 /** The templates that a preset may run in these languages. */
-export function templatesOf(preset: ResolvedPreset, languages = trialLanguages(preset)): LinkedTemplate[] {
-  return languages.flatMap((tag) => stacksOf(preset).flatMap((stack) => templatesFor(stack, tag)));
+export function templatesOf(
+  preset: ResolvedPreset,
+  languages = trialLanguages(preset),
+  withOurs = true,
+): LinkedTemplate[] {
+  return languages.flatMap((tag) => stacksOf(preset).flatMap((stack) => templatesFor(stack, tag, withOurs)));
 }
 
-/** What a preset's templates accept and need, in some languages or in all. */
-export function inputContract(preset: ResolvedPreset, languages?: readonly string[]): InputContract {
+/** What a preset's templates accept and need, in some languages or in all. To leave ours out spares parsing them. */
+export function inputContract(preset: ResolvedPreset, languages?: readonly string[], withOurs = true): InputContract {
   return {
     owner: `preset ${preset.name}`,
     schema: preset.inputSchema,
     values: preset.inputs,
     builtIn: BUILT_IN_NAMES,
     reads: new Map(
-      templatesOf(preset, languages)
+      templatesOf(preset, languages, withOurs)
         .reverse()
         .flatMap(({ reads }) => [...reads]),
     ),
@@ -130,7 +134,12 @@ export function withOwnChanges(given: ResolvedPreset): ResolvedPreset {
     { input_schema: given.inputSchema, output_schema: given.outputSchema },
     `preset ${given.name}`,
   );
-  const preset = { ...given, ...respellKeys(schemas) };
+  // A spread would work out the hash, which a prompt as text does not show.
+  const properties = {
+    ...Object.getOwnPropertyDescriptors(given),
+    ...Object.getOwnPropertyDescriptors(respellKeys(schemas)),
+  };
+  const preset = Object.defineProperties({}, properties) as ResolvedPreset;
   const { name } = preset.layers.at(-1) as Layer;
   const isSame = (a: unknown, b: unknown) =>
     a === b || (!holdsFunction(b) && JSON.stringify(a, canonical) === JSON.stringify(b, canonical));
@@ -152,7 +161,8 @@ export function resolveLayers(layers: readonly Layer[], onFault: OnFault): Resol
   const fields = mergeLayers(layers);
   const partials = compilePartials(layers, fields.partials ?? {}, onFault);
   const hash = lazily(() => hashOfLayers(layers));
-  const compiling = { preset: name, partials, onFault };
+  const hasOwnPartials = layers.some((layer) => layer.origin !== BUILT_IN && layer.fields.partials !== undefined);
+  const compiling = { preset: name, partials, onFault, hasOwnPartials };
   const system = compileStack(layers, "system_template", compiling);
   const user = compileStack(layers, "user_template", compiling);
   const compiled = {
@@ -182,6 +192,7 @@ export function resolveLayers(layers: readonly Layer[], onFault: OnFault): Resol
     invalid(`has no language that both templates${fields.examples ? " and all examples" : ""} serve`, served);
   }
   // With no schema that names them all, a variable may still come from the caller.
-  if (isClosed(preset.inputSchema)) for (const error of undeclaredVariables(inputContract(preset))) onFault(error);
+  if (isClosed(preset.inputSchema))
+    for (const error of undeclaredVariables(inputContract(preset, undefined, false))) onFault(error);
   return preset;
 }

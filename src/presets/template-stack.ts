@@ -1,10 +1,10 @@
-import { type DataMap, isMap, remember } from "../base/data.js";
+import { type DataMap, isMap, lazily, remember } from "../base/data.js";
 import { attempt, type IoriPromptError } from "../base/error.js";
 import { compileProgram, type LinkedTemplate, link } from "../templates/link.js";
 import type { Program } from "../templates/statements.js";
 import { callHook, wrongResult } from "./hooks.js";
 import { findTag, normalTag, servingTag } from "./language.js";
-import type { Layer, TemplateKey } from "./layer.js";
+import { BUILT_IN, type Layer, type TemplateKey } from "./layer.js";
 
 export type OnFault = (error: IoriPromptError) => void;
 
@@ -12,6 +12,8 @@ export type OnFault = (error: IoriPromptError) => void;
 interface Variant {
   readonly template: LinkedTemplate;
   readonly isFunction: boolean;
+  /** It is a built-in's, with its own partials, and so reads no input. */
+  readonly isOurs: boolean;
   readonly parent: TemplateStack;
 }
 
@@ -26,11 +28,18 @@ export const EMPTY_STACK: TemplateStack = { byLanguage: new Map() };
 const BLANK: LinkedTemplate = { reads: new Map(), partials: new Set(), render: () => "" };
 const programs = new WeakMap<Layer, Map<string, Program>>();
 
-/** Parses once for each layer, however many presets inherit it. */
+/** Stands for a template that is made only once something is asked of it. */
+function deferred<Made extends object>(make: () => Made): Made {
+  const made = lazily(make);
+  return new Proxy({} as Made, { get: (_, key) => made()[key as keyof Made] });
+}
+
+/** Parses once for each layer, however many presets inherit it. A built-in's text is sound, and waits until it is used. */
 function programOf(layer: Layer, key: string, source: string): Program {
   const known = remember(programs, layer, () => new Map<string, Program>());
   const file = layer.files?.[key] ?? `${layer.origin}, ${key}`;
-  return remember(known, key, () => compileProgram(source, file, `preset ${layer.name}`));
+  const compile = () => compileProgram(source, file, `preset ${layer.name}`);
+  return remember(known, key, () => (layer.origin === BUILT_IN ? deferred(compile) : compile()));
 }
 
 /** The templates and partials of a layer that have been parsed. */
@@ -74,6 +83,8 @@ export interface Compiling {
   readonly preset: string;
   readonly partials: ReadonlyMap<string, Program>;
   readonly onFault: OnFault;
+  /** Another layer gives partials, which may break a built-in template that includes them. */
+  readonly hasOwnPartials: boolean;
 }
 
 /** Puts what a layer gives for a template, one text or one for each language, on what is below it. */
@@ -82,16 +93,18 @@ export function stackOn(
   layer: Layer,
   key: string,
   given: unknown,
-  { preset, partials, onFault }: Compiling,
+  { preset, partials, onFault, hasOwnPartials }: Compiling,
 ): TemplateStack {
   if (given == null) return given === null ? EMPTY_STACK : parent;
   const variant = (source: unknown, place: string): Variant => {
     const compile = (text: string) => link(programOf(layer, place, text), partials, `preset ${preset}`);
+    const isOurs = layer.origin === BUILT_IN && !hasOwnPartials;
+    const linked = (text: string) => (isOurs ? deferred(() => compile(text)) : attempt(() => compile(text), onFault));
     const template =
       typeof source === "string"
-        ? (attempt(() => compile(source), onFault) ?? BLANK)
+        ? (linked(source) ?? BLANK)
         : functionTemplate(source as () => unknown, preset, key, layer.origin);
-    return { template, isFunction: typeof source !== "string", parent };
+    return { template, isFunction: typeof source !== "string", isOurs, parent };
   };
   if (!isMap(given)) return { ...EMPTY_STACK, general: variant(given, key) };
   const own = Object.entries(given).map(([tag, source]) => [normalTag(tag), variant(source, `${key}.${tag}`)] as const);
@@ -117,11 +130,11 @@ function variantFor({ byLanguage, general }: TemplateStack, language: string): V
 }
 
 /** The templates that a render in this language may run: the top one, and those that it reaches as `parent`. */
-export function templatesFor(stack: TemplateStack, language: string): LinkedTemplate[] {
+export function templatesFor(stack: TemplateStack, language: string, withOurs = true): LinkedTemplate[] {
   const variant = variantFor(stack, language);
-  if (!variant) return [];
+  if (!variant || (variant.isOurs && !withOurs)) return [];
   const quotes = variant.isFunction || variant.template.reads.has("parent");
-  return [variant.template, ...(quotes ? templatesFor(variant.parent, language) : [])];
+  return [variant.template, ...(quotes ? templatesFor(variant.parent, language, withOurs) : [])];
 }
 
 /** `variables` is given a way to get the parent's text, which is rendered only if it is read. */

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { IoriPromptError } from "../base/error.js";
+import { listSpecs, listTasks } from "../browse/browse.js";
 import type { ReadContext } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
 import { onRead } from "../files/reads.js";
 import { createWatch } from "../files/watch.js";
-import { listSpecs, listTasks } from "../project/browse.js";
 import type { LiveWorkspace } from "../project/live-workspace.js";
 import { hearingWarnings, noteWarning } from "../project/request-warnings.js";
 import type { Workspace } from "../project/workspace.js";

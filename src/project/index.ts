@@ -1,23 +1,24 @@
 import type { Typed, TypedBundle } from "../bundle/options.js";
+
 /**
  * Everything that touches the disk: the config, packs and specs.
  * @module iori-prompt/project
  */
 
+import type { BrowseOptions, FeatureProgress, ListedSpec, ListedTask } from "../browse/browse.js";
+import type { Passage } from "../browse/passage-view.js";
+import type { Hit, SearchOptions } from "../browse/search.js";
+import type { ContextOptions } from "../context/build-context.js";
 import { readContext } from "../contracts/read-context.js";
 import type { ContextBundle } from "../generated/context-bundle.js";
 import type { Registry } from "../presets/registry.js";
 import { createFileCache } from "../specs/file-cache.js";
-import type { BrowseOptions, FeatureProgress, ListedSpec, ListedTask } from "./browse.js";
-import type { ContextOptions } from "./context.js";
-import type { Passage } from "./passage-view.js";
-import type { Hit, SearchOptions } from "./search.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
+export type { Passage } from "../browse/passage-view.js";
+export type { Attachment } from "../context/attachments.js";
 export type { SecretsMode } from "../graph/settings.js";
 export { defineConfig, type UserConfig } from "../presets/define-config.js";
-export type { Attachment } from "./attachments.js";
-export type { Passage } from "./passage-view.js";
 export type {
   BrowseOptions,
   ContextOptions,
@@ -72,7 +73,7 @@ export async function loadProject(options: ProjectOptions = {}): Promise<Project
     ...options,
     cache: createFileCache(),
   });
-  const browse = () => import("./browse.js");
+  const browse = () => import("../browse/browse.js");
   return {
     root: config.root,
     configPath: config.path,
@@ -82,7 +83,7 @@ export async function loadProject(options: ProjectOptions = {}): Promise<Project
     tasks: async (seed, browseOptions = {}) => (await browse()).listTasks(seed, browseOptions, await specSettings()),
     show: async (target, browseOptions = {}) => (await browse()).showSpec(target, browseOptions, await specSettings()),
     search: async (query, searchOptions = {}) =>
-      (await import("./search.js")).searchSpecs(query, searchOptions, await specSettings()),
+      (await import("../browse/search.js")).searchSpecs(query, searchOptions, await specSettings()),
     prompt: async (given, promptOptions = {}) =>
       (await build(given == null ? null : readContext(given), promptOptions as PromptOptions)).bundle,
   };

@@ -1,10 +1,15 @@
 import { present } from "../base/data.js";
 import { type OnWarning, raise } from "../base/error.js";
+import { warnOfCuts, warnOfSize } from "../bundle/budget-warnings.js";
 import { type Build, buildPrompt } from "../bundle/build.js";
 import type { BuildOptions } from "../bundle/options.js";
+import { selectPreset, unknownChoices } from "../config/choose-preset.js";
+import { type FoundConfig, findConfig } from "../config/find-config.js";
+import type { ContextOptions } from "../context/build-context.js";
 import type { ReadContext } from "../contracts/context.js";
 import type { ContextBundle } from "../generated/context-bundle.js";
 import type { SpecSettings } from "../graph/settings.js";
+import { loadRegistry, type OnLoadFault } from "../packs/load-registry.js";
 import type { OwnRegistry } from "../presets/registry.js";
 import { type PresetDefinition, resolvePreset } from "../presets/registry.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
@@ -12,12 +17,7 @@ import { refuseSnakeCase } from "../schema/options.js";
 import { WORK } from "../select/work.js";
 import type { FileCache } from "../specs/file-cache.js";
 import type { StoreReader } from "../store/load-preset.js";
-import { selectPreset, unknownChoices } from "./choose-preset.js";
-import { type FoundConfig, findConfig } from "./config.js";
-import type { ContextOptions } from "./context.js";
-import { warnOfCuts, warnOfSize } from "./cuts.js";
 import { defaultBudget, withLargestFiles } from "./diff-budget.js";
-import { loadRegistry, type OnLoadFault } from "./presets.js";
 
 /** The options of `loadProject`. */
 export interface ProjectOptions {
@@ -91,7 +91,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     warn,
     store: at ? { at, base: options.store ? config.cwd : config.root, prefix: configured?.prefix } : undefined,
     async specSettings() {
-      const { specSettings } = await import("./spec-settings.js");
+      const { specSettings } = await import("../config/spec-settings.js");
       return {
         ...specSettings(config, warn, options.confined),
         ...present({ cache: options.cache, tell: options.onNotice }),
@@ -99,7 +99,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     },
 
     async context(seeds, contextOptions = {}) {
-      const { buildContext } = await import("./context.js");
+      const { buildContext } = await import("../context/build-context.js");
       return buildContext(seeds, contextOptions, await workspace.specSettings());
     },
 
@@ -131,7 +131,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
         const build = buildPrompt(context, preset, all, checkSchema);
         if (build.fit)
           warnOfCuts(build.entries, build.fit, maxTokens as number, warn, promptOptions.maxTokens === undefined);
-        else if (context?.statesWork) warnOfSize(build.bundle, warn);
+        else if (context?.statesWork) warnOfSize(build.texts, warn);
         return build;
       } catch (error) {
         throw countTokens ? await withLargestFiles(error, context, countTokens) : error;

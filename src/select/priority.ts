@@ -3,7 +3,7 @@ import type { Entry, Item, Section, Work } from "../contracts/context.js";
 import type { ReadingOrder } from "./reading-order.js";
 import { isPart, leadOf, partRank } from "./reading-order.js";
 import { isAlways, isAttachment, isCode, isNeighbour, isSeed, isWeak, meaningOf } from "./via.js";
-import { WEIGHTS } from "./weights.js";
+import { BOUNDS, WEIGHTS } from "./weights.js";
 import { isRanked } from "./work.js";
 
 /** One spec's sections, as the rules sort them. */
@@ -49,9 +49,6 @@ export interface PriorityBasis {
   readonly work: Work;
 }
 
-/** Longer than any passage that could be cut. Such a one goes last, so that it cannot keep the other cited ones out. */
-const LONG_TOKENS = 1200;
-
 const hasScore = ({ score }: Section) => score !== undefined;
 
 /** The best for its size first. Ties keep the order of printing. */
@@ -83,7 +80,8 @@ function tiersOf(specs: readonly Queues[], { reading, work }: PriorityBasis): Re
     favoured,
   );
   const cited = ranked.filter(({ cited_by }) => cited_by !== undefined);
-  cited.sort((a, b) => Number(a.approx_tokens > LONG_TOKENS) - Number(b.approx_tokens > LONG_TOKENS));
+  const isLong = ({ approx_tokens }: Section) => Number(approx_tokens > BOUNDS.longCitedTokens);
+  cited.sort((a, b) => isLong(a) - isLong(b));
   return {
     attachment: where(isAttachment).flatMap(({ body }) => body),
     cited: isRanked(work) ? cited : [],

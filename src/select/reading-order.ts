@@ -4,6 +4,7 @@ import { isDataFile, nameOf, stemOf } from "../base/names.js";
 import { utf8Length } from "../base/text.js";
 import type { Section } from "../contracts/context.js";
 import { isEmpty } from "./sections.js";
+import { BOUNDS } from "./weights.js";
 
 /** The part of the conventions that says what is read first. */
 export interface ReadingOrder {
@@ -12,9 +13,6 @@ export interface ReadingOrder {
   /** The names of the sections that stand for a whole spec, the best first. */
   readonly leads: readonly RegExp[];
 }
-
-/** A shorter section is more likely a byline or a note than what a spec is about. */
-const LEAD_BYTES = 200;
 
 const rankers = new WeakMap<readonly string[], (file: string) => number>();
 
@@ -53,7 +51,7 @@ export function namedLeadOf<T extends Named>({ leads }: ReadingOrder, sections: 
 
 /** The section that best stands for a whole spec. */
 export function leadOf<T extends Named>(order: ReadingOrder, sections: readonly T[]): T | undefined {
-  const isLong = (section: T) => !isEmpty(section) && utf8Length(section.body) >= LEAD_BYTES;
+  const isLong = (section: T) => !isEmpty(section) && utf8Length(section.body) >= BOUNDS.leadBytes;
   return (
     namedLeadOf(order, sections) ??
     sections.find(isLong) ??

@@ -2,15 +2,15 @@ import type { Item, Section } from "../contracts/context.js";
 
 export const isEmpty = ({ body }: Pick<Section, "body">): boolean => body.trim() === "";
 
-type Part = Pick<Section, "rule_id" | "heading" | "level" | "body">;
+type Outlined = Pick<Section, "rule_id" | "heading" | "level" | "body">;
 
 /** True for a heading with nothing under it but the section that follows. */
-export function isBareHeading(section: Part, next: Part | undefined): boolean {
+export function isBareHeading(section: Outlined, next: Outlined | undefined): boolean {
   return next !== undefined && isEmpty(section) && (next.level > section.level || isNextPart(section, next));
 }
 
 /** True where `next` continues a section that was split. */
-export function isNextPart(section: Part, next: Part): boolean {
+export function isNextPart(section: Outlined, next: Outlined): boolean {
   return next.rule_id === section.rule_id && (next.heading === "" || next.level > 2);
 }
 

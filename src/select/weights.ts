@@ -17,6 +17,8 @@ export const WEIGHTS = {
   kindred: 0.45,
   /** A term that all tasks of a list have, such as their file's name, counts 1 ÷ (1 + this). */
   common: 4,
+  /** A handful of tasks is too few to tell that by, so a list counts as so many longer. */
+  commonMargin: 5,
 
   // BM25.
   saturation: 1.2,
@@ -30,6 +32,8 @@ export const WEIGHTS = {
   feedbackPassages: 8,
   feedbackTerms: 25,
   feedback: 0.4,
+  /** A term that more than this share of the passages has tells nothing. */
+  feedbackCommon: 0.25,
 
   /** A rule and its exception, or a type and its use, stand side by side. */
   beside: 0.25,
@@ -38,6 +42,8 @@ export const WEIGHTS = {
   sectionPassages: 8,
   /** A file that is about the work has more to say of it. */
   file: 0.15,
+  /** But a passage gains no more from its file than so many times its own score. */
+  fileAtMost: 2,
 
   // What kind of text it is. These multiply.
   /** Other tasks look like the task, and do not say how to do it. */
@@ -73,4 +79,40 @@ export const WEIGHTS = {
   /** Only a block that cannot be cut is longer, and it has many a word by chance. Beyond this, the power is greater. */
   longTokens: 400,
   longPower: 0.25,
+
+  /** A passage that has this share of its text in better ones adds nothing, unless it is shorter than the second. */
+  repeated: 0.9,
+  repeatedLength: 80,
+  /** The base of a delta's requirement is cited where the delta's own text ranks this high. */
+  delta: 0.6,
+  /** A definition among the requirements wins over any elsewhere, such as a row of the design's table. */
+  requirementAuthority: 10,
+};
+
+/** How much the ranking looks at, and how much it gives. */
+export const BOUNDS = {
+  /** Smaller passages say too little to be ranked, and larger ones spend the budget on their other lines. */
+  passageBytes: { least: 350, most: 1400, leastLast: 150 },
+  /** In a larger tree, only so many bytes are parsed, chosen by so many words, each counted so often in a file. */
+  shortlist: { bytes: 280_000, leastFiles: 10, needles: 48, mostCounted: 12, rareLength: 8 },
+  /** A diff of documents holds more references than a prompt can follow. */
+  references: { task: 200, seed: 200, other: 20 },
+  /** Where more specs than this define what a reference names, none of them is meant. */
+  meanings: 3,
+  /** Of a longer section that is cited, only the best passages are, up to this size. */
+  citedBytes: 6000,
+  /** A cited block that is longer than any passage goes last, so that it cannot keep the other cited ones out. */
+  longCitedTokens: 1200,
+  /** The passages of the files that only a search or a weak link brought come to about this many tokens in all. */
+  foundTokens: 32_000,
+  /** What a weak neighbour of a plain seed may give beside its lead, where a budget has room. */
+  besideLead: { most: 3, leastScore: 0.5 },
+  /** A shorter section is more likely a byline or a note than a lead. */
+  leadBytes: 200,
+  /** A seed says what it is about at its start, and the likeness to a thousand seeds says nothing. */
+  seeds: { most: 20, text: 40_000, textWithReferences: 200_000 },
+  /** The specs that come for linking to a seed. Hundreds may, and once the second are found the rest are not parsed. */
+  backlinks: { most: 10, parsed: 15 },
+  /** The words that `explain` shows for a passage. */
+  shownTerms: 5,
 };

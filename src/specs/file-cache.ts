@@ -1,5 +1,5 @@
-import { settledStampOf, statOf } from "../files/paths.js";
 import { noteRead } from "../files/reads.js";
+import { type Snapshot, snapshotOf } from "../files/watch.js";
 import type { SpecFile } from "./spec.js";
 import { readSpecFile } from "./spec.js";
 
@@ -12,20 +12,21 @@ export interface FileCache {
 }
 
 export function createFileCache(): FileCache {
-  let current = new Map<string, { stamp: string | undefined; spec: SpecFile }>();
+  let current = new Map<string, { snapshot: Snapshot; spec: SpecFile }>();
   let earlier: typeof current = new Map();
   return {
     read(root, file) {
+      const path = `${root}/${file}`;
       const known = current.get(file) ?? earlier.get(file);
-      noteRead(`${root}/${file}`, "spec");
-      const stamp = settledStampOf(statOf(`${root}/${file}`));
-      const fresh = stamp && known?.stamp === stamp ? known.spec : readSpecFile(root, file);
-      const spec = known && (known.spec === fresh || known.spec.bytes.equals(fresh.bytes)) ? known.spec : fresh;
-      current.set(file, { stamp, spec });
-      return spec;
+      noteRead(path, "spec");
+      const entry =
+        known && !known.snapshot.hasChanged() ? known : { snapshot: snapshotOf(path), spec: readSpecFile(root, file) };
+      current.set(file, entry);
+      return entry.spec;
     },
     sweep() {
-      [current, earlier] = [new Map(), current];
+      earlier = current;
+      current = new Map();
     },
   };
 }

@@ -1,16 +1,16 @@
 import { remember } from "../base/data.js";
 import { isMarkdown } from "../base/names.js";
+import { BOUNDS } from "../select/weights.js";
 import type { Block, Document } from "./document.js";
 import { documentOf, sizerOf, trimmed } from "./document.js";
-import type { Part } from "./parts.js";
-import { hasText, partMaker, rangesOf } from "./parts.js";
+import type { Excerpt } from "./excerpts.js";
+import { excerptMaker, hasText, rangesOf } from "./excerpts.js";
 import { ruleIdOf } from "./rule-id.js";
 import type { SpecFile } from "./spec.js";
 
-/** Smaller passages say too little to be ranked, and larger ones spend the budget on their other lines. */
-export const BYTES = { least: 350, most: 1400, leastLast: 150 };
+const BYTES = BOUNDS.passageBytes;
 
-const known = new WeakMap<Document, Part[]>();
+const known = new WeakMap<Document, Excerpt[]>();
 
 /** The best seam that leaves a passage of a good size, the later of two as good. Else the first one past that size. */
 function nextCut(document: Document, { start, end }: Block, sizeOf: ReturnType<typeof sizerOf>): number {
@@ -26,9 +26,9 @@ function nextCut(document: Document, { start, end }: Block, sizeOf: ReturnType<t
   return best?.line ?? end;
 }
 
-function cutPassages(document: Document, firstName: string, forced: readonly number[]): Part[] {
-  const [sizeOf, partOf, title] = [sizerOf(document), partMaker(document), document.title];
-  const passages: Part[] = [];
+function cutPassages(document: Document, firstName: string, forced: readonly number[]): Excerpt[] {
+  const [sizeOf, excerptOf, title] = [sizerOf(document), excerptMaker(document), document.title];
+  const passages: Excerpt[] = [];
   let rule_id = firstName;
   for (const range of rangesOf(document.headings, { start: 0, end: document.lines.length })) {
     let heading = range.heading === title && !title?.isExtra ? undefined : range.heading;
@@ -38,7 +38,7 @@ function cutPassages(document: Document, firstName: string, forced: readonly num
       const first = trimmed(document, { start, end: range.end }).start;
       const stop = forced.find((line) => line > first && line < range.end) ?? range.end;
       const end = nextCut(document, { start, end: stop }, sizeOf);
-      passages.push(partOf(rule_id, level, { heading, start, end }));
+      passages.push(excerptOf(rule_id, level, { heading, start, end }));
       start = end;
     }
   }
@@ -49,7 +49,7 @@ function cutPassages(document: Document, firstName: string, forced: readonly num
  * A spec cut at every heading, and between blocks, list items or table rows. A passage has the name of its section.
  * Each of `apart` is made of whole passages, so that a task or a cited item can be taken or left on its own.
  */
-export function passagesOf(spec: SpecFile, apart: readonly Block[] = []): readonly Part[] {
+export function passagesOf(spec: SpecFile, apart: readonly Block[] = []): readonly Excerpt[] {
   const document = documentOf(spec);
   const partsHeader = (line: number) => document.tables.some(({ start }) => line === start + 2);
   const forced = apart.flatMap(({ start, end }) => [start, end]).filter((line) => !partsHeader(line));

@@ -1,22 +1,22 @@
 import type { Block, Document } from "./document.js";
 import { sizerOf } from "./document.js";
-import type { Part, Range } from "./parts.js";
-import { hasText, partMaker, rangesOf } from "./parts.js";
+import type { Excerpt, Range } from "./excerpts.js";
+import { excerptMaker, hasText, rangesOf } from "./excerpts.js";
 import { ruleIdOf } from "./rule-id.js";
 
 const MOST_BYTES = 4096;
 
 /** Splits at H2. A section over 4 KiB is split again: at deeper headings, and then between blocks. */
-export function splitSections(document: Document): Part[] {
-  const [sizeOf, partOf] = [sizerOf(document), partMaker(document)];
+export function splitSections(document: Document): Excerpt[] {
+  const [sizeOf, excerptOf] = [sizerOf(document), excerptMaker(document)];
   const isTooLong = (start: number, end: number) => sizeOf(start, end) > MOST_BYTES;
   const isCut = new Set(document.cuts);
   const headingAt = new Map(document.headings.map((heading) => [heading.start, heading]));
 
-  const split = (rule_id: string, range: Range, outerLevel: number): Part[] => {
+  const split = (rule_id: string, range: Range, outerLevel: number): Excerpt[] => {
     const { heading, start, end } = range;
     const level = heading?.level ?? outerLevel;
-    if (!isTooLong(start, end)) return [partOf(rule_id, level, range)];
+    if (!isTooLong(start, end)) return [excerptOf(rule_id, level, range)];
 
     const rows = Array.from({ length: end - start }, (_, i) => start + i);
     const deeper = rows.flatMap((row) => headingAt.get(row) ?? []);
@@ -35,7 +35,7 @@ export function splitSections(document: Document): Part[] {
       if (stop > from && stop < end && isTooLong(from, stops[i + 1] as number)) starts.push(stop);
     });
     return starts.map((from, i) =>
-      partOf(rule_id, level, { ...(i === 0 ? range : { start: from }), end: starts[i + 1] ?? end }),
+      excerptOf(rule_id, level, { ...(i === 0 ? range : { start: from }), end: starts[i + 1] ?? end }),
     );
   };
 

@@ -1,11 +1,11 @@
 // The forms of a template that are legal, and that Nunjucks reads in another way or that are likely slips.
 import type { Node } from "nunjucks/src/parser.js";
-import { parse } from "#precomputed/templates/parse.js";
 import { own } from "../base/data.js";
 import { lines } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
 import { cleanText } from "../base/text.js";
 import { placeOf } from "./fault.js";
+import { parse } from "./parse.js";
 import type { Program } from "./statements.js";
 
 /** What is known of the inputs of a template's holder. */

@@ -1,10 +1,10 @@
 import type { Node } from "nunjucks/src/parser.js";
-import { parse } from "#precomputed/templates/parse.js";
 import { isMap } from "../base/data.js";
 import { enforce } from "../base/limits.js";
 import { cleanText, utf8Length } from "../base/text.js";
 import { condition, type Evaluate, expression, forbidden, type Pass } from "./expressions.js";
 import { placeOf } from "./fault.js";
+import { parse } from "./parse.js";
 import { asList, asText } from "./values.js";
 
 interface Include {

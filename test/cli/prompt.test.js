@@ -1,4 +1,5 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import nodeModule from "node:module";
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import fc from "fast-check";
@@ -9,19 +10,7 @@ import promptSchema from "iori-prompt/schemas/prompt-bundle.schema.json" with { 
 import { countTokens } from "iori-prompt/tokenizer";
 import { describe, expect, test } from "vitest";
 import { awkwardText, SEEDED } from "../helpers/arbitrary.js";
-import {
-  CONFIG,
-  CONTEXT,
-  cli,
-  cliError,
-  cliJson,
-  cliText,
-  EXAMPLE,
-  folder,
-  item,
-  REPO,
-  succeed,
-} from "../helpers/index.js";
+import { CONFIG, CONTEXT, cli, cliError, cliJson, cliText, EXAMPLE, folder, item } from "../helpers/index.js";
 
 const cwd = EXAMPLE;
 
@@ -54,20 +43,13 @@ test("the binary counts any text as the library does", async () => {
   expect(specs[0].sections.map(({ tokens }) => tokens)).toEqual(texts.map((text) => countTokens(`## A\n${text}`)));
 });
 
-test("the binary gives the same with no bytecode, with broken bytecode, and obeys its code where that differs", async () => {
-  const dist = join(folder(), "dist");
-  cpSync(join(REPO, "dist"), dist, { recursive: true });
-  const run = () => succeed(process.execPath, [join(dist, "cli.cjs"), "prompt"], { cwd: dist, input: CONTEXT });
-  const [main, cache] = [join(dist, "cli-main.cjs"), join(dist, "bytecode", readdirSync(join(dist, "bytecode"))[0])];
-  const [text, source] = [await run(), readFileSync(main, "utf8")];
-  // Of the same length, which is all that V8 itself compares.
-  writeFileSync(main, source.replaceAll("<!-- ", "<!== "));
-  expect(await run()).toContain("<!== IF-1");
-  writeFileSync(main, source);
-  truncateSync(join(cache, "cli-main.cjs"), Buffer.byteLength(source) + 1000);
-  expect(await run()).toBe(text);
-  rmSync(cache, { recursive: true });
-  expect(await run()).toBe(text);
+test("the binary keeps what it compiles where Node can, and gives the same with that or without", async () => {
+  const temporary = folder();
+  const run = (env) =>
+    cliText("prompt", { input: CONTEXT, env: { TMPDIR: temporary, NODE_COMPILE_CACHE: "", ...env } });
+  const text = await run({ NODE_DISABLE_COMPILE_CACHE: "1" });
+  expect([await run(), await run()]).toEqual([text, text]);
+  expect(readdirSync(temporary).includes("node-compile-cache")).toBe("enableCompileCache" in nodeModule);
 });
 
 test("both bundles follow their schemas, and a pipe of the two commands gives the same bytes as one", async () => {

@@ -263,3 +263,13 @@ test.each([
   const { code, message } = await rejection((async () => call({ [wrong]: 1 }))());
   expect([code, message]).toEqual(["USAGE", expect.stringContaining(`spelled "${right}"`)]);
 });
+
+test("the built-ins pass the checks that no run spends time on", () => {
+  const builtIns = createRegistry().list();
+  expect(builtIns.length).toBeGreaterThan(4);
+  for (const { name, layers } of builtIns) {
+    const stored = { format_version: 2, name, layers: layers.map(({ fields }) => fields) };
+    const checked = createRegistry([stored]).get(name);
+    expect([checked.origin, checked.languages]).toEqual(["export", ["en", "ja"]]);
+  }
+});

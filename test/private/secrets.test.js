@@ -47,6 +47,20 @@ test("a key in a diff is masked, removed or added, and placed in its file", asyn
   expect(stderr).toContain("k.js:21 (PrivateKey), k.js:21 (GITHUB_TOKEN)");
 });
 
+test("a key in code that a task brings is masked", async () => {
+  const own = folder({ "tasks.md": "- [ ] T1 Mend code.js", "code.js": `rotate();\nuse("${TOKEN}");` });
+  const { stdout, stderr } = await cli("prompt --next --with-code", { cwd: own });
+  expect(stdout).toContain('rotate();\nuse("[REDACTED]");');
+  expect(stderr).toContain("code.js:2 (GITHUB_TOKEN)");
+});
+
+test("a key in a warning is masked", async () => {
+  const { context, warnings } = await project({ "a.md": `See [the old notes](notes/${TOKEN}.md).` });
+  await context(["a"]);
+  expect(warnings).toContain('a.md links to "notes/[REDACTED].md", which cannot be found');
+  expect(warnings.join()).not.toContain(VALUE);
+});
+
 test("the flag and the config choose to fail or to allow", async () => {
   expect(await cliError("prompt tasks --secrets fail", { cwd })).toMatch(/would be sent\n {2}tasks.md:/);
   const own = folder({ "a.md": TOKEN, [CONFIG]: { prompt: { context: { secrets: "allow" } } } });

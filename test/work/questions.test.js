@@ -46,7 +46,11 @@ test("search prints the place, the headings and the text, live specs first", asy
   );
   const { hits } = await cliJson("search lost card --in 001-loans", { cwd });
   expect(new Set(hits.map(({ file }) => file.split("/")[1]))).toEqual(new Set(["001-loans"]));
-  expect(await cli("search zeppelin", { cwd })).toMatchObject({ code: 0, stdout: "", stderr: /nothing/ });
+  expect(await cli("search zeppelin", { cwd })).toMatchObject({
+    code: 0,
+    stdout: "",
+    stderr: expect.stringMatching(/nothing in \d+ specs matches "zeppelin"/),
+  });
 });
 
 test("a record that supersedes a kept one comes with it, at every budget", async () => {
@@ -89,6 +93,32 @@ test("in a large tree, the file that answers is found, though few are parsed", a
   });
   const first = async (word) => (await search(`harbour ${word}`)).hits[0].id;
   expect(await Promise.all(["library", "ferry", "ガイド", "φαροι"].map(first))).toEqual(["z", "wide", "kana", "greek"]);
+});
+
+test("a word that is rare in a large tree stays rare, though all the files that are parsed have it", async () => {
+  const filler = "The weather was fair, and the log has no more to say of that day. ".repeat(10);
+  const notes = (count, name, boats) =>
+    Array.from({ length: count }, (_, n) => [
+      `${name}${n}.md`,
+      boats.map((boat, day) => `## Day ${day}\n\n${filler}A ${boat} came to ${name}${n}.\n\n`).join(""),
+    ]);
+  // Among the files that are parsed, the pilot is the commoner of the two. In the whole tree, the tug is.
+  const { search } = await project(
+    Object.fromEntries([
+      ...notes(60, "a", ["pilot", "pilot", "pilot", "pilot", "yacht", "yacht", "tug", "tug"]),
+      ...notes(500, "b", Array(8).fill("tug")),
+    ]),
+  );
+  expect((await search("pilot tug")).hits[0].text).toContain("A pilot came");
+});
+
+test.each([
+  [3, 3],
+  [4, 0],
+])("an ID that %i specs define is cited in %i", async (count, cited) => {
+  const files = Array.from({ length: count }, (_, n) => [`s${n}.md`, `- **FR-007**: Berth ${n} is dredged.`]);
+  const { items } = await (await project(Object.fromEntries(files))).context([], { query: "what is FR-007?" });
+  expect(items.filter(({ sections }) => sections.some(({ cited_by }) => cited_by))).toHaveLength(cited);
 });
 
 test("explain says why each passage is in or out, and its counts agree with the warning's", async () => {

@@ -1,8 +1,8 @@
 import { printable } from "../../base/text.js";
-import type { BrowseOptions } from "../../project/browse.js";
-import { listSpecs, listTasks, showSpec } from "../../project/browse.js";
-import { passagesText } from "../../project/passage-view.js";
-import { tasksLines } from "../../project/task-view.js";
+import type { BrowseOptions } from "../../browse/browse.js";
+import { listSpecs, listTasks, showSpec } from "../../browse/browse.js";
+import { passagesText } from "../../browse/passage-view.js";
+import { tasksLines } from "../../browse/task-view.js";
 import type { Result, Shell } from "../shell.js";
 import { cell, table } from "../table.js";
 

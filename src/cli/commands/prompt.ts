@@ -5,8 +5,10 @@ import type { Result, Shell } from "../shell.js";
 
 export async function prompt(shell: Shell<PromptFlags>): Promise<Result> {
   const { format } = shell.flags;
-  const { bundle } = await buildFromFlags(shell);
-  if (format === "markdown" || format === "json") return { json: bundle, text: () => toText(bundle) };
+  const build = await buildFromFlags(shell);
+  if (format === "markdown") return { text: () => toText(build.texts) };
+  const { bundle } = build;
+  if (format === "json") return { json: bundle };
   const { toRequest } = await import("../../providers/to-request.js");
   return { json: toRequest(bundle, format as Provider, { onWarning: shell.warn }) };
 }

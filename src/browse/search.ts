@@ -1,0 +1,79 @@
+import { toList } from "../base/data.js";
+import { IoriPromptError } from "../base/error.js";
+import { specsWithin } from "../graph/seeds.js";
+import type { SecretsMode, SpecSettings } from "../graph/settings.js";
+import { readTree, warnOfBroken, withOuterIds } from "../graph/tree.js";
+import { withSecretsMasked, withSecretsMode } from "../privacy/masking.js";
+import type { Brief } from "../ranking/brief.js";
+import { briefOf, readDiff, readQueries } from "../ranking/brief.js";
+import { nothingFound, rankWork } from "../ranking/rank-work.js";
+import { bestFirst } from "../ranking/scores.js";
+import { searchScope } from "../ranking/search-scope.js";
+import { termsOf } from "../ranking/terms.js";
+import { expectOption } from "../schema/options.js";
+import { WEIGHTS } from "../select/weights.js";
+import { isRanked } from "../select/work.js";
+import type { Passage } from "./passage-view.js";
+import { passageOf } from "./passage-view.js";
+
+/** The options of `project.search`. */
+export interface SearchOptions {
+  /** The text of a unified diff to search by. */
+  diff?: string;
+  /** Only in these specs or folders. */
+  in?: string | readonly string[];
+  /** The default is 10. */
+  limit?: number;
+  secrets?: SecretsMode;
+}
+
+/** A passage that a search found. */
+export interface Hit extends Passage {
+  /** A share of the best one's. */
+  readonly score: number;
+  readonly text: string;
+}
+
+function hitsFor(brief: Brief, { limit = 10, in: within }: SearchOptions, settings: SpecSettings) {
+  const tree = withOuterIds(readTree(settings));
+  const scope =
+    within === undefined ? searchScope(tree) : { near: new Map(), others: [...specsWithin(tree, toList(within))] };
+  warnOfBroken(tree);
+  const shown = bestFirst(rankWork(tree, brief, scope).scores)
+    .filter(({ passage }) => passage.cited_by !== undefined || (passage.terms && (passage.score ?? 0) >= WEIGHTS.least))
+    .slice(0, limit)
+    .map(({ spec, passage }) => {
+      const hit: Hit = {
+        ...passageOf(spec, passage),
+        score: passage.cited_by === undefined ? (passage.score ?? 0) : 1,
+      };
+      return { spec, lines: [hit], data: hit };
+    });
+  if (shown.length === 0) {
+    const error = nothingFound(brief.diff ? ["the diff"] : brief.work.queries, tree);
+    if (error.code !== "NOTHING_FOUND" || (!brief.diff && termsOf(brief.work.queries.join(" ")).length === 0))
+      throw error;
+    settings.warn(error.message);
+  }
+  return { result: { hits: shown.map(({ data }) => data) }, shown };
+}
+
+/** The passages that best match some words or a diff, the best first. With none, a warning says why. */
+export async function searchSpecs(
+  query: string | readonly string[],
+  options: SearchOptions,
+  configured: SpecSettings,
+): Promise<{ hits: Hit[] }> {
+  const { limit, in: within } = options;
+  const settings = withSecretsMode(configured, options.secrets);
+  const brief = briefOf([], readDiff(options.diff, settings), readQueries(query));
+  expectOption("limit", limit, Number.isInteger(limit) && Number(limit) > 0, "a whole number over 0");
+  expectOption(
+    "in",
+    within,
+    toList(within).every((seed) => typeof seed === "string"),
+    "a seed, or a list of seeds",
+  );
+  if (!isRanked(brief.work)) throw new IoriPromptError("USAGE", "a search needs some words, or a diff");
+  return withSecretsMasked(settings, (masking) => hitsFor(brief, options, masking));
+}

@@ -1,0 +1,52 @@
+import type { OnWarning } from "../base/error.js";
+import { lines } from "../base/error.js";
+import { listOf } from "../base/near-match.js";
+import { estimateTokens } from "../base/text.js";
+import type { Entry } from "../contracts/context.js";
+import type { Fit } from "../select/fit-budget.js";
+import { isWholeSeed } from "../select/work.js";
+import type { Build } from "./build.js";
+
+/** Says what a budget left out, and plainly if that was part of a seed, or cited. A default budget is expected to cut. */
+export function warnOfCuts(
+  entries: readonly Entry[],
+  fit: Fit,
+  maxTokens: number,
+  warn: OnWarning,
+  isDefault = false,
+): void {
+  const dropped = entries.filter((entry) => !fit.kept.has(entry));
+  if (dropped.length > 0 && !isDefault)
+    warn(`left out ${dropped.length} of ${entries.length} sections to fit ${maxTokens} tokens`);
+  const seeds = [...new Set(dropped.filter(isWholeSeed).map(({ item }) => item))];
+  if (seeds.length > 0) {
+    const [noun, pronoun] = seeds.length > 1 ? ["seeds", "them"] : ["seed", "it"];
+    warn(
+      lines(
+        `the budget cuts the ${noun} ${listOf(
+          seeds.map(({ id }) => id),
+          5,
+        )}`,
+        seeds.every(({ focus }) => focus) && "The task in focus is whole: only the text around it was cut.",
+        `A budget of ${fit.seedBudget()} tokens would hold ${pronoun} whole.`,
+      ),
+    );
+  }
+  const cited = [...new Set(dropped.flatMap(({ section }) => section.cited_by ?? []))];
+  if (cited.length > 0 && seeds.length === 0) {
+    warn(
+      lines(
+        `the budget cuts what is cited: ${listOf(cited, 5)}`,
+        `A budget of ${fit.citedBudget()} tokens would hold all that is.`,
+      ),
+    );
+  }
+}
+
+/** With no budget nothing is cut, so a prompt that few models should be sent gets a word. */
+const LARGE_TOKENS = 50_000;
+
+export function warnOfSize({ system, user, context_markdown }: Build["texts"], warn: OnWarning): void {
+  const tokens = estimateTokens(system + user, context_markdown);
+  if (tokens > LARGE_TOKENS) warn(`the prompt has about ${tokens} tokens. Give it a budget, such as --max-tokens 8000`);
+}

@@ -1,0 +1,140 @@
+import { sumOf } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { clipped } from "../base/text.js";
+import { warnOfCuts } from "../bundle/budget-warnings.js";
+import { expectBudget } from "../bundle/options.js";
+import type { Entry, Item } from "../contracts/context.js";
+import { readContext } from "../contracts/read-context.js";
+import type { ContextBundle, ContextItem } from "../generated/context-bundle.js";
+import type { SecretsMode, SpecSettings } from "../graph/settings.js";
+import { withSecretsMasked, withSecretsMode } from "../privacy/masking.js";
+import { readDiff, readQueries } from "../ranking/brief.js";
+import { expectOption, refuseSnakeCase } from "../schema/options.js";
+import { fitBudget } from "../select/fit-budget.js";
+import { holesAmong, piecesOf } from "../select/holes.js";
+import { applyRules } from "../select/ordering.js";
+import { isSeed } from "../select/via.js";
+import { worthRoom } from "../select/work.js";
+import { taskNamer } from "../specs/find-task.js";
+import { firstLineOf } from "../specs/places.js";
+import { type Attachment, diffItem, readAttachments } from "./attachments.js";
+import { gather } from "./gather.js";
+import { codeItems } from "./named-code.js";
+
+/** The options of `project.context`. */
+export interface ContextOptions {
+  /** A question, or several. Beside a task or a diff, it steers the ranking. */
+  query?: string | readonly string[];
+  /** The text of a unified diff. It is attached, and searched by. */
+  diff?: string;
+  /** Takes the first open task of the seeds, or of the one feature that has any. `onWarning` hears which. */
+  next?: boolean;
+  /** Brings the source files that the task names. A budget keeps each whole, or drops it. */
+  withCode?: boolean;
+  /** How many hops of strong links to follow. The default is 1, and 0 brings no neighbours. */
+  depth?: number;
+  /** Only neighbours of these roles. */
+  roles?: readonly string[];
+  /** Bounds the sum of `approx_tokens`. For an exact budget, give `maxTokens` to `prompt`. */
+  maxTokens?: number;
+  /** `schema` keeps only the sections that the section schema marks for prompts. The default is `all`. */
+  sections?: "all" | "schema";
+  /** Paths or globs of Markdown files to add, beside the config's. */
+  always?: readonly string[];
+  /** Code or diffs to add. They are never cut. */
+  attach?: readonly Attachment[];
+  /** What to do with keys and passwords, in the place of `prompt.context.secrets`. The default is `redact`. */
+  secrets?: SecretsMode;
+}
+
+const isTexts = (value: unknown) =>
+  Array.isArray(value) && value.every((member) => typeof member === "string" && member !== "");
+
+function withinBudget(bundle: ContextBundle, maxTokens: number, { warn, conventions }: SpecSettings): ContextItem[] {
+  const { items, work } = readContext(bundle);
+  const entries = worthRoom(applyRules(items, {}, { reading: conventions, work }), work, true);
+  const cost = ({ section }: Entry) => section.approx_tokens;
+  const fit = fitBudget(entries, maxTokens, { cost, measure: (kept) => sumOf(kept, cost) }, work);
+  warnOfCuts(entries, fit, maxTokens, warn);
+  const kept = new Set<unknown>([...fit.kept].map(({ section }) => section));
+  return bundle.items
+    .map((given, place) => {
+      const item = items[place] as Item;
+      const holes = holesAmong(piecesOf(item), (piece) => kept.has(piece)).map(
+        ({ hole }) => hole,
+      ) as ContextItem["holes"] & {};
+      const sections = given.sections.filter((_, index) => kept.has(item.sections[index]));
+      return { ...given, sections, ...(holes.length > 0 && { holes }) };
+    })
+    .filter((item) => item.sections.length > 0 || isSeed(item));
+}
+
+export async function buildContext(
+  seeds: readonly string[],
+  options: ContextOptions,
+  configured: SpecSettings,
+): Promise<Required<ContextBundle>> {
+  const settings = withSecretsMode(configured, options.secrets);
+  const {
+    depth = 1,
+    roles,
+    maxTokens,
+    sections = "all",
+    always = [],
+    attach = [],
+    next = false,
+    withCode = false,
+  } = options;
+  refuseSnakeCase(options, ["maxTokens", "withCode"]);
+  const [queries, diff] = [readQueries(options.query), readDiff(options.diff, settings)];
+  if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff && !next)) {
+    throw new IoriPromptError(
+      "USAGE",
+      "the seeds must be a list of IDs or paths, which may be empty only beside query, diff or next",
+    );
+  }
+  expectOption("depth", depth, Number.isInteger(depth) && depth >= 0, "a whole number");
+  expectOption("roles", roles ?? undefined, isTexts(roles), "a list of roles");
+  expectOption("sections", sections, sections === "all" || sections === "schema", "all or schema");
+  expectOption("always", always, isTexts(always), "a list of paths or globs");
+  expectOption("attach", attach, Array.isArray(attach), "a list");
+  expectOption("next", next, typeof next === "boolean", "true or false");
+  expectOption("withCode", withCode, typeof withCode === "boolean", "true or false");
+  expectBudget(maxTokens);
+
+  const packedOnly = sections === "schema";
+  const { brief, items: specs } = await withSecretsMasked(settings, (masking) =>
+    gather(seeds, { depth, roles, always, packedOnly, queries, diff, next }, masking),
+  );
+  for (const { spec, place } of next ? brief.tasks : []) {
+    settings.tell(
+      `the next task is ${spec.file}#${taskNamer(spec, settings.conventions)(place)}: ${clipped(firstLineOf(spec, place), 100)}`,
+    );
+  }
+  if (withCode && brief.tasks.length === 0) {
+    throw new IoriPromptError(
+      "USAGE",
+      lines("only a task names code to bring", "Give SEED#TASK or --next, or name the files with --attach."),
+    );
+  }
+  const all = [
+    ...specs,
+    ...(withCode ? codeItems(brief.tasks, specs, settings) : []),
+    ...(await readAttachments(attach, settings)),
+    ...(diff ? [diffItem(diff, settings)] : []),
+  ];
+  const work = { kind: brief.work.kind, ...(queries.length > 0 && { queries }) };
+  const items = maxTokens === undefined ? all : withinBudget({ items: all, work }, maxTokens, settings);
+  return {
+    seed_ids: specs.filter(isSeed).map(({ id }) => id),
+    work,
+    strategy: sections === "schema" ? "schema" : "default",
+    depth,
+    roles: roles ? [...roles] : null,
+    max_tokens: maxTokens ?? null,
+    approx_tokens_total: items
+      .flatMap((item) => item.sections)
+      .reduce((sum, section) => sum + (section.approx_tokens ?? 0), 0),
+    items,
+  };
+}

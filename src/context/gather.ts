@@ -1,0 +1,122 @@
+import { remember } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { suggest } from "../base/near-match.js";
+import { expand, expandAsked, withoutWithheld } from "../files/expand.js";
+import { realPathOf } from "../files/paths.js";
+import type { ContextItem } from "../generated/context-bundle.js";
+import { findNeighbours, type Reason } from "../graph/neighbours.js";
+import { roleFinder, rolesOf } from "../graph/roles.js";
+import { resolveSeed } from "../graph/seeds.js";
+import type { SpecSettings } from "../graph/settings.js";
+import { nextTask } from "../graph/task-lists.js";
+import { openQuietly, readTree, type Tree, warnOfBroken, withOuterIds } from "../graph/tree.js";
+import type { ShownText } from "../privacy/masking.js";
+import type { Brief } from "../ranking/brief.js";
+import { briefOf } from "../ranking/brief.js";
+import { isSeed } from "../select/via.js";
+import { isRanked } from "../select/work.js";
+import type { Diff } from "../specs/diff.js";
+import type { Spec } from "../specs/spec.js";
+import type { Task } from "../specs/tasks.js";
+import { isTask } from "../specs/tasks.js";
+import { itemsForSpec } from "./items-for-spec.js";
+import { itemsForWork } from "./items-for-work.js";
+import { itemMaker } from "./spec-item.js";
+
+export interface Gathering {
+  readonly depth: number;
+  readonly roles: readonly string[] | undefined;
+  readonly packedOnly: boolean;
+  readonly always: readonly string[];
+  readonly queries: readonly string[];
+  readonly diff: Diff | undefined;
+  readonly next: boolean;
+}
+
+/** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */
+async function alwaysFiles(tree: Tree, asked: readonly string[]): Promise<Spec[]> {
+  const { settings } = tree;
+  const { root, always, bases, warn } = settings;
+  const specs: Spec[] = [];
+  for (const pattern of always) {
+    const { paths, isSingle } = await expand(pattern, [root]);
+    if (paths.length === 0) warn(`no file matches "${pattern}" in prompt.context.always`);
+    // A config comes with a repository, and so may a link that leads anywhere.
+    const isMeant = isSingle && realPathOf(paths[0] as string) === paths[0];
+    specs.push(
+      ...(isMeant ? paths : withoutWithheld(paths, pattern, settings)).flatMap((path) => openQuietly(tree, path) ?? []),
+    );
+  }
+  for (const pattern of asked) {
+    const { paths, isSingle } = await expandAsked(pattern, bases);
+    specs.push(...(isSingle ? paths : withoutWithheld(paths, pattern, settings)).map(tree.open));
+  }
+  return specs;
+}
+
+/** The files that cannot be read are told of even if a seed fails, for one of them may be why. */
+function seedsOf<Named>(tree: Tree, resolveAll: () => Named): Named {
+  let thrown: unknown;
+  try {
+    return resolveAll();
+  } catch (error) {
+    thrown = error;
+    throw error;
+  } finally {
+    warnOfBroken(tree, thrown);
+  }
+}
+
+const asSeed = (task: Task) => ({ specs: [task.spec], task });
+
+/** True for the specs that have one of the roles. */
+function roleFilter(roles: readonly string[] | undefined, settings: SpecSettings): (spec: Spec) => boolean {
+  const [known, roleOf] = [rolesOf(settings.roles), roleFinder(settings)];
+  const unknown = roles?.find((role) => !known.includes(role));
+  if (unknown !== undefined)
+    throw new IoriPromptError("USAGE", lines(`unknown role "${unknown}"`, suggest(unknown, known)));
+  return (spec) => !roles || roles.includes(roleOf(spec));
+}
+
+/** The seeds, the `always` files, the neighbours and what a search finds, each cut into sections or passages. */
+export async function gather(
+  seeds: readonly string[],
+  options: Gathering,
+  settings: SpecSettings,
+): Promise<{ result: { brief: Brief; items: ContextItem[] }; shown: ShownText[] }> {
+  const { depth, packedOnly } = options;
+  const hasRole = roleFilter(options.roles, settings);
+  const tree = readTree(settings);
+  const named = seedsOf(tree, () =>
+    options.next ? [asSeed(nextTask(tree, seeds))] : seeds.map((seed) => resolveSeed(tree, seed)),
+  );
+  const brief = briefOf(
+    named.flatMap(({ task }) => task ?? []),
+    options.diff,
+    options.queries,
+  );
+  for (const { spec, place, isDone } of brief.tasks) {
+    if (isDone && isTask(place, settings.conventions))
+      settings.warn(`the task at ${spec.file}:${place.start + 1} is already marked as done`);
+  }
+
+  const seedSpecs = [...new Set(named.flatMap(({ specs }) => specs))];
+  const asked = new Map<Spec, Reason>(seedSpecs.map((spec) => [spec, { via: "seed", distance: 0 }]));
+  for (const spec of await alwaysFiles(tree, options.always))
+    remember(asked, spec, () => ({ via: "always", distance: 0 }));
+  const isWanted = (spec: Spec) => !asked.has(spec) && hasRole(spec) && (depth > 0 || named.length === 0);
+  const searched = isRanked(brief.work) ? withOuterIds(tree) : tree;
+  // A search finds what links back to a task's file, if that has to do with the task.
+  const chosen = new Map([...asked, ...findNeighbours(searched, seedSpecs, depth, isWanted, !isRanked(brief.work))]);
+
+  const maker = itemMaker(settings, packedOnly);
+  const items = isRanked(brief.work)
+    ? itemsForWork(searched, brief, chosen, maker, isWanted)
+    : itemsForSpec(tree, brief, chosen, maker);
+  for (const { file } of items.filter((item) => isSeed(item) && item.sections.length === 0)) {
+    settings.warn(`the seed ${file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
+  }
+  const filled = items.filter((item) => item.sections.length > 0 || isSeed(item));
+  const shown = filled.map((item) => ({ spec: tree.at(item.file) as Spec, lines: item.sections, data: item }));
+  return { result: { brief, items: filled }, shown };
+}

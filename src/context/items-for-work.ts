@@ -1,0 +1,75 @@
+import { estimateTokens } from "../base/text.js";
+import type { ContextItem } from "../generated/context-bundle.js";
+import type { Reason } from "../graph/neighbours.js";
+import type { Tree } from "../graph/tree.js";
+import type { Brief } from "../ranking/brief.js";
+import { filesOf } from "../ranking/brief.js";
+import type { Ranking } from "../ranking/rank-work.js";
+import { nothingFound, rankWork } from "../ranking/rank-work.js";
+import { bestFirst } from "../ranking/scores.js";
+import { isFoundOnly, searchScope } from "../ranking/search-scope.js";
+import { isSeed } from "../select/via.js";
+import { BOUNDS, WEIGHTS } from "../select/weights.js";
+import { documentOf } from "../specs/document.js";
+import type { Excerpt } from "../specs/excerpts.js";
+import type { Spec } from "../specs/spec.js";
+import { splitSections } from "../specs/split.js";
+import type { ItemMaker } from "./spec-item.js";
+import { withHeadings } from "./spec-item.js";
+
+/** The best passages of the specs that come for those passages alone. */
+function foundPassages({ scores }: Ranking, isFound: (spec: Spec) => boolean): Map<Excerpt, Spec> {
+  const found = new Map<Excerpt, Spec>();
+  let tokens = 0;
+  for (const { spec, passage } of bestFirst(scores)) {
+    if (passage.cited_by === undefined && ((passage.score ?? 0) < WEIGHTS.least || tokens > BOUNDS.foundTokens)) break;
+    if (!isFound(spec)) continue;
+    found.set(passage, spec);
+    tokens += estimateTokens(passage.heading, passage.body);
+  }
+  return found;
+}
+
+function expectMatches({ work }: Brief, { scores }: Ranking, tree: Tree): void {
+  const matches = ({ terms, cited_by }: Excerpt) => terms !== undefined || cited_by !== undefined;
+  if (work.kind === "task" || [...scores.values()].some((passages) => passages.some(matches))) return;
+  if (work.kind === "diff") tree.settings.warn("no passage of the specs has anything to do with the diff");
+  else throw nothingFound(work.queries, tree);
+}
+
+/** `isWanted` says which files beyond the chosen ones may come. */
+export function itemsForWork(
+  tree: Tree,
+  brief: Brief,
+  chosen: ReadonlyMap<Spec, Reason>,
+  maker: ItemMaker,
+  isWanted: (spec: Spec) => boolean,
+): ContextItem[] {
+  // A question is about the project, and need not obey its rules.
+  const ruledFiles = brief.work.kind === "question" ? undefined : filesOf(brief);
+  const scope = searchScope(tree, { chosen, isWanted, ruledFiles });
+  const ranking = rankWork(tree, brief, scope);
+  expectMatches(brief, ranking, tree);
+
+  const isFound = (spec: Spec) => isFoundOnly(scope.near, spec);
+  const found = foundPassages(ranking, isFound);
+  const foundSpecs = new Set(found.values());
+  const specs = new Set([
+    ...[...scope.near.keys()].filter((spec) => !isFound(spec) || foundSpecs.has(spec)),
+    ...foundSpecs,
+  ]);
+  return [...specs].map((spec) => {
+    const reason = scope.near.get(spec) ?? { via: "found", distance: 1 };
+    const all = ranking.scores.get(spec) ?? [];
+    const focus = [...new Set(brief.tasks.filter((task) => task.spec === spec).map(({ text }) => text))].join("\n\n");
+    // Beside a task, a seed that names no task is work too, and is kept as a plain seed is.
+    const isWhole = isSeed(reason) && brief.work.kind === "task" && !focus;
+    const kept = isWhole
+      ? splitSections(documentOf(spec))
+      : isFound(spec)
+        ? withHeadings(all, (passage) => found.has(passage))
+        : all;
+    const extras = { focus: focus || undefined, superseded_by: ranking.successors.get(spec)?.id };
+    return maker.item(spec, reason, isWhole ? kept : all, maker.named(spec, reason, kept), extras);
+  });
+}

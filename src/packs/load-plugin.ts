@@ -1,0 +1,98 @@
+import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type DataMap, isMap, present } from "../base/data.js";
+import { attempt, IoriPromptError, lines, messageOf } from "../base/error.js";
+import { VERSION } from "../base/version.js";
+import { importModule } from "../files/import-module.js";
+import { statOf } from "../files/paths.js";
+import { placeOfError } from "../presets/hooks.js";
+import { type Layer, pluginLayer } from "../presets/layer.js";
+import type { OnFault } from "../presets/template-stack.js";
+import { describeValue } from "../schema/faults.js";
+import type { Located } from "./locate-plugin.js";
+import { readPresetFolders } from "./preset-folder.js";
+
+export const DATA_KEY = "iori-prompt-presets";
+
+const failed = ({ name }: Located, fault: string, hint?: string, cause?: unknown) =>
+  new IoriPromptError(
+    "PLUGIN_FAILED",
+    lines(`the plugin ${name} ${fault}`, hint),
+    cause === undefined ? {} : { cause },
+  );
+
+async function checkPeerRange(plugin: Located): Promise<void> {
+  const range = (plugin.manifest?.peerDependencies as DataMap | undefined)?.["iori-prompt"];
+  if (typeof range !== "string") return;
+  const { satisfies, validRange } = await import("semver");
+  // A range such as `workspace:*` is the package manager's affair.
+  if (validRange(range) && !satisfies(VERSION, range, { includePrerelease: true })) {
+    throw failed(plugin, `needs iori-prompt ${range}, and this is ${VERSION}`, "Update one of the two.");
+  }
+}
+
+/** A pack resolves from the project root, as the project's own `import` would, wherever we are installed. */
+async function entryOf({ path, manifest, specifier }: Located, root: string): Promise<string> {
+  if (!manifest) return pathToFileURL(path).href;
+  if (!specifier && !manifest.exports) return pathToFileURL(resolve(path, `${manifest.main ?? "index.js"}`)).href;
+  const { resolve: resolveImport } = await import("import-meta-resolve");
+  return resolveImport(
+    specifier ?? `${manifest.name}`,
+    pathToFileURL(join(specifier ? root : path, "package.json")).href,
+  );
+}
+
+async function runPlugin(plugin: Located, root: string, options: DataMap | undefined): Promise<unknown[]> {
+  let exported: unknown;
+  try {
+    exported = (await importModule(await entryOf(plugin, root))).default;
+    // CommonJS that was transpiled from `export default`.
+    if (isMap(exported) && "default" in exported) exported = exported.default;
+    if (typeof exported === "function") exported = await exported(structuredClone(options ?? {}));
+    else if (options) throw new Error("it is given options, and does not export a function that could take them");
+  } catch (cause) {
+    throw failed(plugin, `failed to load: ${messageOf(cause)}`, placeOfError(cause), cause);
+  }
+  if (Array.isArray(exported) || isMap(exported)) return [exported].flat();
+  const hint = "Its default export must be a preset, a list of presets, or a function that returns either.";
+  throw failed(plugin, exported === undefined ? "exports no preset" : `exports ${describeValue(exported)}`, hint);
+}
+
+/** The presets of a folder, a module or a pack. None of a data-only pack's code is run. */
+export async function loadPlugin(
+  plugin: Located,
+  options: DataMap | undefined,
+  root: string,
+  onFault: OnFault,
+): Promise<Layer[]> {
+  const { path, name, manifest } = plugin;
+  await checkPeerRange(plugin);
+  const version = typeof manifest?.version === "string" ? manifest.version : undefined;
+  const pack = { name: `${manifest?.name ?? name}`, ...present({ version, options }) };
+  const dataFolder = manifest?.[DATA_KEY];
+  const hasCode =
+    plugin.specifier ||
+    manifest?.main ||
+    manifest?.exports ||
+    statOf(path)?.isFile() ||
+    (manifest && statOf(join(path, "index.js")));
+  if (dataFolder === undefined && hasCode) {
+    const presets = await runPlugin(plugin, root, options);
+    const source = { origin: name, pack, folder: manifest ? path : dirname(path) };
+    return presets.flatMap((preset) => attempt(() => pluginLayer(preset, source), onFault) ?? []);
+  }
+  if (options)
+    throw failed(
+      plugin,
+      "is given options, and has no code that could take them",
+      "Adjust its presets under prompt.presets.",
+    );
+  if (dataFolder === undefined) return readPresetFolders(plugin, undefined, onFault);
+  if (typeof dataFolder !== "string")
+    throw failed(plugin, `has ${describeValue(dataFolder)} as "${DATA_KEY}", and not a folder's path`);
+  return readPresetFolders(
+    { path: resolve(path, dataFolder), name: join(name, dataFolder).replaceAll("\\", "/") },
+    pack,
+    onFault,
+  );
+}

@@ -1,0 +1,138 @@
+import { stripVTControlCharacters } from "node:util";
+import { sumOf, toList } from "../base/data.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { pathMatcher } from "../base/glob.js";
+import { enforce } from "../base/limits.js";
+import { isMarkdown, withoutEnding } from "../base/names.js";
+import { listOf } from "../base/near-match.js";
+import { cleanText, clipped, oneLine } from "../base/text.js";
+import type { Work } from "../contracts/context.js";
+import { typedPath } from "../files/paths.js";
+import type { Conventions } from "../graph/conventions.js";
+import type { SpecSettings } from "../graph/settings.js";
+import { maskText } from "../privacy/masking.js";
+import { expectOption } from "../schema/options.js";
+import { WEIGHTS } from "../select/weights.js";
+import type { Diff, FileChange } from "../specs/diff.js";
+import { splitDiff } from "../specs/diff.js";
+import type { Task } from "../specs/tasks.js";
+import { isTask, ownTextOf, parentsOf } from "../specs/tasks.js";
+import type { WeightedText } from "./query.js";
+
+/** The work as the user gave it, read. */
+export interface Brief {
+  readonly work: Work;
+  readonly tasks: readonly Task[];
+  readonly diff: Diff | undefined;
+}
+
+/** Some of the work's text, and where it stands. */
+export interface BriefText extends WeightedText {
+  readonly task?: Task;
+  /** Its references are followed. */
+  readonly cites: boolean;
+}
+
+/** The first that applies decides the kind. The rest still steer the ranking. */
+export function briefOf(tasks: readonly Task[], diff: Diff | undefined, queries: readonly string[]): Brief {
+  const kind = tasks.length > 0 ? "task" : diff ? "diff" : queries.length > 0 ? "question" : "spec";
+  return { work: { kind, queries }, tasks, diff };
+}
+
+export function readQueries(query: string | readonly string[] | undefined): string[] {
+  const queries = toList(query);
+  expectOption(
+    "query",
+    query,
+    queries.every((text) => typeof text === "string"),
+    "a text, or a list of texts",
+  );
+  enforce(
+    "query",
+    sumOf(queries, ({ length }) => length),
+    "the query",
+  );
+  if (queries.some((text) => text.trim() === "")) throw new IoriPromptError("USAGE", "the query is empty");
+  return queries.map((text) => cleanText(text).trim());
+}
+
+export function readDiff(text: string | undefined, settings: SpecSettings): Diff | undefined {
+  expectOption("diff", text, typeof text === "string", "the text of a diff");
+  if (text === undefined) return undefined;
+  enforce("diff", Buffer.byteLength(text), "the diff");
+  if (text.trim() === "") {
+    const hint = 'If the changes are staged or committed, try "git diff HEAD" or "git show".';
+    throw new IoriPromptError("USAGE", lines("the diff is empty", hint));
+  }
+  const diff = splitDiff(maskText("the diff", cleanText(stripVTControlCharacters(text)), settings));
+  if (diff.files.length > 0) return diff;
+  const hint = 'Give the output of "git diff", "git show" or "diff -u". For other text there are --attach and --query.';
+  throw new IoriPromptError(
+    "USAGE",
+    lines(`the diff changes no file: it starts ${listOf([clipped(oneLine(diff.header.trim()), 40)])}`, hint),
+  );
+}
+
+/** Why a file of a diff is left out, if it is. */
+export function reasonToOmit({ file, isBinary }: FileChange, { lockFiles }: Conventions): string | undefined {
+  return isBinary ? "binary" : pathMatcher(lockFiles)(file) ? "lock file" : undefined;
+}
+
+function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
+  const { spec, place, text } = task;
+  const parents = parentsOf(task).map((parent) => ({
+    // The text under a heading is about more than this task.
+    text:
+      parent.kind === "heading" && !isTask(parent, conventions) ? parent.words : ownTextOf(spec, parent, conventions),
+    weight: WEIGHTS.parent,
+    task,
+    cites: true,
+  }));
+  return [
+    { text, weight: 1, task, cites: true },
+    { text: place.words.slice(place.label.length), weight: WEIGHTS.taskTitle, task, cites: false },
+    ...parents,
+  ];
+}
+
+function textsOfDiff({ header, files }: Diff, conventions: Conventions): BriefText[] {
+  const message = header.replace(
+    /^(?:commit \w+.*|From \w{40}.*|[ \t]*[A-Z][\w-]*: [^@\n]*@.*|\w*Date: .*|Merge: .*|diff .*)$/gm,
+    "",
+  );
+  const written = files.filter((change) => !reasonToOmit(change, conventions));
+  return [
+    { text: message, weight: 1, cites: true },
+    ...written.flatMap(({ file, changed, around }) => [
+      { text: `${withoutEnding(file)}\n${changed}`, weight: 1, cites: true },
+      { text: around, weight: WEIGHTS.unchanged, cites: !isMarkdown(file) },
+    ]),
+  ];
+}
+
+/** All that the work says, by weight. */
+export function textsOf({ work, tasks, diff }: Brief, conventions: Conventions): BriefText[] {
+  return [
+    ...tasks.flatMap((task) => textsOfTask(task, conventions)),
+    ...work.queries.map((text) => ({ text, weight: 1, cites: true })),
+    ...(diff ? textsOfDiff(diff, conventions) : []),
+  ];
+}
+
+const PATH_LIKE = /(?<![\w./@:()[\]-])(?:[\w.@()[\]-]{1,100}\/){0,20}[\w.[\]-]{0,100}\.[a-z]\w{0,9}(?![\w/(])/gi;
+
+/** What looks like a file's path in a task, as in "in `src/pay.ts`" and "(app/(shop)/page.tsx)". */
+export function pathsIn(text: string): string[] {
+  const paths = (text.replace(/\]\(/g, "] ").match(PATH_LIKE) ?? []).map((path) =>
+    /^\([^)]*$|^\[[^\]]*$/.test(path) ? path.slice(1) : path,
+  );
+  return [...new Set(paths.map(typedPath))];
+}
+
+/** The files that the work is on, as far as it says. */
+export function filesOf({ tasks, diff }: Brief): string[] {
+  return [
+    ...tasks.flatMap(({ spec, text }) => [spec.file, ...pathsIn(text)]),
+    ...(diff?.files.map(({ file }) => file) ?? []),
+  ];
+}

@@ -1,0 +1,131 @@
+// The first stage of a ranking: which specs are parsed, how they are cut, and what the work cites in them.
+
+import { groupBy } from "../base/data.js";
+import { listOf } from "../base/near-match.js";
+import type { Resolution } from "../graph/citations.js";
+import { resolveReferences } from "../graph/citations.js";
+import type { Conventions } from "../graph/conventions.js";
+import { featureOf } from "../graph/features.js";
+import { successorsIn } from "../graph/succession.js";
+import { fileWeight, isArchived } from "../graph/text-kinds.js";
+import type { Tree } from "../graph/tree.js";
+import { BOUNDS, WEIGHTS } from "../select/weights.js";
+import type { Block } from "../specs/document.js";
+import { statusOf } from "../specs/identity.js";
+import { passagesOf } from "../specs/passages.js";
+import { placesOf } from "../specs/places.js";
+import { referencesIn, withoutReferences } from "../specs/references.js";
+import type { Spec } from "../specs/spec.js";
+import type { Task } from "../specs/tasks.js";
+import { isTask, parentsOf, peersOf } from "../specs/tasks.js";
+import type { Brief, BriefText } from "./brief.js";
+import { textsOf } from "./brief.js";
+import { needleCounter } from "./needles.js";
+import type { Query } from "./query.js";
+import { queryOf } from "./query.js";
+import type { Candidate } from "./score-by-words.js";
+import type { SearchScope } from "./search-scope.js";
+import { shortlist } from "./shortlist.js";
+
+function worthParsing(specs: readonly Spec[], query: Query, conventions: Conventions) {
+  const files = specs.map((spec) => ({
+    spec,
+    size: spec.bytes.length,
+    weight: fileWeight(spec, conventions, false),
+  }));
+  const { chosen, bias } = shortlist(files, query, (needles) => {
+    const count = needleCounter(needles);
+    return ({ spec }) => count(spec);
+  });
+  return { likely: chosen.map(({ spec }) => spec), bias };
+}
+
+/** What the work's texts cite and name. A task cannot mean what another feature calls FR-001. */
+function followReferences(
+  tree: Tree,
+  texts: readonly BriefText[],
+  near: readonly Spec[],
+  others: readonly Spec[],
+): Resolution {
+  const { conventions, warn } = tree.settings;
+  const live = others.filter(
+    (spec) =>
+      fileWeight(spec, conventions, false) > WEIGHTS.retired * WEIGHTS.otherChange && !isArchived(spec, conventions),
+  );
+  const resolutions = [
+    ...groupBy(
+      texts.filter(({ cites }) => cites),
+      ({ task }) => [task],
+    ),
+  ].map(([task, some]) => {
+    const references = referencesIn(some.map(({ text }) => text).join("\n\n"), conventions);
+    const far =
+      task && featureOf(tree, task.spec).length > 0 ? live.filter((spec) => featureOf(tree, spec).length === 0) : live;
+    const scope = { from: task?.spec, near, far, own: task?.blocks ?? [] };
+    const resolution = resolveReferences(tree, references.slice(0, BOUNDS.references[task ? "task" : "other"]), scope);
+    if (task && resolution.dangling.length > 0) {
+      warn(
+        `the task at ${task.spec.file}:${task.place.start + 1} cites ${listOf(resolution.dangling)}, which cannot be found`,
+      );
+    }
+    return resolution;
+  });
+  return {
+    citations: resolutions.flatMap(({ citations }) => citations),
+    named: resolutions.flatMap(({ named }) => named),
+    dangling: [],
+  };
+}
+
+/** A task's parents that are tasks themselves, each as far as its first subtask. */
+export function parentLines(task: Task, conventions: Conventions): Block[] {
+  return parentsOf(task)
+    .filter((parent) => isTask(parent, conventions))
+    .map(({ start, end }) => {
+      const next = placesOf(task.spec).find((place) => place.start > start && isTask(place, conventions));
+      return { start, end: Math.min(end, next?.start ?? end) };
+    });
+}
+
+/** What is ranked, and by what. */
+export interface Candidates {
+  readonly candidates: readonly Candidate[];
+  readonly query: Query;
+  /** For each record that is superseded, what took its place. */
+  readonly successors: ReadonlyMap<Spec, Spec>;
+}
+
+export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): Candidates {
+  const { conventions } = tree.settings;
+  const texts = textsOf(brief, conventions);
+  const query = queryOf(
+    texts.map(({ text, weight, task }) => ({ text: task ? withoutReferences(text, conventions) : text, weight })),
+    brief.tasks.flatMap((task) => peersOf(task, conventions)),
+  );
+  const near = [...scope.near.keys()];
+  const { likely, bias } = worthParsing(scope.others, query, conventions);
+  const { citations, named } = followReferences(tree, texts, near, likely);
+  const successors = successorsIn(tree);
+  const specs = new Set([...near, ...likely, ...named.filter((spec) => scope.others.includes(spec))]);
+  for (const spec of specs)
+    if (scope.others.includes(successors.get(spec) as Spec)) specs.add(successors.get(spec) as Spec);
+
+  const candidates = [...specs].map((spec): Candidate => {
+    const tasks = brief.tasks.filter((task) => task.spec === spec);
+    const own = tasks.flatMap(({ blocks }) => blocks);
+    const mine = citations.filter((citation) => citation.spec === spec);
+    const apart = [
+      ...own,
+      ...tasks.flatMap((task) => parentLines(task, conventions)),
+      ...mine.map(({ block }) => block),
+    ];
+    const isRetired = successors.has(spec) || conventions.retiredStatus.test(statusOf(spec, conventions.statusSection));
+    const isNamed = named.includes(spec) && tasks.length === 0;
+    const weight =
+      fileWeight(spec, conventions, scope.near.has(spec) || isNamed) *
+      (isNamed ? WEIGHTS.named : 1) *
+      (isRetired ? WEIGHTS.retired : 1);
+    return { spec, excerpts: passagesOf(spec, apart), weight, citations: mine, own };
+  });
+  return { candidates, query: { ...query, bias }, successors };
+}

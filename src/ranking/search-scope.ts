@@ -1,0 +1,43 @@
+// Which specs a piece of work is ranked among.
+
+import { allSpecs } from "../graph/linked-contracts.js";
+import type { Reason } from "../graph/neighbours.js";
+import { appliesTo, ruleFiles } from "../graph/rules.js";
+import type { Tree } from "../graph/tree.js";
+import { isWeak } from "../select/via.js";
+import type { Spec } from "../specs/spec.js";
+
+export interface SearchScope {
+  /** Those that belong with the work, the nearest first. All are ranked. */
+  readonly near: ReadonlyMap<Spec, Reason>;
+  /** The rest. Only those that may rank are parsed. */
+  readonly others: readonly Spec[];
+}
+
+export interface ScopeOptions {
+  /** The seeds and their neighbours. */
+  readonly chosen?: ReadonlyMap<Spec, Reason>;
+  /** Which other specs may come. */
+  readonly isWanted?: (spec: Spec) => boolean;
+  /** The files that the work is on, where it must obey the standing rules. Else those are searched as any file is. */
+  readonly ruledFiles?: readonly string[];
+}
+
+export function searchScope(tree: Tree, options: ScopeOptions = {}): SearchScope {
+  const { chosen = new Map<Spec, Reason>(), isWanted = () => true, ruledFiles } = options;
+  const rules = ruleFiles(tree).filter(isWanted);
+  const near = new Map(chosen);
+  for (const rule of rules) {
+    const isStanding = ruledFiles && appliesTo(rule, ruledFiles, tree.settings.conventions);
+    if (isStanding && isFoundOnly(near, rule)) near.set(rule, { via: "rule", distance: 1 });
+  }
+  const searched = [
+    ...allSpecs(tree).filter((spec) => isWanted(spec) && !rules.includes(spec)),
+    ...(ruledFiles ? [] : rules),
+  ];
+  return { near, others: [...new Set(searched)].filter((spec) => !near.has(spec)) };
+}
+
+/** Nothing but a search or a weak link brings it. */
+export const isFoundOnly = (near: SearchScope["near"], spec: Spec): boolean =>
+  isWeak(near.get(spec) ?? { via: "mention" });
