@@ -6,8 +6,8 @@ import { REPO } from "./helpers/index.js";
 
 /** A folder may import those in earlier rows, and those before it in its own. */
 const LAYERS = [
-  ["base", "schema", "contracts", "tokens", "tokenizer.ts", "files"],
-  ["select", "specs", "graph", "privacy", "ranking"],
+  ["base", "schema", "contracts", "tokens", "tokenizer.ts", "git", "files"],
+  ["select", "specs", "privacy", "graph", "ranking"],
   ["templates", "presets"],
   ["bundle", "replies", "providers"],
   ["store", "config", "packs", "context", "browse", "project", "checks"],
@@ -69,6 +69,13 @@ test("the manual lists each folder, in the order of their imports", () => {
 test("nothing that ships comes from the build's folder", () => {
   const shipped = sources.filter((file) => !file.startsWith("build/"));
   expect(shipped.flatMap(loadedBy).filter((name) => name.startsWith("build/"))).toEqual([]);
+});
+
+test("only one folder runs git", () => {
+  expect(
+    sources.filter((file) => /\bspawn(?:Sync)?\("git"|\brunGit\(/.test(textOf(file)) && !file.startsWith("git/")),
+  ).toEqual([]);
+  expect(textOf("git/run.ts")).toContain('spawnSync("git"');
 });
 
 test("what a via means is decided in its table, and not where it is compared", () => {

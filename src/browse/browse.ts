@@ -7,13 +7,15 @@ import { isMarkdown } from "../base/names.js";
 import { allSpecs } from "../graph/linked-contracts.js";
 import { roleFinder } from "../graph/roles.js";
 import { noSpecs, resolveSeed, specsWithin } from "../graph/seeds.js";
-import type { SecretsMode, SpecSettings } from "../graph/settings.js";
+import type { SpecSettings } from "../graph/settings.js";
 import { taskLists } from "../graph/task-lists.js";
 import { isArchived } from "../graph/text-kinds.js";
 import type { Tree } from "../graph/tree.js";
 import { readTree, warnOfBroken } from "../graph/tree.js";
-import type { ShownText } from "../privacy/masking.js";
-import { withSecretsMasked, withSecretsMode } from "../privacy/masking.js";
+import type { ShownText } from "../privacy/mask-specs.js";
+import { withSecretsMasked } from "../privacy/mask-specs.js";
+import type { SecretsMode } from "../privacy/policy.js";
+import { withSecretsMode } from "../privacy/policy.js";
 import { mayHoldSecret } from "../privacy/secrets.js";
 import { expectOption } from "../schema/options.js";
 import type { Block } from "../specs/document.js";
@@ -64,7 +66,7 @@ export interface BrowseOptions {
   secrets?: SecretsMode;
 }
 
-/** Runs some work on a fresh reading of the tree, with what it shows screened. */
+/** Runs some work on a fresh reading of the tree, with what it shows masked. */
 function browsing<Result>(
   seed: string | undefined,
   options: BrowseOptions,
@@ -110,11 +112,11 @@ export function listSpecs(
       });
     const result = { specs: rows.map(({ data }) => data) };
     // To scan the rows is far less than to scan every file.
+    const isSuspect = (some: readonly ListedSpec[]) =>
+      mayHoldSecret(some.flatMap(Object.values).join("\n"), { ...settings, isFragment: true });
     return {
       result,
-      shown: mayHoldSecret(JSON.stringify(result))
-        ? rows.filter(({ data }) => mayHoldSecret(JSON.stringify(data)))
-        : [],
+      shown: isSuspect(result.specs) ? rows.filter(({ data }) => isSuspect([data])) : [],
     };
   });
 }

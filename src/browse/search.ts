@@ -1,9 +1,11 @@
 import { toList } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
 import { specsWithin } from "../graph/seeds.js";
-import type { SecretsMode, SpecSettings } from "../graph/settings.js";
+import type { SpecSettings } from "../graph/settings.js";
 import { readTree, warnOfBroken, withOuterIds } from "../graph/tree.js";
-import { withSecretsMasked, withSecretsMode } from "../privacy/masking.js";
+import { withSecretsMasked } from "../privacy/mask-specs.js";
+import type { SecretsMode } from "../privacy/policy.js";
+import { withSecretsMode } from "../privacy/policy.js";
 import type { Brief } from "../ranking/brief.js";
 import { briefOf, readDiff, readQueries } from "../ranking/brief.js";
 import { nothingFound, rankWork } from "../ranking/rank-work.js";
@@ -66,7 +68,7 @@ export async function searchSpecs(
 ): Promise<{ hits: Hit[] }> {
   const { limit, in: within } = options;
   const settings = withSecretsMode(configured, options.secrets);
-  const brief = briefOf([], readDiff(options.diff, settings), readQueries(query));
+  const brief = briefOf([], readDiff(options.diff, settings), readQueries(query, settings));
   expectOption("limit", limit, Number.isInteger(limit) && Number(limit) > 0, "a whole number over 0");
   expectOption(
     "in",

@@ -21,12 +21,7 @@ function unused(name: string, filter: RegExp): Plugin {
 }
 
 /** `events` would break a user's bundler, and the others would slow the start. */
-export const STAND_INS = [
-  // The reader of Google's key files, whose rule we leave out.
-  unused("@secretlint/secretlint-rule-preset-recommend", /^\.\/index-BD/),
-  unused("nunjucks", /^events$/),
-  unused("cosmiconfig", /^(\.\/loaders|env-paths|os)$/),
-];
+export const STAND_INS = [unused("nunjucks", /^events$/), unused("cosmiconfig", /^(\.\/loaders|env-paths|os)$/)];
 
 /** By the version of Unicode that the encoding is pinned to, whatever this Node's is. */
 function kindFinder(): (character: string) => string {

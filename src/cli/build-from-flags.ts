@@ -7,7 +7,9 @@ import type { ContextOptions } from "../context/build-context.js";
 import type { ReadContext } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
 import type { OffsetUnit, Turn } from "../generated/prompt-bundle.js";
-import type { SecretsMode } from "../graph/settings.js";
+import { maskContext } from "../privacy/mask-context.js";
+import type { SecretsMode } from "../privacy/policy.js";
+import { withSecretsMode } from "../privacy/policy.js";
 import type { PromptOptions, Workspace } from "../project/workspace.js";
 import { inputsFromText } from "../schema/inputs.js";
 import { environmentOf, HelpWanted, readArgument, type Shell, splitPair } from "./shell.js";
@@ -106,9 +108,10 @@ async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspa
   if (source && flags.context === undefined && isTerminal(0)) throw new HelpWanted();
   if (source === "-" && flags.attach?.includes("-"))
     throw new IoriPromptError("USAGE", "--attach - needs a seed or --context FILE");
-  const context = source ? await readBundle(source) : null;
+  const context = source
+    ? maskContext(await readBundle(source), withSecretsMode(workspace.privacy, flags.secrets))
+    : null;
   if (!flags.attach) return context;
-  const { withSecretsMode } = await import("../privacy/masking.js");
   const { readAttachments } = await import("../context/attachments.js");
   const attached = readContext({
     items: await readAttachments(

@@ -3,6 +3,7 @@ import { remember, toList } from "../base/data.js";
 import type { OnWarning } from "../base/error.js";
 import { attempt } from "../base/error.js";
 import { globMatcher } from "../base/glob.js";
+import { ignoreJudge } from "../files/ignored.js";
 import { isInside, pathFrom, statOf, typedPath } from "../files/paths.js";
 import type { SpecRoot } from "../files/reach.js";
 import { readData } from "../files/yaml.js";
@@ -11,6 +12,7 @@ import { conventionsWith } from "../graph/conventions.js";
 import type { SpecSettings } from "../graph/settings.js";
 import type { FoundConfig } from "./find-config.js";
 import { SEARCH_PLACES } from "./find-config.js";
+import { privacyOf } from "./privacy-settings.js";
 
 type Globs = string | readonly string[] | null | undefined;
 
@@ -78,9 +80,9 @@ export function specSettings(config: FoundConfig & { cwd: string }, warn: OnWarn
     roles: data.prompt?.context?.roles ?? {},
     sectionSchema: named ? resolve(root, typedPath(named)) : beside && statOf(beside) ? beside : undefined,
     conventions: conventionsWith(data.prompt?.context?.conventions),
-    secrets: data.prompt?.context?.secrets ?? "redact",
+    ...privacyOf(config, warn),
+    isIgnored: ignoreJudge(root, warn),
     confined,
     tell: warn,
-    warn,
   };
 }

@@ -8,7 +8,7 @@ import { expectReadable } from "../files/reach.js";
 import { readText } from "../files/read.js";
 import type { ContextItem } from "../generated/context-bundle.js";
 import type { SpecSettings } from "../graph/settings.js";
-import { maskText } from "../privacy/masking.js";
+import { maskText } from "../privacy/mask-text.js";
 import { reasonToOmit } from "../ranking/brief.js";
 import { DIFF_ID } from "../select/work.js";
 import type { Diff } from "../specs/diff.js";

@@ -1,13 +1,15 @@
 import { sumOf } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { clipped } from "../base/text.js";
-import { warnOfCuts } from "../bundle/budget-warnings.js";
 import { expectBudget } from "../bundle/options.js";
+import { warnOfCuts } from "../bundle/warnings.js";
 import type { Entry, Item } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
 import type { ContextBundle, ContextItem } from "../generated/context-bundle.js";
-import type { SecretsMode, SpecSettings } from "../graph/settings.js";
-import { withSecretsMasked, withSecretsMode } from "../privacy/masking.js";
+import type { SpecSettings } from "../graph/settings.js";
+import { withSecretsMasked } from "../privacy/mask-specs.js";
+import type { SecretsMode } from "../privacy/policy.js";
+import { withSecretsMode } from "../privacy/policy.js";
 import { readDiff, readQueries } from "../ranking/brief.js";
 import { expectOption, refuseSnakeCase } from "../schema/options.js";
 import { fitBudget } from "../select/fit-budget.js";
@@ -86,7 +88,8 @@ export async function buildContext(
     withCode = false,
   } = options;
   refuseSnakeCase(options, ["maxTokens", "withCode"]);
-  const [queries, diff] = [readQueries(options.query), readDiff(options.diff, settings)];
+  const queries = readQueries(options.query, settings);
+  const diff = readDiff(options.diff, settings);
   if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff && !next)) {
     throw new IoriPromptError(
       "USAGE",

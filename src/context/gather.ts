@@ -10,7 +10,7 @@ import { resolveSeed } from "../graph/seeds.js";
 import type { SpecSettings } from "../graph/settings.js";
 import { nextTask } from "../graph/task-lists.js";
 import { openQuietly, readTree, type Tree, warnOfBroken, withOuterIds } from "../graph/tree.js";
-import type { ShownText } from "../privacy/masking.js";
+import type { ShownText } from "../privacy/mask-specs.js";
 import type { Brief } from "../ranking/brief.js";
 import { briefOf } from "../ranking/brief.js";
 import { isSeed } from "../select/via.js";

@@ -1,13 +1,12 @@
 import { posix, resolve } from "node:path";
 import { attempt } from "../base/error.js";
 import { foldersAbove, isMarkdown } from "../base/names.js";
-import { ignoreJudge } from "../files/ignored.js";
 import { statOf } from "../files/paths.js";
 import { reasonToWithhold } from "../files/reach.js";
 import { readText } from "../files/read.js";
 import type { ContextItem } from "../generated/context-bundle.js";
 import type { SpecSettings } from "../graph/settings.js";
-import { maskText } from "../privacy/masking.js";
+import { maskText } from "../privacy/mask-text.js";
 import { pathsIn } from "../ranking/brief.js";
 import type { Via } from "../select/via.js";
 import type { Task } from "../specs/tasks.js";
@@ -20,7 +19,6 @@ export function codeItems(
   settings: SpecSettings,
 ): ContextItem[] {
   const { root, warn, excludes } = settings;
-  const isIgnored = ignoreJudge(root);
   const seen = new Set(specs.map(({ file }) => file));
   return tasks.flatMap(({ spec, text }) =>
     pathsIn(text).flatMap((name) => {
@@ -29,7 +27,7 @@ export function codeItems(
         .find((each) => statOf(resolve(root, each))?.isFile());
       if (file === undefined || seen.has(file) || (isMarkdown(file) && excludes(file))) return [];
       seen.add(file);
-      const withheld = reasonToWithhold(settings, resolve(root, file), isIgnored);
+      const withheld = reasonToWithhold(settings, resolve(root, file));
       if (withheld)
         warn(
           `the task names ${file}, which is left out, as ${withheld === "outside" ? "outside the project" : withheld}`,

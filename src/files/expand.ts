@@ -4,7 +4,6 @@ import { IoriPromptError, lines } from "../base/error.js";
 import { checkGlob } from "../base/glob.js";
 import { enforce } from "../base/limits.js";
 import { listOf } from "../base/near-match.js";
-import { ignoreJudge } from "./ignored.js";
 import { isInside, pathFrom, statOf, typedPath } from "./paths.js";
 import type { Reach } from "./reach.js";
 import { reasonToWithhold } from "./reach.js";
@@ -56,11 +55,10 @@ export async function expandAsked(pattern: string, bases: readonly string[]): Pr
  * leads out of the project was meant.
  */
 export function withoutWithheld(paths: readonly string[], pattern: string, reach: Reach): string[] {
-  const isIgnored = ignoreJudge(reach.root);
   const reasonOf = (path: string) => {
-    const withheld = reasonToWithhold(reach, path, isIgnored);
+    const withheld = reasonToWithhold(reach, path);
     if (withheld === "outside" && !reach.confined && !isInside(reach.root, path))
-      return isIgnored(path) ? "ignored" : "";
+      return reach.isIgnored(path) ? "ignored" : "";
     return withheld === "outside" ? "outside the project" : (withheld ?? "");
   };
   const byReason = groupBy(paths, (path) => [reasonOf(path)]);

@@ -14,10 +14,11 @@ interface Walked {
 function walkAndWatch(reach: Reach): Walked {
   const watch = createWatch();
   const warnings: string[] = [];
-  const stop = onRead(watch.add);
+  const stop = onRead((path, _, snapshot) => watch.add(path, snapshot));
+  const warn = (message: string) => void warnings.push(message);
   try {
-    // With a judge of its own, so that each ignore file that counts is read here.
-    const files = walk({ ...reach, warn: (message) => warnings.push(message) }, ignoreJudge(reach.root));
+    // With a judge of its own, so that all that it depends on is read here.
+    const files = walk({ ...reach, warn, isIgnored: ignoreJudge(reach.root, warn) });
     return { files, warnings, watch };
   } finally {
     stop();
@@ -26,12 +27,12 @@ function walkAndWatch(reach: Reach): Walked {
 
 const walks = new WeakMap<Reach["specRoots"], Walked>();
 
-/** `walk` for a program that runs for long. It walks again only once a folder or an ignore file has changed. */
+/** `walk` for a program that runs for long. It walks again only once a folder, or what is ignored, has changed. */
 export function keptWalk(reach: Reach): readonly string[] {
   const last = walks.get(reach.specRoots);
   const walked = last && !last.watch.hasChanged() ? last : walkAndWatch(reach);
   walks.set(reach.specRoots, walked);
-  if (walked === last) for (const path of walked.watch.paths()) noteRead(path, "spec");
+  if (walked === last) for (const [path, snapshot] of walked.watch.snapshots) noteRead(path, "spec", snapshot);
   for (const message of walked.warnings) reach.warn(message);
   return walked.files;
 }

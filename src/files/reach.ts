@@ -1,7 +1,6 @@
 import type { OnWarning } from "../base/error.js";
-import { IoriPromptError } from "../base/error.js";
+import { IoriPromptError, lines } from "../base/error.js";
 import type { IsIgnored } from "./ignored.js";
-import { ignoreJudge } from "./ignored.js";
 import { isInside, realPathOf, statOf } from "./paths.js";
 
 /** A folder that holds specs. */
@@ -20,14 +19,14 @@ export interface Reach {
   readonly specRoots: readonly SpecRoot[];
   /** Read nothing that is ignored or outside the project root, whoever names it. */
   readonly confined?: boolean;
+  readonly isIgnored: IsIgnored;
   readonly warn: OnWarning;
 }
 
 /** Why a file that nobody named by itself may not go into a prompt. A symbolic link is judged by where it lands. */
 export function reasonToWithhold(
-  { root, specRoots, confined }: Reach,
+  { root, specRoots, confined, isIgnored }: Reach,
   path: string,
-  isIgnored: IsIgnored,
 ): "missing" | "outside" | "ignored" | undefined {
   const real = realPathOf(path);
   const homes = [root, ...(confined ? [] : specRoots.flatMap(({ folder }) => realPathOf(folder) ?? []))];
@@ -38,10 +37,15 @@ export function reasonToWithhold(
 
 /** A user may name any file. A client may name only what the project would give it anyway. */
 export function mayRead(reach: Reach, path: string): boolean {
-  return !reach.confined || reasonToWithhold(reach, path, ignoreJudge(reach.root)) === undefined;
+  return !reach.confined || reasonToWithhold(reach, path) === undefined;
 }
 
 export function expectReadable(reach: Reach, path: string, name: string): void {
+  // A link may have come with the repository, and the user who names it need not know where it leads.
+  if (isInside(reach.root, path) && reasonToWithhold(reach, path) === "outside" && !reach.confined) {
+    const hint = "If you mean to send that file, name it by its real path.";
+    throw new IoriPromptError("FILE_UNREADABLE", lines(`${name} is a link that leaves the project`, hint));
+  }
   if (!mayRead(reach, path))
     throw new IoriPromptError("FILE_UNREADABLE", `${name} is outside the project root, or is ignored`);
 }

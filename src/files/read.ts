@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { copyData } from "../base/data.js";
 import { IoriPromptError, lines, messageOf } from "../base/error.js";
 import { enforce, type Limit } from "../base/limits.js";
@@ -50,6 +50,16 @@ export const decode = (bytes: Buffer): string => bytes.toString().replace(/^\uFE
 /** The text with no BOM, and LF. */
 export function readText(path: string, name: string, limit: Limit = "file"): string {
   return cleanText(readBytes(path, name, limit).toString());
+}
+
+/** Empty if there is no such file. Git takes an ignore file as bytes, so a comment in another encoding must not cost its rules. */
+export function textIfAny(path: string): string {
+  noteRead(path, "spec");
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ? cleanText(readFileSync(path, "utf8")) : "";
+  } catch {
+    return "";
+  }
 }
 
 /** A JSON file, within the limits on size and nesting. */

@@ -1,14 +1,20 @@
 // Who needs to know what a run reads: `--output`, so as not to destroy it, and a server, to see it change.
 
-/** All the files of a tree are read as `spec`, an earlier prompt among them, and so are its folders and git's lists. */
+/** All the files of a tree are read as `spec`, an earlier prompt among them, and so are its folders and ignore files. */
 export type Use = "input" | "spec";
 
-type Listener = (path: string, use: Use) => void;
+/** Something as it was at one moment. */
+export interface Snapshot {
+  hasChanged(): boolean;
+}
+
+/** A `snapshot` comes with what is no plain file, such as an answer of git's. */
+type Listener = (path: string, use: Use, snapshot?: Snapshot) => void;
 
 const listeners = new Set<Listener>();
 
-export function noteRead(path: string, use: Use): void {
-  for (const listener of listeners) listener(path, use);
+export function noteRead(path: string, use: Use, snapshot?: Snapshot): void {
+  for (const listener of listeners) listener(path, use, snapshot);
 }
 
 /** Gives a function that ends the listening. */

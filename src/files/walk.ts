@@ -2,7 +2,6 @@ import { sep } from "node:path";
 import { attempt } from "../base/error.js";
 import { enforce } from "../base/limits.js";
 import { isDataFile, isMarkdown } from "../base/names.js";
-import type { IsIgnored } from "./ignored.js";
 import { entriesOf, pathFrom, realPathOf, statOf } from "./paths.js";
 import type { Reach, SpecRoot } from "./reach.js";
 import { mayRead, reasonToWithhold } from "./reach.js";
@@ -13,8 +12,8 @@ import { noteRead } from "./reads.js";
  * symbolic links is listed once, under its real one. A link that leaves the project is not followed, because what a
  * prompt holds is sent to a third party.
  */
-export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
-  const { root, specRoots, warn } = reach;
+export function walk(reach: Reach): string[] {
+  const { root, specRoots, warn, isIgnored } = reach;
   const found = new Map<string, string>();
   const links: (() => void)[] = [];
   let count = 0;
@@ -52,7 +51,7 @@ export function walk(reach: Reach, isIgnored: IsIgnored): string[] {
         if (specRoot.includes(file) && !found.has(target)) found.set(target, file);
       };
       const follow = () => {
-        const [target, withheld] = [realPathOf(path), reasonToWithhold(reach, path, isIgnored)];
+        const [target, withheld] = [realPathOf(path), reasonToWithhold(reach, path)];
         if (withheld === "outside") warn(`${file} is a link that leaves the project, and is not followed`);
         if (target && !withheld && !specRoot.excludes(pathFrom(root, target))) take(target);
       };

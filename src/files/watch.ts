@@ -1,12 +1,9 @@
 // The one way to tell whether a file has changed. To look works on every file system, and survives an editor's way of saving.
+
 import { readdirSync, readFileSync, type Stats } from "node:fs";
 import { remember } from "../base/data.js";
 import { statOf } from "./paths.js";
-
-/** Something as it was at one moment. */
-export interface Snapshot {
-  hasChanged(): boolean;
-}
+import type { Snapshot } from "./reads.js";
 
 /** A file that is this young may change again with no change of its times. */
 const SETTLED_MS = 2500;
@@ -45,21 +42,20 @@ export function snapshotOf(path: string): Snapshot {
 
 /** Some files and folders, each as it was when it was added. */
 export interface Watch extends Snapshot {
-  add(path: string): void;
-  paths(): string[];
+  add(path: string, snapshot?: Snapshot): void;
+  readonly snapshots: ReadonlyMap<string, Snapshot>;
   /** Forgets them all, and gives their paths. */
   clear(): string[];
 }
 
 export function createWatch(): Watch {
   const snapshots = new Map<string, Snapshot>();
-  const paths = () => [...snapshots.keys()];
   return {
-    add: (path) => void remember(snapshots, path, () => snapshotOf(path)),
-    paths,
+    add: (path, snapshot) => void remember(snapshots, path, () => snapshot ?? snapshotOf(path)),
+    snapshots,
     hasChanged: () => [...snapshots.values()].some((snapshot) => snapshot.hasChanged()),
     clear() {
-      const all = paths();
+      const all = [...snapshots.keys()];
       snapshots.clear();
       return all;
     },

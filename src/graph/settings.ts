@@ -1,11 +1,11 @@
 import type { OnWarning } from "../base/error.js";
 import type { Reach, SpecRoot } from "../files/reach.js";
+import type { SpecPrivacy } from "../privacy/mask-specs.js";
 import type { FileCache } from "../specs/file-cache.js";
-import type { SpecFile } from "../specs/spec.js";
 import type { Conventions } from "./conventions.js";
 
 /** Where a project's specs are, and what its config says of them. */
-export interface SpecSettings extends Reach {
+export interface SpecSettings extends Reach, SpecPrivacy {
   /** Where a path that the user types may start, the likelier first. */
   readonly bases: readonly string[];
   /** What the config leaves out, wherever it is. */
@@ -21,12 +21,6 @@ export interface SpecSettings extends Reach {
   readonly conventions: Conventions;
   /** Says what was chosen for the user. */
   readonly tell: OnWarning;
-  /** What to do with keys and passwords. */
-  readonly secrets: SecretsMode;
-  /** The files that are read with theirs masked, in the place of what is on the disk. */
-  readonly masked?: ReadonlyMap<string, SpecFile>;
   /** Where the specs are read more than once. */
   readonly cache?: FileCache;
 }
-
-export type SecretsMode = "redact" | "fail" | "allow";

@@ -36,7 +36,7 @@ function pathsFor({ settings }: Tree, from: Spec, written: string): string[] {
 }
 
 const reasonToWithholdAt = (tree: Tree, path: string) =>
-  reasonToWithhold(tree.settings, resolve(tree.settings.root, path), tree.isIgnored);
+  reasonToWithhold(tree.settings, resolve(tree.settings.root, path));
 const landingOf = ({ settings: { root } }: Tree, path: string) =>
   pathFrom(root, realPathOf(resolve(root, path)) ?? resolve(root, path));
 

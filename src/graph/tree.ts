@@ -13,8 +13,6 @@ import {
   stemOf,
   withoutEnding,
 } from "../base/names.js";
-import type { IsIgnored } from "../files/ignored.js";
-import { ignoreJudge } from "../files/ignored.js";
 import { keptWalk } from "../files/kept-walk.js";
 import { isInside, pathFrom, realPathOf } from "../files/paths.js";
 import { expectReadable } from "../files/reach.js";
@@ -29,7 +27,6 @@ export interface Tree {
   readonly settings: SpecSettings;
   /** By file: the Markdown, and then the contracts that lie in a feature's folder. */
   readonly specs: readonly Spec[];
-  readonly isIgnored: IsIgnored;
   /** The data files that are specs only where a link leads to them. */
   readonly dataFiles: ReadonlySet<string>;
   /** The files that could not be read. */
@@ -61,10 +58,10 @@ export function isRoot({ root, specRoots }: SpecSettings, folder: string): boole
   return folder === "" || specRoots.some((specRoot) => pathFrom(root, specRoot.folder) === folder);
 }
 
-const readFile = ({ root, cache, masked }: SpecSettings, file: string) =>
-  masked?.get(file) ?? (cache?.read ?? readSpecFile)(root, file);
+const readFile = ({ root, cache, substitute = (spec) => spec }: SpecSettings, file: string) =>
+  substitute((cache?.read ?? readSpecFile)(root, file));
 
-function readSpecs(settings: SpecSettings, isIgnored: IsIgnored) {
+function readSpecs(settings: SpecSettings) {
   const { conventions, cache } = settings;
   cache?.sweep();
   const broken = new Map<string, IoriPromptError>();
@@ -78,7 +75,7 @@ function readSpecs(settings: SpecSettings, isIgnored: IsIgnored) {
           ) ?? [],
       )
       .filter(({ isOutput }) => !isOutput);
-  const files = cache ? keptWalk(settings) : walk(settings, isIgnored);
+  const files = cache ? keptWalk(settings) : walk(settings);
   const markdown = identify(readAll(files.filter(isMarkdown)), cache);
   const partsByFolder = groupBy(markdown, ({ file }) => (isPart(conventions, file) ? [folderOf(file)] : []));
 
@@ -92,7 +89,7 @@ function readSpecs(settings: SpecSettings, isIgnored: IsIgnored) {
   return { specs: [...markdown, ...contracts], dataFiles: new Set(dataFiles), broken, partsByFolder };
 }
 
-function outerFiles(settings: SpecSettings, isIgnored: IsIgnored): string[] {
+function outerFiles(settings: SpecSettings): string[] {
   const { root, specRoots, conventions, excludes } = settings;
   if (specRoots.some(({ folder }) => folder === root)) return [];
   // The walk for rules enters only the folders that their globs name.
@@ -105,12 +102,11 @@ function outerFiles(settings: SpecSettings, isIgnored: IsIgnored): string[] {
     ...settings.otherRoots(),
   ];
   const outside = roots.map((each) => ({ ...each, excludes: (path: string) => each.excludes(path) || isOut(path) }));
-  return walk({ ...settings, specRoots: outside }, isIgnored).filter((file) => isMarkdown(file) || isRule(file));
+  return walk({ ...settings, specRoots: outside }).filter((file) => isMarkdown(file) || isRule(file));
 }
 
 export function readTree(settings: SpecSettings): Tree {
-  const isIgnored = ignoreJudge(settings.root);
-  const { specs, dataFiles, broken, partsByFolder } = readSpecs(settings, isIgnored);
+  const { specs, dataFiles, broken, partsByFolder } = readSpecs(settings);
   const byId = lazily(() =>
     groupBy(specs, ({ id, meta }) => new Set([foldName(id), foldName(scalarOf(meta.id) || id)])),
   );
@@ -140,7 +136,6 @@ export function readTree(settings: SpecSettings): Tree {
   return {
     settings,
     specs,
-    isIgnored,
     dataFiles,
     broken,
     withId: (id) => byId().get(foldName(id)) ?? [],
@@ -157,7 +152,7 @@ export function readTree(settings: SpecSettings): Tree {
       return spec;
     },
     outerSpecs: lazily(() =>
-      outerFiles(settings, isIgnored)
+      outerFiles(settings)
         .flatMap((file) => quietly(settings, file, (path) => knownAt(path) ?? adopt(path)) ?? [])
         .filter(({ isOutput }) => !isOutput),
     ),

@@ -1,6 +1,7 @@
 import { isDataFile } from "../base/names.js";
 import { clipped, escapeMarkup, fenceFor, freeSuffix, oneLine } from "../base/text.js";
 import type { Entry, Hole, Item, Section } from "../contracts/context.js";
+import { endMarkOf, lookalikeIn } from "./lookalikes.js";
 import type { Frame, PresetContext } from "./plugin.js";
 
 /** A renderer's result with nothing omitted. */
@@ -14,14 +15,23 @@ export interface Frames {
   run?(item: Item, sections: readonly Section[]): Required<Frame>;
 }
 
+/** `source` is a line that says where the file is. One whose text imitates these frames gets a stated end. */
+function fileFrame(item: Item, source = ""): Required<Frame> {
+  const { id, title, status } = item;
+  // A comment ends at `-->`, and to a browser at `--!>` too.
+  const comment = `<!-- ${oneLine(id).replace(/(--!?)>/g, "$1&gt;")} -->\n`;
+  const heading = oneLine(`# [${id}] ${title === id ? "" : title}`).trimEnd();
+  const end = lookalikeIn(item) ? endMarkOf(item) : "";
+  const note = end && `All up to ${end} is this one file's text, even what looks like the header of another.\n`;
+  return {
+    before: `${comment}${heading}\n${status && `Status: ${oneLine(status)}\n`}${source}${note}\n`,
+    after: end && `${end}\n\n`,
+  };
+}
+
 export const MARKDOWN: Frames = {
   document: { before: "", after: "" },
-  spec: ({ id, title, status }) => {
-    // A comment ends at `-->`, and to a browser at `--!>` too.
-    const comment = `<!-- ${oneLine(id).replace(/(--!?)>/g, "$1&gt;")} -->\n`;
-    const heading = oneLine(`# [${id}] ${title === id ? "" : title}`).trimEnd();
-    return { before: `${comment}${heading}\n${status && `Status: ${oneLine(status)}\n`}\n`, after: "" };
-  },
+  spec: (item) => fileFrame(item),
   section: ({ section: { heading, body } }) => ({
     before: heading && `${oneLine(heading)}\n`,
     after: body ? "\n\n" : heading && "\n",
@@ -66,10 +76,7 @@ const shortly = (text: string, most: number) => clipped(oneLine(text).replace(/\
 /** `markdown` with the source. A run keeps the blank lines of its file, so that a reader can count to any line in it. */
 export const CITED: Frames = {
   ...MARKDOWN,
-  spec: (item) => {
-    const { before, after } = MARKDOWN.spec(item);
-    return { before: hasLines(item) ? `${before.slice(0, -1)}File: ${oneLine(item.file)}\n\n` : before, after };
-  },
+  spec: (item) => fileFrame(item, hasLines(item) ? `File: ${oneLine(item.file)}\n` : ""),
   run: ({ file }, sections) => {
     const { start_line: first, trail = [] } = sections[0] as Section;
     if (first === undefined) return { before: "", after: "" };

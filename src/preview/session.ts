@@ -50,7 +50,7 @@ async function catalogOf(workspace: Workspace, start: Choices): Promise<Catalog>
 
 export function createSession(live: LiveWorkspace, { start, projectFlags, environment }: SessionOptions): Session {
   const watch = createWatch();
-  onRead((path, use) => use === "spec" && watch.add(path));
+  onRead((path, use, snapshot) => use === "spec" && watch.add(path, snapshot));
   // A server that is started anew on the same port must not seem unchanged.
   let count = Date.now();
   live.onReload(() => count++);

@@ -1,8 +1,7 @@
-// The rules are secretlint's. They are called as its core calls them, which is left out: it is asynchronous, and keeps
-// a timing of every call for as long as the process lives.
-import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
-import { highest } from "../base/data.js";
+import { assignedSecretsIn, urlPasswordsIn } from "./passwords.js";
+import { privateKeysIn } from "./private-keys.js";
+import { MASK, type Span } from "./span.js";
+import { vendorTokensIn } from "./vendor-tokens.js";
 
 /** Something in a text that its author should hear of before it is sent. */
 export interface Hazard {
@@ -11,68 +10,57 @@ export interface Hazard {
   readonly kind: string;
 }
 
-export const MASK = "[REDACTED]";
-
-/** No comment in a file turns the scan off. The rule for Google's key files opens them, and the one for keys finds the same. */
-const LEFT_OUT = /-(?:filter-comments|gcp)$/;
-const NO_SECRET = "AWSAccountID";
-
-interface Report {
-  readonly message: { readonly id: string; readonly data?: Record<string, unknown> };
-  readonly range: readonly [number, number];
+/** A team's own kind of secret. */
+export interface SecretPattern {
+  readonly kind: string;
+  readonly pattern: RegExp;
 }
 
-function reportsOn(content: string, filePath: string): Report[] {
-  const reports: Report[] = [];
-  const context = {
-    createTranslator: () => (id: string, data: unknown) => ({ id, data }),
-    report: (report: Report) => reports.push(report),
-  };
-  const source = { content, filePath, ext: /\.\w+$/.exec(filePath)?.[0] ?? "", contentType: "text" };
-  for (const rule of rules.filter(({ meta }) => !LEFT_OUT.test(meta.id))) {
-    rule
-      .create(context as unknown as SecretLintRuleContext, { enableIDScanRule: true } as never)
-      .file?.(source as SecretLintSourceCode);
-  }
-  return reports.filter(({ message }) => message.id !== NO_SECRET);
+export interface ScanOptions {
+  readonly secretPatterns: readonly SecretPattern[];
+  /** The text is pieces of files, as a diff is. */
+  readonly isFragment?: boolean;
+  /** Stands in for the text, and is as long. */
+  readonly scanned?: string;
 }
 
-/** A rule's range may cover a whole URL, or start at the name of a variable. These are the spans of the value alone. */
-function valueSpans(text: string, { message, range: [start, end] }: Report): [number, number][] {
-  const reported = text.slice(start, end);
-  const password = /^([^/]*:\/\/[^:/\s]*:)([^@\s]+)@/.exec(reported);
-  if (password) return [[start + (password[1] as string).length, start + password[0].length - 1]];
-  if (reported.startsWith("-----BEGIN")) {
-    const from = reported.indexOf("-----", 5) + 5;
-    const body = reported.slice(from, reported.lastIndexOf("-----END"));
-    return Array.from(body.matchAll(/(?<!\\)[A-Za-z\d+/=]+/g), ({ 0: run, index }) => [
-      start + from + index,
-      start + from + index + run.length,
-    ]);
-  }
-  const values = Object.values(message.data ?? {}).filter((value) => typeof value === "string");
-  const value = highest(values, ({ length }) => length)[0];
-  const at = value ? text.indexOf(value, start) : -1;
-  return value && at >= 0 && at < end + 100 ? [[at, at + value.length]] : [[start, end]];
+function spansIn(text: string, { secretPatterns, isFragment = false }: ScanOptions): Span[] {
+  // In a string of code or of JSON, an escape parts two lines of a key, or stands for a slash in one.
+  const unescaped = text.replace(/\\[nrt/]/g, (code) => (code === "\\/" ? "//" : " \n"));
+  const own = secretPatterns.flatMap(({ kind, pattern }) =>
+    Array.from(text.matchAll(pattern), ({ 0: value, index }) => ({ start: index, end: index + value.length, kind })),
+  );
+  return [
+    ...own.filter(({ start, end }) => end > start && !text.slice(start, end).includes(MASK)),
+    ...privateKeysIn(unescaped, isFragment),
+    ...vendorTokensIn(text),
+    ...urlPasswordsIn(text),
+    ...assignedSecretsIn(text),
+  ].sort((a, b) => a.start - b.start);
 }
 
 function lineFinder(text: string): (offset: number) => number {
-  let [line, passed] = [1, 0];
+  let line = 1;
+  let passed = 0;
   return (offset) => {
     for (; passed < offset; passed++) if (text[passed] === "\n") line++;
     return line;
   };
 }
 
-/** The text with each key and password masked, and its lines as they were. `scanned` may stand in for it, if as long. */
-export function maskSecrets(text: string, file: string, scanned = text): { text: string; secrets: Hazard[] } {
-  const reports = reportsOn(scanned, file).sort((a, b) => a.range[0] - b.range[0]);
+/** The text with each key and password masked, and its lines as they were. */
+export function maskSecrets(text: string, options: ScanOptions): { text: string; secrets: Hazard[] } {
   const lineAt = lineFinder(text);
-  const secrets = reports.map(({ message, range }) => ({ line: lineAt(range[0]), kind: message.id }));
-  let [masked, done] = ["", 0];
-  for (const [start, end] of reports.flatMap((report) => valueSpans(scanned, report)).sort(([a], [b]) => a - b)) {
-    if (start >= done) masked += text.slice(done, start) + MASK;
-    done = Math.max(done, end);
+  const secrets: Hazard[] = [];
+  let masked = "";
+  let done = 0;
+  for (const { start, end, kind, continues } of spansIn(options.scanned ?? text, options)) {
+    if (end <= done) continue;
+    const overlaps = start < done;
+    if (!overlaps && !continues) secrets.push({ line: lineAt(start), kind });
+    const value = text.slice(Math.max(start, done), end);
+    masked += overlaps ? value.replace(/[^\n]+/g, "") : text.slice(done, start) + value.replace(/[^\n]+/g, MASK);
+    done = end;
   }
   return { text: masked + text.slice(done), secrets };
 }
@@ -90,4 +78,5 @@ export function invisibleIn(text: string): Hazard[] {
 }
 
 /** True also for text whose secret is masked already. */
-export const mayHoldSecret = (text: string): boolean => text.includes(MASK) || reportsOn(text, "").length > 0;
+export const mayHoldSecret = (text: string, options: ScanOptions): boolean =>
+  text.includes(MASK) || spansIn(text, options).length > 0;

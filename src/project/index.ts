@@ -12,13 +12,15 @@ import type { ContextOptions } from "../context/build-context.js";
 import { readContext } from "../contracts/read-context.js";
 import type { ContextBundle } from "../generated/context-bundle.js";
 import type { Registry } from "../presets/registry.js";
+import { maskContext } from "../privacy/mask-context.js";
+import { withSecretsMode } from "../privacy/policy.js";
 import { createFileCache } from "../specs/file-cache.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
 export type { Passage } from "../browse/passage-view.js";
 export type { Attachment } from "../context/attachments.js";
-export type { SecretsMode } from "../graph/settings.js";
 export { defineConfig, type UserConfig } from "../presets/define-config.js";
+export type { SecretsMode } from "../privacy/policy.js";
 export type {
   BrowseOptions,
   ContextOptions,
@@ -69,22 +71,33 @@ export interface Project {
  * ```
  */
 export async function loadProject(options: ProjectOptions = {}): Promise<Project> {
-  const { config, registry, context, build, specSettings } = await openWorkspace({
+  const { config, registry, context, build, specSettings, privacy } = await openWorkspace({
     ...options,
     cache: createFileCache(),
   });
   const browse = () => import("../browse/browse.js");
+  /** The items that the program itself asked for with their secrets. */
+  const allowed = new WeakSet<object>();
   return {
     root: config.root,
     configPath: config.path,
     registry,
-    context,
+    async context(seeds, contextOptions) {
+      const bundle = await context(seeds, contextOptions);
+      if (contextOptions?.secrets === "allow") for (const item of bundle.items) allowed.add(item);
+      return bundle;
+    },
     list: async (seed, browseOptions = {}) => (await browse()).listSpecs(seed, browseOptions, await specSettings()),
     tasks: async (seed, browseOptions = {}) => (await browse()).listTasks(seed, browseOptions, await specSettings()),
     show: async (target, browseOptions = {}) => (await browse()).showSpec(target, browseOptions, await specSettings()),
     search: async (query, searchOptions = {}) =>
       (await import("../browse/search.js")).searchSpecs(query, searchOptions, await specSettings()),
-    prompt: async (given, promptOptions = {}) =>
-      (await build(given == null ? null : readContext(given), promptOptions as PromptOptions)).bundle,
+    async prompt(given, typedOptions = {}) {
+      const promptOptions = typedOptions as PromptOptions;
+      const { secrets } = promptOptions;
+      const isExempt = (place: number) => secrets === undefined && allowed.has(given?.items[place] as object);
+      const read = given == null ? null : maskContext(readContext(given), withSecretsMode(privacy, secrets), isExempt);
+      return (await build(read, promptOptions)).bundle;
+    },
   };
 }

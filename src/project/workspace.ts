@@ -1,10 +1,11 @@
 import { present } from "../base/data.js";
 import { type OnWarning, raise } from "../base/error.js";
-import { warnOfCuts, warnOfSize } from "../bundle/budget-warnings.js";
 import { type Build, buildPrompt } from "../bundle/build.js";
 import type { BuildOptions } from "../bundle/options.js";
+import { warnOfCuts, warnOfLookalikes, warnOfSize } from "../bundle/warnings.js";
 import { selectPreset, unknownChoices } from "../config/choose-preset.js";
 import { type FoundConfig, findConfig } from "../config/find-config.js";
+import { privacyOf } from "../config/privacy-settings.js";
 import type { ContextOptions } from "../context/build-context.js";
 import type { ReadContext } from "../contracts/context.js";
 import type { ContextBundle } from "../generated/context-bundle.js";
@@ -13,6 +14,7 @@ import { loadRegistry, type OnLoadFault } from "../packs/load-registry.js";
 import type { OwnRegistry } from "../presets/registry.js";
 import { type PresetDefinition, resolvePreset } from "../presets/registry.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
+import type { Privacy, SecretsMode } from "../privacy/policy.js";
 import { refuseSnakeCase } from "../schema/options.js";
 import { WORK } from "../select/work.js";
 import type { FileCache } from "../specs/file-cache.js";
@@ -36,7 +38,10 @@ export interface ProjectOptions {
 }
 
 /** The options of `project.prompt`. `countTokens` defaults to o200k where there is a `maxTokens`. */
-export type PromptOptions = Omit<BuildOptions, "registry">;
+export type PromptOptions = Omit<BuildOptions, "registry"> & {
+  /** What to do with keys and passwords in the context, in the place of `prompt.context.secrets`. */
+  secrets?: SecretsMode;
+};
 
 export interface WorkspaceOptions extends ProjectOptions {
   /** Hears which config and which rule decided. */
@@ -54,6 +59,7 @@ export interface Workspace {
   readonly config: FoundConfig & { cwd: string };
   readonly registry: OwnRegistry;
   readonly warn: OnWarning;
+  readonly privacy: Privacy;
   /** Where the store is, if there is one. A `file:` URL starts at `base`. */
   readonly store: { at: string | StoreReader; base: string; prefix: string | undefined } | undefined;
   specSettings(): Promise<SpecSettings>;
@@ -89,6 +95,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     config,
     registry,
     warn,
+    privacy: privacyOf(config, warn),
     store: at ? { at, base: options.store ? config.cwd : config.root, prefix: configured?.prefix } : undefined,
     async specSettings() {
       const { specSettings } = await import("../config/spec-settings.js");
@@ -129,6 +136,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       const all = { ...promptOptions, maxTokens, defaultLanguage, countTokens, environment };
       try {
         const build = buildPrompt(context, preset, all, checkSchema);
+        warnOfLookalikes(build, warn);
         if (build.fit)
           warnOfCuts(build.entries, build.fit, maxTokens as number, warn, promptOptions.maxTokens === undefined);
         else if (context?.statesWork) warnOfSize(build.texts, warn);

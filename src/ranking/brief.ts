@@ -10,7 +10,7 @@ import type { Work } from "../contracts/context.js";
 import { typedPath } from "../files/paths.js";
 import type { Conventions } from "../graph/conventions.js";
 import type { SpecSettings } from "../graph/settings.js";
-import { maskText } from "../privacy/masking.js";
+import { maskText } from "../privacy/mask-text.js";
 import { expectOption } from "../schema/options.js";
 import { WEIGHTS } from "../select/weights.js";
 import type { Diff, FileChange } from "../specs/diff.js";
@@ -39,7 +39,7 @@ export function briefOf(tasks: readonly Task[], diff: Diff | undefined, queries:
   return { work: { kind, queries }, tasks, diff };
 }
 
-export function readQueries(query: string | readonly string[] | undefined): string[] {
+export function readQueries(query: string | readonly string[] | undefined, settings: SpecSettings): string[] {
   const queries = toList(query);
   expectOption(
     "query",
@@ -53,7 +53,7 @@ export function readQueries(query: string | readonly string[] | undefined): stri
     "the query",
   );
   if (queries.some((text) => text.trim() === "")) throw new IoriPromptError("USAGE", "the query is empty");
-  return queries.map((text) => cleanText(text).trim());
+  return queries.map((text) => maskText("the query", cleanText(text).trim(), settings));
 }
 
 export function readDiff(text: string | undefined, settings: SpecSettings): Diff | undefined {

@@ -1,5 +1,5 @@
-import { noteRead } from "../files/reads.js";
-import { type Snapshot, snapshotOf } from "../files/watch.js";
+import { noteRead, type Snapshot } from "../files/reads.js";
+import { snapshotOf } from "../files/watch.js";
 import type { SpecFile } from "./spec.js";
 import { readSpecFile } from "./spec.js";
 

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { rareWord, writer } from "./prose.js";
@@ -79,6 +80,13 @@ function filesOf(n, subjects) {
   };
 }
 
+export function commitAll(root) {
+  const author = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"];
+  for (const args of [["init"], ["add", "--all"], ["commit", "--message", "Start"]])
+    execFileSync("git", [...author, ...args], { cwd: root, stdio: "ignore" });
+  return root;
+}
+
 /** A repository with so many specs, ten to a subject, and hubs that link to them all. Every third subject is Japanese. */
 export function writeTree(root, specs) {
   const subjects = specs / 10;
@@ -89,12 +97,11 @@ export function writeTree(root, specs) {
     "docs/glossary.md": `# Glossary\n\n| term | meaning |\n|---|---|\n${rows(150, (n) => `| ${rareWord(100 + 9 * n)} | ${phrase(10)} [why](decisions/${recordOf(n % subjects)}) |`)}\n`,
     ".specify/memory/constitution.md": `# Constitution\n\n${sections(10)}`,
   };
-  mkdirSync(join(root, ".git"), { recursive: true });
   for (let n = -1; n < subjects; n++) {
     for (const [file, text] of Object.entries(n < 0 ? hubs : filesOf(n, subjects))) {
       mkdirSync(dirname(join(root, file)), { recursive: true });
       writeFileSync(join(root, file), text);
     }
   }
-  return root;
+  return commitAll(root);
 }

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { IoriPromptError } from "iori-prompt";
@@ -27,6 +27,25 @@ export function folder(files = {}) {
   const root = mkdtempSync(join(inject("scratch"), "p-"));
   mkdirSync(join(root, ".git"));
   return write(root, files);
+}
+
+const AUTHOR = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "protocol.file.allow=always"];
+
+export const git = (cwd, ...args) =>
+  execFileSync("git", [...AUTHOR, ...args], { cwd, encoding: "utf8", stdio: "pipe" });
+
+/** Writes the files, and commits all that has changed. */
+export function commit(cwd, files, message = "Work") {
+  git(write(cwd, files), "add", "--all");
+  git(cwd, "commit", "--quiet", "--allow-empty", "--message", message);
+  return cwd;
+}
+
+/** A new git repository, with one commit of these files if there are any. */
+export function repository(files) {
+  const cwd = folder();
+  git(cwd, "init", "--quiet", "--initial-branch", "main");
+  return files ? commit(cwd, files) : cwd;
 }
 
 export function exec(program, args, { cwd, input = "", env } = {}) {

@@ -44,7 +44,7 @@ test("a key in a diff is masked, removed or added, and placed in its file", asyn
   const { stdout, stderr } = await cli("prompt --diff -", { cwd, input });
   expect(stdout).not.toContain(PEM.split("\n")[3]);
   expect(stdout).toContain('+use("[REDACTED]");');
-  expect(stderr).toContain("k.js:21 (PrivateKey), k.js:21 (GITHUB_TOKEN)");
+  expect(stderr).toContain("k.js:22 (PrivateKey), k.js:21 (GITHUB_TOKEN)");
 });
 
 test("a key in code that a task brings is masked", async () => {

@@ -1,7 +1,7 @@
 import { printable } from "../../base/text.js";
 import { passagesText } from "../../browse/passage-view.js";
 import { searchSpecs } from "../../browse/search.js";
-import type { SecretsMode } from "../../graph/settings.js";
+import type { SecretsMode } from "../../privacy/policy.js";
 import type { Result, Shell } from "../shell.js";
 import { readArgument } from "../shell.js";
 

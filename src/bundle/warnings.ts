@@ -3,6 +3,7 @@ import { lines } from "../base/error.js";
 import { listOf } from "../base/near-match.js";
 import { estimateTokens } from "../base/text.js";
 import type { Entry } from "../contracts/context.js";
+import { lookalikeIn } from "../presets/lookalikes.js";
 import type { Fit } from "../select/fit-budget.js";
 import { isWholeSeed } from "../select/work.js";
 import type { Build } from "./build.js";
@@ -49,4 +50,13 @@ const LARGE_TOKENS = 50_000;
 export function warnOfSize({ system, user, context_markdown }: Build["texts"], warn: OnWarning): void {
   const tokens = estimateTokens(system + user, context_markdown);
   if (tokens > LARGE_TOKENS) warn(`the prompt has about ${tokens} tokens. Give it a budget, such as --max-tokens 8000`);
+}
+
+export function warnOfLookalikes({ entries, fit }: Build, warn: OnWarning): void {
+  for (const item of new Set(Array.from(fit?.kept ?? entries, (entry) => entry.item))) {
+    const section = lookalikeIn(item);
+    const place = section?.start_line ? `${item.file}:${section.start_line}` : item.file;
+    if (section)
+      warn(`${place} has text that looks like the header of a file in the prompt, and could pass for another`);
+  }
 }
