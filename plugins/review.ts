@@ -8,7 +8,7 @@ import { partials } from "./common.js";
 
 export default {
   name: "default.review",
-  version: "1.1.0",
+  version: "1.2.0",
   description: "Review the specs, or attached code against them",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },

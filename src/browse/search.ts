@@ -2,17 +2,17 @@ import { toList } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
 import { specsWithin } from "../graph/seeds.js";
 import type { SpecSettings } from "../graph/settings.js";
-import { readTree, warnOfBroken, withOuterIds } from "../graph/tree.js";
+import { readTree, type Tree, warnOfBroken, withOuterIds } from "../graph/tree.js";
 import { withSecretsMasked } from "../privacy/mask-specs.js";
 import type { SecretsMode } from "../privacy/policy.js";
 import { withSecretsMode } from "../privacy/policy.js";
 import type { Brief } from "../ranking/brief.js";
 import { briefOf, readDiff, readQueries } from "../ranking/brief.js";
 import { nothingFound, rankWork } from "../ranking/rank-work.js";
-import { bestFirst } from "../ranking/scores.js";
+import { bestFirst, type Scores } from "../ranking/scores.js";
 import { searchScope } from "../ranking/search-scope.js";
 import { termsOf } from "../ranking/terms.js";
-import { expectOption } from "../schema/options.js";
+import { expectOption, refuseSnakeCase } from "../schema/options.js";
 import { WEIGHTS } from "../select/weights.js";
 import { isRanked } from "../select/work.js";
 import type { Passage } from "./passage-view.js";
@@ -26,6 +26,8 @@ export interface SearchOptions {
   in?: string | readonly string[];
   /** The default is 10. */
   limit?: number;
+  /** Searches the source code too. `in` may then name its files and folders. */
+  withCode?: boolean;
   secrets?: SecretsMode;
 }
 
@@ -36,12 +38,19 @@ export interface Hit extends Passage {
   readonly text: string;
 }
 
-function hitsFor(brief: Brief, { limit = 10, in: within }: SearchOptions, settings: SpecSettings) {
-  const tree = withOuterIds(readTree(settings));
-  const scope =
-    within === undefined ? searchScope(tree) : { near: new Map(), others: [...specsWithin(tree, toList(within))] };
+async function scoresFor(tree: Tree, brief: Brief, { in: within, withCode }: SearchOptions): Promise<Scores> {
+  const code = withCode ? (await import("../code/search-code.js")).codeSearch(tree, within) : undefined;
+  const seeds = toList(within).filter((seed) => !code?.isOnlyCode(seed));
+  const scope = within === undefined ? searchScope(tree) : { near: new Map(), others: [...specsWithin(tree, seeds)] };
   warnOfBroken(tree);
-  const shown = bestFirst(rankWork(tree, brief, scope).scores)
+  const { scores } = rankWork(tree, brief, scope);
+  return code ? new Map([...scores, ...code.scoresFor(brief, scores)]) : scores;
+}
+
+async function hitsFor(brief: Brief, options: SearchOptions, settings: SpecSettings) {
+  const { limit = 10 } = options;
+  const tree = withOuterIds(readTree(settings));
+  const shown = bestFirst(await scoresFor(tree, brief, options))
     .filter(({ passage }) => passage.cited_by !== undefined || (passage.terms && (passage.score ?? 0) >= WEIGHTS.least))
     .slice(0, limit)
     .map(({ spec, passage }) => {
@@ -66,7 +75,9 @@ export async function searchSpecs(
   options: SearchOptions,
   configured: SpecSettings,
 ): Promise<{ hits: Hit[] }> {
-  const { limit, in: within } = options;
+  const { limit, in: within, withCode } = options;
+  refuseSnakeCase(options, ["withCode"]);
+  expectOption("withCode", withCode, typeof withCode === "boolean", "true or false");
   const settings = withSecretsMode(configured, options.secrets);
   const brief = briefOf([], readDiff(options.diff, settings), readQueries(query, settings));
   expectOption("limit", limit, Number.isInteger(limit) && Number(limit) > 0, "a whole number over 0");

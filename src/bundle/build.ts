@@ -9,6 +9,7 @@ import { BUILT_IN, pluginLayer, respellKeys } from "../presets/layer.js";
 import { mergeParams } from "../presets/merge.js";
 import { inputContract, type ResolvedPreset } from "../presets/resolve.js";
 import type { CheckSchema } from "../schema/user-schema.js";
+import { fitWithCode, withCodeUnfitted } from "../select/code-room.js";
 import { type Fit, fitBudget } from "../select/fit-budget.js";
 import { worthRoom } from "../select/work.js";
 import { resolveInputs } from "../templates/inputs.js";
@@ -86,13 +87,23 @@ export function buildPrompt(
   const { system, examples, now, ...instructions } = renderInstructions(preset, context, options.environment ?? {});
   const user = paragraphs(instructions.user, options.extraInstruction);
   const turns = [...examples, ...readHistory(options.history)];
-  const entries = worthRoom(orderEntries(preset, context, maxTokens !== undefined), work, maxTokens !== undefined);
-  const layout = { entries, frames: framesOf(preset, context), work };
+  const hasBudget = maxTokens !== undefined;
+  const entriesOf = (some: readonly Item[]) =>
+    worthRoom(orderEntries(preset, some === items ? context : { ...context, items: some }, hasBudget), work, hasBudget);
+  const frames = framesOf(preset, context);
   const count = options.countTokens && checkedCounter(options.countTokens);
-  const fit =
+  const { entries, fit } =
     count && maxTokens !== undefined
-      ? fitBudget(entries, maxTokens, promptMeter(layout, { system, turns, user }, sampling(count, maxTokens)), work)
-      : undefined;
+      ? fitWithCode(items, maxTokens, entriesOf, (some) => {
+          const meter = promptMeter(
+            { entries: some, frames, work },
+            { system, turns, user },
+            sampling(count, maxTokens),
+          );
+          return fitBudget(some, maxTokens, meter, work);
+        })
+      : { entries: withCodeUnfitted(entriesOf(items)), fit: undefined };
+  const layout = { entries, frames, work };
   const { text, items: context_items } = renderContext({ ...layout, kept: fit?.kept }, LENGTH_IN[offsetUnit]);
 
   const hasTurns = turns.length > 0;

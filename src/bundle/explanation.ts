@@ -1,7 +1,7 @@
 import { present } from "../base/data.js";
 import type { Entry, Item, Section, Work } from "../contracts/context.js";
 import { isBareHeading } from "../select/sections.js";
-import { isSeed, isWeak, meaningOf } from "../select/via.js";
+import { isCode, isSeed, isWeak, meaningOf } from "../select/via.js";
 import { WEIGHTS } from "../select/weights.js";
 import { isRanked } from "../select/work.js";
 import type { Build } from "./build.js";
@@ -13,6 +13,7 @@ export const BARE_HEADING = "heading of the next";
 
 function whyOf(item: Item): string {
   const { via, linked_from: other, focus } = item;
+  if (item.reasons?.length) return item.reasons.join("; ");
   if (isSeed(item) && focus) return "seed, with a focus";
   return other ? `${meaningOf(item).phrase ?? `${via} from`} ${other}` : via;
 }
@@ -23,6 +24,12 @@ function whyOfSection(item: Item, section: Section, entry: Entry | undefined, wo
   if (cited_by !== undefined) return `cited by ${cited_by}`;
   if (repeats !== undefined) return `repeats ${repeats}`;
   if (!entry && section.body !== "" && item.focus.includes(section.body)) return THE_TASK;
+  if (!entry && isCode(item))
+    return score === undefined
+      ? "too large to come whole"
+      : item.stands_in_for
+        ? "the whole file comes"
+        : "only fills a budget";
   if (score === undefined) return entry ? (entry.tier ?? "") : "the preset leaves it out";
   if (isBareHeading(section, item.sections[section.index + 1])) return BARE_HEADING;
   const scored = `score ${score.toFixed(2)}${terms ? `: ${terms.join(", ")}` : ""}`;
@@ -80,7 +87,11 @@ export function explanationOf(
 export function labelOf({ heading, rule_id, trail }: Explanation["specs"][number]["sections"][number]): string {
   return (
     heading.replace(/^## /, "").replace(/^#{3,} /, "↳ ") ||
-    (trail?.length ? `↳ (${trail.at(-1)})` : rule_id === "preamble" ? "(preamble)" : `↳ (${rule_id}, continued)`)
+    (trail?.length
+      ? `↳ (${trail.at(-1)})`
+      : ["preamble", "code"].includes(rule_id)
+        ? `(${rule_id})`
+        : `↳ (${rule_id}, continued)`)
   );
 }
 

@@ -3,7 +3,7 @@ import { fenceCloser } from "../base/fences.js";
 import type { Entry, Hole, Item, Section, Work } from "../contracts/context.js";
 import type { PromptItem } from "../generated/prompt-bundle.js";
 import type { Frames } from "../presets/renderers.js";
-import { hasLines } from "../presets/renderers.js";
+import { hasLines, isBareCode } from "../presets/renderers.js";
 import { holesAmong, piecesOf } from "../select/holes.js";
 import { adjoins } from "../select/sections.js";
 import { isRanked } from "../select/work.js";
@@ -65,7 +65,7 @@ export function renderContext(layout: Layout, lengthOf: (text: string) => number
       offset = start + lengthOf(body);
       pieces.push(between, body);
       items.push(promptItem(entry, start, offset));
-      between = fenceCloser(body) + after;
+      between = (isBareCode(entry.item, entry.section) ? "" : fenceCloser(body)) + after;
     }
     between += frame?.after ?? "";
   };

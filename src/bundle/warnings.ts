@@ -5,6 +5,7 @@ import { estimateTokens } from "../base/text.js";
 import type { Entry } from "../contracts/context.js";
 import { lookalikeIn } from "../presets/lookalikes.js";
 import type { Fit } from "../select/fit-budget.js";
+import { isCode } from "../select/via.js";
 import { isWholeSeed } from "../select/work.js";
 import type { Build } from "./build.js";
 
@@ -19,6 +20,12 @@ export function warnOfCuts(
   const dropped = entries.filter((entry) => !fit.kept.has(entry));
   if (dropped.length > 0 && !isDefault)
     warn(`left out ${dropped.length} of ${entries.length} sections to fit ${maxTokens} tokens`);
+  const shownFiles = new Set(Array.from(fit.kept, ({ item }) => item.file));
+  const named = dropped.filter(
+    ({ item, section }) => isCode(item) && (item.stands_in_for || section.score === undefined),
+  );
+  const lost = [...new Set(named.map(({ item }) => item.file))].filter((file) => !shownFiles.has(file));
+  if (lost.length > 0) warn(`the budget has no room for code that was asked for: ${listOf(lost)}`);
   const seeds = [...new Set(dropped.filter(isWholeSeed).map(({ item }) => item))];
   if (seeds.length > 0) {
     const [noun, pronoun] = seeds.length > 1 ? ["seeds", "them"] : ["seed", "it"];

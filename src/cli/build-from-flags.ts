@@ -20,6 +20,7 @@ export interface ContextFlags {
   diff?: string;
   next?: boolean;
   withCode?: boolean;
+  codeMap?: boolean;
   depth?: number;
   radius?: number;
   roles?: string[];
@@ -58,6 +59,7 @@ export async function contextOptionsOf({
   attach = [],
   next,
   withCode,
+  codeMap,
   secrets,
 }: ContextFlags) {
   const attachments = attach.map(async (path) =>
@@ -72,6 +74,7 @@ export async function contextOptionsOf({
     always,
     next,
     withCode,
+    codeMap,
     secrets,
     attach: await Promise.all(attachments),
   } satisfies ContextOptions;
@@ -96,13 +99,13 @@ async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspa
     throw new IoriPromptError("USAGE", "give seeds, --query and --diff, or else --context, not both");
   if (namesWork(args, flags)) return readContext(await workspace.context(args, await contextOptionsOf(flags)));
 
-  const idle = (["depth", "radius", "roles", "sections", "always", "withCode"] as const).find(
+  const idle = (["depth", "radius", "roles", "sections", "always", "withCode", "codeMap"] as const).find(
     (name) => flags[name] !== undefined,
   );
   if (idle)
     throw new IoriPromptError(
       "USAGE",
-      `--${idle.replace("C", "-c")} needs a seed: it has no effect on a ContextBundle that is already made`,
+      `--${idle.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)} needs a seed: it has no effect on a ContextBundle that is already made`,
     );
   const source = flags.context ?? (needsContext ? "-" : undefined);
   if (source && flags.context === undefined && isTerminal(0)) throw new HelpWanted();

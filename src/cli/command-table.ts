@@ -58,6 +58,8 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     options: {
       port: { value: "N", kind: "count", about: "on 127.0.0.1 (default: any that is free)" },
       query: { value: "TEXT", kind: "list", about: "the question to start with" },
+      "with-code": { about: "start with the source code that the work needs" },
+      "code-map": { about: "start with a map of where that code is" },
       preset: { value: "NAME", about: "the preset to start with" },
       language: { value: "TAG", about: "the language to start with" },
       "max-tokens": { value: "N", kind: "count", about: "the budget to start with (default: 8000)" },
@@ -98,6 +100,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       diff: { value: "FILE|-", about: "search by a diff" },
       in: { value: "SEED", kind: "list", about: "only in this spec or folder" },
       limit: { value: "N", kind: "count", about: "how many passages (default: 10)" },
+      "with-code": { about: "search the source code too" },
       ...SECRETS_OPTIONS,
     },
     load: async () => (await import("./commands/search.js")).search,

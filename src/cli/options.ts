@@ -38,7 +38,8 @@ export const SECRETS_OPTIONS: Options = {
 export const CONTEXT_OPTIONS: Options = {
   query: { value: "TEXT", kind: "list", about: "a question, in the place of seeds or beside them" },
   next: { about: "the first open task of the seed, or of the one feature that has any" },
-  "with-code": { about: "add the source files that the task names" },
+  "with-code": { about: "add the source code that the task, the question or the diff needs" },
+  "code-map": { about: "say only where that code is, for a model that can open files" },
   diff: { value: "FILE|-", about: "a diff to attach, and to find the specs for" },
   "max-tokens": { value: "N", kind: "count", about: "a bound on the sum of the estimated tokens" },
   depth: { value: "N", kind: "count", about: "how far to follow links (default: 1)" },

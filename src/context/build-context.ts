@@ -1,5 +1,5 @@
 import { sumOf } from "../base/data.js";
-import { IoriPromptError, lines } from "../base/error.js";
+import { IoriPromptError } from "../base/error.js";
 import { clipped } from "../base/text.js";
 import { expectBudget } from "../bundle/options.js";
 import { warnOfCuts } from "../bundle/warnings.js";
@@ -12,7 +12,8 @@ import type { SecretsMode } from "../privacy/policy.js";
 import { withSecretsMode } from "../privacy/policy.js";
 import { readDiff, readQueries } from "../ranking/brief.js";
 import { expectOption, refuseSnakeCase } from "../schema/options.js";
-import { fitBudget } from "../select/fit-budget.js";
+import { fitWithCode } from "../select/code-room.js";
+import { fitBudget, type Meter } from "../select/fit-budget.js";
 import { holesAmong, piecesOf } from "../select/holes.js";
 import { applyRules } from "../select/ordering.js";
 import { isSeed } from "../select/via.js";
@@ -21,7 +22,6 @@ import { taskNamer } from "../specs/find-task.js";
 import { firstLineOf } from "../specs/places.js";
 import { type Attachment, diffItem, readAttachments } from "./attachments.js";
 import { gather } from "./gather.js";
-import { codeItems } from "./named-code.js";
 
 /** The options of `project.context`. */
 export interface ContextOptions {
@@ -31,8 +31,10 @@ export interface ContextOptions {
   diff?: string;
   /** Takes the first open task of the seeds, or of the one feature that has any. `onWarning` hears which. */
   next?: boolean;
-  /** Brings the source files that the task names. A budget keeps each whole, or drops it. */
+  /** Brings the passages of source files that a task, a question or a diff needs. */
   withCode?: boolean;
+  /** Says only where those passages are, for a model that can open files. */
+  codeMap?: boolean;
   /** How many hops of strong links to follow. The default is 1, and 0 brings no neighbours. */
   depth?: number;
   /** Only neighbours of these roles. */
@@ -54,9 +56,11 @@ const isTexts = (value: unknown) =>
 
 function withinBudget(bundle: ContextBundle, maxTokens: number, { warn, conventions }: SpecSettings): ContextItem[] {
   const { items, work } = readContext(bundle);
-  const entries = worthRoom(applyRules(items, {}, { reading: conventions, work }), work, true);
+  const entriesOf = (some: readonly Item[]) =>
+    worthRoom(applyRules(some, {}, { reading: conventions, work }), work, true);
   const cost = ({ section }: Entry) => section.approx_tokens;
-  const fit = fitBudget(entries, maxTokens, { cost, measure: (kept) => sumOf(kept, cost) }, work);
+  const meter: Meter = { cost, measure: (kept) => sumOf(kept, cost) };
+  const { entries, fit } = fitWithCode(items, maxTokens, entriesOf, (some) => fitBudget(some, maxTokens, meter, work));
   warnOfCuts(entries, fit, maxTokens, warn);
   const kept = new Set<unknown>([...fit.kept].map(({ section }) => section));
   return bundle.items
@@ -86,8 +90,9 @@ export async function buildContext(
     attach = [],
     next = false,
     withCode = false,
+    codeMap = false,
   } = options;
-  refuseSnakeCase(options, ["maxTokens", "withCode"]);
+  refuseSnakeCase(options, ["maxTokens", "withCode", "codeMap"]);
   const queries = readQueries(options.query, settings);
   const diff = readDiff(options.diff, settings);
   if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff && !next)) {
@@ -103,29 +108,19 @@ export async function buildContext(
   expectOption("attach", attach, Array.isArray(attach), "a list");
   expectOption("next", next, typeof next === "boolean", "true or false");
   expectOption("withCode", withCode, typeof withCode === "boolean", "true or false");
+  expectOption("codeMap", codeMap, typeof codeMap === "boolean", "true or false");
   expectBudget(maxTokens);
 
   const packedOnly = sections === "schema";
   const { brief, items: specs } = await withSecretsMasked(settings, (masking) =>
-    gather(seeds, { depth, roles, always, packedOnly, queries, diff, next }, masking),
+    gather(seeds, { depth, roles, always, packedOnly, queries, diff, next, withCode, codeMap }, masking),
   );
   for (const { spec, place } of next ? brief.tasks : []) {
     settings.tell(
       `the next task is ${spec.file}#${taskNamer(spec, settings.conventions)(place)}: ${clipped(firstLineOf(spec, place), 100)}`,
     );
   }
-  if (withCode && brief.tasks.length === 0) {
-    throw new IoriPromptError(
-      "USAGE",
-      lines("only a task names code to bring", "Give SEED#TASK or --next, or name the files with --attach."),
-    );
-  }
-  const all = [
-    ...specs,
-    ...(withCode ? codeItems(brief.tasks, specs, settings) : []),
-    ...(await readAttachments(attach, settings)),
-    ...(diff ? [diffItem(diff, settings)] : []),
-  ];
+  const all = [...specs, ...(await readAttachments(attach, settings)), ...(diff ? [diffItem(diff, settings)] : [])];
   const work = { kind: brief.work.kind, ...(queries.length > 0 && { queries }) };
   const items = maxTokens === undefined ? all : withinBudget({ items: all, work }, maxTokens, settings);
   return {

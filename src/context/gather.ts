@@ -13,14 +13,16 @@ import { openQuietly, readTree, type Tree, warnOfBroken, withOuterIds } from "..
 import type { ShownText } from "../privacy/mask-specs.js";
 import type { Brief } from "../ranking/brief.js";
 import { briefOf } from "../ranking/brief.js";
+import type { Scores } from "../ranking/scores.js";
 import { isSeed } from "../select/via.js";
 import { isRanked } from "../select/work.js";
 import type { Diff } from "../specs/diff.js";
 import type { Spec } from "../specs/spec.js";
 import type { Task } from "../specs/tasks.js";
 import { isTask } from "../specs/tasks.js";
+import type { CodeItems } from "./code-items.js";
 import { itemsForSpec } from "./items-for-spec.js";
-import { itemsForWork } from "./items-for-work.js";
+import { expectMatches, itemsForWork } from "./items-for-work.js";
 import { itemMaker } from "./spec-item.js";
 
 export interface Gathering {
@@ -31,6 +33,8 @@ export interface Gathering {
   readonly queries: readonly string[];
   readonly diff: Diff | undefined;
   readonly next: boolean;
+  readonly withCode: boolean;
+  readonly codeMap: boolean;
 }
 
 /** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */
@@ -78,6 +82,27 @@ function roleFilter(roles: readonly string[] | undefined, settings: SpecSettings
   return (spec) => !roles || roles.includes(roleOf(spec));
 }
 
+async function gatherCode(
+  tree: Tree,
+  brief: Brief,
+  scores: Scores,
+  specs: readonly ContextItem[],
+  { withCode, codeMap }: Gathering,
+): Promise<CodeItems[]> {
+  if (!withCode && !codeMap) return [];
+  if (!isRanked(brief.work)) {
+    const hint = "Give SEED#TASK, --next, --query or --diff, or name the files with --attach.";
+    throw new IoriPromptError(
+      "USAGE",
+      lines("code is found for a task, a question or a diff, and not for a whole spec", hint),
+    );
+  }
+  const { findCode } = await import("../code/find-code.js");
+  const { codeItems, codeMapItems } = await import("./code-items.js");
+  const files = findCode(tree, brief, scores, new Set(specs.map(({ file }) => file)));
+  return [...(codeMap ? [codeMapItems(files)] : []), ...(withCode ? [codeItems(files, brief.tasks[0]?.spec.id)] : [])];
+}
+
 /** The seeds, the `always` files, the neighbours and what a search finds, each cut into sections or passages. */
 export async function gather(
   seeds: readonly string[],
@@ -110,13 +135,16 @@ export async function gather(
   const chosen = new Map([...asked, ...findNeighbours(searched, seedSpecs, depth, isWanted, !isRanked(brief.work))]);
 
   const maker = itemMaker(settings, packedOnly);
-  const items = isRanked(brief.work)
+  const { items, scores } = isRanked(brief.work)
     ? itemsForWork(searched, brief, chosen, maker, isWanted)
-    : itemsForSpec(tree, brief, chosen, maker);
+    : { items: itemsForSpec(tree, brief, chosen, maker), scores: new Map() };
   for (const { file } of items.filter((item) => isSeed(item) && item.sections.length === 0)) {
     settings.warn(`the seed ${file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
   }
   const filled = items.filter((item) => item.sections.length > 0 || isSeed(item));
   const shown = filled.map((item) => ({ spec: tree.at(item.file) as Spec, lines: item.sections, data: item }));
-  return { result: { brief, items: filled }, shown };
+  const code = await gatherCode(tree, brief, scores, filled, options);
+  const ofCode = code.flatMap((each) => each.items);
+  if (isRanked(brief.work) && (ofCode.length === 0 || brief.diff)) expectMatches(brief, scores, tree);
+  return { result: { brief, items: [...filled, ...ofCode] }, shown: [...shown, ...code.flatMap((each) => each.shown)] };
 }

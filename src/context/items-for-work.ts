@@ -6,7 +6,7 @@ import type { Brief } from "../ranking/brief.js";
 import { filesOf } from "../ranking/brief.js";
 import type { Ranking } from "../ranking/rank-work.js";
 import { nothingFound, rankWork } from "../ranking/rank-work.js";
-import { bestFirst } from "../ranking/scores.js";
+import { bestFirst, type Scores } from "../ranking/scores.js";
 import { isFoundOnly, searchScope } from "../ranking/search-scope.js";
 import { isSeed } from "../select/via.js";
 import { BOUNDS, WEIGHTS } from "../select/weights.js";
@@ -30,7 +30,8 @@ function foundPassages({ scores }: Ranking, isFound: (spec: Spec) => boolean): M
   return found;
 }
 
-function expectMatches({ work }: Brief, { scores }: Ranking, tree: Tree): void {
+/** A question that nothing answers is an error, and such a diff gets a warning. */
+export function expectMatches({ work }: Brief, scores: Scores, tree: Tree): void {
   const matches = ({ terms, cited_by }: Excerpt) => terms !== undefined || cited_by !== undefined;
   if (work.kind === "task" || [...scores.values()].some((passages) => passages.some(matches))) return;
   if (work.kind === "diff") tree.settings.warn("no passage of the specs has anything to do with the diff");
@@ -44,12 +45,11 @@ export function itemsForWork(
   chosen: ReadonlyMap<Spec, Reason>,
   maker: ItemMaker,
   isWanted: (spec: Spec) => boolean,
-): ContextItem[] {
+): { items: ContextItem[]; scores: Scores } {
   // A question is about the project, and need not obey its rules.
   const ruledFiles = brief.work.kind === "question" ? undefined : filesOf(brief);
   const scope = searchScope(tree, { chosen, isWanted, ruledFiles });
   const ranking = rankWork(tree, brief, scope);
-  expectMatches(brief, ranking, tree);
 
   const isFound = (spec: Spec) => isFoundOnly(scope.near, spec);
   const found = foundPassages(ranking, isFound);
@@ -58,7 +58,7 @@ export function itemsForWork(
     ...[...scope.near.keys()].filter((spec) => !isFound(spec) || foundSpecs.has(spec)),
     ...foundSpecs,
   ]);
-  return [...specs].map((spec) => {
+  const items = [...specs].map((spec) => {
     const reason = scope.near.get(spec) ?? { via: "found", distance: 1 };
     const all = ranking.scores.get(spec) ?? [];
     const focus = [...new Set(brief.tasks.filter((task) => task.spec === spec).map(({ text }) => text))].join("\n\n");
@@ -72,4 +72,5 @@ export function itemsForWork(
     const extras = { focus: focus || undefined, superseded_by: ranking.successors.get(spec)?.id };
     return maker.item(spec, reason, isWhole ? kept : all, maker.named(spec, reason, kept), extras);
   });
+  return { items, scores: ranking.scores };
 }

@@ -64,6 +64,10 @@ export interface Item {
   readonly holes?: readonly Hole[];
   /** The ID of the spec that takes its place. A ranking keeps none of this one without some of that. */
   readonly superseded_by?: string;
+  /** For code, why it came. */
+  readonly reasons?: readonly string[];
+  /** The ID of the item that has the same file whole. A prompt has that one where it fits, and else this. */
+  readonly stands_in_for?: string;
 }
 
 /** A section with its spec: what an ordering puts in order, and what a renderer frames. */

@@ -16,7 +16,7 @@ const SECTION_EXTRAS = [
   "cited_by",
   "repeats",
 ] as const;
-const EXTRAS = new Set<string>([...SECTION_EXTRAS, "holes", "superseded_by", "work"]);
+const EXTRAS = new Set<string>([...SECTION_EXTRAS, "holes", "superseded_by", "reasons", "stands_in_for", "work"]);
 
 function toSection(given: ContextSection, index: number): Section {
   const { rule_id, heading, level, body, approx_tokens } = given;
@@ -78,6 +78,8 @@ export function readContext(value: unknown, source = "the context"): ReadContext
       sections: rest.sections.map(toSection),
       ...(holes && { holes: holes.map((hole) => ({ ...hole, headings: [...hole.headings] })) }),
       ...(superseded_by && { superseded_by }),
+      ...(rest.reasons && { reasons: [...rest.reasons] }),
+      ...(rest.stands_in_for && { stands_in_for: rest.stands_in_for }),
     };
   });
   const seedIds = named.size > 0 ? [...named] : items.filter(({ via }) => via === "seed").map(({ id }) => id);

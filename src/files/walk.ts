@@ -8,11 +8,11 @@ import { mayRead, reasonToWithhold } from "./reach.js";
 import { noteRead } from "./reads.js";
 
 /**
- * The Markdown and data files under the spec roots, as paths from the project root. A file that has several names through
+ * The files under the spec roots, by default the Markdown and the data, as paths from the project root. A file that has several names through
  * symbolic links is listed once, under its real one. A link that leaves the project is not followed, because what a
  * prompt holds is sent to a third party.
  */
-export function walk(reach: Reach): string[] {
+export function walk(reach: Reach, isWanted = (name: string) => isMarkdown(name) || isDataFile(name)): string[] {
   const { root, specRoots, warn, isIgnored } = reach;
   const found = new Map<string, string>();
   const links: (() => void)[] = [];
@@ -37,12 +37,7 @@ export function walk(reach: Reach): string[] {
       if (entry.isSymbolicLink()) noteRead(path, "spec");
       const kind = entry.isSymbolicLink() ? statOf(path) : entry;
       const isFolder = kind?.isDirectory();
-      if (
-        isFolder
-          ? name === "node_modules" || name === ".git"
-          : !kind?.isFile() || !(isMarkdown(name) || isDataFile(name))
-      )
-        continue;
+      if (isFolder ? name === "node_modules" || name === ".git" : !kind?.isFile() || !isWanted(name)) continue;
       const file = prefix + name;
       if (specRoot.excludes(file) || isIgnored(real + sep + name, isFolder)) continue;
       const take = (target: string) => {

@@ -58,7 +58,8 @@ export function isRoot({ root, specRoots }: SpecSettings, folder: string): boole
   return folder === "" || specRoots.some((specRoot) => pathFrom(root, specRoot.folder) === folder);
 }
 
-const readFile = ({ root, cache, substitute = (spec) => spec }: SpecSettings, file: string) =>
+/** A file as it may be shown, by its path from the root. */
+export const readFile = ({ root, cache, substitute = (spec) => spec }: SpecSettings, file: string) =>
   substitute((cache?.read ?? readSpecFile)(root, file));
 
 function readSpecs(settings: SpecSettings) {

@@ -68,12 +68,13 @@ export const searchSpecsTool: ToolSpec = {
     query: text("A question, or the words that the specs would use"),
     in: text("Only in this spec or folder"),
     limit: { type: "integer", minimum: 1, maximum: 15, default: 5, description: "How many passages" },
+    with_code: { type: "boolean", description: "Search the source code too" },
   },
   required: ["query"],
-  async run({ workspace }, { query, in: within, limit }) {
+  async run({ workspace }, { query, in: within, limit, with_code }) {
     const { hits } = await searchSpecs(
       query as string,
-      { in: within as string | undefined, limit: Number(limit) + 1 },
+      { in: within as string | undefined, limit: Number(limit) + 1, withCode: with_code as boolean | undefined },
       await workspace.specSettings(),
     );
     const shown = hits.slice(0, Number(limit)).map((hit) => boundedPassage(hit, TOKENS.hit));

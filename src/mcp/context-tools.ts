@@ -22,6 +22,12 @@ const WORK_PROPERTIES = {
   next: { type: "boolean", description: "Take the first open task of the seeds, or of the one feature that has any" },
   query: { type: "string", description: "A question. Beside seeds or a diff, it steers the choice of passages" },
   diff: { type: "string", description: "The output of git diff" },
+  code_map: {
+    type: "boolean",
+    description:
+      "Also say where the source code that the work needs is, as file:lines, in a few hundred tokens. Use it if you can open files",
+  },
+  with_code: { type: "boolean", description: "Also give that code itself. It takes about half of max_tokens" },
   max_tokens: { type: "integer", minimum: 1, description: `The default is ${DEFAULT_TOKENS}` },
   depth: { type: "integer", minimum: 0, default: 1, description: "How many hops of links to follow" },
 };
@@ -30,7 +36,8 @@ const WORK_PROPERTIES = {
 async function contextFor(workspace: Workspace, args: DataMap): Promise<ReadContext | null> {
   const { seeds = [], next, query, diff, depth } = args as ContextOptions & { seeds?: string[] };
   if (seeds.length === 0 && !next && query === undefined && diff === undefined) return null;
-  return readContext(await workspace.context(seeds, { next, query, diff, depth }));
+  const code = { withCode: args.with_code, codeMap: args.code_map } as ContextOptions;
+  return readContext(await workspace.context(seeds, { next, query, diff, depth, ...code }));
 }
 
 const noWork = () => new IoriPromptError("USAGE", "give seeds, next, query or diff");
@@ -47,7 +54,7 @@ const FOCUS = `{% for seed in seeds %}{% if seed.focus %}The task in [{{ seed.id
 
 export const getContextTool: ToolSpec = {
   description:
-    "Get the passages of the specs that a piece of work needs, within a token budget: what a task cites, the design and contracts that bear on it, and the standing rules. Call it before you implement a task (seeds, or next), and to review a change (diff). What is left out is marked with its lines: read that with read_spec.",
+    "Get the passages of the specs that a piece of work needs, within a token budget: what a task cites, the design and contracts that bear on it, and the standing rules. With code_map it also says which source lines to open. Call it before you implement a task (seeds, or next), and to review a change (diff). What is left out is marked with its lines: read that with read_spec.",
   properties: WORK_PROPERTIES,
   async run({ workspace }, args) {
     const whole = (await contextFor(workspace, args)) ?? raise(noWork());

@@ -1,5 +1,6 @@
 import { fenceCloser } from "../base/fences.js";
 import type { Item, Section } from "../contracts/context.js";
+import { isCode } from "../select/via.js";
 
 /** Our frames: the header of a file, and the mark over some of its lines. */
 const FRAME =
@@ -9,7 +10,8 @@ const mayHoldFrame = ({ heading, body }: Section) =>
   heading.startsWith("# [") || body.includes("[line") || body.includes("# [");
 
 /** The first section of a file whose own text reads as our frames do, and so could pass for another file. A quote in a fence cannot. */
-export function lookalikeIn({ sections }: Item): Section | undefined {
+export function lookalikeIn(item: Item): Section | undefined {
+  const sections = isCode(item) ? [] : item.sections;
   return sections.find((section, place) => {
     if (!mayHoldFrame(section)) return false;
     const before = /<!-- .{1,300} -->\s*$/.exec(sections[place - 1]?.body.slice(-400) ?? "")?.[0] ?? "";

@@ -1,6 +1,7 @@
 import { isDataFile } from "../base/names.js";
 import { clipped, escapeMarkup, fenceFor, freeSuffix, oneLine } from "../base/text.js";
 import type { Entry, Hole, Item, Section } from "../contracts/context.js";
+import { isCode } from "../select/via.js";
 import { endMarkOf, lookalikeIn } from "./lookalikes.js";
 import type { Frame, PresetContext } from "./plugin.js";
 
@@ -13,6 +14,22 @@ export interface Frames {
   gap(hole: Hole, item: Item): string;
   /** Around sections that follow each other in their file. Frames that have this mark every hole, whatever made it. */
   run?(item: Item, sections: readonly Section[]): Required<Frame>;
+}
+
+/** Code that was found is bare lines of its file, and our frames fence it. A file that comes whole has its own fence. */
+export const isBareCode = (item: Item, { rule_id }: Section): boolean => isCode(item) && rule_id === "code";
+
+function fenced(file: string, sections: readonly Section[], mark: string): Required<Frame> {
+  const fence = fenceFor(sections.map(({ body }) => body).join("\n"));
+  return { before: `${mark}${fence}${/\.(\w+)$/.exec(file)?.[1] ?? ""}\n`, after: `\n${fence}\n\n` };
+}
+
+/** Says which lines follow, and what they stand under. */
+function linesMark(sections: readonly Section[]): string {
+  const { start_line: first, trail = [] } = sections[0] as Section;
+  const lines = rangeOf(first, sections.at(-1)?.end_line);
+  const under = trail.slice(-SHOWN.trail).map((heading) => shortly(heading, SHOWN.trailLength));
+  return `[${lines.includes("-") ? "lines" : "line"} ${lines}${under.length > 0 ? ` under ${under.join(" > ")}` : ""}]\n`;
 }
 
 /** `source` is a line that says where the file is. One whose text imitates these frames gets a stated end. */
@@ -32,10 +49,11 @@ function fileFrame(item: Item, source = ""): Required<Frame> {
 export const MARKDOWN: Frames = {
   document: { before: "", after: "" },
   spec: (item) => fileFrame(item),
-  section: ({ section: { heading, body } }) => ({
-    before: heading && `${oneLine(heading)}\n`,
-    after: body ? "\n\n" : heading && "\n",
-  }),
+  section: ({ item, section }) => {
+    if (isBareCode(item, section)) return fenced(item.file, [section], linesMark([section]));
+    const { heading, body } = section;
+    return { before: heading && `${oneLine(heading)}\n`, after: body ? "\n\n" : heading && "\n" };
+  },
   gap: () => "[… omitted]\n\n",
 };
 
@@ -56,10 +74,14 @@ export function xml({ items }: PresetContext): Frames {
       before: `<spec${suffix}${attributes({ id, title, role, status, file })}>\n`,
       after: `</spec${suffix}>\n`,
     }),
-    section: ({ section: { heading, body } }) => ({
-      before: `<section${suffix}${attributes({ heading })}>\n`,
-      after: `${body && "\n"}</section${suffix}>\n`,
-    }),
+    section: ({ item, section }) => {
+      const { heading, body, start_line, end_line, trail = [] } = section;
+      const place = isBareCode(item, section) && { lines: rangeOf(start_line, end_line), under: trail.join(" > ") };
+      return {
+        before: `<section${suffix}${attributes({ heading, ...place })}>\n`,
+        after: `${body && "\n"}</section${suffix}>\n`,
+      };
+    },
     gap: () => "<omitted/>\n",
   };
 }
@@ -76,22 +98,26 @@ const shortly = (text: string, most: number) => clipped(oneLine(text).replace(/\
 /** `markdown` with the source. A run keeps the blank lines of its file, so that a reader can count to any line in it. */
 export const CITED: Frames = {
   ...MARKDOWN,
-  spec: (item) => fileFrame(item, hasLines(item) ? `File: ${oneLine(item.file)}\n` : ""),
-  run: ({ file }, sections) => {
-    const { start_line: first, trail = [] } = sections[0] as Section;
-    if (first === undefined) return { before: "", after: "" };
-    const lines = rangeOf(first, sections.at(-1)?.end_line);
-    const under = trail.slice(-SHOWN.trail).map((heading) => shortly(heading, SHOWN.trailLength));
-    const mark = `[${lines.includes("-") ? "lines" : "line"} ${lines}${under.length > 0 ? ` under ${under.join(" > ")}` : ""}]\n`;
-    const fence = isDataFile(file) ? fenceFor(sections.map(({ body }) => body).join("\n")) : "";
-    return fence
-      ? { before: `${mark}${fence}${file.split(".").at(-1)}\n`, after: `\n${fence}\n\n` }
-      : { before: mark, after: "\n\n" };
+  spec: (item) => {
+    const source = hasLines(item) ? `File: ${oneLine(item.file)}\n` : "";
+    // A file of code has no ID, title or status but its path.
+    return source && isCode(item) ? { before: `${source}\n`, after: "" } : fileFrame(item, source);
+  },
+  run: (item, sections) => {
+    const first = sections[0] as Section;
+    if (first.start_line === undefined) return { before: "", after: "" };
+    const needsFence = isCode(item) ? isBareCode(item, first) : isDataFile(item.file);
+    return needsFence
+      ? fenced(item.file, sections, linesMark(sections))
+      : { before: linesMark(sections), after: "\n\n" };
   },
   section: (entry, next) => {
     const { heading, body, start_line: first, end_line: last = first } = entry.section;
     if (first === undefined || last === undefined) return MARKDOWN.section(entry);
-    const before = heading && oneLine(heading) + (body && newlines(last - first + 1 - body.split("\n").length));
+    const before =
+      heading && !isCode(entry.item)
+        ? oneLine(heading) + (body && newlines(last - first + 1 - body.split("\n").length))
+        : "";
     return { before, after: next ? newlines((next.start_line ?? 0) - last) : "" };
   },
   gap: (hole, item) => {

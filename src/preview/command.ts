@@ -5,7 +5,7 @@ const quoted = (word: string) => (/^[\w./:=@+,-]+$/.test(word) ? word : `'${word
 
 /** The command that prints the same prompt, from the folder that the preview was started in. */
 export function commandFor(
-  { seeds, query, diff, preset, language, budget, inputs }: Choices,
+  { seeds, query, diff, code, preset, language, budget, inputs }: Choices,
   others: readonly string[],
 ): string {
   const flags = [
@@ -15,6 +15,7 @@ export function commandFor(
     // `@` would name a file.
     ...Object.entries(inputs).map(([name, text]) => ["input", `${name}=${text.replace(/^@/, "@@")}`]),
   ].flatMap(([name, value = ""]) => (/^-./s.test(value) ? `--${name}=${value}` : [`--${name}`, value]));
+  if (code) flags.push(`--${code}`);
   const words = seeds.some((seed) => seed.startsWith("-"))
     ? [...flags, ...others, "--", ...seeds]
     : [...seeds, ...flags, ...others];

@@ -5,6 +5,8 @@ export interface Choices {
   seeds: string[];
   query: string;
   diff: string;
+  /** The flag that brings code: `with-code` or `code-map`. */
+  code: string;
   preset: string;
   language: string;
   budget: string;

@@ -25,6 +25,7 @@ const QUESTION = {
   type: "object",
   properties: {
     ...{ query: TEXT, diff: TEXT, preset: TEXT, language: TEXT, budget: TEXT, reply: { type: "string" } },
+    code: { enum: ["", "with-code", "code-map"], default: "" },
     seeds: { type: "array", items: { type: "string" }, default: [] },
     inputs: { type: "object", additionalProperties: { type: "string" }, default: {} },
     request: { type: "object", properties: { provider: TEXT, model: TEXT } },

@@ -66,11 +66,18 @@ export function createSession(live: LiveWorkspace, { start, projectFlags, enviro
 
   /** The last one is kept, so that the slider and the inputs only fit and render. */
   let last: { key: string; result: ReadContext; heard: string[] } | undefined;
-  const contextFor = async (workspace: Workspace, { seeds, query, diff }: Choices) => {
+  const contextFor = async (workspace: Workspace, { seeds, query, diff, code }: Choices) => {
     if (seeds.length === 0 && !query && !diff) return null;
-    const key = JSON.stringify([count, seeds, query, diff]);
+    const key = JSON.stringify([count, seeds, query, diff, code]);
     const gather = async () =>
-      readContext(await workspace.context(seeds, { query: query || undefined, diff: diff || undefined }));
+      readContext(
+        await workspace.context(seeds, {
+          query: query || undefined,
+          diff: diff || undefined,
+          withCode: code === "with-code",
+          codeMap: code === "code-map",
+        }),
+      );
     const found = last?.key === key ? last : { key, ...(await hearingWarnings(gather)) };
     last = found;
     for (const message of found.heard) noteWarning(message);

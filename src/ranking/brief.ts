@@ -15,9 +15,10 @@ import { expectOption } from "../schema/options.js";
 import { WEIGHTS } from "../select/weights.js";
 import type { Diff, FileChange } from "../specs/diff.js";
 import { splitDiff } from "../specs/diff.js";
+import { withoutReferences } from "../specs/references.js";
 import type { Task } from "../specs/tasks.js";
-import { isTask, ownTextOf, parentsOf } from "../specs/tasks.js";
-import type { WeightedText } from "./query.js";
+import { isTask, ownTextOf, parentsOf, peersOf } from "../specs/tasks.js";
+import { type Query, queryOf, type WeightedText } from "./query.js";
 
 /** The work as the user gave it, read. */
 export interface Brief {
@@ -117,6 +118,17 @@ export function textsOf({ work, tasks, diff }: Brief, conventions: Conventions):
     ...work.queries.map((text) => ({ text, weight: 1, cites: true })),
     ...(diff ? textsOfDiff(diff, conventions) : []),
   ];
+}
+
+/** What the work is searched by. */
+export function queryFor(brief: Brief, conventions: Conventions): Query {
+  return queryOf(
+    textsOf(brief, conventions).map(({ text, weight, task }) => ({
+      text: task ? withoutReferences(text, conventions) : text,
+      weight,
+    })),
+    brief.tasks.flatMap((task) => peersOf(task, conventions)),
+  );
 }
 
 const PATH_LIKE = /(?<![\w./@:()[\]-])(?:[\w.@()[\]-]{1,100}\/){0,20}[\w.[\]-]{0,100}\.[a-z]\w{0,9}(?![\w/(])/gi;

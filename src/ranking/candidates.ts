@@ -14,15 +14,14 @@ import type { Block } from "../specs/document.js";
 import { statusOf } from "../specs/identity.js";
 import { passagesOf } from "../specs/passages.js";
 import { placesOf } from "../specs/places.js";
-import { referencesIn, withoutReferences } from "../specs/references.js";
+import { referencesIn } from "../specs/references.js";
 import type { Spec } from "../specs/spec.js";
 import type { Task } from "../specs/tasks.js";
-import { isTask, parentsOf, peersOf } from "../specs/tasks.js";
+import { isTask, parentsOf } from "../specs/tasks.js";
 import type { Brief, BriefText } from "./brief.js";
-import { textsOf } from "./brief.js";
+import { queryFor, textsOf } from "./brief.js";
 import { needleCounter } from "./needles.js";
 import type { Query } from "./query.js";
-import { queryOf } from "./query.js";
 import type { Candidate } from "./score-by-words.js";
 import type { SearchScope } from "./search-scope.js";
 import { shortlist } from "./shortlist.js";
@@ -98,10 +97,7 @@ export interface Candidates {
 export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): Candidates {
   const { conventions } = tree.settings;
   const texts = textsOf(brief, conventions);
-  const query = queryOf(
-    texts.map(({ text, weight, task }) => ({ text: task ? withoutReferences(text, conventions) : text, weight })),
-    brief.tasks.flatMap((task) => peersOf(task, conventions)),
-  );
+  const query = queryFor(brief, conventions);
   const near = [...scope.near.keys()];
   const { likely, bias } = worthParsing(scope.others, query, conventions);
   const { citations, named } = followReferences(tree, texts, near, likely);

@@ -32,7 +32,7 @@ export interface Candidate {
 const knownTerms = new WeakMap<Excerpt, PassageTerms>();
 const kindWeights = new WeakMap<readonly Excerpt[], number[]>();
 
-function passageTermsOf(excerpt: Excerpt, previous: Excerpt | undefined): PassageTerms {
+export function passageTermsOf(excerpt: Excerpt, previous: Excerpt | undefined): PassageTerms {
   const { heading, trail, table_header = "", body, level } = excerpt;
   return remember(knownTerms, excerpt, () => ({
     body: termsOf(body),

@@ -29,56 +29,72 @@ function needlesOf({ weights, words }: Query) {
     const [needle, weight] = [needleOf(term, word), weights.get(term) as number];
     return { term, needle, weight, promise: weight * Math.min(utf8Length(needle), SHORTLIST.rareLength) };
   });
-  return needles.sort((a, b) => b.promise - a.promise).slice(0, SHORTLIST.needles);
+  return needles.sort((a, b) => b.promise - a.promise);
 }
 
-/**
- * The files that are worth parsing for a query, in the order in which they were given. `counterOf` gives a function that
- * says how often a file has each needle.
- */
+/** Gives a function that says how often a file has each needle. */
+type CounterOf<File> = (needles: readonly string[]) => (file: File) => ArrayLike<number>;
+
+/** How well each file matches by a look at its bytes, and the `bias` of a query that is run on only some of them. */
+export function scanFor<File extends Unparsed>(
+  files: readonly File[],
+  query: Query,
+  counterOf: CounterOf<File>,
+  mostNeedles = SHORTLIST.needles,
+): { scores: ReadonlyMap<File, number>; biasIn(some: readonly File[]): Query["bias"] } {
+  const total = sumOf(files, ({ size }) => size);
+  const needles = needlesOf(query).slice(0, mostNeedles);
+  const count = counterOf(needles.map(({ needle }) => needle));
+  const counts = new Map(files.map((file) => [file, count(file)]));
+  /** Calls `take` for each needle that a file has. To repeat one without end counts for no more. */
+  const eachFound = (file: File, take: (needle: number, times: number) => void) => {
+    const own = counts.get(file) ?? [];
+    for (let n = 0; n < needles.length; n++) if (own[n]) take(n, Math.min(own[n] as number, SHORTLIST.mostCounted));
+  };
+  const tally = (some: readonly File[], measure: (times: number) => number) => {
+    const sums = new Float64Array(needles.length);
+    for (const file of some) eachFound(file, (n, times) => sums.fill((sums[n] as number) + measure(times), n, n + 1));
+    return sums;
+  };
+
+  const having = tally(files, () => 1);
+  const worths = needles.map(({ weight }, n) => weight * rarity(having[n] as number, files.length));
+  const scoreOf = (file: File) => {
+    // A long file has any word by chance, but one good passage is all that is asked of it.
+    const norm = Math.sqrt(file.size / (total / files.length));
+    let score = 0;
+    eachFound(file, (n, times) => {
+      score += ((worths[n] as number) * times) / (times + norm);
+    });
+    return score * file.weight;
+  };
+  return {
+    scores: new Map(files.map((file) => [file, scoreOf(file)])),
+    biasIn(some) {
+      const inSome = tally(some, Number);
+      const inAll = tally(files, Number);
+      const bytes = sumOf(some, ({ size }) => size);
+      const biasOf = (n: number) => (inSome[n] as number) / bytes / ((inAll[n] as number) / total);
+      return new Map(needles.map(({ term }, n) => [term, Math.max(1, biasOf(n) || 1)]));
+    },
+  };
+}
+
+/** The files that are worth parsing for a query, in the order in which they were given. */
 export function shortlist<File extends Unparsed>(
   files: readonly File[],
   query: Query,
-  counterOf: (needles: readonly string[]) => (file: File) => ArrayLike<number>,
+  counterOf: CounterOf<File>,
 ): { chosen: readonly File[]; bias?: Query["bias"] } {
-  const total = sumOf(files, ({ size }) => size);
-  if (total <= SHORTLIST.bytes) return { chosen: files };
-  const needles = needlesOf(query).map((needle) => ({ ...needle, files: 0, inAll: 0, inBest: 0 }));
-  const count = counterOf(needles.map(({ needle }) => needle));
-  const rows = files.map((file) => ({ file, counts: count(file), score: 0 }));
-  type Row = (typeof rows)[number];
-  /** Calls `take` for each needle that a file has. To repeat one without end counts for no more. */
-  const eachFound = ({ counts }: Row, take: (needle: (typeof needles)[number], times: number) => void) =>
-    needles.forEach((needle, n) => void (counts[n] && take(needle, Math.min(counts[n], SHORTLIST.mostCounted))));
-
-  for (const row of rows) {
-    eachFound(row, (needle, times) => {
-      needle.files++;
-      needle.inAll += times;
-    });
-  }
-  for (const needle of needles) needle.weight *= rarity(needle.files, files.length);
-  for (const row of rows) {
-    // A long file has any word by chance, but one good passage is all that is asked of it.
-    const norm = Math.sqrt(row.file.size / (total / files.length));
-    eachFound(row, ({ weight }, times) => {
-      row.score += (weight * times) / (times + norm);
-    });
-    row.score *= row.file.weight;
-  }
-
+  if (sumOf(files, ({ size }) => size) <= SHORTLIST.bytes) return { chosen: files };
+  const { scores, biasIn } = scanFor(files, query, counterOf);
   const best = new Set<File>();
   let bytes = 0;
-  for (const row of rows.sort((a, b) => b.score - a.score)) {
-    if (row.score === 0 || (bytes > SHORTLIST.bytes && best.size >= SHORTLIST.leastFiles)) break;
-    best.add(row.file);
-    bytes += row.file.size;
-    eachFound(row, (needle, times) => {
-      needle.inBest += times;
-    });
+  for (const [file, score] of [...scores].sort(([, a], [, b]) => b - a)) {
+    if (score === 0 || (bytes > SHORTLIST.bytes && best.size >= SHORTLIST.leastFiles)) break;
+    best.add(file);
+    bytes += file.size;
   }
-  return {
-    chosen: files.filter((file) => best.has(file)),
-    bias: new Map(needles.map(({ term, inBest, inAll }) => [term, Math.max(1, inBest / bytes / (inAll / total) || 1)])),
-  };
+  const chosen = files.filter((file) => best.has(file));
+  return { chosen, bias: biasIn(chosen) };
 }

@@ -3,8 +3,8 @@ import type { Entry, Item, Section, Work } from "../contracts/context.js";
 import type { ReadingOrder } from "./reading-order.js";
 import { isPart, leadOf, partRank } from "./reading-order.js";
 import { isAlways, isAttachment, isCode, isNeighbour, isSeed, isWeak, meaningOf } from "./via.js";
-import { BOUNDS, WEIGHTS } from "./weights.js";
-import { isRanked } from "./work.js";
+import { BOUNDS, CODE_WEIGHTS, WEIGHTS } from "./weights.js";
+import { CODE_MAP_ID, isRanked } from "./work.js";
 
 /** One spec's sections, as the rules sort them. */
 export interface SortedSpec {
@@ -64,6 +64,27 @@ function byWorth(sections: readonly Section[], preferred: ReadonlySet<Section>):
     .map(({ section }) => section);
 }
 
+const tokensOf = (sections: readonly Section[]) => sumOf(sections, ({ approx_tokens }) => approx_tokens);
+
+/** Specs and code in turns, so that each has its share wherever a budget ends. Each has had some tokens already. */
+function sharedWithCode(
+  specs: readonly Section[],
+  code: readonly Section[],
+  ofSpecs: number,
+  ofCode: number,
+): Section[] {
+  const turnsOf = (sections: readonly Section[], had: number, share: number) => {
+    let tokens = had;
+    return sections.map((section) => {
+      tokens += section.approx_tokens;
+      return { section, at: (tokens - section.approx_tokens / 2) / share };
+    });
+  };
+  return [...turnsOf(specs, ofSpecs, 1 - CODE_WEIGHTS.share), ...turnsOf(code, ofCode, CODE_WEIGHTS.share)]
+    .sort((a, b) => a.at - b.at)
+    .map(({ section }) => section);
+}
+
 /** The tiers by name, the first kept first. A section is in the first that lists it. docs/budget.md has the same. */
 function tiersOf(specs: readonly Queues[], { reading, work }: PriorityBasis): Record<string, readonly Section[]> {
   const where = (test: (item: Item) => unknown) => specs.filter(({ item }) => test(item));
@@ -76,14 +97,22 @@ function tiersOf(specs: readonly Queues[], { reading, work }: PriorityBasis): Re
   // Else a feature's acceptance scenarios would wait for the last checklist of its tasks.
   const favoured = new Set(specs.flatMap(({ preferred }) => preferred));
   const ranked = byWorth(
-    specs.flatMap(({ wanted }) => wanted.filter((section) => hasScore(section) || section.cited_by !== undefined)),
+    specs.flatMap(({ item, wanted }) =>
+      (isCode(item) ? [] : wanted).filter((section) => hasScore(section) || section.cited_by !== undefined),
+    ),
     favoured,
   );
   const cited = ranked.filter(({ cited_by }) => cited_by !== undefined);
   const isLong = ({ approx_tokens }: Section) => Number(approx_tokens > BOUNDS.longCitedTokens);
   cited.sort((a, b) => isLong(a) - isLong(b));
+  const isMap = (item: Item) => isCode(item) && item.id === CODE_MAP_ID;
+  const code = where(isCode).flatMap(({ wanted }) => wanted);
+  const named = code.filter((section) => !hasScore(section));
+  const passages = code.filter(hasScore).sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  const uncited = ranked.filter(({ score, cited_by }) => score !== 0 && cited_by === undefined);
   return {
     attachment: where(isAttachment).flatMap(({ body }) => body),
+    "code map": where(isMap).flatMap(({ body }) => body),
     cited: isRanked(work) ? cited : [],
     "seed lead": seeds.flatMap(({ lead }) => lead),
     seed: inTurns(
@@ -93,9 +122,9 @@ function tiersOf(specs: readonly Queues[], { reading, work }: PriorityBasis): Re
     "seed boilerplate": wholeSeeds.flatMap(({ excluded }) => excluded),
     "cited by a seed": cited,
     always: inTurns(where(isAlways).map(({ body }) => body)),
-    code: where(isCode).flatMap(({ body }) => body),
+    code: named,
     "neighbour lead": isRanked(work) && ranked.length > 0 ? [] : strongFirst.flatMap(({ lead }) => lead),
-    ranked: ranked.filter(({ score }) => score !== 0),
+    ranked: sharedWithCode(uncited, passages, tokensOf(cited), tokensOf(named)),
     "feature preferred": parts.flatMap(({ best }) => best),
     feature: parts.flatMap(({ body }) => body),
     "around the task": seeds.flatMap(({ body }) => body),

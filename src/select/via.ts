@@ -21,7 +21,7 @@ export const GROUPS = ["seed", "always", "rule", "neighbour", "found", "code", "
 export const VIA = {
   seed: { group: "seed" },
   always: { group: "always" },
-  rule: { group: "rule", onlyFills: true },
+  rule: { group: "rule" },
   trace: { group: "neighbour", strength: 3, phrase: "trace from" },
   link: { group: "neighbour", strength: 2, phrase: "link from" },
   sibling: { group: "neighbour", strength: 1, phrase: "sibling of", ofFeature: true },

@@ -116,3 +116,111 @@ export const BOUNDS = {
   /** The words that `explain` shows for a passage. */
   shownTerms: 5,
 };
+
+/** The numbers of the ranking of code. */
+export const CODE_WEIGHTS = {
+  /** A file's score is the sum of these, each times a value from 0 to 1. */
+  signals: {
+    /** Its path is written. */
+    named: 1.5,
+    /** It defines a name that is written, or uses one. */
+    defines: 0.7,
+    uses: 0.3,
+    /** It has the work's words: anywhere, in its best passage, and in its name. */
+    words: 0.5,
+    passage: 0.5,
+    fileName: 0.7,
+    /** The same for the words of the specs' best passages. */
+    specWords: 0.2,
+    specPassage: 0.2,
+    /** It was changed lately, and in a commit of this feature. */
+    recent: 0.2,
+    feature: 0.6,
+    /** It is the nearest thing to a file that the task makes. */
+    alike: 0.6,
+    /** It imports one of the best files, or one of them imports it. */
+    imports: 0.2,
+  },
+
+  // How much a path or a name counts, by where it is written. In the work itself it is 1.
+  ofParent: 0.6,
+  ofSpec: 0.45,
+  ofTaskBefore: 0.4,
+  ofTaskAfter: 0.2,
+  ofFeature: 0.15,
+  /** A folder's path says less than a file's. */
+  folder: 0.6,
+  /** How much a second piece of evidence of one kind adds. */
+  further: 0.5,
+  /** The power of a name's rarity. */
+  rareName: 0.5,
+  /** Each commit counts so much of the one after it. */
+  fading: 0.8,
+
+  // What kind of file it is. These multiply.
+  test: 0.4,
+  noLogic: 0.5,
+
+  // Scores are shares of the best file's.
+  least: 0.15,
+  namedAtLeast: 0.6,
+  /** The one test that comes for a task that asks for a test. */
+  askedTest: 0.6,
+  /** A definition that a diff uses, where the code around its hunks is 1. */
+  usedByDiff: 0.5,
+
+  passage: {
+    /** Beside the work's words, which count 1. */
+    specWords: 0.4,
+    defines: 0.7,
+    /** What any passage of a file has, where the one that stands out most has 1 more. In a file over `shortFile` bytes it thins out. */
+    any: 1,
+    shortFile: 4000,
+    lengthPower: 0.5,
+    standingPower: 1,
+    /** These come on top. */
+    first: 0.3,
+    last: 0.2,
+    best: 0.3,
+    /** The power of its file's score. */
+    filePower: 1,
+  },
+
+  /** The share of a budget that code takes, where there is enough of both code and specs. */
+  share: 0.55,
+};
+
+export const CODE_BOUNDS = {
+  /** A larger file is not searched, and one with longer lines is minified. */
+  fileBytes: 1024 * 1024,
+  meanLineLength: 300,
+  /** Short functions go together, and only a longer one is cut. */
+  passageBytes: { least: 400, most: 2000 },
+  /** What is looked for in every file. */
+  needles: 100,
+  names: 150,
+  /** A name that more files have is not looked up, and a path that could mean more files means none. */
+  commonName: 200,
+  namesakes: 30,
+  /** Where more files define a name of a diff, none is meant. */
+  definitions: 2,
+  /** What gives clues: the specs' best passages, the work's first tasks, and so many on each side of those. */
+  specPassages: 8,
+  tasks: 10,
+  tasksBeside: 4,
+  /** The commits that are read, and the size beyond which one says less of each of its files. */
+  commits: 100,
+  smallCommit: 6,
+  /** The files that are cut into passages, those whose imports are followed, and those that may come. */
+  parsed: { files: 60, leastFiles: 20, bytes: 600_000 },
+  importsOf: 3,
+  files: 16,
+  /** The found code in a ContextBundle, and in a prompt with no budget. */
+  contextTokens: 24_000,
+  promptTokens: 8000,
+  /** A named file that is smaller comes whole or not at all. */
+  wholeTokens: 300,
+  /** The rows of a map, and of one file in it. */
+  map: { rows: 14, rowsOfFile: 3 },
+  reasons: 3,
+};

@@ -1,6 +1,6 @@
 import type { Entry, Item, Section, Work } from "../contracts/context.js";
 import { isBareHeading } from "./sections.js";
-import { isAlways, isSeed, isWeak, meaningOf } from "./via.js";
+import { isAlways, isCode, isSeed, isWeak, meaningOf } from "./via.js";
 import { WEIGHTS } from "./weights.js";
 
 /** What the kind of the work decides. */
@@ -13,6 +13,9 @@ export const WORK: Readonly<Record<Work["kind"], { preset?: string; budget?: num
 
 /** The ID of the attachment that holds the diff. */
 export const DIFF_ID = "diff";
+
+/** The ID of the item that says where the code is. */
+export const CODE_MAP_ID = "code-map";
 
 /** Its specs are cut into passages, and each stands or falls by its score. */
 export const isRanked = ({ kind }: Work): boolean => WORK[kind].isRanked;
@@ -27,7 +30,7 @@ const isAskedFor = (item: Item) => (isSeed(item) && !item.focus) || isAlways(ite
 
 function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean): boolean {
   const { item, section } = entry;
-  if (section.score === undefined || isCited(entry) || isAskedFor(item)) return true;
+  if (section.score === undefined || isCited(entry) || isAskedFor(item) || isCode(item)) return true;
   if (!isRanked(work)) return hasBudget || !isWeak(item);
   return section.score >= WEIGHTS.least && (hasBudget || !meaningOf(item).onlyFills);
 }

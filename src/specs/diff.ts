@@ -1,3 +1,5 @@
+import type { Block } from "./document.js";
+
 /** One file's part of a diff. */
 export interface FileChange {
   /** Its new path, or the old one if it is deleted. */
@@ -8,6 +10,8 @@ export interface FileChange {
   readonly changed: string;
   /** The other lines of its hunks, and what their headers say of the function that they are in. */
   readonly around: string;
+  /** The lines of the new file that its hunks show. */
+  readonly hunks: readonly Block[];
 }
 
 export interface Diff {
@@ -81,6 +85,11 @@ function changeOf(rows: readonly string[]): FileChange {
     around: hunks
       .flatMap((row) => (isChanged(row) || row.startsWith("\\") ? [] : row.replace(/^@@+ .*? @@+/, "")))
       .join("\n"),
+    hunks: hunks.flatMap((row) => {
+      const [, , , first, count = "1"] = HUNK.exec(row) ?? [];
+      const start = Math.max(Number(first) - 1, 0);
+      return first === undefined ? [] : { start, end: start + Math.max(Number(count), 1) };
+    }),
   };
 }
 

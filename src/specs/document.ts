@@ -1,8 +1,8 @@
 import { remember } from "../base/data.js";
-import { isMarkdown, slugKey } from "../base/names.js";
+import { isDataFile, isMarkdown, slugKey } from "../base/names.js";
 import { cleanText, utf8Length } from "../base/text.js";
 import { scalarOf } from "./front-matter.js";
-import { readDataFile } from "./read-data-file.js";
+import { readDataFile, readSourceFile } from "./read-indented.js";
 import { readMarkdown } from "./read-markdown.js";
 import type { SpecFile } from "./spec.js";
 import { markdownOf } from "./spec.js";
@@ -85,7 +85,7 @@ export function documentOf(spec: SpecFile): Document {
   return remember(documents, spec.bytes, () =>
     isMarkdown(spec.file)
       ? withTitle(readMarkdown(markdownOf(spec).markdown), spec)
-      : readDataFile(cleanText(spec.bytes.toString())),
+      : (isDataFile(spec.file) ? readDataFile : readSourceFile)(cleanText(spec.bytes.toString())),
   );
 }
 

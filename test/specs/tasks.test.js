@@ -94,7 +94,7 @@ test("--with-code brings the files that the task names, and never an ignored one
   const { stdout, stderr } = await cli("context a/tasks#2 --with-code --format json", { cwd });
   expect(JSON.parse(stdout).items.filter(({ via }) => via === "code")).toMatchObject([{ file: "src/oar.ts" }]);
   expect(stderr).toContain("src/key.ts, which is left out, as ignored");
-  expect(await cliError("prompt a --with-code", { cwd })).toContain("only a task names code");
+  expect(await cliError("prompt a --with-code", { cwd })).toContain("not for a whole spec");
 });
 
 test("list puts live specs first", async () => {

@@ -3,6 +3,7 @@ import { LENGTH_IN } from "../../bundle/offsets.js";
 import { renderContext } from "../../bundle/render-context.js";
 import { readContext } from "../../contracts/read-context.js";
 import { CITED, MARKDOWN } from "../../presets/renderers.js";
+import { withCodeUnfitted } from "../../select/code-room.js";
 import { applyRules } from "../../select/ordering.js";
 import { isRanked, worthRoom } from "../../select/work.js";
 import { type ContextFlags, contextOptionsOf, namesWork } from "../build-from-flags.js";
@@ -19,7 +20,7 @@ export async function context({ args, flags, open }: Shell<ContextFlags>): Promi
   const bundle = await workspace.context(args, { ...(await contextOptionsOf(flags)), maxTokens: flags.maxTokens });
   const text = () => {
     const { items, work } = readContext(bundle);
-    const entries = worthRoom(applyRules(items, {}), work, isRanked(work));
+    const entries = withCodeUnfitted(worthRoom(applyRules(items, {}), work, isRanked(work)));
     return `${renderContext({ entries, frames: isRanked(work) ? CITED : MARKDOWN, work }, LENGTH_IN.utf16).text}\n`;
   };
   return { json: bundle, text };

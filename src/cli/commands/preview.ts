@@ -11,6 +11,8 @@ import { print, tell } from "../streams.js";
 interface PreviewFlags {
   port?: number;
   query?: string[];
+  withCode?: boolean;
+  codeMap?: boolean;
   preset?: string;
   language?: string;
   maxTokens?: number;
@@ -24,8 +26,18 @@ export async function preview({ args, flags, open, warn }: Shell<PreviewFlags>):
     warn,
   );
   const named = Object.entries({ config, root, store }).flatMap(([name, value]) => (value ? [`--${name}`, value] : []));
+  const code = flags.withCode ? "with-code" : flags.codeMap ? "code-map" : "";
   const session = createSession(live, {
-    start: { seeds: [...args], query: query.join(" "), diff: "", preset, language, budget: `${maxTokens}`, inputs: {} },
+    start: {
+      seeds: [...args],
+      query: query.join(" "),
+      diff: "",
+      code,
+      preset,
+      language,
+      budget: `${maxTokens}`,
+      inputs: {},
+    },
     projectFlags: config === false ? ["--no-config", ...named] : named,
     environment: environmentOf,
   });

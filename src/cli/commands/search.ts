@@ -9,13 +9,19 @@ export async function search({
   args,
   flags,
   open,
-}: Shell<{ diff?: string; in?: string[]; limit?: number; secrets?: SecretsMode }>): Promise<Result> {
+}: Shell<{
+  diff?: string;
+  in?: string[];
+  limit?: number;
+  withCode?: boolean;
+  secrets?: SecretsMode;
+}>): Promise<Result> {
   const workspace = await open();
   const diff = flags.diff === undefined ? undefined : await readArgument(flags.diff, "diff");
   const query = args.length > 0 ? args.join(" ") : [];
   const result = await searchSpecs(
     query,
-    { diff, in: flags.in, limit: flags.limit, secrets: flags.secrets },
+    { diff, in: flags.in, limit: flags.limit, withCode: flags.withCode, secrets: flags.secrets },
     await workspace.specSettings(),
   );
   return { json: result, text: () => printable(passagesText(result.hits)) };

@@ -9,7 +9,7 @@ export interface State extends Choices {
   model: string;
 }
 
-const TEXTS = ["work", "query", "preset", "language", "budget", "tab", "provider", "model", "diff"] as const;
+const TEXTS = ["work", "query", "code", "preset", "language", "budget", "tab", "provider", "model", "diff"] as const;
 const INPUT = "input.";
 
 /** A browser refuses an address that is much longer. */

@@ -35,7 +35,7 @@ function showSeeds(seeds: readonly string[]): void {
 
 export function showChoices(state: State): void {
   showSeeds(state.seeds);
-  for (const name of ["query", "diff", "budget", "model"] as const) byId(name).value = state[name];
+  for (const name of ["query", "diff", "code", "budget", "model"] as const) byId(name).value = state[name];
   for (const radio of document.querySelectorAll<HTMLInputElement>("[name=work]"))
     radio.checked = radio.value === state.work;
 }
@@ -72,7 +72,8 @@ export function listenToControls(current: () => State, change: Change): void {
 
   for (const name of ["query", "diff", "budget", "model"])
     on(name, "input", (value) => change({ [name]: value }, TYPING));
-  for (const name of ["preset", "language", "provider"]) on(name, "change", (value) => change({ [name]: value }));
+  for (const name of ["code", "preset", "language", "provider"])
+    on(name, "change", (value) => change({ [name]: value }));
   on("slider", "input", (step) => {
     byId("budget").value = `${tokensAt(Number(step))}`;
     change({ budget: byId("budget").value }, 40);

@@ -24,6 +24,7 @@ function questionOf({
   seeds,
   query,
   diff,
+  code,
   preset,
   language,
   budget,
@@ -36,7 +37,7 @@ function questionOf({
     seeds: work === "seeds" ? seeds : [],
     query: work === "query" ? query : "",
     diff: work === "diff" ? diff : "",
-    ...{ preset, language, budget: budget.trim(), inputs },
+    ...{ code, preset, language, budget: budget.trim(), inputs },
     request: tab === "request" ? { provider, model } : undefined,
     reply: tab === "reply" ? byId("reply-text").value : undefined,
   };

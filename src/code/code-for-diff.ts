@@ -1,0 +1,53 @@
+// The code that a reviewer would open: what stands around each hunk, and then the definitions of the names that it uses.
+import { groupBy } from "../base/data.js";
+import { CODE_BOUNDS, CODE_WEIGHTS } from "../select/weights.js";
+import type { Diff } from "../specs/diff.js";
+import { type Block, holds, overlaps } from "../specs/document.js";
+import { blockOf, type Excerpt } from "../specs/excerpts.js";
+import type { Clues } from "./clues.js";
+import type { FoundFile } from "./found-code.js";
+import { definitionsIn } from "./names.js";
+import { codePassagesOf } from "./passages.js";
+import { pathFinder } from "./paths.js";
+import { definersOf, weightedNames } from "./signals.js";
+import { isTest, type Source } from "./source-files.js";
+
+export function codeForDiff({ files }: Diff, clues: Clues, sources: readonly Source[]): FoundFile[] {
+  const find = pathFinder(sources.map(({ file }) => file));
+  // A diff's paths start at the repository's top, which may be above the project root.
+  const pathOf = (file: string) =>
+    file
+      .split("/")
+      .map((_, cut, parts) => parts.slice(cut).join("/"))
+      .find((path, cut) => find(path).includes(path) && (cut === 0 || path.includes("/")));
+  const hunksOf = new Map(files.map(({ file, hunks }) => [pathOf(file), hunks]));
+  const definitions = [...definersOf(sources, [...weightedNames(clues.own).keys()])].flatMap(([name, { defining }]) => {
+    const homes = defining.filter(({ file }) => !isTest(file));
+    return homes.length > CODE_BOUNDS.definitions
+      ? []
+      : homes.map((source) => ({ name, source, share: 1 / homes.length }));
+  });
+  const definedIn = groupBy(definitions, ({ source }) => [source]);
+
+  return sources.flatMap((source) => {
+    const hunks: readonly Block[] = hunksOf.get(source.file) ?? [];
+    const defined = definedIn.get(source) ?? [];
+    if (hunks.length + defined.length === 0) return [];
+    const namesAt = ({ start_line, end_line }: Excerpt) =>
+      defined.filter(({ name }) => {
+        const line = definitionsIn(source).get(name) as number;
+        return start_line <= line && line <= end_line;
+      });
+    const scoreOf = (passage: Excerpt) => {
+      const block = blockOf(passage);
+      // The diff shows it already.
+      if (hunks.some((hunk) => holds(hunk, block))) return 0;
+      if (hunks.some((hunk) => overlaps(hunk, block))) return isTest(source.file) ? CODE_WEIGHTS.test : 1;
+      return CODE_WEIGHTS.usedByDiff * Math.max(0, ...namesAt(passage).map(({ share }) => share));
+    };
+    const passages = codePassagesOf(source).map((passage) => ({ ...passage, score: scoreOf(passage) }));
+    const names = passages.flatMap((passage) => (passage.score > 0 ? namesAt(passage) : [])).map(({ name }) => name);
+    const reasons = [...(hunks.length > 0 ? ["changed by the diff"] : []), ...names.map((name) => `defines ${name}`)];
+    return { source, passages, reasons: reasons.slice(0, CODE_BOUNDS.reasons), isNamed: false };
+  });
+}

@@ -1,0 +1,52 @@
+import { estimateTokens } from "../base/text.js";
+import type { Tree } from "../graph/tree.js";
+import { scanOf } from "../privacy/mask-specs.js";
+import type { Brief } from "../ranking/brief.js";
+import { bestFirst, type Scores, scoreOf } from "../ranking/scores.js";
+import { CODE_BOUNDS } from "../select/weights.js";
+import { cluesFor } from "./clues.js";
+import { codeForDiff } from "./code-for-diff.js";
+import { codeForWork } from "./code-for-work.js";
+import type { FoundFile } from "./found-code.js";
+import { sourceFiles } from "./source-files.js";
+
+/** Only the best passages keep their scores, and those of the files that are named. */
+function withinBounds(files: readonly FoundFile[]): FoundFile[] {
+  const found = new Map(files.flatMap(({ source, passages, isNamed }) => (isNamed ? [] : [[source, passages]])));
+  let tokens = 0;
+  const kept = new Set(
+    bestFirst(found).flatMap(({ passage }) => {
+      const size = estimateTokens("", passage.body);
+      const fits = scoreOf(passage) > 0 && tokens + size <= CODE_BOUNDS.contextTokens;
+      tokens += fits ? size : 0;
+      return fits ? passage : [];
+    }),
+  );
+  return files.flatMap((file) => {
+    if (file.isNamed) return file;
+    const passages = file.passages.map((passage) => (kept.has(passage) ? passage : { ...passage, score: undefined }));
+    return file.passages.some((passage) => kept.has(passage)) ? { ...file, passages } : [];
+  });
+}
+
+/** The source files that some work needs, the best first. `scores` are those of the specs, and `specs` the files that come as such. */
+export function findCode(
+  tree: Tree,
+  brief: Brief,
+  scores: Scores,
+  specs: ReadonlySet<string>,
+  sources = sourceFiles(tree),
+): FoundFile[] {
+  const { settings } = tree;
+  const clues = cluesFor(tree, brief, scores);
+  const files =
+    brief.diff && brief.work.kind === "diff"
+      ? codeForDiff(brief.diff, clues, sources)
+      : codeForWork(tree, brief, clues, sources, specs);
+  return withinBounds(files).filter(({ source, isNamed }) => {
+    // Nobody asked for it, so it must not fail the run.
+    const isWithheld = settings.secrets === "fail" && !isNamed && scanOf(source, settings).secrets.length > 0;
+    if (isWithheld) settings.warn(`left out ${source.file}, which holds a key or a password`);
+    return !isWithheld;
+  });
+}

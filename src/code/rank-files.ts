@@ -1,0 +1,164 @@
+// Which source files the work is about. Files are ranked before passages are: a function says little of what it is for.
+import { lazily, sumOf } from "../base/data.js";
+import { folderOf, withoutEnding } from "../base/names.js";
+import { latestCommits } from "../git/history.js";
+import type { Tree } from "../graph/tree.js";
+import { type Match, rank } from "../ranking/bm25.js";
+import { type Brief, pathsIn, queryFor } from "../ranking/brief.js";
+import { needleCounter } from "../ranking/needles.js";
+import { type Query, queryOf } from "../ranking/query.js";
+import { passageTermsOf } from "../ranking/score-by-words.js";
+import { scanFor } from "../ranking/shortlist.js";
+import { termsOf } from "../ranking/terms.js";
+import { CODE_BOUNDS, CODE_WEIGHTS } from "../select/weights.js";
+import type { Clues } from "./clues.js";
+import { CODE_CONVENTIONS } from "./conventions.js";
+import { codePassagesOf } from "./passages.js";
+import { fileAt, pathFinder } from "./paths.js";
+import { byHistory, byImports, byLikeness, byName, byPath, type Signal, weightedNames } from "./signals.js";
+import { isTest, type Source } from "./source-files.js";
+
+export interface RankedFile {
+  readonly source: Source;
+  /** A share of the best file's. */
+  readonly score: number;
+  /** The weightiest first. */
+  readonly reasons: readonly string[];
+  /** How well each of its passages matches the work's words, and those of the specs. */
+  readonly matches: readonly Match[];
+  readonly specMatches: readonly Match[];
+}
+
+type Signals = Partial<Record<keyof typeof CODE_WEIGHTS.signals, Signal>>;
+
+function gainsOf(signals: Signals, file: string) {
+  return Object.entries(signals).flatMap(([name, signal]) => {
+    const found = signal.get(file);
+    return found ? { reason: found.reason, gain: found.value * CODE_WEIGHTS.signals[name as keyof Signals] } : [];
+  });
+}
+
+const kindWeight = (file: string) =>
+  isTest(file) ? CODE_WEIGHTS.test : CODE_CONVENTIONS.noLogic.test(file) ? CODE_WEIGHTS.noLogic : 1;
+
+/** The files that any signal speaks for, the best first. */
+function inOrder(sources: readonly Source[], signals: Signals): Map<Source, number> {
+  const scores = sources
+    .map(
+      (source) => [source, kindWeight(source.file) * sumOf(gainsOf(signals, source.file), ({ gain }) => gain)] as const,
+    )
+    .filter(([, score]) => score > 0)
+    .sort(([, a], [, b]) => b - a);
+  return new Map(scores.map(([source, score]) => [source, score / (scores[0]?.[1] ?? 1)]));
+}
+
+/** Looks for a query's words in all files, and later ranks the passages of some. */
+function searcher(sources: readonly Source[], query: Query) {
+  const files = new Map(sources.map((source) => [source, { source, size: source.bytes.length, weight: 1 }]));
+  const counterOf = (needles: readonly string[]) => {
+    const count = needleCounter(needles);
+    return ({ source }: { source: Source }) => count(source);
+  };
+  const { scores, biasIn } = scanFor([...files.values()], query, counterOf, CODE_BOUNDS.needles);
+  const best = [...scores.values()].reduce((most, score) => Math.max(most, score), 0);
+  const found = [...scores].filter(([, score]) => score > 0);
+  return {
+    signal: new Map(found.map(([{ source }, score]) => [source.file, { value: score / best, reason: "" }])),
+    matchesIn(some: readonly Source[]): Map<Source, Match[]> {
+      const searched = some.map((source) => {
+        const passages = codePassagesOf(source).map((passage) => passageTermsOf(passage, undefined));
+        const name = termsOf(withoutEnding(source.file).split("/").slice(-2).join(" "));
+        return { name, passages, weights: passages.map(() => 1), cited: new Set<number>() };
+      });
+      const matches = rank(searched, {
+        ...query,
+        isWhole: true,
+        bias: biasIn(some.flatMap((source) => files.get(source) ?? [])),
+      });
+      return new Map(some.map((source, place) => [source, matches[place] as Match[]]));
+    },
+  };
+}
+
+function byBestPassage(matches: ReadonlyMap<Source, readonly Match[]>, verb: string): Signal {
+  return new Map(
+    [...matches].flatMap(([{ file }, own]) => {
+      const [best] = own.toSorted((a, b) => b.score - a.score);
+      return best?.terms.length ? [[file, { value: best.score, reason: `${verb} ${best.terms.join(", ")}` }]] : [];
+    }),
+  );
+}
+
+/** How much of a file's own name the work has. */
+function byFileName(sources: readonly Source[], { weights }: Query): Signal {
+  return new Map(
+    sources.flatMap(({ file }) => {
+      const terms = termsOf(withoutEnding(file.slice(file.lastIndexOf("/") + 1)));
+      const value = sumOf(terms, (term) => Math.min(weights.get(term) ?? 0, 1)) / (terms.length + 0.5);
+      return value > 0 ? [[file, { value, reason: "" }]] : [];
+    }),
+  );
+}
+
+/** The first files, up to a size that is quick to parse. */
+function shortlistOf(order: ReadonlyMap<Source, number>): Source[] {
+  let bytes = 0;
+  return [...order.keys()].slice(0, CODE_BOUNDS.parsed.files).filter((source, place) => {
+    bytes += source.bytes.length;
+    return place < CODE_BOUNDS.parsed.leastFiles || bytes <= CODE_BOUNDS.parsed.bytes;
+  });
+}
+
+/** `wanted` are ranked whatever speaks for them. */
+export function rankFiles(
+  tree: Tree,
+  brief: Brief,
+  clues: Clues,
+  sources: readonly Source[],
+  wanted: readonly Source[],
+): RankedFile[] {
+  const { root, conventions } = tree.settings;
+  const files = sources.map(({ file }) => file);
+  const query = queryFor(brief, conventions);
+  const ofWork = searcher(sources, query);
+  const ofSpecs = searcher(
+    sources,
+    queryOf(clues.specs.map(({ text, weight }) => ({ text, weight: weight / CODE_WEIGHTS.ofSpec }))),
+  );
+  const find = lazily(() => pathFinder(files));
+  const newFiles = clues.own.flatMap(({ text, file }) =>
+    file === undefined ? [] : pathsIn(text).filter((path) => !fileAt(tree, path, file) && find()(path).length === 0),
+  );
+  const features = brief.tasks.map(({ spec }) => folderOf(spec.file) || spec.file);
+  const cheap: Signals = {
+    named: byPath(files, [...clues.own, ...clues.specs, ...clues.around]),
+    ...byName(sources, weightedNames([...clues.own, ...clues.specs])),
+    ...(features.length > 0 && byHistory(latestCommits(root, CODE_BOUNDS.commits), features)),
+    words: ofWork.signal,
+    specWords: ofSpecs.signal,
+    fileName: byFileName(sources, query),
+    alike: byLikeness(files, newFiles.slice(0, CODE_BOUNDS.tasks), (file) => ofWork.signal.get(file)?.value ?? 0),
+  };
+
+  const first = inOrder(sources, cheap);
+  const parsed = [...new Set([...wanted, ...shortlistOf(first)])];
+  const matches = ofWork.matchesIn(parsed);
+  const specMatches = ofSpecs.matchesIn(parsed);
+  const signals: Signals = {
+    ...cheap,
+    passage: byBestPassage(matches, "matches"),
+    specPassage: byBestPassage(specMatches, "matches the specs'"),
+    imports: byImports(parsed, new Map([...first].slice(0, CODE_BOUNDS.importsOf))),
+  };
+  const order = inOrder(parsed, signals);
+  return [...new Set([...order.keys(), ...wanted])].map((source) => ({
+    source,
+    score: order.get(source) ?? 0,
+    reasons: gainsOf(signals, source.file)
+      .sort((a, b) => b.gain - a.gain)
+      .flatMap(({ reason }) => reason || [])
+      .slice(0, CODE_BOUNDS.reasons),
+    matches: matches.get(source) ?? [],
+    specMatches: specMatches.get(source) ?? [],
+  }));
+}

@@ -1,0 +1,40 @@
+import { resolve } from "node:path";
+import { toList } from "../base/data.js";
+import { isInside, pathFrom } from "../files/paths.js";
+import type { Tree } from "../graph/tree.js";
+import type { Brief } from "../ranking/brief.js";
+import { bestFirst, type Scores, scoreOf } from "../ranking/scores.js";
+import { findCode } from "./find-code.js";
+import { sourceFiles } from "./source-files.js";
+
+/** The code's side of `search`. `within` are the paths that it is kept to. */
+export function codeSearch(tree: Tree, within: string | readonly string[] | undefined) {
+  const { root, bases } = tree.settings;
+  const isIn = (path: string, file: string) => bases.some((base) => isInside(resolve(base, path), resolve(root, file)));
+  const sources = sourceFiles(tree).filter(
+    ({ file }) => within === undefined || toList(within).some((path) => isIn(path, file)),
+  );
+  return {
+    isOnlyCode: (path: string) =>
+      sources.some(({ file }) => isIn(path, file)) &&
+      !bases.some((base) => tree.below(pathFrom(root, resolve(base, path))).length > 0),
+
+    /** As with the specs, each score is a share of the best one. */
+    scoresFor(brief: Brief, ofSpecs: Scores): Scores {
+      const files = findCode(tree, brief, ofSpecs, new Set(), sources).filter(({ source }) => sources.includes(source));
+      const scores = new Map(files.map(({ source, passages }) => [source, passages]));
+      const best = bestFirst(scores)[0]?.passage.score || 1;
+      return new Map(
+        files.map(({ source, passages, reasons }) => [
+          source,
+          passages.map((passage) => ({
+            // What stands around a diff's hunks is found with no word.
+            ...(brief.diff && { terms: [...reasons] }),
+            ...passage,
+            score: Math.round((1e4 * scoreOf(passage)) / best) / 1e4,
+          })),
+        ]),
+      );
+    },
+  };
+}

@@ -1,0 +1,176 @@
+// The ways in which a file may be known to belong with the work. Each gives files a value up to about 1, with a reason.
+import { groupBy, remember } from "../base/data.js";
+import { folderOf, foldersAbove, nameOf, slugKey } from "../base/names.js";
+import type { Commit } from "../git/history.js";
+import { rarity } from "../ranking/bm25.js";
+import { pathsIn } from "../ranking/brief.js";
+import { needleCounter } from "../ranking/needles.js";
+import { termsOf } from "../ranking/terms.js";
+import { CODE_BOUNDS, CODE_WEIGHTS } from "../select/weights.js";
+import type { Clue } from "./clues.js";
+import { definitionsIn, moduleKeyOf, namesIn } from "./names.js";
+import { foldersIn, pathFinder } from "./paths.js";
+import { isTest, type Source } from "./source-files.js";
+
+/** By the file's path. */
+export type Signal = ReadonlyMap<string, { readonly value: number; readonly reason: string }>;
+
+type Evidence = readonly [file: string, value: number, reason: string];
+
+/** Each further piece of evidence closes a part of the gap to 1. The strongest gives the reason. */
+function signalOf(evidence: readonly Evidence[]): Signal {
+  const signal = new Map<string, { value: number; reason: string }>();
+  for (const [file, value, reason] of evidence.toSorted((a, b) => b[1] - a[1])) {
+    const known = signal.get(file);
+    if (known) known.value += (1 - known.value) * value * CODE_WEIGHTS.further;
+    else if (value > 0) signal.set(file, { value, reason });
+  }
+  return signal;
+}
+
+/** The same, with the best at 1. */
+function sharesOf(values: ReadonlyMap<string, number>, reasonOf: (file: string) => string): Signal {
+  const best = [...values.values()].reduce((most, value) => Math.max(most, value), 0);
+  return signalOf(Array.from(values, ([file, value]) => [file, value / best, reasonOf(file)]));
+}
+
+/** A path that could mean several files says less of each, and so does a folder. */
+export function byPath(files: readonly string[], clues: readonly Clue[]): Signal {
+  const find = pathFinder(files);
+  const byFolder = groupBy(files, foldersAbove);
+  return signalOf(
+    clues.flatMap(({ text, weight, source }) => {
+      const meant = [
+        ...pathsIn(text).map((path) => ({ some: find(path), share: 1 })),
+        ...foldersIn(text).map((path) => ({ some: byFolder.get(path) ?? [], share: CODE_WEIGHTS.folder })),
+      ];
+      return meant.flatMap(({ some, share }) =>
+        some.length > CODE_BOUNDS.namesakes
+          ? []
+          : some.map((file): Evidence => [file, (weight * share) / Math.sqrt(some.length), `named by ${source}`]),
+      );
+    }),
+  );
+}
+
+/** The names that the clues have, each with its weight, the weightiest first. */
+export function weightedNames(clues: readonly Clue[]): Map<string, number> {
+  const weights = new Map<string, number>();
+  for (const { text, weight } of clues.toSorted((a, b) => b.weight - a.weight))
+    for (const name of namesIn(text)) if (weights.size < CODE_BOUNDS.names) remember(weights, name, () => weight);
+  return weights;
+}
+
+/** For each name, the files that have it, and those of them that define it. */
+export function definersOf(sources: readonly Source[], names: readonly string[]) {
+  const count = needleCounter(names.map((name) => name.toLowerCase()));
+  const having = groupBy(sources, (source) => {
+    const counts = count(source);
+    return names.filter((name, n) => counts[n] && source.bytes.includes(name));
+  });
+  return new Map(
+    names.map((name) => {
+      const users = having.get(name) ?? [];
+      const defining =
+        users.length > CODE_BOUNDS.commonName ? [] : users.filter((source) => definitionsIn(source).has(name));
+      return [name, { users, defining }];
+    }),
+  );
+}
+
+/** Which files define the names, and which use them. A name that many files have says little. */
+export function byName(sources: readonly Source[], weights: ReadonlyMap<string, number>) {
+  const found = [...definersOf(sources, [...weights.keys()])];
+  const byModule = groupBy(sources, ({ file }) => [moduleKeyOf(file)]);
+  const definitions = found.flatMap(([name, { users, defining }]) => {
+    const homes = [...new Set([...defining, ...(byModule.get(slugKey(name)) ?? [])])];
+    const count = Math.max(homes.filter(({ file }) => !isTest(file)).length, 1);
+    const value =
+      ((weights.get(name) as number) / count) *
+      (rarity(users.length, sources.length) / rarity(1, sources.length)) ** CODE_WEIGHTS.rareName;
+    return homes.map(({ file }): Evidence => [file, Math.min(value, 1), `defines ${name}`]);
+  });
+  const uses = new Map<string, number>();
+  const firstUsed = new Map<string, string>();
+  for (const [name, { users }] of found) {
+    for (const { file } of users) {
+      uses.set(file, (uses.get(file) ?? 0) + (weights.get(name) as number) * rarity(users.length, sources.length));
+      remember(firstUsed, file, () => name);
+    }
+  }
+  return { defines: signalOf(definitions), uses: sharesOf(uses, (file) => `uses ${firstUsed.get(file)}`) };
+}
+
+/** What is being worked on is likely to be worked on again, the more so within one feature. A large commit says little. */
+export function byHistory(commits: readonly Commit[], features: readonly string[]) {
+  const changedIn = (some: readonly Commit[], reason: string) =>
+    signalOf(
+      some.flatMap(({ files }, age) => {
+        const value = CODE_WEIGHTS.fading ** age * Math.min(1, CODE_BOUNDS.smallCommit / files.length) ** 0.5;
+        return value < 0.02 ? [] : files.map((file): Evidence => [file, value, reason]);
+      }),
+    );
+  const isOfFeature = ({ files }: Commit) =>
+    files.some((file) => features.some((path) => `${file}/`.startsWith(`${path}/`)));
+  return {
+    recent: changedIn(commits, "changed lately"),
+    feature: changedIn(commits.filter(isOfFeature), "changed with this feature"),
+  };
+}
+
+const endingOf = (file: string) => nameOf(file).replace(/^.[^.]*/, "");
+
+/** For each file that is yet to be made, the ones to copy from: of its kind, near its place, and with a like name. */
+export function byLikeness(
+  files: readonly string[],
+  newFiles: readonly string[],
+  fitOf: (file: string) => number,
+): Signal {
+  return signalOf(
+    newFiles.flatMap((path) => {
+      const folders = new Set(foldersAbove(path));
+      const terms = new Set(termsOf(path));
+      const likenessOf = (file: string) => {
+        const own = new Set(termsOf(file));
+        const shared = [...own].filter((term) => terms.has(term)).length;
+        const isBeside = folderOf(file) === folderOf(path) || folders.size === 0;
+        return (
+          (2 * shared) / (own.size + terms.size) +
+          (Number(isBeside) + Number(endingOf(file) === endingOf(path)) + fitOf(file)) / 4
+        );
+      };
+      return files
+        .filter((file) => file.endsWith(path.slice(path.lastIndexOf("."))) && isTest(file) === isTest(path))
+        .map((file) => ({ file, likeness: likenessOf(file) }))
+        .sort((a, b) => b.likeness - a.likeness)
+        .slice(0, 2)
+        .map(({ file }, place): Evidence => [file, 1 / (1 + place), `is like the new ${path}`]);
+    }),
+  );
+}
+
+/** The files that the best ones import or are imported by, as far as their names show it, and their tests. */
+export function byImports(sources: readonly Source[], best: ReadonlyMap<Source, number>): Signal {
+  const importsOf = ({ bytes }: Source) => {
+    const lines =
+      bytes
+        .toString("latin1", 0, 6000)
+        .match(/^[ \t]*(?:import|from|use|pub use|mod|require|#include|\}? ?from|const .*require)\b.*/gm) ?? [];
+    return new Set((lines.join("\n").match(/[\w-]{3,}/g) ?? []).map((word) => word.toLowerCase().replace(/[_-]/g, "")));
+  };
+  const keys = new Map(sources.map((source) => [source, moduleKeyOf(source.file)]));
+  const imports = new Map(sources.map((source) => [source, importsOf(source)]));
+  return signalOf(
+    [...best].flatMap(([source, share]) => {
+      const imported = sources.filter(
+        (other) => other !== source && imports.get(source)?.has(keys.get(other) as string),
+      );
+      const importing = sources.filter(
+        (other) => other !== source && imports.get(other)?.has(keys.get(source) as string),
+      );
+      const evidence = (some: readonly Source[], reason: string) =>
+        some.map(({ file }): Evidence => [file, share / Math.sqrt(some.length), `${reason} ${source.file}`]);
+      return [...evidence(imported, "is imported by"), ...evidence(importing, "imports")];
+    }),
+  );
+}
