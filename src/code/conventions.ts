@@ -7,7 +7,7 @@ export const CODE_CONVENTIONS = {
   notOurs:
     words(`vendor vendors vendored third_party third-party thirdparty bower_components pods .yarn .venv venv site-packages
     dist generated __generated__ __snapshots__ coverage *.min.* *.bundle.* *.map *.snap *.generated.* *_generated.* *.gen.*
-    *.g.* *.freezed.* *.pb.* *_pb2.* *.designer.* *.pbxproj .env .env.* *.env .envrc *.pem *.key
+    *.g.* *.freezed.* *.pb.* *_pb2.* *.designer.* *.pbxproj .gitignore .gitattributes .gitmodules .env .env.* *.env .envrc *.pem *.key
     .specify .kiro .claude .cursor .codex .gemini .agents .windsurf .opencode .serena .bmad* _bmad .openspec.yaml`),
   /** How a tool says so at the top of a file. */
   generatedMark:

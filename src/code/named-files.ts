@@ -36,6 +36,8 @@ export function namedFiles(
           () => readSource(tree, file),
           ({ message }) => leftOut(message),
         ));
-    return source && /\S/.test(source.bytes.toString("latin1", 0, 10_000)) ? source : [];
+    const isEmpty = source && !/\S/.test(source.bytes.toString("latin1", 0, 10_000));
+    if (isEmpty) leftOut("it is empty");
+    return source && !isEmpty ? source : [];
   });
 }

@@ -29,8 +29,20 @@ const DEFINITION = new RegExp(
     // A method that has no keyword: its line opens a block, or it has a type and parameters.
     String.raw`^[ \t]*(?!(?:return|await|new|else|throw|if|while|for|switch|match|catch|yield)\b)(?:[\w<>[\],?.*&:]+ ){0,6}[*&]?(\w+)(?:<[^>\n]{1,60}>)?\((?:[^;=\n"']{0,200}(?:\{|=>.*)|(?<=\w[>?\]]? \w+\()[^;\n"']{0,200})$`,
   ].join("|"),
-  "gm",
 );
+
+const definedBy = (line: string) => (line.length < 300 ? DEFINITION.exec(line)?.slice(1).find(Boolean) : undefined);
+
+/** Looks only at the lines that have the name. */
+export function defines({ bytes }: Source, name: string): boolean {
+  for (let at = bytes.indexOf(name); at >= 0; ) {
+    const end = bytes.indexOf(10, at);
+    if (definedBy(bytes.toString("utf8", bytes.lastIndexOf(10, at) + 1, end < 0 ? undefined : end).trimEnd()) === name)
+      return true;
+    at = end < 0 ? end : bytes.indexOf(name, end);
+  }
+  return false;
+}
 
 const known = new WeakMap<Buffer, Map<string, number>>();
 
@@ -42,8 +54,7 @@ export function definitionsIn({ bytes }: Source): ReadonlyMap<string, number> {
       .toString()
       .split(/\r\n?|\n/)
       .entries()) {
-      DEFINITION.lastIndex = 0;
-      const name = line.length < 300 ? DEFINITION.exec(line)?.slice(1).find(Boolean) : undefined;
+      const name = definedBy(line);
       if (name && !lines.has(name)) lines.set(name, index + 1);
     }
     return lines;

@@ -5,7 +5,6 @@ import { latestCommits } from "../git/history.js";
 import type { Tree } from "../graph/tree.js";
 import { type Match, rank } from "../ranking/bm25.js";
 import { type Brief, pathsIn, queryFor } from "../ranking/brief.js";
-import { needleCounter } from "../ranking/needles.js";
 import { type Query, queryOf } from "../ranking/query.js";
 import { passageTermsOf } from "../ranking/score-by-words.js";
 import { scanFor } from "../ranking/shortlist.js";
@@ -15,7 +14,16 @@ import type { Clues } from "./clues.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
 import { codePassagesOf } from "./passages.js";
 import { fileAt, pathFinder } from "./paths.js";
-import { byHistory, byImports, byLikeness, byName, byPath, type Signal, weightedNames } from "./signals.js";
+import {
+  byHistory,
+  byImports,
+  byLikeness,
+  byName,
+  byPath,
+  nameCounter,
+  type Signal,
+  weightedNames,
+} from "./signals.js";
 import { isTest, type Source } from "./source-files.js";
 
 export interface RankedFile {
@@ -43,41 +51,45 @@ const kindWeight = (file: string) =>
 
 /** The files that any signal speaks for, the best first. */
 function inOrder(sources: readonly Source[], signals: Signals): Map<Source, number> {
+  const sums = new Map<string, number>();
+  for (const [name, signal] of Object.entries(signals)) {
+    const weight = CODE_WEIGHTS.signals[name as keyof Signals];
+    signal.forEach(({ value }, file) => void sums.set(file, (sums.get(file) ?? 0) + value * weight));
+  }
   const scores = sources
-    .map(
-      (source) => [source, kindWeight(source.file) * sumOf(gainsOf(signals, source.file), ({ gain }) => gain)] as const,
-    )
+    .map((source) => [source, kindWeight(source.file) * (sums.get(source.file) ?? 0)] as const)
     .filter(([, score]) => score > 0)
     .sort(([, a], [, b]) => b - a);
   return new Map(scores.map(([source, score]) => [source, score / (scores[0]?.[1] ?? 1)]));
 }
 
-/** Looks for a query's words in all files, and later ranks the passages of some. */
-function searcher(sources: readonly Source[], query: Query) {
+/** Looks for a query's words and for some names in all files, in one pass and with none of them parsed. */
+function scanned(sources: readonly Source[], query: Query, names: readonly string[]) {
   const files = new Map(sources.map((source) => [source, { source, size: source.bytes.length, weight: 1 }]));
+  const counted = new Map<Source, Int32Array>();
   const counterOf = (needles: readonly string[]) => {
-    const count = needleCounter(needles);
-    return ({ source }: { source: Source }) => count(source);
+    const count = nameCounter(names, needles);
+    for (const source of sources) counted.set(source, count(source));
+    return ({ source }: { source: Source }) => (counted.get(source) as Int32Array).subarray(names.length);
   };
   const { scores, biasIn } = scanFor([...files.values()], query, counterOf, CODE_BOUNDS.needles);
   const best = [...scores.values()].reduce((most, score) => Math.max(most, score), 0);
   const found = [...scores].filter(([, score]) => score > 0);
   return {
     signal: new Map(found.map(([{ source }, score]) => [source.file, { value: score / best, reason: "" }])),
-    matchesIn(some: readonly Source[]): Map<Source, Match[]> {
-      const searched = some.map((source) => {
-        const passages = codePassagesOf(source).map((passage) => passageTermsOf(passage, undefined));
-        const name = termsOf(withoutEnding(source.file).split("/").slice(-2).join(" "));
-        return { name, passages, weights: passages.map(() => 1), cited: new Set<number>() };
-      });
-      const matches = rank(searched, {
-        ...query,
-        isWhole: true,
-        bias: biasIn(some.flatMap((source) => files.get(source) ?? [])),
-      });
-      return new Map(some.map((source, place) => [source, matches[place] as Match[]]));
-    },
+    count: (source: Source) => counted.get(source) as Int32Array,
+    biasIn: (some: readonly Source[]) => biasIn(some.flatMap((source) => files.get(source) ?? [])),
   };
+}
+
+function matchesIn(sources: readonly Source[], query: Query): Map<Source, Match[]> {
+  const searched = sources.map((source) => {
+    const passages = codePassagesOf(source).map((passage) => passageTermsOf(passage, undefined));
+    const name = termsOf(withoutEnding(source.file).split("/").slice(-2).join(" "));
+    return { name, passages, weights: passages.map(() => 1), cited: new Set<number>() };
+  });
+  const matches = rank(searched, { ...query, isWhole: true });
+  return new Map(sources.map((source, place) => [source, matches[place] as Match[]]));
 }
 
 function byBestPassage(matches: ReadonlyMap<Source, readonly Match[]>, verb: string): Signal {
@@ -120,30 +132,28 @@ export function rankFiles(
   const { root, conventions } = tree.settings;
   const files = sources.map(({ file }) => file);
   const query = queryFor(brief, conventions);
-  const ofWork = searcher(sources, query);
-  const ofSpecs = searcher(
-    sources,
-    queryOf(clues.specs.map(({ text, weight }) => ({ text, weight: weight / CODE_WEIGHTS.ofSpec }))),
-  );
+  const names = weightedNames([...clues.own, ...clues.specs]);
+  const ofWork = scanned(sources, query, [...names.keys()]);
   const find = lazily(() => pathFinder(files));
   const newFiles = clues.own.flatMap(({ text, file }) =>
     file === undefined ? [] : pathsIn(text).filter((path) => !fileAt(tree, path, file) && find()(path).length === 0),
   );
   const features = brief.tasks.map(({ spec }) => folderOf(spec.file) || spec.file);
-  const cheap: Signals = {
+  const ofAll: Signals = {
     named: byPath(files, [...clues.own, ...clues.specs, ...clues.around]),
-    ...byName(sources, weightedNames([...clues.own, ...clues.specs])),
+    ...byName(sources, names, ofWork.count),
     ...(features.length > 0 && byHistory(latestCommits(root, CODE_BOUNDS.commits), features)),
     words: ofWork.signal,
-    specWords: ofSpecs.signal,
-    fileName: byFileName(sources, query),
     alike: byLikeness(files, newFiles.slice(0, CODE_BOUNDS.tasks), (file) => ofWork.signal.get(file)?.value ?? 0),
   };
 
-  const first = inOrder(sources, cheap);
+  const likely = [...inOrder(sources, ofAll).keys()].slice(0, CODE_BOUNDS.likely);
+  const cheap = { ...ofAll, fileName: byFileName(likely, query) };
+  const first = inOrder(likely, cheap);
   const parsed = [...new Set([...wanted, ...shortlistOf(first)])];
-  const matches = ofWork.matchesIn(parsed);
-  const specMatches = ofSpecs.matchesIn(parsed);
+  const matches = matchesIn(parsed, { ...query, bias: ofWork.biasIn(parsed) });
+  const ofSpecs = queryOf(clues.specs.map(({ text, weight }) => ({ text, weight: weight / CODE_WEIGHTS.ofSpec })));
+  const specMatches = matchesIn(parsed, ofSpecs);
   const signals: Signals = {
     ...cheap,
     passage: byBestPassage(matches, "matches"),

@@ -8,7 +8,7 @@ import { needleCounter } from "../ranking/needles.js";
 import { termsOf } from "../ranking/terms.js";
 import { CODE_BOUNDS, CODE_WEIGHTS } from "../select/weights.js";
 import type { Clue } from "./clues.js";
-import { definitionsIn, moduleKeyOf, namesIn } from "./names.js";
+import { defines, moduleKeyOf, namesIn } from "./names.js";
 import { foldersIn, pathFinder } from "./paths.js";
 import { isTest, type Source } from "./source-files.js";
 
@@ -61,40 +61,47 @@ export function weightedNames(clues: readonly Clue[]): Map<string, number> {
   return weights;
 }
 
+/** Gives how often a file has each name, in any letter case. The counts of other words may follow. */
+export type NameCounter = (source: Source) => Int32Array;
+
+export const nameCounter = (names: readonly string[], others: readonly string[] = []): NameCounter =>
+  needleCounter([...names.map((name) => name.toLowerCase()), ...others]);
+
 /** For each name, the files that have it, and those of them that define it. */
-export function definersOf(sources: readonly Source[], names: readonly string[]) {
-  const count = needleCounter(names.map((name) => name.toLowerCase()));
-  const having = groupBy(sources, (source) => {
+export function definersOf(sources: readonly Source[], names: readonly string[], count = nameCounter(names)) {
+  const having = names.map((): Source[] => []);
+  for (const source of sources) {
     const counts = count(source);
-    return names.filter((name, n) => counts[n] && source.bytes.includes(name));
-  });
+    for (let n = 0; n < names.length; n++) if (counts[n] !== 0) having[n]?.push(source);
+  }
   return new Map(
-    names.map((name) => {
-      const users = having.get(name) ?? [];
-      const defining =
-        users.length > CODE_BOUNDS.commonName ? [] : users.filter((source) => definitionsIn(source).has(name));
-      return [name, { users, defining }];
+    names.map((name, n) => {
+      const some = having[n] as Source[];
+      if (some.length > CODE_BOUNDS.commonName) return [name, { users: some, defining: [] }];
+      const users = some.filter(({ bytes }) => bytes.includes(name));
+      return [name, { users, defining: users.filter((source) => defines(source, name)) }];
     }),
   );
 }
 
 /** Which files define the names, and which use them. A name that many files have says little. */
-export function byName(sources: readonly Source[], weights: ReadonlyMap<string, number>) {
-  const found = [...definersOf(sources, [...weights.keys()])];
+export function byName(sources: readonly Source[], weights: ReadonlyMap<string, number>, count: NameCounter) {
+  const found = [...definersOf(sources, [...weights.keys()], count)];
   const byModule = groupBy(sources, ({ file }) => [moduleKeyOf(file)]);
   const definitions = found.flatMap(([name, { users, defining }]) => {
     const homes = [...new Set([...defining, ...(byModule.get(slugKey(name)) ?? [])])];
-    const count = Math.max(homes.filter(({ file }) => !isTest(file)).length, 1);
+    const places = Math.max(homes.filter(({ file }) => !isTest(file)).length, 1);
     const value =
-      ((weights.get(name) as number) / count) *
+      ((weights.get(name) as number) / places) *
       (rarity(users.length, sources.length) / rarity(1, sources.length)) ** CODE_WEIGHTS.rareName;
     return homes.map(({ file }): Evidence => [file, Math.min(value, 1), `defines ${name}`]);
   });
   const uses = new Map<string, number>();
   const firstUsed = new Map<string, string>();
   for (const [name, { users }] of found) {
-    for (const { file } of users) {
-      uses.set(file, (uses.get(file) ?? 0) + (weights.get(name) as number) * rarity(users.length, sources.length));
+    const worth = (weights.get(name) as number) * rarity(users.length, sources.length);
+    for (const { file } of users.length > CODE_BOUNDS.commonName ? [] : users) {
+      uses.set(file, (uses.get(file) ?? 0) + worth);
       remember(firstUsed, file, () => name);
     }
   }
@@ -141,7 +148,13 @@ export function byLikeness(
       };
       return files
         .filter((file) => file.endsWith(path.slice(path.lastIndexOf("."))) && isTest(file) === isTest(path))
-        .map((file) => ({ file, likeness: likenessOf(file) }))
+        .map((file) => ({
+          file,
+          nearness: foldersAbove(file).filter((folder) => folders.has(folder)).length + fitOf(file),
+        }))
+        .sort((a, b) => b.nearness - a.nearness)
+        .slice(0, CODE_BOUNDS.likely)
+        .map(({ file }) => ({ file, likeness: likenessOf(file) }))
         .sort((a, b) => b.likeness - a.likeness)
         .slice(0, 2)
         .map(({ file }, place): Evidence => [file, 1 / (1 + place), `is like the new ${path}`]);

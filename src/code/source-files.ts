@@ -1,10 +1,7 @@
-// The project's source files: which of them may come unasked, and reading them.
-import { resolve } from "node:path";
 import { attempt } from "../base/error.js";
 import { pathMatcher } from "../base/glob.js";
 import { isMarkdown } from "../base/names.js";
 import { listOf } from "../base/near-match.js";
-import { statOf } from "../files/paths.js";
 import { walk } from "../files/walk.js";
 import { readFile, type Tree } from "../graph/tree.js";
 import { CODE_BOUNDS } from "../select/weights.js";
@@ -16,14 +13,20 @@ export type Source = Spec;
 
 const { notOurs, generatedMark, noText, noLogic, test } = CODE_CONVENTIONS;
 
+/** So many bytes of a file tell whether it is minified. */
+const SAMPLE = 20_000;
+
 export const isTest = (file: string): boolean => test.test(file);
 
 export const readSource = ({ settings }: Tree, file: string): Source => ({ ...readFile(settings, file), id: file });
 
 function isWrittenByHand({ bytes, isOutput }: Source): boolean {
-  const start = bytes.toString("latin1", 0, 20_000);
-  const isMinified = start.length > 1000 && start.length / start.split("\n").length > CODE_BOUNDS.meanLineLength;
-  return !isOutput && !isMinified && start.trim() !== "" && !generatedMark.test(start.slice(0, 400));
+  let rows = 1;
+  for (let at = bytes.indexOf(10); at >= 0 && at < SAMPLE && rows < SAMPLE / CODE_BOUNDS.meanLineLength; rows++)
+    at = bytes.indexOf(10, at + 1);
+  const isMinified = bytes.length > 1000 && Math.min(bytes.length, SAMPLE) / rows > CODE_BOUNDS.meanLineLength;
+  const start = bytes.toString("latin1", 0, 400);
+  return !isOutput && !isMinified && (bytes.length > 400 || start.trim() !== "") && !generatedMark.test(start);
 }
 
 /** All that a search may bring. What looks like source and cannot be searched is named in a warning. */
@@ -35,13 +38,11 @@ export function sourceFiles(tree: Tree): Source[] {
   const unread: string[] = [];
   const sources = walk(whole, (name) => !isMarkdown(name) && !noText.test(name)).flatMap((file) => {
     if (tree.at(file)) return [];
-    const isSmall = (statOf(resolve(root, file))?.size ?? 0) <= CODE_BOUNDS.fileBytes;
-    const source = isSmall
-      ? attempt(
-          () => readSource(tree, file),
-          () => {},
-        )
-      : undefined;
+    const read = attempt(
+      () => readSource(tree, file),
+      () => {},
+    );
+    const source = read && read.bytes.length <= CODE_BOUNDS.fileBytes ? read : undefined;
     if (!source && !noLogic.test(file)) unread.push(file);
     return source && isWrittenByHand(source) ? source : [];
   });

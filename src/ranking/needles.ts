@@ -71,7 +71,7 @@ function countIn(
 const lastCounted = new WeakMap<Buffer, { key: string; counts: Int32Array }>();
 
 /** Gives how often a file's path and text, in NFKC and lower case, have each needle. Nothing is parsed, and little is decoded. */
-export function needleCounter(needles: readonly string[]): (spec: SpecFile) => ArrayLike<number> {
+export function needleCounter(needles: readonly string[]): (spec: SpecFile) => Int32Array {
   const automaton = automatonOf(needles.map((needle) => Buffer.from(needle)));
   const key = needles.join("\n");
   // The automaton folds the case of ASCII alone.

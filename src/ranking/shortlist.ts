@@ -53,7 +53,10 @@ export function scanFor<File extends Unparsed>(
   };
   const tally = (some: readonly File[], measure: (times: number) => number) => {
     const sums = new Float64Array(needles.length);
-    for (const file of some) eachFound(file, (n, times) => sums.fill((sums[n] as number) + measure(times), n, n + 1));
+    const add = (n: number, times: number) => {
+      sums[n] = (sums[n] as number) + measure(times);
+    };
+    for (const file of some) eachFound(file, add);
     return sums;
   };
 

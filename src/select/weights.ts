@@ -130,9 +130,8 @@ export const CODE_WEIGHTS = {
     words: 0.5,
     passage: 0.5,
     fileName: 0.7,
-    /** The same for the words of the specs' best passages. */
-    specWords: 0.2,
-    specPassage: 0.2,
+    /** One of its passages has the words of the specs' best ones. */
+    specPassage: 0.3,
     /** It was changed lately, and in a commit of this feature. */
     recent: 0.2,
     feature: 0.6,
@@ -211,8 +210,9 @@ export const CODE_BOUNDS = {
   /** The commits that are read, and the size beyond which one says less of each of its files. */
   commits: 100,
   smallCommit: 6,
-  /** The files that are cut into passages, those whose imports are followed, and those that may come. */
-  parsed: { files: 60, leastFiles: 20, bytes: 600_000 },
+  /** The files whose names are read, those that are cut into passages, those whose imports are followed, and those that may come. */
+  likely: 400,
+  parsed: { files: 50, leastFiles: 20, bytes: 400_000 },
   importsOf: 3,
   files: 16,
   /** The found code in a ContextBundle, and in a prompt with no budget. */

@@ -1,4 +1,4 @@
-import { groupBy, highest, remember, toList } from "../base/data.js";
+import { groupBy, highest, memoized, remember, toList } from "../base/data.js";
 import { idKey, slugKey, stemOf } from "../base/names.js";
 import { escapePattern } from "../base/text.js";
 import { holds } from "./document.js";
@@ -9,8 +9,11 @@ import type { Spec } from "./spec.js";
 import type { TaskForms } from "./tasks.js";
 import { authorityOf, numberOf } from "./tasks.js";
 
-const startsWithNumber = (text: string, number: string) =>
-  new RegExp(String.raw`^[\s#:-]*0*${escapePattern(number)}(?![a-z\d]|\.\d)`, "i").test(text);
+const numberPattern = memoized(
+  1000,
+  (number) => new RegExp(String.raw`^[\s#:-]*0*${escapePattern(number)}(?![a-z\d]|\.\d)`, "i"),
+);
+const startsWithNumber = (text: string, number: string) => numberPattern(number).test(text);
 
 /** The numbered item of a place. Where it has several lists, the criteria are the last that has the number. */
 function itemOf(spec: Spec, outer: Place, number: string): Place | undefined {

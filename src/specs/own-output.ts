@@ -3,6 +3,9 @@ import { fenceCloser } from "../base/fences.js";
 /** How far into a file our marks are looked for. The instructions come before them. */
 const HEAD_BYTES = 8192;
 
+/** Nobody saves a prompt under the ending of a program. */
+export const OUTPUT_NAME = /(?:\.(?:md|markdown|mdx|json|ya?ml|txt|xml|out|prompt|tmp)|(?:^|\/)[^./]*)$/i;
+
 /** How some of our outputs start: as JSON, or as the hits of a search. */
 const START =
   /^\{\s*"(?:seed_ids|preset|hits|passages)":|^[^\n]+\.md:\d+(?:-\d+)? {2}\S|^\| spec +\| section +\|.*\| brought by +\|/;

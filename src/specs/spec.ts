@@ -5,7 +5,7 @@ import { isMarkdown } from "../base/names.js";
 import { cleanText } from "../base/text.js";
 import { readBytes } from "../files/read.js";
 import { headOf, splitFrontMatter } from "./front-matter.js";
-import { isOwnOutput } from "./own-output.js";
+import { isOwnOutput, OUTPUT_NAME } from "./own-output.js";
 
 /** A file that has been read, and not yet parsed. */
 export interface SpecFile {
@@ -32,7 +32,7 @@ export function markdownOf({ bytes, file }: Pick<SpecFile, "bytes" | "file">) {
 export function specFileOf(file: string, bytes: Buffer): SpecFile {
   const head = isMarkdown(file) ? headOf(bytes) : undefined;
   const { meta, fault } = head ? markdownOf({ bytes: head, file }) : { meta: {}, fault: undefined };
-  return { file, bytes, meta, fault, isOutput: isOwnOutput(bytes) };
+  return { file, bytes, meta, fault, isOutput: OUTPUT_NAME.test(file) && isOwnOutput(bytes) };
 }
 
 export function readSpecFile(root: string, file: string): SpecFile {

@@ -38,7 +38,7 @@ const featureOf = (n) => `${numbered(n + 1, 3)}-${subjectOf(n)}`;
 const recordOf = (n) => `${numbered(n + 1, 4)}-${subjectOf(n)}.md`;
 
 /** The files of one subject: a spec-kit feature, an OpenSpec capability with an archived change, a record, and code. */
-function filesOf(n, subjects) {
+export function filesOf(n, subjects) {
   const { random, phrase, name, rows, block, sections } = writer(n, n % 3 === 2);
   const [folder, capability] = [`specs/${featureOf(n)}`, `${subjectOf(n)}-${n}`];
   const change = `openspec/changes/archive/2030-01-${numbered(1 + (n % 28), 2)}-add-${capability}`;

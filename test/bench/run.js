@@ -6,6 +6,7 @@ import { join, resolve } from "node:path";
 import { buildPromptBundle } from "../../dist/index.js";
 import { countTokens } from "../../dist/tokenizer.js";
 import { contextBundle, questionNumber, writeTree } from "./generate.js";
+import { writeRepository } from "./repository.js";
 import { serve } from "./serve.js";
 import { workIn } from "./work.js";
 
@@ -48,6 +49,14 @@ function report(work, [ours, theirs], must, aim) {
   if (ratio > must) process.exitCode = 1;
 }
 
+function reportPeak(args, cwd) {
+  const probe = join(scratch, "peak.cjs");
+  writeFileSync(probe, 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));');
+  const peak = Math.round(/peak (\d+)/.exec(node(["--require", probe, ...args], cwd))[1] / 1024);
+  console.log(`  ${peak} MiB at its peak, must be under 500: ${peak < 500 ? "met" : "MUST MISSED"}`);
+  if (peak >= 500) process.exitCode = 1;
+}
+
 const QUESTION = questionNumber(100);
 const trees = new Map();
 
@@ -72,6 +81,18 @@ async function besideRepomix(name, root) {
     report(`a ${kind} at 8,000 tokens in ${name} / Repomix`, [ours[place], theirs], 0.39, 0.2);
 }
 
+/** Here Repomix packs the code too. */
+async function withCode(name, root) {
+  const task = [CLI, "prompt", ...(await workIn(root)).task.args, "--with-code", "--max-tokens", "16000"];
+  const [ours, theirs] = race(
+    5,
+    () => node(task, root),
+    () => node([REPOMIX, "--output", join(scratch, "packed.xml")], root),
+  );
+  report(`a task with its code at 16,000 tokens in ${name} / Repomix`, [ours, theirs], 0.2, 0.15);
+  reportPeak(task, root);
+}
+
 const BENCHMARKS = {
   startup() {
     const context = contextBundle(10);
@@ -91,6 +112,8 @@ const BENCHMARKS = {
 
   small: () => besideRepomix("130 specs", treeOf(130)),
   large: () => besideRepomix("1,000 specs", treeOf(1000)),
+
+  code: () => withCode("4,000 files", writeRepository(join(scratch, "code"))),
 
   question() {
     const times = race(
@@ -167,21 +190,20 @@ const BENCHMARKS = {
       () => node(question, small),
     );
     report("a question on 10,000 specs / on 1,000", times, 8, 4);
-    const probe = join(scratch, "peak.cjs");
-    writeFileSync(probe, 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));');
-    const peak = Math.round(/peak (\d+)/.exec(node(["--require", probe, ...question], large))[1] / 1024);
-    console.log(`  ${peak} MiB at its peak, must be under 500: ${peak < 500 ? "met" : "MUST MISSED"}`);
-    if (peak >= 500) process.exitCode = 1;
+    reportPeak(question, large);
   },
 };
 
 console.log(`Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 try {
-  // Any other argument is the path of a tree. npm runs a script in the package's folder.
+  // Any other argument is the path of a tree, with "code:" before it to measure a task with its code. npm runs a script in the package's folder.
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS))
     await (Object.hasOwn(BENCHMARKS, name)
       ? BENCHMARKS[name]()
-      : besideRepomix(name, resolve(process.env.INIT_CWD ?? ".", name)));
+      : (name.startsWith("code:") ? withCode : besideRepomix)(
+          name,
+          resolve(process.env.INIT_CWD ?? ".", name.replace(/^code:/, "")),
+        ));
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -45,10 +45,13 @@ const DIFF =
 
 describe.runIf(browser)("the preview", () => {
   test("shows a task, a question and a diff, each with the command that makes it", async () => {
-    const { page, textOf, expectSameBytes } = await open();
+    const { page, textOf, expectSameBytes } = await open({ "keypad.js": "export function lockKeypad() {}\n" });
     await textOf("#user").toContain("T002");
     await page.getByRole("button", { name: /T003/ }).click();
     await textOf("#user").toContain("T003");
+    await expectSameBytes();
+    await page.getByLabel("Source code").selectOption("with-code");
+    await textOf("#context").toContain("lockKeypad()");
     await expectSameBytes();
 
     await page.getByRole("radio", { name: "Question" }).check();

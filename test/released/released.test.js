@@ -1,4 +1,4 @@
-// format-1/ was written by the first release, and is never to be written again.
+// Each folder here was written by a release, and is never to be written again.
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildPromptBundle, createRegistry, toText } from "iori-prompt";
@@ -38,4 +38,18 @@ test("a preset is stored as format 2 only if it uses what is new", async () => {
   const formats = Object.fromEntries(exported.map(({ name, format_version }) => [name, format_version]));
   expect(formats).toMatchObject({ old: 1, cited: 2, wraps: 2, works: 2 });
   expect(createRegistry(exported).get("cited").renderer).toBe("cited");
+});
+
+test("the second release's config, cases, lock file, store, export and ContextBundle give what they gave", async () => {
+  const own = folder();
+  cpSync(join(import.meta.dirname, "format-2"), own, { recursive: true });
+  const text = (file) => readFileSync(join(own, file), "utf8");
+  expect(await cliText("check", { cwd: own })).toContain("1 preset checked");
+  expect(await cliText("test", { cwd: own })).toContain("1 passed");
+  const stored = await cliJson("prompt --context context.json --preset team.own", { cwd: own });
+  expect(stored.metadata.source).toBe("store");
+  const registry = createRegistry(JSON.parse(text("export.json")));
+  const exported = buildPromptBundle(JSON.parse(text("context.json")), { preset: "team.own", registry });
+  expect([toText(stored), toText(exported)]).toEqual([text("prompt.txt"), text("prompt.txt")]);
+  await cliText("store push team.own", { cwd: own });
 });
