@@ -7,7 +7,7 @@ import { partials } from "./common.js";
 
 export default {
   name: "default.answer",
-  version: "1.0.0",
+  version: "1.1.0",
   description: "Answer a question from the specs, with citations",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },

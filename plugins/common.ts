@@ -9,3 +9,13 @@ export const partials = {
   "targets.en": targetsEn,
   "targets.ja": targetsJa,
 };
+
+export const TEXT = { type: "string" };
+
+/** The schema of an object with just these properties, which is the form that every provider can enforce. */
+export const objectOf = (properties: Record<string, object>) => ({
+  type: "object",
+  required: Object.keys(properties),
+  additionalProperties: false,
+  properties,
+});

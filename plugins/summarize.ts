@@ -8,7 +8,7 @@ import { partials } from "./common.js";
 
 export default {
   name: "default.summarize",
-  version: "1.1.0",
+  version: "1.2.0",
   description: "Brief a newcomer on the specs",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },

@@ -9,8 +9,8 @@ const LAYERS = [
   ["base", "schema", "contracts", "tokens", "tokenizer.ts", "git", "files"],
   ["select", "specs", "privacy", "graph", "ranking", "code"],
   ["templates", "presets"],
-  ["bundle", "replies", "providers"],
-  ["store", "config", "packs", "context", "browse", "project", "checks"],
+  ["bundle", "replies", "providers", "model"],
+  ["store", "config", "packs", "context", "browse", "project", "review", "checks"],
   ["index.ts", "mcp", "preview", "cli", "build"],
 ].flat();
 
@@ -99,7 +99,7 @@ test("each entry point exports these names, and no others", async () => {
       .sort()
       .join(" ");
   expect(await namesOf("iori-prompt")).toBe(
-    "IoriPromptError buildPromptBundle compileTemplate createPresetLoader createRegistry defineConfig definePreset loadPreset replySchema sectionText toRequest toText validateReply",
+    "IoriPromptError buildPromptBundle checkCitations compileTemplate createPresetLoader createRegistry defineConfig definePreset loadPreset replySchema sectionText toRequest toText validateReply",
   );
   expect([await namesOf("iori-prompt/project"), await namesOf("iori-prompt/tokenizer")]).toEqual([
     "defineConfig loadProject",

@@ -20,6 +20,7 @@ export type ErrorCode =
   | "SCHEMA_INVALID"
   | "SCHEMA_UNSUPPORTED"
   | "MODEL_MISSING"
+  | "MODEL_FAILED"
   | "PLUGIN_NOT_FOUND"
   | "PLUGIN_FAILED"
   | "SEED_NOT_FOUND"

@@ -7,8 +7,9 @@ import { withSecretsMasked } from "../privacy/mask-specs.js";
 import type { SecretsMode } from "../privacy/policy.js";
 import { withSecretsMode } from "../privacy/policy.js";
 import type { Brief } from "../ranking/brief.js";
-import { briefOf, readDiff, readQueries } from "../ranking/brief.js";
+import { briefOf, readQueries } from "../ranking/brief.js";
 import { nothingFound, rankWork } from "../ranking/rank-work.js";
+import { type DiffOptions, readDiff } from "../ranking/read-diff.js";
 import { bestFirst, type Scores } from "../ranking/scores.js";
 import { searchScope } from "../ranking/search-scope.js";
 import { termsOf } from "../ranking/terms.js";
@@ -19,9 +20,7 @@ import type { Passage } from "./passage-view.js";
 import { passageOf } from "./passage-view.js";
 
 /** The options of `project.search`. */
-export interface SearchOptions {
-  /** The text of a unified diff to search by. */
-  diff?: string;
+export interface SearchOptions extends DiffOptions {
   /** Only in these specs or folders. */
   in?: string | readonly string[];
   /** The default is 10. */
@@ -79,7 +78,7 @@ export async function searchSpecs(
   refuseSnakeCase(options, ["withCode"]);
   expectOption("withCode", withCode, typeof withCode === "boolean", "true or false");
   const settings = withSecretsMode(configured, options.secrets);
-  const brief = briefOf([], readDiff(options.diff, settings), readQueries(query, settings));
+  const brief = briefOf([], readDiff(options, settings), readQueries(query, settings));
   expectOption("limit", limit, Number.isInteger(limit) && Number(limit) > 0, "a whole number over 0");
   expectOption(
     "in",

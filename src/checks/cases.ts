@@ -6,12 +6,12 @@ import { readContext } from "../contracts/read-context.js";
 import { isInside, statOf } from "../files/paths.js";
 import { readOwnData } from "../files/yaml.js";
 import { type Case, validate } from "../generated/cases.js";
+import { runCommand } from "../model/run-command.js";
 import type { Layer } from "../presets/layer.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import { openWorkspace, type Workspace } from "../project/workspace.js";
 import { checked } from "../schema/faults.js";
 import { goldenFailures, replyFailures, textFailures } from "./expectations.js";
-import { runCommand } from "./run-command.js";
 
 export interface CaseToRun {
   readonly preset: ResolvedPreset;

@@ -80,13 +80,13 @@ passages, and give true line numbers.
 - **A task.** \`list_tasks\` shows what is open. Call \`get_context\` with the task's seed, or with \`next: true\`, and
   with \`code_map: true\` and \`max_tokens: 4000\`. Open the lines of code that the map lists before you search for
   others. Do that task alone, run the tests, and tick its box.
-- **A diff.** Call \`get_context\` with the output of \`git diff\` as \`diff\`, and check the change against what comes back.
+- **A diff.** Call \`get_context\` with a \`base\` such as \`main\` or \`HEAD\`, and check the change against what comes back.
 
 A mark such as \`[… 40-62 omitted]\` is text that you have not seen: read it if it may matter. Heed the warnings that
 follow a result.
 
 With no server, the commands are \`${NAME} search\`, \`show\`, \`tasks --open\`, \`prompt --next --code-map --max-tokens 4000\`
-and \`prompt --diff -\`.
+and \`prompt --base main\`.
 `;
 
 export function agentFiles(client: Client, root: string): Files {

@@ -7,17 +7,25 @@ import type { ContextOptions } from "../context/build-context.js";
 import type { ReadContext } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
 import type { OffsetUnit, Turn } from "../generated/prompt-bundle.js";
+import type { ResolvedPreset } from "../presets/resolve.js";
 import { maskContext } from "../privacy/mask-context.js";
 import type { SecretsMode } from "../privacy/policy.js";
 import { withSecretsMode } from "../privacy/policy.js";
 import type { PromptOptions, Workspace } from "../project/workspace.js";
 import { inputsFromText } from "../schema/inputs.js";
-import { environmentOf, HelpWanted, readArgument, type Shell, splitPair } from "./shell.js";
+import {
+  type DiffFlags,
+  diffOptionsOf,
+  environmentOf,
+  HelpWanted,
+  readArgument,
+  type Shell,
+  splitPair,
+} from "./shell.js";
 import { isTerminal, readStandardInput, STANDARD_INPUT } from "./streams.js";
 
-export interface ContextFlags {
+export interface ContextFlags extends DiffFlags {
   query?: string[];
-  diff?: string;
   next?: boolean;
   withCode?: boolean;
   codeMap?: boolean;
@@ -45,12 +53,13 @@ export interface PromptFlags extends ContextFlags {
 }
 
 /** False where the context must come from a ContextBundle. */
-export const namesWork = (seeds: readonly string[], { query, diff, next }: ContextFlags): boolean =>
-  seeds.length > 0 || query !== undefined || diff !== undefined || next === true;
+export const namesWork = (seeds: readonly string[], { query, diff, base, next }: ContextFlags): boolean =>
+  seeds.length > 0 || query !== undefined || diff !== undefined || base !== undefined || next === true;
 
 export async function contextOptionsOf({
   query,
   diff,
+  base,
   depth,
   radius,
   roles,
@@ -67,7 +76,7 @@ export async function contextOptionsOf({
   );
   return {
     query,
-    diff: diff === undefined ? undefined : await readArgument(diff, "diff"),
+    ...(await diffOptionsOf({ diff, base })),
     depth: depth ?? radius,
     roles,
     sections,
@@ -144,28 +153,29 @@ async function readInputs({
   return { values, texts: Object.fromEntries(await Promise.all(texts)) };
 }
 
+export async function promptOptionsOf(flags: PromptFlags, preset: ResolvedPreset): Promise<PromptOptions> {
+  const { language, extraInstruction, maxTokens, offsetUnit = "codepoint", model, now } = flags;
+  const { values, texts } = await readInputs(flags);
+  return {
+    preset,
+    language,
+    extraInstruction,
+    inputs: { ...values, ...inputsFromText(texts, preset.inputSchema) },
+    history: flags.history ? (((await readDataArgument(flags.history)) ?? []) as Turn[]) : undefined,
+    params: model === undefined ? undefined : { model },
+    environment: environmentOf(now),
+    maxTokens,
+    offsetUnit,
+  };
+}
+
 /** The prompt that the arguments of `prompt` and `explain` ask for. */
 export async function buildFromFlags(shell: Shell<PromptFlags>, overrides?: PromptOptions): Promise<Build> {
-  const { language, extraInstruction, maxTokens, offsetUnit = "codepoint", model, now, preset: name } = shell.flags;
+  const { preset: name } = shell.flags;
   const workspace = await shell.open();
   const named = name === undefined ? undefined : await workspace.preset(name);
   const { needsContext } = named ?? workspace.registry.get(selectPreset(workspace.config, undefined).name);
   const context = await contextOf(shell, workspace, needsContext);
   const preset = named ?? (await workspace.preset(undefined, context));
-  const { values, texts } = await readInputs(shell.flags);
-  const inputs = { ...values, ...inputsFromText(texts, preset.inputSchema) };
-  const params = model === undefined ? undefined : { model };
-  const environment = environmentOf(now);
-  return workspace.build(context, {
-    preset,
-    language,
-    extraInstruction,
-    inputs,
-    history: shell.flags.history ? (((await readDataArgument(shell.flags.history)) ?? []) as Turn[]) : undefined,
-    params,
-    environment,
-    maxTokens,
-    offsetUnit,
-    ...overrides,
-  });
+  return workspace.build(context, { ...(await promptOptionsOf(shell.flags, preset)), ...overrides });
 }

@@ -1,6 +1,14 @@
-import type { Provider } from "../providers/to-request.js";
 import { prompt } from "./commands/prompt.js";
-import { CONTEXT_OPTIONS, type Options, PROMPT_OPTIONS, SECRETS_OPTIONS, STORE_OPTIONS } from "./options.js";
+import {
+  CONTEXT_OPTIONS,
+  DIFF_OPTIONS,
+  type Options,
+  PROMPT_FORMATS,
+  PROMPT_OPTIONS,
+  RUN_OPTIONS,
+  SECRETS_OPTIONS,
+  STORE_OPTIONS,
+} from "./options.js";
 import type { Result, Shell } from "./shell.js";
 
 export interface CommandSpec {
@@ -17,13 +25,13 @@ export interface CommandSpec {
 }
 
 export const FORMATS = ["table", "json"];
-const PROVIDERS: readonly Provider[] = ["openai", "openai-responses", "anthropic", "gemini", "ollama"];
+const { context: _, ...REVIEW_OPTIONS } = PROMPT_OPTIONS;
 
 export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   prompt: {
     about: "build a prompt for a spec, a task, a question or a diff",
     args: "[SEED...]",
-    formats: ["markdown", "json", ...PROVIDERS, "ai-sdk"],
+    formats: PROMPT_FORMATS,
     examples: [
       "prompt IF-200 --max-tokens 8000",
       "prompt 'tasks.md#T003' --language ja",
@@ -51,6 +59,32 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     options: PROMPT_OPTIONS,
     load: async () => (await import("./commands/explain.js")).explain,
   },
+  review: {
+    about: "have your model review a change against the specs, and check what it cites",
+    args: "[TASK...]",
+    formats: ["table", "json", "github", "sarif"],
+    examples: ["review --base main --run 'claude -p'", "review 'tasks.md#T003' --base HEAD --run llm --fail-on major"],
+    options: {
+      run: {
+        value: "COMMAND",
+        about: "a command that reads a prompt on standard input and prints the reply (required)",
+      },
+      "fail-on": {
+        value: "SEVERITY",
+        choices: ["blocker", "major", "minor"],
+        about: "exit with 3 for a finding this grave: blocker (default), major or minor",
+      },
+      ...REVIEW_OPTIONS,
+      ...RUN_OPTIONS,
+      "max-tokens": {
+        value: "N",
+        kind: "count",
+        about: "the budget of each prompt (default: 32000); a larger diff goes in parts",
+      },
+      preset: { value: "NAME", about: "default.findings, or a preset that extends it" },
+    },
+    load: async () => (await import("./commands/review.js")).review,
+  },
   preview: {
     about: "serve a page that shows the prompt, and follows your edits",
     args: "[SEED...]",
@@ -58,6 +92,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     options: {
       port: { value: "N", kind: "count", about: "on 127.0.0.1 (default: any that is free)" },
       query: { value: "TEXT", kind: "list", about: "the question to start with" },
+      base: { value: "REF", about: "start with all that has changed since you left this branch or commit" },
       "with-code": { about: "start with the source code that the work needs" },
       "code-map": { about: "start with a map of where that code is" },
       preset: { value: "NAME", about: "the preset to start with" },
@@ -97,7 +132,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       "git diff | iori-prompt search --diff -",
     ],
     options: {
-      diff: { value: "FILE|-", about: "search by a diff" },
+      ...DIFF_OPTIONS,
       in: { value: "SEED", kind: "list", about: "only in this spec or folder" },
       limit: { value: "N", kind: "count", about: "how many passages (default: 10)" },
       "with-code": { about: "search the source code too" },
@@ -120,10 +155,17 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/init.js")).init,
   },
   validate: {
-    about: "check a model's reply against a preset's output schema",
+    about: "check a model's reply: its form, and the lines that it cites",
     args: "[FILE]",
-    examples: ["validate reply.txt --preset adr.triage"],
-    options: { preset: { value: "NAME", about: "the preset that asked for the reply (required)" }, ...STORE_OPTIONS },
+    examples: ["validate reply.txt --preset adr.triage", "validate reply.txt --prompt prompt.json"],
+    options: {
+      preset: { value: "NAME", about: "check the reply against this preset's output schema" },
+      prompt: {
+        value: "FILE",
+        about: "or check its form and its citations against this prompt, made with --format json",
+      },
+      ...STORE_OPTIONS,
+    },
     load: async () => (await import("./commands/validate.js")).validate,
   },
   check: {

@@ -1,3 +1,5 @@
+import type { Provider } from "../providers/to-request.js";
+
 export interface OptionSpec {
   readonly about: string;
   /** What the help calls its value. A flag has none. */
@@ -34,13 +36,35 @@ export const SECRETS_OPTIONS: Options = {
   },
 };
 
+const PROVIDERS: readonly Provider[] = ["openai", "openai-responses", "anthropic", "gemini", "ollama"];
+export const PROMPT_FORMATS = ["markdown", "json", ...PROVIDERS, "ai-sdk"];
+
+/** How a command of the user's is run, to ask their model. */
+export const RUN_OPTIONS: Options = {
+  send: {
+    value: "FORMAT",
+    choices: PROMPT_FORMATS,
+    about: "what the command gets: plain text (default), or another format of prompt",
+  },
+  timeout: {
+    value: "SECONDS",
+    kind: "count",
+    about: "how long to wait for each reply (default: 600 for a review, else 60)",
+  },
+};
+
+export const DIFF_OPTIONS: Options = {
+  diff: { value: "FILE|-", about: "a diff, from a file or from standard input" },
+  base: { value: "REF", about: "in the place of a diff: all that has changed since you left this branch or commit" },
+};
+
 /** How a context is gathered from seeds. */
 export const CONTEXT_OPTIONS: Options = {
   query: { value: "TEXT", kind: "list", about: "a question, in the place of seeds or beside them" },
   next: { about: "the first open task of the seed, or of the one feature that has any" },
   "with-code": { about: "add the source code that the task, the question or the diff needs" },
   "code-map": { about: "say only where that code is, for a model that can open files" },
-  diff: { value: "FILE|-", about: "a diff to attach, and to find the specs for" },
+  ...DIFF_OPTIONS,
   "max-tokens": { value: "N", kind: "count", about: "a bound on the sum of the estimated tokens" },
   depth: { value: "N", kind: "count", about: "how far to follow links (default: 1)" },
   radius: { value: "N", kind: "count", about: "the same as --depth" },

@@ -80,7 +80,9 @@ function readDirectly(take: (chunk: Buffer) => void): boolean {
   }
 }
 
-export async function readStandardInput(): Promise<string> {
+export const readStandardInput = async (): Promise<string> => decode(asUtf8(await readStandardBytes(), STANDARD_INPUT));
+
+export async function readStandardBytes(): Promise<Buffer> {
   if (isTaken) throw new IoriPromptError("USAGE", "two arguments ask for standard input, which can be read only once");
   isTaken = true;
   const chunks: Buffer[] = [];
@@ -91,5 +93,10 @@ export async function readStandardInput(): Promise<string> {
     chunks.push(chunk);
   };
   if (!readDirectly(take)) for await (const chunk of process.stdin) take(chunk);
-  return decode(asUtf8(Buffer.concat(chunks), STANDARD_INPUT));
+  return Buffer.concat(chunks);
+}
+
+/** Shows what is being waited for, in the place of the last such line. It does nothing but on a terminal, and "" clears it. */
+export function showProgress(text: string): void {
+  if (isTerminal(2)) writeError(`\r\x1b[K${printable(text)}`).catch(() => {});
 }

@@ -57,7 +57,7 @@ function cluesAround(tree: Tree, task: Task): Clue[] {
 export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
   const { tasks, work, diff } = brief;
   const own = [
-    ...tasks.map(({ spec, place, text }) => ({
+    ...(work.kind === "task" ? tasks : []).map(({ spec, place, text }) => ({
       text,
       file: spec.file,
       source: `the task at ${spec.file}:${place.start + 1}`,
@@ -76,6 +76,6 @@ export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
       weight: CODE_WEIGHTS.ofSpec * scoreOf(passage),
       source: `${spec.file}:${passage.start_line}`,
     })),
-    around: tasks.slice(0, CODE_BOUNDS.tasks).flatMap((task) => cluesAround(tree, task)),
+    around: tasks.slice(0, work.kind === "task" ? CODE_BOUNDS.tasks : 0).flatMap((task) => cluesAround(tree, task)),
   };
 }

@@ -1,26 +1,21 @@
 // The code that a reviewer would open: what stands around each hunk, and then the definitions of the names that it uses.
 import { groupBy } from "../base/data.js";
 import { CODE_BOUNDS, CODE_WEIGHTS } from "../select/weights.js";
-import type { Diff } from "../specs/diff.js";
+import type { FileChange } from "../specs/diff.js";
 import { type Block, holds, overlaps } from "../specs/document.js";
 import { blockOf, type Excerpt } from "../specs/excerpts.js";
 import type { Clues } from "./clues.js";
 import type { FoundFile } from "./found-code.js";
 import { definitionsIn } from "./names.js";
 import { codePassagesOf } from "./passages.js";
-import { pathFinder } from "./paths.js";
 import { definersOf, weightedNames } from "./signals.js";
 import { isTest, type Source } from "./source-files.js";
 
-export function codeForDiff({ files }: Diff, clues: Clues, sources: readonly Source[]): FoundFile[] {
-  const find = pathFinder(sources.map(({ file }) => file));
-  // A diff's paths start at the repository's top, which may be above the project root.
-  const pathOf = (file: string) =>
-    file
-      .split("/")
-      .map((_, cut, parts) => parts.slice(cut).join("/"))
-      .find((path, cut) => find(path).includes(path) && (cut === 0 || path.includes("/")));
-  const hunksOf = new Map(files.map(({ file, hunks }) => [pathOf(file), hunks]));
+export function codeForDiff(
+  changes: ReadonlyMap<string, FileChange>,
+  clues: Clues,
+  sources: readonly Source[],
+): FoundFile[] {
   const definitions = [...definersOf(sources, [...weightedNames(clues.own).keys()])].flatMap(([name, { defining }]) => {
     const homes = defining.filter(({ file }) => !isTest(file));
     return homes.length > CODE_BOUNDS.definitions
@@ -30,7 +25,7 @@ export function codeForDiff({ files }: Diff, clues: Clues, sources: readonly Sou
   const definedIn = groupBy(definitions, ({ source }) => [source]);
 
   return sources.flatMap((source) => {
-    const hunks: readonly Block[] = hunksOf.get(source.file) ?? [];
+    const hunks: readonly Block[] = changes.get(source.file)?.hunks ?? [];
     const defined = definedIn.get(source) ?? [];
     if (hunks.length + defined.length === 0) return [];
     const namesAt = ({ start_line, end_line }: Excerpt) =>

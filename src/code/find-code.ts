@@ -2,6 +2,7 @@ import { estimateTokens } from "../base/text.js";
 import type { Tree } from "../graph/tree.js";
 import { scanOf } from "../privacy/mask-specs.js";
 import type { Brief } from "../ranking/brief.js";
+import { changesByFile } from "../ranking/read-diff.js";
 import { bestFirst, type Scores, scoreOf } from "../ranking/scores.js";
 import { CODE_BOUNDS } from "../select/weights.js";
 import { cluesFor } from "./clues.js";
@@ -41,7 +42,7 @@ export function findCode(
   const clues = cluesFor(tree, brief, scores);
   const files =
     brief.diff && brief.work.kind === "diff"
-      ? codeForDiff(brief.diff, clues, sources)
+      ? codeForDiff(changesByFile(brief.diff, settings), clues, sources)
       : codeForWork(tree, brief, clues, sources, specs);
   return withinBounds(files).filter(({ source, isNamed }) => {
     // Nobody asked for it, so it must not fail the run.

@@ -1,5 +1,6 @@
 import { sumOf } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
+import { listOf } from "../base/near-match.js";
 import { clipped } from "../base/text.js";
 import { expectBudget } from "../bundle/options.js";
 import { warnOfCuts } from "../bundle/warnings.js";
@@ -10,7 +11,8 @@ import type { SpecSettings } from "../graph/settings.js";
 import { withSecretsMasked } from "../privacy/mask-specs.js";
 import type { SecretsMode } from "../privacy/policy.js";
 import { withSecretsMode } from "../privacy/policy.js";
-import { readDiff, readQueries } from "../ranking/brief.js";
+import { readQueries } from "../ranking/brief.js";
+import { type DiffOptions, readDiff } from "../ranking/read-diff.js";
 import { expectOption, refuseSnakeCase } from "../schema/options.js";
 import { fitWithCode } from "../select/code-room.js";
 import { fitBudget, type Meter } from "../select/fit-budget.js";
@@ -21,14 +23,12 @@ import { worthRoom } from "../select/work.js";
 import { taskNamer } from "../specs/find-task.js";
 import { firstLineOf } from "../specs/places.js";
 import { type Attachment, diffItem, readAttachments } from "./attachments.js";
-import { gather } from "./gather.js";
+import { type Gathering, gather } from "./gather.js";
 
 /** The options of `project.context`. */
-export interface ContextOptions {
+export interface ContextOptions extends DiffOptions {
   /** A question, or several. Beside a task or a diff, it steers the ranking. */
   query?: string | readonly string[];
-  /** The text of a unified diff. It is attached, and searched by. */
-  diff?: string;
   /** Takes the first open task of the seeds, or of the one feature that has any. `onWarning` hears which. */
   next?: boolean;
   /** Brings the passages of source files that a task, a question or a diff needs. */
@@ -50,6 +50,12 @@ export interface ContextOptions {
   /** What to do with keys and passwords, in the place of `prompt.context.secrets`. The default is `redact`. */
   secrets?: SecretsMode;
 }
+
+const SAID = {
+  ticked: "the diff ticks",
+  guessed: "as a guess, the diff does",
+  given: "the diff is reviewed as doing",
+};
 
 const isTexts = (value: unknown) =>
   Array.isArray(value) && value.every((member) => typeof member === "string" && member !== "");
@@ -79,6 +85,7 @@ export async function buildContext(
   seeds: readonly string[],
   options: ContextOptions,
   configured: SpecSettings,
+  review?: Gathering["review"],
 ): Promise<Required<ContextBundle>> {
   const settings = withSecretsMode(configured, options.secrets);
   const {
@@ -94,11 +101,11 @@ export async function buildContext(
   } = options;
   refuseSnakeCase(options, ["maxTokens", "withCode", "codeMap"]);
   const queries = readQueries(options.query, settings);
-  const diff = readDiff(options.diff, settings);
+  const diff = readDiff(options, settings);
   if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff && !next)) {
     throw new IoriPromptError(
       "USAGE",
-      "the seeds must be a list of IDs or paths, which may be empty only beside query, diff or next",
+      "the seeds must be a list of IDs or paths, which may be empty only beside query, diff, base or next",
     );
   }
   expectOption("depth", depth, Number.isInteger(depth) && depth >= 0, "a whole number");
@@ -113,15 +120,23 @@ export async function buildContext(
 
   const packedOnly = sections === "schema";
   const { brief, items: specs } = await withSecretsMasked(settings, (masking) =>
-    gather(seeds, { depth, roles, always, packedOnly, queries, diff, next, withCode, codeMap }, masking),
+    gather(seeds, { depth, roles, always, packedOnly, queries, diff, next, withCode, codeMap, review }, masking),
   );
   for (const { spec, place } of next ? brief.tasks : []) {
     settings.tell(
       `the next task is ${spec.file}#${taskNamer(spec, settings.conventions)(place)}: ${clipped(firstLineOf(spec, place), 100)}`,
     );
   }
+  const { kind, tasks } = brief.work;
+  if (tasks?.[0] && !review?.tasks)
+    settings.tell(
+      `${SAID[tasks[0].by]} ${listOf(
+        tasks.map(({ seed }) => seed),
+        8,
+      )}`,
+    );
   const all = [...specs, ...(await readAttachments(attach, settings)), ...(diff ? [diffItem(diff, settings)] : [])];
-  const work = { kind: brief.work.kind, ...(queries.length > 0 && { queries }) };
+  const work = { kind, ...(queries.length > 0 && { queries }), ...(tasks && { tasks: [...tasks] }) };
   const items = maxTokens === undefined ? all : withinBudget({ items: all, work }, maxTokens, settings);
   return {
     seed_ids: specs.filter(isSeed).map(({ id }) => id),

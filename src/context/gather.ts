@@ -1,6 +1,7 @@
 import { remember } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
+import type { WorkTask } from "../contracts/context.js";
 import { expand, expandAsked, withoutWithheld } from "../files/expand.js";
 import { realPathOf } from "../files/paths.js";
 import type { ContextItem } from "../generated/context-bundle.js";
@@ -14,9 +15,11 @@ import type { ShownText } from "../privacy/mask-specs.js";
 import type { Brief } from "../ranking/brief.js";
 import { briefOf } from "../ranking/brief.js";
 import type { Scores } from "../ranking/scores.js";
+import type { DiffTask } from "../ranking/tasks-of-diff.js";
 import { isSeed } from "../select/via.js";
 import { isRanked } from "../select/work.js";
 import type { Diff } from "../specs/diff.js";
+import { taskNamer } from "../specs/find-task.js";
 import type { Spec } from "../specs/spec.js";
 import type { Task } from "../specs/tasks.js";
 import { isTask } from "../specs/tasks.js";
@@ -35,6 +38,29 @@ export interface Gathering {
   readonly next: boolean;
   readonly withCode: boolean;
   readonly codeMap: boolean;
+  /** In a review, a task among the seeds is the diff's. A part of a diff is told the `tasks` of the whole. */
+  readonly review?: { readonly tasks?: readonly WorkTask[] };
+}
+
+/** A diff with its tasks: those that are known or given, or else those that it is found to do. */
+async function briefOfDiff(
+  tree: Tree,
+  diff: Diff,
+  queries: readonly string[],
+  given: readonly Task[],
+  known?: readonly WorkTask[],
+): Promise<Brief> {
+  const found: DiffTask[] =
+    known?.map(({ seed, by }) => ({ task: resolveSeed(tree, seed).task as Task, by })) ??
+    (given.length > 0
+      ? given.map((task) => ({ task, by: "given" }))
+      : (await import("../ranking/tasks-of-diff.js")).tasksOfDiff(tree, diff));
+  const namers = new Map<Spec, ReturnType<typeof taskNamer>>();
+  const tasks = found.map(({ task: { spec, place }, by }) => ({
+    seed: `${spec.file}#${remember(namers, spec, () => taskNamer(spec, tree.settings.conventions))(place)}`,
+    by,
+  }));
+  return { work: { kind: "diff", queries, tasks }, tasks: found.map(({ task }) => task), diff };
 }
 
 /** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */
@@ -115,24 +141,30 @@ export async function gather(
   const named = seedsOf(tree, () =>
     options.next ? [asSeed(nextTask(tree, seeds))] : seeds.map((seed) => resolveSeed(tree, seed)),
   );
-  const brief = briefOf(
-    named.flatMap(({ task }) => task ?? []),
-    options.diff,
-    options.queries,
-  );
-  for (const { spec, place, isDone } of brief.tasks) {
+  const given = named.flatMap(({ task }) => task ?? []);
+  const { diff, queries, review } = options;
+  const brief =
+    diff && (review || given.length === 0)
+      ? await briefOfDiff(tree, diff, queries, given, review?.tasks)
+      : briefOf(given, diff, queries);
+  for (const { spec, place, isDone } of brief.work.kind === "task" ? brief.tasks : []) {
     if (isDone && isTask(place, settings.conventions))
       settings.warn(`the task at ${spec.file}:${place.start + 1} is already marked as done`);
   }
 
-  const seedSpecs = [...new Set(named.flatMap(({ specs }) => specs))];
+  const seedSpecs = [...new Set(named.flatMap(({ specs, task }) => (task && brief.work.kind === "diff" ? [] : specs)))];
   const asked = new Map<Spec, Reason>(seedSpecs.map((spec) => [spec, { via: "seed", distance: 0 }]));
   for (const spec of await alwaysFiles(tree, options.always))
     remember(asked, spec, () => ({ via: "always", distance: 0 }));
   const isWanted = (spec: Spec) => !asked.has(spec) && hasRole(spec) && (depth > 0 || named.length === 0);
   const searched = isRanked(brief.work) ? withOuterIds(tree) : tree;
   // A search finds what links back to a task's file, if that has to do with the task.
-  const chosen = new Map([...asked, ...findNeighbours(searched, seedSpecs, depth, isWanted, !isRanked(brief.work))]);
+  const lists = [...new Set(brief.tasks.map(({ spec }) => spec))].filter((spec) => !asked.has(spec));
+  const chosen = new Map<Spec, Reason>([
+    ...asked,
+    ...findNeighbours(searched, [...seedSpecs, ...lists], depth, isWanted, !isRanked(brief.work)),
+    ...lists.map((spec) => [spec, { via: "task", distance: 1 }] as const),
+  ]);
 
   const maker = itemMaker(settings, packedOnly);
   const { items, scores } = isRanked(brief.work)

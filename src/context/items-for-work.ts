@@ -61,7 +61,11 @@ export function itemsForWork(
   const items = [...specs].map((spec) => {
     const reason = scope.near.get(spec) ?? { via: "found", distance: 1 };
     const all = ranking.scores.get(spec) ?? [];
-    const focus = [...new Set(brief.tasks.filter((task) => task.spec === spec).map(({ text }) => text))].join("\n\n");
+    const focus = [
+      ...new Set(
+        brief.tasks.filter((task) => task.spec === spec && brief.work.kind === "task").map(({ text }) => text),
+      ),
+    ].join("\n\n");
     // Beside a task, a seed that names no task is work too, and is kept as a plain seed is.
     const isWhole = isSeed(reason) && brief.work.kind === "task" && !focus;
     const kept = isWhole

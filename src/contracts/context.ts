@@ -40,6 +40,16 @@ export interface Work {
   readonly kind: "spec" | "task" | "question" | "diff";
   /** The questions, or the words that steer the ranking. */
   readonly queries: readonly string[];
+  /** The tasks that a diff does. No other kind of work has them. */
+  readonly tasks?: readonly WorkTask[];
+}
+
+/** A task that a diff does. */
+export interface WorkTask {
+  /** Gives this very task to `context`. */
+  readonly seed: string;
+  /** How we know: the diff ticks its box, it is an open task that the diff resembles, or the user said so. */
+  readonly by: "ticked" | "guessed" | "given";
 }
 
 /** A spec or attached file of a ContextBundle, with every default filled in. Unknown text is empty. */
@@ -53,7 +63,7 @@ export interface Item {
   readonly distance: number;
   readonly title: string;
   readonly status: string;
-  /** `seed`, `always`, `attached`, `trace`, `link`, `sibling`, `mention`, `backlink`, `rule`, `found` or `code`. */
+  /** `seed`, `always`, `attached`, `trace`, `link`, `sibling`, `mention`, `backlink`, `rule`, `found`, `task` or `code`. */
   readonly via: string;
   /** The ID of the spec at the other end of that link. */
   readonly linked_from: string;

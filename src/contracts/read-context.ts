@@ -84,10 +84,11 @@ export function readContext(value: unknown, source = "the context"): ReadContext
   });
   const seedIds = named.size > 0 ? [...named] : items.filter(({ via }) => via === "seed").map(({ id }) => id);
   const kind = bundle.work?.kind ?? (items.some(({ focus }) => focus) ? "task" : "spec");
+  const tasks = bundle.work?.tasks?.map(({ seed, by }) => ({ seed, by }));
   return {
     seedIds,
     items,
-    work: { kind, queries: [...(bundle.work?.queries ?? [])] },
+    work: { kind, queries: [...(bundle.work?.queries ?? [])], ...(tasks && { tasks }) },
     statesWork: bundle.work !== undefined,
   };
 }

@@ -11,7 +11,10 @@ import { noteRead } from "./reads.js";
 export const reasonOf = (error: unknown): string => messageOf(error).replace(/^E[A-Z]+: |, [a-z]+( '.*)?$/g, "");
 
 /** The bytes of a text file. `name` is what messages call it. A pipe has no size, so the limit is kept while reading. */
-export function readBytes(path: string, name: string, limit: Limit, use: Use = "input"): Buffer {
+export const readBytes = (path: string, name: string, limit: Limit, use?: Use): Buffer =>
+  asUtf8(readAnyBytes(path, name, limit, use), name);
+
+export function readAnyBytes(path: string, name: string, limit: Limit, use: Use = "input"): Buffer {
   noteRead(path, use);
   let file: number | undefined;
   try {
@@ -26,7 +29,7 @@ export function readBytes(path: string, name: string, limit: Limit, use: Use = "
       enforce(limit, total, name);
       chunks.push(chunk.subarray(0, count));
     }
-    return asUtf8(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks), name);
+    return chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
   } catch (cause) {
     if (cause instanceof IoriPromptError) throw cause;
     throw new IoriPromptError("FILE_UNREADABLE", `cannot read ${name}: ${reasonOf(cause)}`, { cause });

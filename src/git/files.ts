@@ -15,3 +15,13 @@ export function isLinkedWorktree(folder: string): boolean {
     runGit(folder, ["rev-parse", "--git-dir", "--git-common-dir"]).output?.toString().split("\n") ?? [];
   return own !== undefined && shared !== undefined && resolve(folder, own) !== resolve(folder, shared);
 }
+
+/** The files in and below a folder that are new and not ignored. */
+export const newFiles = (folder: string, paths: readonly string[] = []): string[] =>
+  `${runGit(folder, ["--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--", ...paths]).output ?? ""}`
+    .split("\0")
+    .filter(Boolean);
+
+/** The way from the top of the repository to a folder, with a last `/`. Empty at the top, and outside a repository. */
+export const prefixOf = (folder: string): string =>
+  `${runGit(folder, ["rev-parse", "--show-prefix"]).output ?? ""}`.replace(/\n$/, "");

@@ -18,3 +18,10 @@ export function latestCommits(folder: string, count: number): Commit[] {
     return parent ? { hash, files: files.filter(Boolean) } : [];
   });
 }
+
+/** Empty where no branch is checked out. */
+export const branchOf = (folder: string): string =>
+  `${runGit(folder, ["symbolic-ref", "--quiet", "--short", "HEAD"]).output ?? ""}`.trim();
+
+export const isShallow = (folder: string): boolean =>
+  `${runGit(folder, ["rev-parse", "--is-shallow-repository"]).output}`.trim() === "true";

@@ -33,11 +33,11 @@ export type GitResult =
       readonly reason: string;
     };
 
-export function runGit(folder: string, args: readonly string[]): GitResult {
+export function runGit(folder: string, args: readonly string[], input?: string): GitResult {
   const all = ["--no-pager", "--no-optional-locks", ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
   const { error, status, stdout, stderr } = spawnSync("git", ["-C", folder, ...all], {
     env: environmentFor(folder),
-    stdio: ["ignore", "pipe", "pipe"],
+    input,
     maxBuffer: 1 << 28,
     timeout: 60_000,
     windowsHide: true,

@@ -64,6 +64,10 @@ export interface Conventions extends ReadingOrder, TaskForms, ReferenceForms {
   /** Boxes under these, or in a file of such a name, are tasks. */
   readonly taskHeadings: RegExp;
   readonly normativeWords: RegExp;
+  /** IDs that are of requirements wherever they head a section. In a file of requirements, any ID is. */
+  readonly requirementLabel: RegExp;
+  /** A heading that names a requirement. Its group is the name. */
+  readonly requirementName: RegExp;
 }
 
 const words = (list: string) => list.split(/\s+/);
@@ -162,6 +166,8 @@ export const CONVENTIONS: Conventions = {
   criteriaHeadings: /acceptance|criteria|definition_of_done|受け?入れ?|完了条件$/,
   taskHeadings: /^(?:.*tasks|todo|implementation_plan|.*タスク(?:一覧)?|実装計画)$/,
   normativeWords: /\b(?:must|shall)\b|なければならない|てはならない|すること|しないこと|必須|禁止/i,
+  requirementLabel: /^(?:N?FR|REQ|SC|SRS)[A-Z_-]*\d/,
+  requirementName: /^(?:Requirement|要件):\s*(\S.*)/i,
 
   taskLabel: /^(?:T-?\d|(?:sub)?task|タスク)/i,
   doneMark: /[✅✔✓☑]|~~.+~~|[[(|（【]\s*(?:x|done|completed?|完了|済)\s*[\])|）】]/iu,
@@ -172,12 +178,21 @@ export const CONVENTIONS: Conventions = {
       cites: citing("Requirements?|Reqs?\\.?|要件"),
       label: /^(?:requirement|req\.?|要件)/i,
       home: /^(?:requirements|bugfix|要件)/i,
+      requirement: "R",
+      byCriteria: true,
     },
     {
       cites: /(?<![A-Za-z-])(?:US-?|User Story )(\d+(?:\s?[/-]\s?A[CS]-?\d+)?)/gi,
       label: /^(?:user story|US|ユーザーストーリー)/i,
+      requirement: "US",
     },
-    { cites: citing("ACs?"), label: /^AC/, home: /acceptance criteria|受け?入れ?(?:基準|条件)/i, isLocal: true },
+    {
+      cites: citing("ACs?"),
+      label: /^AC/,
+      home: /acceptance criteria|受け?入れ?(?:基準|条件)/i,
+      isLocal: true,
+      requirement: "AC",
+    },
     { cites: citing("Story"), label: /^story/i },
     { cites: citing("Propert(?:y|ies)|プロパティ"), label: /^(?:property|プロパティ)/i },
     { cites: citing("Depends|依存"), label: /^task/i, home: /^tasks$/i, isLocal: true },

@@ -8,7 +8,7 @@ import { listOf } from "../base/near-match.js";
 import { clipped } from "../base/text.js";
 import { isPart } from "../select/reading-order.js";
 import type { Block } from "../specs/document.js";
-import { documentOf } from "../specs/document.js";
+import { documentOf, overlaps } from "../specs/document.js";
 import type { Place } from "../specs/places.js";
 import { placesOf } from "../specs/places.js";
 import { ruleIdOf } from "../specs/rule-id.js";
@@ -81,7 +81,7 @@ export interface TaskList {
 }
 
 /** The tasks of what the seeds name or, with none, of all that is live. */
-export function taskLists(tree: Tree, seeds: readonly string[]): TaskList[] {
+export function taskLists(tree: Tree, seeds: readonly string[], isWanted = (_: Spec) => true): TaskList[] {
   const { conventions } = tree.settings;
   const roleOf = roleFinder(tree.settings);
   const listOfTasks = (spec: Spec, isAsked: boolean, within?: readonly Block[]): TaskList[] => {
@@ -99,7 +99,7 @@ export function taskLists(tree: Tree, seeds: readonly string[]): TaskList[] {
     );
     return (live.length > 0 || seeds.length === 0 ? live : specs).flatMap((spec) => listOfTasks(spec, false));
   };
-  if (seeds.length === 0) return liveOf([...tree.specs, ...tree.outerSpecs()]);
+  if (seeds.length === 0) return liveOf([...tree.specs, ...tree.outerSpecs()].filter(isWanted));
   return seeds.flatMap((seed) => {
     const { specs, task } = resolveSeed(tree, seed);
     if (task) return listOfTasks(task.spec, true, task.blocks);
@@ -107,6 +107,13 @@ export function taskLists(tree: Tree, seeds: readonly string[]): TaskList[] {
     return within.length === 1 ? listOfTasks(specs[0] as Spec, true) : liveOf(within);
   });
 }
+
+/** Those of some tasks that have none of the others as a subtask. */
+export const innermost = (tasks: readonly Task[]): Task[] =>
+  tasks.filter(({ spec, blocks }, at) => {
+    const next = tasks[at + 1];
+    return next?.spec !== spec || !blocks.some((block) => overlaps(block, next.place));
+  });
 
 /** The first open task, and within it the first open subtask, as deep as they go. */
 function firstOpen({ spec, tasks }: TaskList, conventions: Conventions): Task | undefined {

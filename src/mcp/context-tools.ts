@@ -22,6 +22,11 @@ const WORK_PROPERTIES = {
   next: { type: "boolean", description: "Take the first open task of the seeds, or of the one feature that has any" },
   query: { type: "string", description: "A question. Beside seeds or a diff, it steers the choice of passages" },
   diff: { type: "string", description: "The output of git diff" },
+  base: {
+    type: "string",
+    description:
+      "In the place of diff: a branch or commit, such as main or HEAD. The change is all that differs from it, committed or not",
+  },
   code_map: {
     type: "boolean",
     description:
@@ -34,13 +39,13 @@ const WORK_PROPERTIES = {
 
 /** Null where the arguments name no work. */
 async function contextFor(workspace: Workspace, args: DataMap): Promise<ReadContext | null> {
-  const { seeds = [], next, query, diff, depth } = args as ContextOptions & { seeds?: string[] };
-  if (seeds.length === 0 && !next && query === undefined && diff === undefined) return null;
+  const { seeds = [], next, query, diff, base, depth } = args as ContextOptions & { seeds?: string[] };
+  if (seeds.length === 0 && !next && query === undefined && diff === undefined && base === undefined) return null;
   const code = { withCode: args.with_code, codeMap: args.code_map } as ContextOptions;
-  return readContext(await workspace.context(seeds, { next, query, diff, depth, ...code }));
+  return readContext(await workspace.context(seeds, { next, query, diff, base, depth, ...code }));
 }
 
-const noWork = () => new IoriPromptError("USAGE", "give seeds, next, query or diff");
+const noWork = () => new IoriPromptError("USAGE", "give seeds, next, query, diff or base");
 
 /** A question and a diff have a budget of their own. */
 const budgetFor = (context: ReadContext | null, { max_tokens }: DataMap) =>
@@ -50,11 +55,14 @@ const FOCUS = `{% for seed in seeds %}{% if seed.focus %}The task in [{{ seed.id
 
 {{ seed.focus | wrap("focus") }}
 
-{% endif %}{% endfor %}`;
+{% endif %}{% endfor %}
+{% for task in work.tasks | default([]) %}
+{{ "As a guess, the change does" if task.by == "guessed" else "The change ticks" }} {{ task.seed }}
+{% endfor %}`;
 
 export const getContextTool: ToolSpec = {
   description:
-    "Get the passages of the specs that a piece of work needs, within a token budget: what a task cites, the design and contracts that bear on it, and the standing rules. With code_map it also says which source lines to open. Call it before you implement a task (seeds, or next), and to review a change (diff). What is left out is marked with its lines: read that with read_spec.",
+    "Get the passages of the specs that a piece of work needs, within a token budget: what a task cites, the design and contracts that bear on it, and the standing rules. With code_map it also says which source lines to open. Call it before you implement a task (seeds, or next), and to review a change (base, or diff). What is left out is marked with its lines: read that with read_spec.",
   properties: WORK_PROPERTIES,
   async run({ workspace }, args) {
     const whole = (await contextFor(workspace, args)) ?? raise(noWork());

@@ -1,6 +1,7 @@
 import agent from "../../plugins/agent.js";
 import answer from "../../plugins/answer.js";
 import codegen from "../../plugins/codegen.js";
+import findings from "../../plugins/findings.js";
 import review from "../../plugins/review.js";
 import summarize from "../../plugins/summarize.js";
 import { lazily } from "../base/data.js";
@@ -21,5 +22,5 @@ function definitionOf(plugin: object): Definition {
 }
 
 export const builtIns = buildRegistry(
-  new Map([agent, answer, codegen, review, summarize].map((plugin) => [plugin.name, definitionOf(plugin)])),
+  new Map([agent, answer, codegen, findings, review, summarize].map((plugin) => [plugin.name, definitionOf(plugin)])),
 );

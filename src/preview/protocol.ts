@@ -5,6 +5,7 @@ export interface Choices {
   seeds: string[];
   query: string;
   diff: string;
+  base: string;
   /** The flag that brings code: `with-code` or `code-map`. */
   code: string;
   preset: string;

@@ -40,7 +40,7 @@ async function catalogOf(workspace: Workspace, start: Choices): Promise<Catalog>
   const first = tasks.find(({ done }) => !done)?.seed ?? specs[0]?.id;
   return {
     project: basename(workspace.config.root),
-    start: start.seeds.length > 0 || start.query || !first ? start : { ...start, seeds: [first] },
+    start: start.seeds.length > 0 || start.query || start.base || !first ? start : { ...start, seeds: [first] },
     specs: specs.map(({ id, title }) => ({ seed: id, title })),
     tasks: tasks.map(({ seed, text, done, file }) => ({ seed, text, done, file })),
     presets: workspace.registry.list().map(({ name, description }) => ({ name, description })),
@@ -66,19 +66,21 @@ export function createSession(live: LiveWorkspace, { start, projectFlags, enviro
 
   /** The last one is kept, so that the slider and the inputs only fit and render. */
   let last: { key: string; result: ReadContext; heard: string[] } | undefined;
-  const contextFor = async (workspace: Workspace, { seeds, query, diff, code }: Choices) => {
-    if (seeds.length === 0 && !query && !diff) return null;
-    const key = JSON.stringify([count, seeds, query, diff, code]);
+  const contextFor = async (workspace: Workspace, { seeds, query, diff, base, code }: Choices) => {
+    if (seeds.length === 0 && !query && !diff && !base) return null;
+    const key = JSON.stringify([count, seeds, query, diff, base, code]);
     const gather = async () =>
       readContext(
         await workspace.context(seeds, {
           query: query || undefined,
           diff: diff || undefined,
+          base: base || undefined,
           withCode: code === "with-code",
           codeMap: code === "code-map",
         }),
       );
-    const found = last?.key === key ? last : { key, ...(await hearingWarnings(gather)) };
+    // What differs from a base changes with any file, and not only with those that are watched.
+    const found = last?.key === key && !base ? last : { key, ...(await hearingWarnings(gather)) };
     last = found;
     for (const message of found.heard) noteWarning(message);
     return found.result;

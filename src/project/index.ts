@@ -21,6 +21,7 @@ export type { Passage } from "../browse/passage-view.js";
 export type { Attachment } from "../context/attachments.js";
 export { defineConfig, type UserConfig } from "../presets/define-config.js";
 export type { SecretsMode } from "../privacy/policy.js";
+export type { DiffOptions } from "../ranking/read-diff.js";
 export type {
   BrowseOptions,
   ContextOptions,

@@ -66,7 +66,8 @@ export interface Workspace {
   context(seeds: readonly string[], options?: ContextOptions): Promise<Required<ContextBundle>>;
   /** The preset that was asked for, else the one that the config selects. By name, it is the store's where it can be. */
   preset(asked: PromptOptions["preset"], context?: ReadContext | null): Promise<ResolvedPreset>;
-  build(context: ReadContext | null, options: PromptOptions): Promise<Build>;
+  /** With `expectsCuts`, only the loss of what is cited or asked for is a warning. */
+  build(context: ReadContext | null, options: PromptOptions, expectsCuts?: boolean): Promise<Build>;
 }
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
@@ -123,7 +124,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       return presetFromStore(name, workspace.store, registry, warn);
     },
 
-    async build(context, promptOptions) {
+    async build(context, promptOptions, expectsCuts = promptOptions.maxTokens === undefined) {
       const preset = await workspace.preset(promptOptions.preset, context);
       const checkSchema = preset.inputSchema && (await import("../schema/user-schema.js")).checkSchema;
       const counts = promptOptions.maxTokens !== undefined || (context && WORK[context.work.kind].budget);
@@ -137,8 +138,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       try {
         const build = buildPrompt(context, preset, all, checkSchema);
         warnOfLookalikes(build, warn);
-        if (build.fit)
-          warnOfCuts(build.entries, build.fit, maxTokens as number, warn, promptOptions.maxTokens === undefined);
+        if (build.fit) warnOfCuts(build.entries, build.fit, maxTokens as number, warn, expectsCuts);
         else if (context?.statesWork) warnOfSize(build.texts, warn);
         return build;
       } catch (error) {

@@ -1,13 +1,16 @@
 // The last stage of a ranking: what words alone cannot tell.
 
 import { highest, remember } from "../base/data.js";
+import { pathMatcher } from "../base/glob.js";
 import { LETTER } from "../base/text.js";
 import { changesIn } from "../graph/deltas.js";
+import { siblingsOf } from "../graph/features.js";
+import { roleFinder } from "../graph/roles.js";
 import { passageWeigher } from "../graph/text-kinds.js";
 import type { Tree } from "../graph/tree.js";
 import { isPart, leadOf, namedLeadOf } from "../select/reading-order.js";
 import { meaningOf } from "../select/via.js";
-import { WEIGHTS } from "../select/weights.js";
+import { BOUNDS, WEIGHTS } from "../select/weights.js";
 import { overlaps } from "../specs/document.js";
 import { blockOf, type Excerpt } from "../specs/excerpts.js";
 import type { Spec } from "../specs/spec.js";
@@ -45,6 +48,22 @@ const citeBases: Adjustment = (scores, { tree, brief, near }) =>
       }),
     )
     .reduce((result, { citation }) => revised(result, citation.spec, (own) => withCitation(own, citation)), scores);
+
+/** A diff is judged by its feature's requirements, even where its tasks cite none. */
+const citeRequirements: Adjustment = (scores, { tree, brief }) => {
+  const roleOf = roleFinder(tree.settings);
+  const lists = new Set(brief.work.kind === "diff" ? brief.tasks.map(({ spec }) => spec) : []);
+  return [...lists].reduce((result, list) => {
+    const own = siblingsOf(tree, list).filter((spec) => roleOf(spec) === "req");
+    const [binding, all] = [own.filter((spec) => !pathMatcher(tree.settings.conventions.secondary)(spec.file)), own];
+    const best = bestFirst(new Map((binding.length > 0 ? binding : all).map((spec) => [spec, result.get(spec) ?? []])));
+    const citations = best
+      .filter(({ passage }) => passage.body !== "")
+      .slice(0, BOUNDS.requirementsOfDiff)
+      .map(({ spec, passage }) => ({ spec, block: blockOf(passage), by: "the diff's feature" }));
+    return citations.reduce((next, each) => revised(next, each.spec, (some) => withCitation(some, each)), result);
+  }, scores);
+};
 
 const HAS_WORDS = new RegExp(`[${LETTER}]`, "u");
 
@@ -104,6 +123,6 @@ const raiseBackground: Adjustment = (scores, { tree, near }) =>
  * The order matters. What is cited is never dropped as a copy, so the bases are cited before that. A copy must not be
  * raised again, and must not lend its score to a successor, so those two come after it.
  */
-const ADJUSTMENTS = [raiseParents, citeBases, dropRepeats, raiseSuccessors, raiseBackground];
+const ADJUSTMENTS = [raiseParents, citeBases, citeRequirements, dropRepeats, raiseSuccessors, raiseBackground];
 
 export const adjust: Adjustment = (scores, basis) => ADJUSTMENTS.reduce((result, step) => step(result, basis), scores);

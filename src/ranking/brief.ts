@@ -1,11 +1,9 @@
-import { stripVTControlCharacters } from "node:util";
 import { sumOf, toList } from "../base/data.js";
-import { IoriPromptError, lines } from "../base/error.js";
+import { IoriPromptError } from "../base/error.js";
 import { pathMatcher } from "../base/glob.js";
 import { enforce } from "../base/limits.js";
 import { isMarkdown, withoutEnding } from "../base/names.js";
-import { listOf } from "../base/near-match.js";
-import { cleanText, clipped, oneLine } from "../base/text.js";
+import { cleanText } from "../base/text.js";
 import type { Work } from "../contracts/context.js";
 import { typedPath } from "../files/paths.js";
 import type { Conventions } from "../graph/conventions.js";
@@ -14,7 +12,6 @@ import { maskText } from "../privacy/mask-text.js";
 import { expectOption } from "../schema/options.js";
 import { WEIGHTS } from "../select/weights.js";
 import type { Diff, FileChange } from "../specs/diff.js";
-import { splitDiff } from "../specs/diff.js";
 import { withoutReferences } from "../specs/references.js";
 import type { Task } from "../specs/tasks.js";
 import { isTask, ownTextOf, parentsOf, peersOf } from "../specs/tasks.js";
@@ -57,25 +54,9 @@ export function readQueries(query: string | readonly string[] | undefined, setti
   return queries.map((text) => maskText("the query", cleanText(text).trim(), settings));
 }
 
-export function readDiff(text: string | undefined, settings: SpecSettings): Diff | undefined {
-  expectOption("diff", text, typeof text === "string", "the text of a diff");
-  if (text === undefined) return undefined;
-  enforce("diff", Buffer.byteLength(text), "the diff");
-  if (text.trim() === "") {
-    const hint = 'If the changes are staged or committed, try "git diff HEAD" or "git show".';
-    throw new IoriPromptError("USAGE", lines("the diff is empty", hint));
-  }
-  const diff = splitDiff(maskText("the diff", cleanText(stripVTControlCharacters(text)), settings));
-  if (diff.files.length > 0) return diff;
-  const hint = 'Give the output of "git diff", "git show" or "diff -u". For other text there are --attach and --query.';
-  throw new IoriPromptError(
-    "USAGE",
-    lines(`the diff changes no file: it starts ${listOf([clipped(oneLine(diff.header.trim()), 40)])}`, hint),
-  );
-}
-
 /** Why a file of a diff is left out, if it is. */
-export function reasonToOmit({ file, isBinary }: FileChange, { lockFiles }: Conventions): string | undefined {
+export function reasonToOmit({ file, isBinary, isUnread }: FileChange, { lockFiles }: Conventions): string | undefined {
+  if (isUnread) return "not UTF-8";
   return isBinary ? "binary" : pathMatcher(lockFiles)(file) ? "lock file" : undefined;
 }
 
@@ -127,7 +108,7 @@ export function queryFor(brief: Brief, conventions: Conventions): Query {
       text: task ? withoutReferences(text, conventions) : text,
       weight,
     })),
-    brief.tasks.flatMap((task) => peersOf(task, conventions)),
+    brief.work.kind === "task" ? brief.tasks.flatMap((task) => peersOf(task, conventions)) : [],
   );
 }
 

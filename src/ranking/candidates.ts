@@ -2,7 +2,7 @@
 
 import { groupBy } from "../base/data.js";
 import { listOf } from "../base/near-match.js";
-import type { Resolution } from "../graph/citations.js";
+import type { Citation, Resolution } from "../graph/citations.js";
 import { resolveReferences } from "../graph/citations.js";
 import type { Conventions } from "../graph/conventions.js";
 import { featureOf } from "../graph/features.js";
@@ -20,8 +20,10 @@ import type { Task } from "../specs/tasks.js";
 import { isTask, parentsOf } from "../specs/tasks.js";
 import type { Brief, BriefText } from "./brief.js";
 import { queryFor, textsOf } from "./brief.js";
+import { citersOfEdited } from "./edited-requirements.js";
 import { needleCounter } from "./needles.js";
 import type { Query } from "./query.js";
+import { changesByFile } from "./read-diff.js";
 import type { Candidate } from "./score-by-words.js";
 import type { SearchScope } from "./search-scope.js";
 import { shortlist } from "./shortlist.js";
@@ -45,6 +47,7 @@ function followReferences(
   texts: readonly BriefText[],
   near: readonly Spec[],
   others: readonly Spec[],
+  warns: boolean,
 ): Resolution {
   const { conventions, warn } = tree.settings;
   const live = others.filter(
@@ -62,7 +65,7 @@ function followReferences(
       task && featureOf(tree, task.spec).length > 0 ? live.filter((spec) => featureOf(tree, spec).length === 0) : live;
     const scope = { from: task?.spec, near, far, own: task?.blocks ?? [] };
     const resolution = resolveReferences(tree, references.slice(0, BOUNDS.references[task ? "task" : "other"]), scope);
-    if (task && resolution.dangling.length > 0) {
+    if (task && warns && resolution.dangling.length > 0) {
       warn(
         `the task at ${task.spec.file}:${task.place.start + 1} cites ${listOf(resolution.dangling)}, which cannot be found`,
       );
@@ -86,6 +89,17 @@ export function parentLines(task: Task, conventions: Conventions): Block[] {
     });
 }
 
+/** A diff's tasks are in no instruction, and so are cited. So is what rests on a requirement that it edits. */
+function citationsOfDiff(tree: Tree, { work, tasks, diff }: Brief): Citation[] {
+  if (!diff || work.kind !== "diff") return [];
+  return [
+    ...tasks.flatMap(({ spec, blocks }, at) =>
+      blocks.map((block) => ({ spec, block, by: `the diff, as a ${work.tasks?.[at]?.by} task` })),
+    ),
+    ...citersOfEdited(tree, changesByFile(diff, tree.settings)),
+  ];
+}
+
 /** What is ranked, and by what. */
 export interface Candidates {
   readonly candidates: readonly Candidate[];
@@ -100,15 +114,22 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
   const query = queryFor(brief, conventions);
   const near = [...scope.near.keys()];
   const { likely, bias } = worthParsing(scope.others, query, conventions);
-  const { citations, named } = followReferences(tree, texts, near, likely);
+  const followed = followReferences(tree, texts, near, likely, brief.work.kind === "task");
+  const ofDiff = citationsOfDiff(tree, brief);
+  const citations = [...followed.citations, ...ofDiff];
+  const { named } = followed;
   const successors = successorsIn(tree);
-  const specs = new Set([...near, ...likely, ...named.filter((spec) => scope.others.includes(spec))]);
+  const specs = new Set([
+    ...near,
+    ...likely,
+    ...[...named, ...ofDiff.map(({ spec }) => spec)].filter((spec) => scope.others.includes(spec)),
+  ]);
   for (const spec of specs)
     if (scope.others.includes(successors.get(spec) as Spec)) specs.add(successors.get(spec) as Spec);
 
   const candidates = [...specs].map((spec): Candidate => {
     const tasks = brief.tasks.filter((task) => task.spec === spec);
-    const own = tasks.flatMap(({ blocks }) => blocks);
+    const own = brief.work.kind === "task" ? tasks.flatMap(({ blocks }) => blocks) : [];
     const mine = citations.filter((citation) => citation.spec === spec);
     const apart = [
       ...own,

@@ -22,6 +22,7 @@ export const VIA = {
   seed: { group: "seed" },
   always: { group: "always" },
   rule: { group: "rule" },
+  task: { group: "neighbour" },
   trace: { group: "neighbour", strength: 3, phrase: "trace from" },
   link: { group: "neighbour", strength: 2, phrase: "link from" },
   sibling: { group: "neighbour", strength: 1, phrase: "sibling of", ofFeature: true },

@@ -97,6 +97,11 @@ export const BOUNDS = {
   shortlist: { bytes: 280_000, leastFiles: 10, needles: 48, mostCounted: 12, rareLength: 8 },
   /** A diff of documents holds more references than a prompt can follow. */
   references: { task: 200, seed: 200, other: 20 },
+  /** Of a spec that a diff edits, the rows that are read, and the lines that come for citing what it edits. */
+  editedRows: 2000,
+  citers: 20,
+  /** A diff that does a task has at least so many passages of its feature's requirements. */
+  requirementsOfDiff: 2,
   /** Where more specs than this define what a reference names, none of them is meant. */
   meanings: 3,
   /** Of a longer section that is cited, only the best passages are, up to this size. */
@@ -224,3 +229,29 @@ export const CODE_BOUNDS = {
   map: { rows: 14, rowsOfFile: 3 },
   reasons: 3,
 };
+
+/** The numbers by which a diff's tasks are guessed. */
+export const GUESS = {
+  /** A task's fit is the sum of these, each times a value from 0 to 1: it matches the changed lines, they have its words, */
+  words: 1,
+  cover: 1,
+  /** it names a changed file, and it is among the first open tasks, of which each counts so much of the one before. */
+  named: 0.7,
+  next: 1,
+  nextFading: 0.75,
+  /** A list is being worked on if one of so many last commits changed its feature. That adds so much, less with each commit. */
+  commits: 7,
+  active: 1.5,
+  fading: 0.8,
+  /** The share of a task's words that the diff must have, in a list that is being worked on and in any other. */
+  leastCover: 0.2,
+  leastCoverOfIdle: 0.7,
+  /** Further tasks of the best one's list need this share of its fit. */
+  besideBest: 0.7,
+  tasks: 4,
+  /** The changed files whose names are looked for in all lists. */
+  files: 30,
+};
+
+/** The budget of a review, the share of it that a diff may take before it is parted, and the least part worth a prompt. */
+export const REVIEW = { tokens: 32_000, diffShare: 0.6, leastPart: 200 };

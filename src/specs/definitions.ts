@@ -15,15 +15,38 @@ const numberPattern = memoized(
 );
 const startsWithNumber = (text: string, number: string) => numberPattern(number).test(text);
 
+const innerOf = (spec: Spec, outer: Place) =>
+  placesOf(spec).filter((place) => place.start > outer.start && place.start < outer.end);
+
+function outermostItems(inner: readonly Place[]): Place[] {
+  const items = inner.filter(({ kind, number }) => kind === "item" && number !== "");
+  return items.filter((item) => !items.some((other) => other.start < item.start && holds(other, item)));
+}
+
+/** The numbered criteria of a place. Where it has several lists, they are the last. */
+export function itemsOf(spec: Spec, outer: Place): Place[] {
+  const inner = innerOf(spec, outer);
+  const number = numberOf(outer) || /\d+/.exec(outer.words)?.[0];
+  const labelled = inner.filter(({ label, kind }) => kind !== "heading" && label.startsWith(`${number}.`));
+  const items = outermostItems(inner);
+  const isCounted = items.some((item) => item.number !== items[0]?.number);
+  return labelled.length > 0
+    ? labelled
+    : items.slice(
+        isCounted
+          ? Math.max(
+              items.findLastIndex((item) => item.number === "1"),
+              0,
+            )
+          : 0,
+      );
+}
+
 /** The numbered item of a place. Where it has several lists, the criteria are the last that has the number. */
 function itemOf(spec: Spec, outer: Place, number: string): Place | undefined {
-  const inner = placesOf(spec).filter((place) => place.start > outer.start && place.start < outer.end);
+  const inner = innerOf(spec, outer);
   const whole = `${numberOf(outer) || /\d+/.exec(outer.words)?.[0]}.${number}`;
-  const items = inner.filter(({ kind }) => kind === "item");
-  const outermost = items.filter(
-    (item) =>
-      item.number !== "" && !items.some((other) => other.number && other.start < item.start && holds(other, item)),
-  );
+  const outermost = outermostItems(inner);
   // A list that is written "1. 1. 1." is still read as 1, 2, 3.
   const isCounted = outermost.some((item) => item.number !== outermost[0]?.number);
   return (

@@ -6,6 +6,8 @@ export interface FileChange {
   readonly file: string;
   readonly text: string;
   readonly isBinary: boolean;
+  /** It is not UTF-8, and only its name is known. */
+  readonly isUnread?: boolean;
   /** The lines that are added or removed, less their marks. */
   readonly changed: string;
   /** The other lines of its hunks, and what their headers say of the function that they are in. */
@@ -27,11 +29,11 @@ const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", t: "\t",
 /** Git puts a path in quotes, with its bytes in octal, if it is not plain ASCII. */
 function unquoted(path: string): string {
   if (!path.startsWith('"')) return path;
-  const bytes = Buffer.from(path.slice(1, -1)).toString("latin1");
+  const bytes = Array.from(new TextEncoder().encode(path.slice(1, -1)), (byte) => String.fromCharCode(byte)).join("");
   const plain = bytes.replace(/\\([0-7]{3}|.)/g, (_, code) =>
     code.length > 1 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
   );
-  return Buffer.from(plain, "latin1").toString();
+  return new TextDecoder().decode(Uint8Array.from(plain, (char) => char.charCodeAt(0)));
 }
 
 /** Git's first line names a file twice. Spaces are not quoted there, so only its middle parts the two for sure. */
@@ -118,5 +120,21 @@ export function placesInFiles(text: string): ({ file: string; line: number } | u
     const place = { file, line: isNew(row) ? now : old };
     [old, now] = [old + Number(isOld(row)), now + Number(isNew(row))];
     return place;
+  });
+}
+
+/** A line of a hunk, less its mark. A removed one has its old number. */
+export interface DiffRow {
+  readonly mark: "+" | "-" | " ";
+  readonly line: number;
+  readonly text: string;
+}
+
+export function rowsOf({ text }: Pick<FileChange, "text">): DiffRow[] {
+  const places = placesInFiles(text);
+  return text.split("\n").flatMap((row, at) => {
+    const line = places[at]?.line;
+    const mark = row[0] === "+" || row[0] === "-" ? row[0] : " ";
+    return line === undefined || row[0] === "\\" ? [] : { mark, line, text: row.slice(1) };
   });
 }

@@ -59,6 +59,13 @@ function placeOf(kind: Place["kind"], { start, end }: Block, text: string, numbe
   return { kind, start, end, words, label, number, box: boxOf(text), isBold: BOLD.test(text) };
 }
 
+/** What a line would be as a place, with no sight of the lines around it. */
+export function placeOfLine(text: string): Pick<Place, "words" | "label" | "box"> {
+  const start = { start: 0, end: 1 };
+  if (!/^\s*\|/.test(text)) return placeOf("line", start, text.replace(/^\s*(?:[-+*]|\d+[.)]|#{1,6})\s+/, ""));
+  return rowPlace(text, 0);
+}
+
 /** Says by its text whether a place is wanted. */
 type IsWanted = (text: string) => boolean;
 
@@ -107,24 +114,22 @@ function linePlaces({ paragraphs, headings, lines }: Document, isWanted: IsWante
 }
 
 /** A row is named by its first cell that has words. Its box may be in any cell. */
+function rowPlace(row: string, line: number): Place {
+  const cells = row
+    .slice(0, 2000)
+    .split(/(?<!\\)\|/)
+    .map((cell) => cell.trim());
+  const named = cells.slice(cells.findIndex((cell) => wordsOf(cell) !== "")).join(" ");
+  const box = cells
+    .filter((cell) => !cell.startsWith("[]"))
+    .map(boxOf)
+    .find(Boolean);
+  return { ...placeOf("row", { start: line, end: line + 1 }, named), box };
+}
+
 function rowPlaces({ tables, lines }: Document, isWanted: IsWanted): Place[] {
   return tables.flatMap(({ start, end }) =>
-    lines.slice(start + 2, end).flatMap((row, offset) => {
-      if (!isWanted(row)) return [];
-      const cells = row
-        .slice(0, 2000)
-        .split(/(?<!\\)\|/)
-        .map((cell) => cell.trim());
-      const named = cells.slice(cells.findIndex((cell) => wordsOf(cell) !== "")).join(" ");
-      const line = start + 2 + offset;
-      return {
-        ...placeOf("row", { start: line, end: line + 1 }, named),
-        box: cells
-          .filter((cell) => !cell.startsWith("[]"))
-          .map(boxOf)
-          .find(Boolean),
-      };
-    }),
+    lines.slice(start + 2, end).flatMap((row, offset) => (isWanted(row) ? rowPlace(row, start + 2 + offset) : [])),
   );
 }
 

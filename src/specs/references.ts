@@ -13,6 +13,10 @@ export interface NumberedForm {
   readonly home?: RegExp;
   /** It means something only in the file that has it. */
   readonly isLocal?: boolean;
+  /** What it cites is a requirement, which is known by this word in capitals and its number. */
+  readonly requirement?: string;
+  /** Each of the numbered criteria in it is a requirement of its own. */
+  readonly byCriteria?: boolean;
 }
 
 /** The part of the conventions that says how one text cites a passage of another. */

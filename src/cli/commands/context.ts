@@ -13,7 +13,7 @@ export async function context({ args, flags, open }: Shell<ContextFlags>): Promi
   if (!namesWork(args, flags)) {
     throw new IoriPromptError(
       "USAGE",
-      lines("context needs SEED..., --next, --query or --diff", "Usage: iori-prompt context [SEED...]"),
+      lines("context needs SEED..., --next, --query, --diff or --base", "Usage: iori-prompt context [SEED...]"),
     );
   }
   const workspace = await open();

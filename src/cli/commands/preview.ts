@@ -13,6 +13,7 @@ interface PreviewFlags {
   query?: string[];
   withCode?: boolean;
   codeMap?: boolean;
+  base?: string;
   preset?: string;
   language?: string;
   maxTokens?: number;
@@ -32,6 +33,7 @@ export async function preview({ args, flags, open, warn }: Shell<PreviewFlags>):
       seeds: [...args],
       query: query.join(" "),
       diff: "",
+      base: flags.base ?? "",
       code,
       preset,
       language,

@@ -1,6 +1,7 @@
 import { IoriPromptError, lines } from "../../base/error.js";
 import { type CaseResult, casesOf, runCase } from "../../checks/cases.js";
 import type { Result, Shell } from "../shell.js";
+import { showProgress } from "../streams.js";
 
 function lineOf({ preset, name, status, blocking, failures }: CaseResult): string {
   const mark = status === "passed" ? "ok  " : status === "skipped" ? "skip" : blocking ? "FAIL" : "warn";
@@ -32,7 +33,7 @@ export async function test({
     command: flags.run,
     timeoutSeconds: Math.min(flags.timeout ?? 60, 86_400),
   };
-  const progress = (text: string) => process.stderr.isTTY && !flags.quiet && process.stderr.write(`\r\x1b[K${text}`);
+  const progress = (text: string) => flags.quiet || showProgress(text);
   const results: CaseResult[] = [];
   for (const presetCase of cases) {
     progress(`case ${results.length + 1} of ${cases.length}: ${presetCase.preset.name}`);

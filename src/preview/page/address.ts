@@ -9,7 +9,19 @@ export interface State extends Choices {
   model: string;
 }
 
-const TEXTS = ["work", "query", "code", "preset", "language", "budget", "tab", "provider", "model", "diff"] as const;
+const TEXTS = [
+  "work",
+  "query",
+  "base",
+  "code",
+  "preset",
+  "language",
+  "budget",
+  "tab",
+  "provider",
+  "model",
+  "diff",
+] as const;
 const INPUT = "input.";
 
 /** A browser refuses an address that is much longer. */
@@ -28,7 +40,7 @@ export function stateFrom(hash: string, start: Choices): State {
     given.size > 0
       ? { ...texts, seeds: given.getAll("seed"), inputs: Object.fromEntries(inputs) }
       : { ...texts, ...start };
-  const implied = state.diff ? "diff" : state.query && state.seeds.length === 0 ? "query" : "seeds";
+  const implied = state.diff || state.base ? "diff" : state.query && state.seeds.length === 0 ? "query" : "seeds";
   const among = (known: readonly string[], value: string) => known.find((name) => name === value);
   return {
     ...state,

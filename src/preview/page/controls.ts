@@ -35,7 +35,7 @@ function showSeeds(seeds: readonly string[]): void {
 
 export function showChoices(state: State): void {
   showSeeds(state.seeds);
-  for (const name of ["query", "diff", "code", "budget", "model"] as const) byId(name).value = state[name];
+  for (const name of ["query", "diff", "base", "code", "budget", "model"] as const) byId(name).value = state[name];
   for (const radio of document.querySelectorAll<HTMLInputElement>("[name=work]"))
     radio.checked = radio.value === state.work;
 }
@@ -70,7 +70,7 @@ export function listenToControls(current: () => State, change: Change): void {
     change({ seeds: [seed] });
   });
 
-  for (const name of ["query", "diff", "budget", "model"])
+  for (const name of ["query", "diff", "base", "budget", "model"])
     on(name, "input", (value) => change({ [name]: value }, TYPING));
   for (const name of ["code", "preset", "language", "provider"])
     on(name, "change", (value) => change({ [name]: value }));
@@ -138,6 +138,7 @@ export function showControls(state: State, catalog: Catalog, answer: Answer | un
   const { preset, prompt, errors = [] } = answer ?? {};
   for (const part of document.querySelectorAll<HTMLElement>("[data-work]"))
     part.hidden = part.dataset.work !== state.work;
+  byId("diff").disabled = state.base.trim() !== "";
   for (const task of byId("open-tasks").querySelectorAll("button"))
     task.ariaCurrent = `${state.seeds.includes(task.value)}`;
 

@@ -24,6 +24,7 @@ function questionOf({
   seeds,
   query,
   diff,
+  base,
   code,
   preset,
   language,
@@ -36,7 +37,8 @@ function questionOf({
   return {
     seeds: work === "seeds" ? seeds : [],
     query: work === "query" ? query : "",
-    diff: work === "diff" ? diff : "",
+    diff: work === "diff" && !base.trim() ? diff : "",
+    base: work === "diff" ? base.trim() : "",
     ...{ code, preset, language, budget: budget.trim(), inputs },
     request: tab === "request" ? { provider, model } : undefined,
     reply: tab === "reply" ? byId("reply-text").value : undefined,

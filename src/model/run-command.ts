@@ -15,21 +15,20 @@ export function runCommand(
     const [output, errors]: [Buffer[], Buffer[]] = [[], []];
     let size = 0;
 
+    /** Even a command that ends well may have left a process behind. */
     const finish = (result: { output: string } | { failure: string }) => {
       clearTimeout(timer);
       process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
-      resolve(result);
-    };
-    const stop = (failure: string) => {
       try {
         if (child.pid) process.kill(ownGroup ? -child.pid : child.pid, "SIGKILL");
       } catch {
-        // It has just ended by itself.
+        // All have ended by themselves.
       }
       child.stdout.destroy();
       child.stderr.destroy();
-      finish({ failure });
+      resolve(result);
     };
+    const stop = (failure: string) => finish({ failure });
     const interrupt = (signal: NodeJS.Signals) => {
       stop("interrupted");
       process.kill(process.pid, signal);
@@ -40,7 +39,7 @@ export function runCommand(
       else chunks.push(chunk);
     };
 
-    const timer = setTimeout(stop, seconds * 1000, `the command timed out after ${seconds} s`);
+    const timer = setTimeout(stop, Math.min(seconds, 86_400) * 1000, `the command timed out after ${seconds} s`);
     process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
     child.stdout.on("data", collect(output));
     child.stderr.on("data", collect(errors));

@@ -1,0 +1,179 @@
+// The requirements that a spec defines, in any style, and the keys by which other text may cite them.
+import { groupBy, highest, remember } from "../base/data.js";
+import { idKey, slugKey, stemOf } from "../base/names.js";
+import { itemsOf } from "../specs/definitions.js";
+import { type Block, documentOf, holds } from "../specs/document.js";
+import { scalarOf } from "../specs/front-matter.js";
+import { titleOf } from "../specs/identity.js";
+import { firstLineOf, type Place, placesOf } from "../specs/places.js";
+import { type Reference, referencesIn } from "../specs/references.js";
+import type { Spec } from "../specs/spec.js";
+import { authorityOf } from "../specs/tasks.js";
+import type { Conventions } from "./conventions.js";
+
+export interface Requirement {
+  /** As people call it: `FR-003`, `1.2`, `US1`, `AC 2` or its name. */
+  readonly id: string;
+  readonly spec: Spec;
+  readonly block: Block;
+  /** Its first line. */
+  readonly text: string;
+  /** A reference with one of these keys may mean it. The first is its own, and a later one is of what it is a part of. */
+  readonly keys: readonly string[];
+}
+
+const plainNumber = (number: string) => number.replace(/(?<![\d])0+(?=\d)/g, "");
+
+/** What a reference is matched by. One to a whole file has no key. */
+export function keyOf({ id, anchor, number, form }: Reference): string | undefined {
+  if (id) return idKey(id);
+  if (form?.requirement && number) return `${form.requirement}${plainNumber(number)}`;
+  return anchor ? `#${slugKey(anchor.replace(/^requirement[:-]\s*/i, ""))}` : undefined;
+}
+
+type Found = Omit<Requirement, "spec" | "text" | "block"> & { readonly place: Place };
+
+/** A section such as "Requirement 2" or "User Story 1", or the numbered criteria in it. */
+function numbered(spec: Spec, { numbered: forms }: Conventions): Found[] {
+  const places = placesOf(spec);
+  return forms.flatMap(({ label, home, isLocal, requirement: word, byCriteria }) =>
+    word === undefined
+      ? []
+      : places.flatMap((place): Found[] => {
+          if (place.kind !== "heading" && !(place.kind === "line" && place.isBold)) return [];
+          if (isLocal) {
+            const isOwn =
+              place.kind === "heading" &&
+              home?.test(place.words) &&
+              !places.some((outer) => outer !== place && holds(outer, place) && numberIn(outer) !== undefined);
+            return isOwn
+              ? itemsOf(spec, place).map((item, at) => ({
+                  id: `${word} ${at + 1}`,
+                  place: item,
+                  keys: [`${word}${at + 1}`],
+                }))
+              : [];
+          }
+          const isBare = place.kind === "heading" && home?.test(stemOf(spec.file));
+          const rest = label.test(place.words) ? place.words.replace(label, "") : isBare ? place.words : "";
+          const number = plainNumber(/^[\s#-]*(\d+(?:\.\d+)*)(?![a-z\d])/i.exec(rest)?.[1] ?? "");
+          if (number === "") return [];
+          const own = `${word}${number}`;
+          const criteria = itemsOf(spec, place).map((item, at) => ({
+            place: item,
+            number: item.label.startsWith(`${number}.`) ? item.label : `${number}.${at + 1}`,
+          }));
+          if (byCriteria && criteria.length > 0)
+            return criteria.map((each) => ({
+              id: each.number,
+              place: each.place,
+              keys: [`${word}${each.number}`, own],
+            }));
+          const keys = [own, ...criteria.map((each) => `${word}${each.number}`)];
+          return label.test(place.words) ? [{ id: byCriteria ? number : own, place, keys }] : [];
+        }),
+  );
+
+  /** Criteria under such a heading are its own, and not the file's. */
+  function numberIn({ words, start }: Place) {
+    const isTitle = start === documentOf(spec).title?.start;
+    return isTitle ? undefined : /^(?:requirement|要件|user story|story|task|タスク)\s*[:\d]/i.exec(words)?.[0];
+  }
+}
+
+function named(spec: Spec, { requirementName }: Conventions): Found[] {
+  return placesOf(spec).flatMap((place) => {
+    const name = place.kind === "heading" && requirementName.exec(place.words)?.[1];
+    return name ? { id: name, place, keys: [`#${slugKey(name)}`] } : [];
+  });
+}
+
+/** A place that starts with an ID. Where several start with the same, the best-made one defines it. */
+function labelled(spec: Spec, conventions: Conventions, isOfRequirements: boolean): Found[] {
+  const { requirementLabel, taskLabel } = conventions;
+  const isId = ({ label, kind }: Place) =>
+    requirementLabel.test(label)
+      ? isOfRequirements || kind === "heading"
+      : isOfRequirements &&
+        /^[A-Z][A-Z_-]*[-_]\d/.test(label) &&
+        !taskLabel.test(label) &&
+        !/^(?:US|AC|UTF|SHA|ISO|RFC|ADR|HTTP)-/.test(label);
+  return [...groupBy(placesOf(spec).filter(isId), ({ label }) => [idKey(label)])].map(([key, alike]) => {
+    const [place] = highest(alike, (each) => authorityOf(spec, each, conventions)) as [Place];
+    return { id: place.label, place, keys: [key] };
+  });
+}
+
+const known = new WeakMap<readonly Place[], Requirement[]>();
+
+/** In the order of the file. `isOfRequirements` says that the file has that role. */
+export function requirementsIn(spec: Spec, conventions: Conventions, isOfRequirements: boolean): Requirement[] {
+  const all = remember(known, placesOf(spec), () => {
+    const byId = labelled(spec, conventions, isOfRequirements);
+    const taken = new Set(byId.map(({ place }) => place));
+    const others = [...numbered(spec, conventions), ...named(spec, conventions)].filter(
+      ({ place }) => !taken.has(place),
+    );
+    const found = [...byId, ...others.filter(({ keys }) => isOfRequirements || keys[0]?.startsWith("AC"))];
+    const rows = [...new Map(found.map((each) => [each.place, each])).values()]
+      .sort((a, b) => a.place.start - b.place.start)
+      .map(({ id, place, keys }) => ({
+        id,
+        spec,
+        block: { start: place.start, end: place.end },
+        text: firstLineOf(spec, place),
+        keys,
+      }));
+    // A file may be one requirement, under the ID of its front matter.
+    const id = scalarOf(spec.meta.id) || stemOf(spec.file);
+    const block = { start: documentOf(spec).title?.start ?? 0, end: documentOf(spec).lines.length };
+    return isOfRequirements && conventions.requirementLabel.test(id)
+      ? [
+          { id, spec, block, text: titleOf(spec), keys: [idKey(id)] },
+          ...rows.filter(({ keys }) => !keys[0]?.startsWith("AC")),
+        ]
+      : rows;
+  });
+  return all.map((each) => ({ ...each, spec }));
+}
+
+/** A reference that may be to a requirement, with the line that has it, counted from 1. */
+export interface Mention {
+  readonly key: string;
+  readonly line: number;
+  readonly written: string;
+}
+
+/** `hint` finds the few lines that are worth reading for references. */
+export function mentionsIn(text: string, hint: RegExp, conventions: Conventions): Mention[] {
+  const mentions: Mention[] = [];
+  let [line, lineStart] = [1, 0];
+  hint.lastIndex = 0;
+  for (let found = hint.exec(text); found; found = hint.exec(text)) {
+    let end = text.indexOf("\n", lineStart);
+    for (; end >= 0 && end < found.index; end = text.indexOf("\n", lineStart)) [line, lineStart] = [line + 1, end + 1];
+    const row = text.slice(lineStart, end < 0 ? undefined : end).slice(0, 2000);
+    for (const reference of referencesIn(row, conventions)) {
+      const key = keyOf(reference);
+      if (key) mentions.push({ key, line, written: reference.written });
+    }
+    if (end < 0) break;
+    hint.lastIndex = end;
+  }
+  return mentions;
+}
+
+/** A pattern for `mentionsIn` that finds any way to cite these. */
+export function hintFor(requirements: readonly Requirement[], { numbered: forms }: Conventions): RegExp {
+  const keys = new Set(requirements.flatMap((each) => each.keys));
+  const words = new Set([...keys].map((key) => /^[#A-Z]*/.exec(key)?.[0]));
+  const prefixes = new Set(
+    requirements.flatMap(({ id, keys: [key = ""] }) => (/^[a-z]/.test(key) ? (/^[A-Za-z]+/.exec(id) ?? []) : [])),
+  );
+  const sources = [
+    ...Array.from(prefixes, (prefix) => `${prefix}[A-Z_-]{0,20}\\d`),
+    ...forms.flatMap(({ cites, requirement }) => (requirement && words.has(requirement) ? cites.source : [])),
+    ...([...keys].some((key) => key[0] === "#") ? ["requirement[:-]"] : []),
+  ];
+  return new RegExp(sources.join("|") || "(?!)", "gi");
+}

@@ -1,0 +1,32 @@
+// The user's own model, behind a command of theirs.
+import { IoriPromptError, type OnWarning } from "../base/error.js";
+import { oneLine } from "../base/text.js";
+import { toText } from "../bundle/to-text.js";
+import type { PromptBundle } from "../generated/prompt-bundle.js";
+import { type Provider, toRequest } from "../providers/to-request.js";
+import { runCommand } from "./run-command.js";
+
+/** Takes a prompt to a model, and resolves to the text of its reply. */
+export type Ask = (bundle: PromptBundle) => Promise<string>;
+
+export interface CommandOptions {
+  /** One of the formats of `prompt`. */
+  readonly send: string;
+  readonly seconds: number;
+  readonly warn: OnWarning;
+}
+
+export function askCommand(command: string, { send, seconds, warn }: CommandOptions): Ask {
+  return async (bundle) => {
+    const input =
+      send === "markdown"
+        ? toText(bundle)
+        : JSON.stringify(send === "json" ? bundle : toRequest(bundle, send as Provider, { onWarning: warn }));
+    const result = await runCommand(command, input, seconds);
+    if ("output" in result) return result.output;
+    throw new IoriPromptError("MODEL_FAILED", inert(result.failure));
+  };
+}
+
+/** A model's text for a message. CI systems take a line that starts with `::`, or that has `##[`, as a command. */
+export const inert = (text: string): string => oneLine(text).replace(/##(?=\w*\[)/g, "## ");
