@@ -238,17 +238,17 @@ export const GUESS = {
   /** it names a changed file, and it is among the first open tasks, of which each counts so much of the one before. */
   named: 0.7,
   next: 1,
-  nextFading: 0.75,
+  nextFading: 0.85,
   /** A list is being worked on if one of so many last commits changed its feature. That adds so much, less with each commit. */
   commits: 7,
   active: 1.5,
   fading: 0.8,
   /** The share of a task's words that the diff must have, in a list that is being worked on and in any other. */
-  leastCover: 0.2,
+  leastCover: 0.1,
   leastCoverOfIdle: 0.7,
   /** Further tasks of the best one's list need this share of its fit. */
-  besideBest: 0.7,
-  tasks: 4,
+  besideBest: 0.65,
+  tasks: 5,
   /** The changed files whose names are looked for in all lists. */
   files: 30,
 };

@@ -4,7 +4,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import MarkdownIt from "markdown-it";
 import { afterAll, expect, test } from "vitest";
-import { ADR_GATES, CLI, CONFIG, EXAMPLE, exec, folder, REPO, succeed, write } from "../helpers/index.js";
+import { ADR_GATES, CLI, CONFIG, commit, EXAMPLE, exec, folder, REPO, succeed, write } from "../helpers/index.js";
 import { vendorServer } from "../helpers/vendors.js";
 
 const PACK_README = "presets/adr-gates/README.md";
@@ -29,7 +29,14 @@ afterAll(close);
 
 /** A copy of the example with an uncommitted change, below a folder that has the packages and the commands. */
 async function playground() {
-  const home = folder({ "bin/llm": `#!/bin/sh\ngrep -q IF-200 && echo '${THREATS}'` });
+  const home = folder({
+    "bin/llm": `#!/bin/sh\nasked=$(cat)
+case $asked in
+  *stale_specs*) echo '{"findings": [], "stale_specs": []}';;
+  *IF-200*) echo '${THREATS}';;
+  *) exit 1;;
+esac`,
+  });
   chmodSync(join(home, "bin/llm"), 0o755);
   symlinkSync(CLI, join(home, "bin/iori-prompt"));
   for (const name of ["iori-prompt", "openai", "ollama", "@anthropic-ai", "@google", "ai", "@ai-sdk", "@langchain"]) {
@@ -38,7 +45,8 @@ async function playground() {
   }
   const cwd = write(join(home, "project"), { "package.json": {}, "open.js": "" });
   cpSync(EXAMPLE, cwd, { recursive: true });
-  await succeed("sh", ["-c", "git init -q && git add . && echo 'open();' > open.js"], { cwd });
+  await succeed("sh", ["-c", "git init -q"], { cwd });
+  write(commit(cwd, {}), { "open.js": "open();\n" });
   const env = {
     PATH: [join(home, "bin"), dirname(process.execPath), process.env.PATH].join(delimiter),
     ...{ MODEL: "m", OPENAI_API_KEY: "test", ANTHROPIC_API_KEY: "test", GEMINI_API_KEY: "test" },

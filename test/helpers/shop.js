@@ -37,3 +37,11 @@ export const SHOP = {
 };
 
 export const TASKS = "specs/001-refunds/tasks.md";
+
+/** The change that does the first task. */
+export const CAPPED = {
+  "src/orders.js": SHOP["src/orders.js"].replace(
+    "order.total;",
+    "Math.min(order.refund, order.total * 2); // cap the amount",
+  ),
+};
