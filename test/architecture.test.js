@@ -7,7 +7,7 @@ import { REPO } from "./helpers/index.js";
 /** A folder may import those in earlier rows, and those before it in its own. */
 const LAYERS = [
   ["base", "schema", "contracts", "tokens", "tokenizer.ts", "git", "files"],
-  ["select", "specs", "privacy", "graph", "ranking", "code"],
+  ["select", "specs", "privacy", "graph", "ranking", "code", "trace"],
   ["templates", "presets"],
   ["bundle", "replies", "providers", "model"],
   ["store", "config", "packs", "context", "browse", "project", "review", "checks"],

@@ -5,8 +5,9 @@ import { IoriPromptError } from "../base/error.js";
 import { pathMatcher } from "../base/glob.js";
 import { isMarkdown } from "../base/names.js";
 import { allSpecs } from "../graph/linked-contracts.js";
+import { definitionsOfId, isId } from "../graph/requirements.js";
 import { roleFinder } from "../graph/roles.js";
-import { noSpecs, resolveSeed, specsWithin } from "../graph/seeds.js";
+import { isSeed, noSpecs, resolveSeed, specsWithin } from "../graph/seeds.js";
 import type { SpecSettings } from "../graph/settings.js";
 import { taskLists } from "../graph/task-lists.js";
 import { isArchived } from "../graph/text-kinds.js";
@@ -170,6 +171,10 @@ function outlineOf(spec: Spec, blocks: readonly Block[] | undefined): Passage[] 
 /** A target's spec, and the lines of it that are meant, if not all. */
 function resolveShown(tree: Tree, target: string): { spec: Spec; blocks?: readonly Block[] }[] {
   const [, name, first, last = first] = /^([^#]+):(\d+)(?:-(\d+))?$/.exec(target) ?? [];
+  const defined = isId(target) && !isSeed(tree, target) ? definitionsOfId(tree, target) : [];
+  if (defined.length > 1)
+    tree.settings.warn(`${target} is defined in ${defined.length} places. To pick one, give FEATURE#${target}`);
+  if (defined.length > 0) return defined.map(({ spec, block }) => ({ spec, blocks: [block] }));
   const { specs, task } = resolveSeed(tree, name ?? target);
   const [spec] = specs as [Spec];
   if (!name) return specs.map((each) => ({ spec: each, blocks: task?.blocks }));

@@ -81,6 +81,7 @@ passages, and give true line numbers.
   with \`code_map: true\` and \`max_tokens: 4000\`. Open the lines of code that the map lists before you search for
   others. Do that task alone, run the tests, and tick its box.
 - **A diff.** Call \`get_context\` with a \`base\` such as \`main\` or \`HEAD\`, and check the change against what comes back.
+- **A requirement or a file that you change.** \`trace\` shows the tasks, code and tests that are linked to it.
 
 A mark such as \`[… 40-62 omitted]\` is text that you have not seen: read it if it may matter. Heed the warnings that
 follow a result.

@@ -119,7 +119,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   show: {
     about: "print a spec, one of its sections or tasks, or some of its lines",
     args: "TARGET",
-    examples: ["show 'IF-200#Errors'", "show specs/tasks.md:5-9", "show IF-200 --outline"],
+    examples: ["show FR-003", "show 'IF-200#Errors'", "show specs/tasks.md:5-9", "show IF-200 --outline"],
     options: { outline: { about: "only the headings, with their lines" }, ...SECRETS_OPTIONS },
     load: async () => (await import("./commands/browse.js")).show,
   },
@@ -139,6 +139,20 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       ...SECRETS_OPTIONS,
     },
     load: async () => (await import("./commands/search.js")).search,
+  },
+  trace: {
+    about: "show the tasks, code and tests of a requirement, or the requirements behind a file or a change",
+    args: "[TARGET]",
+    formats: ["table", "json", "html"],
+    examples: [
+      "trace FR-003",
+      "trace src/pay.ts",
+      "trace specs/001-pickup --check",
+      "trace --base main",
+      "trace --format html --output trace.html",
+    ],
+    options: { check: { about: "exit with 3 if there is a gap" }, ...DIFF_OPTIONS, ...SECRETS_OPTIONS },
+    load: async () => (await import("./commands/trace.js")).trace,
   },
   presets: {
     about: "list the presets, or show one with where each field came from",

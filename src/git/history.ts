@@ -7,10 +7,13 @@ export interface Commit {
 }
 
 /** The latest commits that changed anything in a folder, the newest first. With no git or no commit, there are none. */
-export function latestCommits(folder: string, count: number): Commit[] {
+export const latestCommits = (folder: string, count: number): Commit[] =>
+  commitsOf(folder, [`--max-count=${count}`, "HEAD"]);
+
+function commitsOf(folder: string, which: readonly string[], input?: string): Commit[] {
   // To find renames would read the files, which a partial clone has to fetch.
   const how = ["--no-merges", "--no-renames", "--no-color", "--name-only", "--relative", "-z", "--format=%x01%H %P"];
-  const { output } = runGit(folder, ["log", `--max-count=${count}`, ...how, "HEAD", "--"]);
+  const { output } = runGit(folder, ["log", ...how, ...which, "--"], input);
   return `${output ?? ""}`.split("\x01").flatMap((entry) => {
     const [head = "", ...files] = entry.split(/\0\n?/);
     const [hash = "", parent] = head.split(" ");
@@ -25,3 +28,39 @@ export const branchOf = (folder: string): string =>
 
 export const isShallow = (folder: string): boolean =>
   `${runGit(folder, ["rev-parse", "--is-shallow-repository"]).output}`.trim() === "true";
+
+/** A commit, with its diff of some files. */
+export interface Patch {
+  readonly hash: string;
+  readonly diff: string;
+}
+
+/** Every commit that changed one of these files, the newest first. Undefined with no git or no commit. */
+export function patchesOf(folder: string, files: readonly string[]): Patch[] | undefined {
+  const how = [
+    "--no-merges",
+    "--no-renames",
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--relative",
+    "--unified=0",
+  ];
+  const form = ["--src-prefix=a/", "--dst-prefix=b/", "--format=%x01%H %P", "--stdin"];
+  const { output } = runGit(
+    folder,
+    ["--literal-pathspecs", "log", ...how, ...form],
+    ["HEAD", "--", ...files, ""].join("\n"),
+  );
+  return output
+    ?.toString()
+    .split("\x01")
+    .flatMap((entry) => {
+      const [head = ""] = entry.split("\n", 1);
+      const [hash = "", parent] = head.split(" ");
+      return parent ? { hash, diff: entry.slice(head.length) } : [];
+    });
+}
+
+export const commitsAt = (folder: string, hashes: readonly string[]): Commit[] =>
+  hashes.length > 0 ? commitsOf(folder, ["--no-walk", "--stdin"], `${hashes.join("\n")}\n`) : [];

@@ -25,3 +25,9 @@ export function siblingsOf(tree: Tree, from: Spec): Spec[] {
 
 export const isFollowed = ({ settings }: Tree, file: string): boolean =>
   !settings.conventions.notFollowed.test(stemOf(file));
+
+/** The folder of the feature that a spec belongs to. A spec that is the whole project's has "". */
+export function homeOf(tree: Tree, spec: Spec): string {
+  const folder = folderOf((featureOf(tree, spec)[0] ?? spec).file);
+  return tree.partsOf(folder).length > 0 && !isRoot(tree.settings, folder) ? folder : "";
+}

@@ -1,15 +1,21 @@
 // The requirements that a spec defines, in any style, and the keys by which other text may cite them.
+
 import { groupBy, highest, remember } from "../base/data.js";
+import { pathMatcher } from "../base/glob.js";
 import { idKey, slugKey, stemOf } from "../base/names.js";
-import { itemsOf } from "../specs/definitions.js";
+import { WEIGHTS } from "../select/weights.js";
+import { definitionIn, itemsOf } from "../specs/definitions.js";
 import { type Block, documentOf, holds } from "../specs/document.js";
 import { scalarOf } from "../specs/front-matter.js";
 import { titleOf } from "../specs/identity.js";
 import { firstLineOf, type Place, placesOf } from "../specs/places.js";
-import { type Reference, referencesIn } from "../specs/references.js";
 import type { Spec } from "../specs/spec.js";
 import { authorityOf } from "../specs/tasks.js";
 import type { Conventions } from "./conventions.js";
+import { homeOf } from "./features.js";
+import { roleFinder } from "./roles.js";
+import { isArchived } from "./text-kinds.js";
+import type { Tree } from "./tree.js";
 
 export interface Requirement {
   /** As people call it: `FR-003`, `1.2`, `US1`, `AC 2` or its name. */
@@ -22,14 +28,7 @@ export interface Requirement {
   readonly keys: readonly string[];
 }
 
-const plainNumber = (number: string) => number.replace(/(?<![\d])0+(?=\d)/g, "");
-
-/** What a reference is matched by. One to a whole file has no key. */
-export function keyOf({ id, anchor, number, form }: Reference): string | undefined {
-  if (id) return idKey(id);
-  if (form?.requirement && number) return `${form.requirement}${plainNumber(number)}`;
-  return anchor ? `#${slugKey(anchor.replace(/^requirement[:-]\s*/i, ""))}` : undefined;
-}
+export const plainNumber = (number: string) => number.replace(/(?<![\d])0+(?=\d)/g, "");
 
 type Found = Omit<Requirement, "spec" | "text" | "block"> & { readonly place: Place };
 
@@ -91,14 +90,14 @@ function named(spec: Spec, { requirementName }: Conventions): Found[] {
 /** A place that starts with an ID. Where several start with the same, the best-made one defines it. */
 function labelled(spec: Spec, conventions: Conventions, isOfRequirements: boolean): Found[] {
   const { requirementLabel, taskLabel } = conventions;
-  const isId = ({ label, kind }: Place) =>
+  const hasId = ({ label, kind }: Place) =>
     requirementLabel.test(label)
       ? isOfRequirements || kind === "heading"
       : isOfRequirements &&
         /^[A-Z][A-Z_-]*[-_]\d/.test(label) &&
         !taskLabel.test(label) &&
         !/^(?:US|AC|UTF|SHA|ISO|RFC|ADR|HTTP)-/.test(label);
-  return [...groupBy(placesOf(spec).filter(isId), ({ label }) => [idKey(label)])].map(([key, alike]) => {
+  return [...groupBy(placesOf(spec).filter(hasId), ({ label }) => [idKey(label)])].map(([key, alike]) => {
     const [place] = highest(alike, (each) => authorityOf(spec, each, conventions)) as [Place];
     return { id: place.label, place, keys: [key] };
   });
@@ -137,43 +136,27 @@ export function requirementsIn(spec: Spec, conventions: Conventions, isOfRequire
   return all.map((each) => ({ ...each, spec }));
 }
 
-/** A reference that may be to a requirement, with the line that has it, counted from 1. */
-export interface Mention {
-  readonly key: string;
-  readonly line: number;
-  readonly written: string;
-}
+/** What a text may be if it is nothing but an ID. */
+export const isId = (text: string): boolean => /^[A-Z][A-Z_-]{0,30}\d+(?:[.-]\d+)*[a-z]?$/i.test(text);
 
-/** `hint` finds the few lines that are worth reading for references. */
-export function mentionsIn(text: string, hint: RegExp, conventions: Conventions): Mention[] {
-  const mentions: Mention[] = [];
-  let [line, lineStart] = [1, 0];
-  hint.lastIndex = 0;
-  for (let found = hint.exec(text); found; found = hint.exec(text)) {
-    let end = text.indexOf("\n", lineStart);
-    for (; end >= 0 && end < found.index; end = text.indexOf("\n", lineStart)) [line, lineStart] = [line + 1, end + 1];
-    const row = text.slice(lineStart, end < 0 ? undefined : end).slice(0, 2000);
-    for (const reference of referencesIn(row, conventions)) {
-      const key = keyOf(reference);
-      if (key) mentions.push({ key, line, written: reference.written });
-    }
-    if (end < 0) break;
-    hint.lastIndex = end;
-  }
-  return mentions;
-}
-
-/** A pattern for `mentionsIn` that finds any way to cite these. */
-export function hintFor(requirements: readonly Requirement[], { numbered: forms }: Conventions): RegExp {
-  const keys = new Set(requirements.flatMap((each) => each.keys));
-  const words = new Set([...keys].map((key) => /^[#A-Z]*/.exec(key)?.[0]));
-  const prefixes = new Set(
-    requirements.flatMap(({ id, keys: [key = ""] }) => (/^[a-z]/.test(key) ? (/^[A-Za-z]+/.exec(id) ?? []) : [])),
+/** Each place that defines an ID: the best-made one of each feature, and in an archive only if nowhere else. */
+export function definitionsOfId(tree: Tree, id: string): { spec: Spec; block: Place }[] {
+  const { conventions } = tree.settings;
+  const roleOf = roleFinder(tree.settings);
+  const hint = new RegExp(
+    idKey(id).replace(/\d+|[^a-z]/g, (part) => (/\d/.test(part) ? `-?0*${part}` : "[._-]")),
+    "i",
   );
-  const sources = [
-    ...Array.from(prefixes, (prefix) => `${prefix}[A-Z_-]{0,20}\\d`),
-    ...forms.flatMap(({ cites, requirement }) => (requirement && words.has(requirement) ? cites.source : [])),
-    ...([...keys].some((key) => key[0] === "#") ? ["requirement[:-]"] : []),
-  ];
-  return new RegExp(sources.join("|") || "(?!)", "gi");
+  const found = tree.specs.flatMap((spec) => {
+    const mayHave = !pathMatcher(conventions.boilerplate)(spec.file) && hint.test(spec.bytes.toString("latin1"));
+    const block = mayHave ? definitionIn(spec, { written: id, id }, conventions) : undefined;
+    return block && idKey(block.label) === idKey(id) ? { spec, block } : [];
+  });
+  const weightOf = ({ spec, block }: (typeof found)[number]) =>
+    authorityOf(spec, block, conventions) + (roleOf(spec) === "req" ? WEIGHTS.requirementAuthority : 0);
+  const live = highest(found, ({ spec }) => Number(!isArchived(spec, conventions)));
+  const ofRequirements = highest(live, ({ spec }) => Number(roleOf(spec) === "req"));
+  return [...groupBy(ofRequirements, ({ spec }) => [homeOf(tree, spec)]).values()].flatMap((alike) =>
+    highest(alike, weightOf),
+  );
 }

@@ -66,6 +66,8 @@ function matchesOf(tree: Tree, seed: string): string[] {
   );
 }
 
+export const isSeed = (tree: Tree, seed: string): boolean => matchesOf(tree, seed).length > 0;
+
 export function noSpecs({ settings }: Tree): IoriPromptError {
   const folders = settings.specRoots.map(({ folder }) => folder + (statOf(folder) ? "" : " (no such folder)"));
   const hint = "Run it in your project, or give --root. Files that .gitignore or the config ignores are left out.";

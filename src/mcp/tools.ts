@@ -8,6 +8,7 @@ import { checkSchema } from "../schema/user-schema.js";
 import { listSpecsTool, listTasksTool, readSpecTool, searchSpecsTool } from "./browse-tools.js";
 import { getContextTool, getPromptTool } from "./context-tools.js";
 import type { Serving, ToolSpec } from "./tool-spec.js";
+import { traceTool } from "./trace-tool.js";
 import { withWarnings } from "./warnings.js";
 
 const SPECS: Readonly<Record<string, ToolSpec>> = {
@@ -17,6 +18,7 @@ const SPECS: Readonly<Record<string, ToolSpec>> = {
   search_specs: searchSpecsTool,
   read_spec: readSpecTool,
   get_prompt: getPromptTool,
+  trace: traceTool,
 };
 
 export const TOOLS = Object.entries(SPECS).map(

@@ -1,6 +1,6 @@
+import { Html, html } from "../base/html.js";
 import type { Build } from "../bundle/build.js";
 import type { Explanation } from "../bundle/explanation.js";
-import { Html, html } from "./html.js";
 import style from "./view.css";
 import { viewOf } from "./view.js";
 

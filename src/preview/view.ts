@@ -1,12 +1,12 @@
 // The picture of one prompt. It needs no script, so `explain --format html` freezes what the preview shows.
 import { groupBy, sumOf } from "../base/data.js";
+import { type Html, html } from "../base/html.js";
 import { nameOf } from "../base/names.js";
 import { clipped, plural } from "../base/text.js";
 import type { Build } from "../bundle/build.js";
 import { BARE_HEADING, type Explanation, labelOf, THE_TASK } from "../bundle/explanation.js";
 import { sectionText } from "../bundle/offsets.js";
 import type { PromptBundle } from "../generated/prompt-bundle.js";
-import { type Html, html } from "./html.js";
 
 const NEAR_MISSES = 5;
 const LONGEST_LEFT_OUT = 20_000;

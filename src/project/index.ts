@@ -1,5 +1,3 @@
-import type { Typed, TypedBundle } from "../bundle/options.js";
-
 /**
  * Everything that touches the disk: the config, packs and specs.
  * @module iori-prompt/project
@@ -8,6 +6,7 @@ import type { Typed, TypedBundle } from "../bundle/options.js";
 import type { BrowseOptions, FeatureProgress, ListedSpec, ListedTask } from "../browse/browse.js";
 import type { Passage } from "../browse/passage-view.js";
 import type { Hit, SearchOptions } from "../browse/search.js";
+import type { Typed, TypedBundle } from "../bundle/options.js";
 import type { ContextOptions } from "../context/build-context.js";
 import { readContext } from "../contracts/read-context.js";
 import type { ContextBundle } from "../generated/context-bundle.js";
@@ -15,6 +14,8 @@ import type { Registry } from "../presets/registry.js";
 import { maskContext } from "../privacy/mask-context.js";
 import { withSecretsMode } from "../privacy/policy.js";
 import { createFileCache } from "../specs/file-cache.js";
+import type { Trace } from "../trace/result.js";
+import type { TraceOptions } from "../trace/trace.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
 export type { Passage } from "../browse/passage-view.js";
@@ -22,6 +23,7 @@ export type { Attachment } from "../context/attachments.js";
 export { defineConfig, type UserConfig } from "../presets/define-config.js";
 export type { SecretsMode } from "../privacy/policy.js";
 export type { DiffOptions } from "../ranking/read-diff.js";
+export type { TracedRequirement, TracedTask, TraceGap, TraceLink } from "../trace/result.js";
 export type {
   BrowseOptions,
   ContextOptions,
@@ -32,6 +34,8 @@ export type {
   ProjectOptions,
   PromptOptions,
   SearchOptions,
+  Trace,
+  TraceOptions,
 };
 
 /** A project's config and presets, loaded once. Each call sees the specs as they are then, and parses only what changed. */
@@ -55,6 +59,8 @@ export interface Project {
   show(target: string, options?: BrowseOptions & { outline?: boolean }): Promise<{ passages: Passage[] }>;
   /** The passages that best match some words or a diff, the best first. */
   search(query: string | readonly string[], options?: SearchOptions): Promise<{ hits: Hit[] }>;
+  /** What is linked to a requirement, a source file, a feature or a diff. With none of them, it traces the whole project. */
+  trace(target?: string, options?: TraceOptions): Promise<Trace>;
   /** `buildPromptBundle` with the config's defaults, selection, store and tokenizer, and the work's preset and budget. */
   prompt<Given = unknown, Reply = unknown>(
     context: ContextBundle | null,
@@ -93,6 +99,8 @@ export async function loadProject(options: ProjectOptions = {}): Promise<Project
     show: async (target, browseOptions = {}) => (await browse()).showSpec(target, browseOptions, await specSettings()),
     search: async (query, searchOptions = {}) =>
       (await import("../browse/search.js")).searchSpecs(query, searchOptions, await specSettings()),
+    trace: async (target, traceOptions = {}) =>
+      (await (await import("../trace/trace.js")).traceOf(target, traceOptions, await specSettings())).result,
     async prompt(given, typedOptions = {}) {
       const promptOptions = typedOptions as PromptOptions;
       const { secrets } = promptOptions;

@@ -6,6 +6,7 @@ import type { Citation, Resolution } from "../graph/citations.js";
 import { resolveReferences } from "../graph/citations.js";
 import type { Conventions } from "../graph/conventions.js";
 import { featureOf } from "../graph/features.js";
+import { definitionsOfId, isId } from "../graph/requirements.js";
 import { successorsIn } from "../graph/succession.js";
 import { fileWeight, isArchived } from "../graph/text-kinds.js";
 import type { Tree } from "../graph/tree.js";
@@ -100,6 +101,12 @@ function citationsOfDiff(tree: Tree, { work, tasks, diff }: Brief): Citation[] {
   ];
 }
 
+/** A question that is nothing but an ID asks for its definition, in however many features that is. */
+const definitionsAskedFor = (tree: Tree, { work }: Brief): Citation[] =>
+  work.queries
+    .filter((id) => work.kind === "question" && isId(id))
+    .flatMap((by) => definitionsOfId(tree, by).map((found) => ({ ...found, by })));
+
 /** What is ranked, and by what. */
 export interface Candidates {
   readonly candidates: readonly Candidate[];
@@ -115,14 +122,14 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
   const near = [...scope.near.keys()];
   const { likely, bias } = worthParsing(scope.others, query, conventions);
   const followed = followReferences(tree, texts, near, likely, brief.work.kind === "task");
-  const ofDiff = citationsOfDiff(tree, brief);
-  const citations = [...followed.citations, ...ofDiff];
+  const ofWork = [...citationsOfDiff(tree, brief), ...definitionsAskedFor(tree, brief)];
+  const citations = [...followed.citations, ...ofWork];
   const { named } = followed;
   const successors = successorsIn(tree);
   const specs = new Set([
     ...near,
     ...likely,
-    ...[...named, ...ofDiff.map(({ spec }) => spec)].filter((spec) => scope.others.includes(spec)),
+    ...[...named, ...ofWork.map(({ spec }) => spec)].filter((spec) => scope.others.includes(spec)),
   ]);
   for (const spec of specs)
     if (scope.others.includes(successors.get(spec) as Spec)) specs.add(successors.get(spec) as Spec);

@@ -1,15 +1,16 @@
 // A diff that edits a requirement may leave stale whatever cites it.
+
 import { isMarkdown } from "../base/names.js";
 import type { Citation } from "../graph/citations.js";
-import { featureOf } from "../graph/features.js";
-import { hintFor, mentionsIn, type Requirement, requirementsIn } from "../graph/requirements.js";
+import { homeOf } from "../graph/features.js";
+import { hintFor, mentionsIn } from "../graph/requirement-mentions.js";
+import { type Requirement, requirementsIn } from "../graph/requirements.js";
 import { roleFinder } from "../graph/roles.js";
 import { isArchived } from "../graph/text-kinds.js";
 import type { Tree } from "../graph/tree.js";
 import { BOUNDS } from "../select/weights.js";
 import { type FileChange, rowsOf } from "../specs/diff.js";
 import { documentOf } from "../specs/document.js";
-import type { Spec } from "../specs/spec.js";
 
 /** The requirements of which a diff changes a line. A line is found by its text, so the diff need not be applied. */
 export function editedRequirements(tree: Tree, changes: ReadonlyMap<string, FileChange>): Requirement[] {
@@ -44,17 +45,20 @@ export function citersOfEdited(tree: Tree, changes: ReadonlyMap<string, FileChan
   const edited = editedRequirements(tree, changes).filter(isWritten).slice(0, BOUNDS.references.other);
   if (edited.length === 0) return [];
   const hint = hintFor(edited, conventions);
-  const homeOf = (spec: Spec) => featureOf(tree, spec)[0];
   const citations = tree.specs.flatMap((spec) => {
     const mayMean = ({ spec: own, keys: [key = ""] }: Requirement) =>
       key.startsWith("AC")
         ? own === spec
-        : !homeOf(own) || homeOf(own) === homeOf(spec) || (!homeOf(spec) && !/^[A-Z]/.test(key));
+        : !homeOf(tree, own) ||
+          homeOf(tree, own) === homeOf(tree, spec) ||
+          (!homeOf(tree, spec) && !/^[A-Z]/.test(key));
     const meant = isArchived(spec, conventions) ? [] : edited.filter(mayMean);
-    return (meant.length > 0 ? mentionsIn(spec.bytes.toString(), hint, conventions) : []).flatMap(({ key, line }) => {
-      const cited = meant.find(({ keys }) => keys.includes(key));
-      return cited ? { spec, block: { start: line - 1, end: line }, by: `the diff's edit of ${cited.id}` } : [];
-    });
+    return (meant.length > 0 ? mentionsIn(spec.bytes.toString(), hint, conventions) : []).flatMap(
+      ({ keys: meanings, line }) => {
+        const cited = meant.find(({ keys }) => keys.some((key) => meanings.includes(key)));
+        return cited ? { spec, block: { start: line - 1, end: line }, by: `the diff's edit of ${cited.id}` } : [];
+      },
+    );
   });
   return citations.slice(0, BOUNDS.citers);
 }

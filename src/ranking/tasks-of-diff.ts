@@ -1,12 +1,14 @@
 // Which tasks a diff does: those that it ticks, or else the open ones that it most likely does.
+
 import { highest, sumOf } from "../base/data.js";
 import { folderOf, isMarkdown, nameOf, withoutEnding } from "../base/names.js";
 import type { WorkTask } from "../contracts/context.js";
 import { newFiles } from "../git/files.js";
 import { branchOf, latestCommits } from "../git/history.js";
+import { homeOf } from "../graph/features.js";
 import { innermost, type TaskList, taskLists } from "../graph/task-lists.js";
 import { isArchived } from "../graph/text-kinds.js";
-import { isRoot, type Tree } from "../graph/tree.js";
+import type { Tree } from "../graph/tree.js";
 import { GUESS } from "../select/weights.js";
 import type { Diff, FileChange } from "../specs/diff.js";
 import { withoutReferences } from "../specs/references.js";
@@ -53,9 +55,8 @@ function activityIn(tree: Tree, changed: readonly string[]): (spec: Spec) => num
   const steps = [[...changed, ...uncommitted], ...commits.map(({ files }) => files)].map(
     (files) => new Set(files.flatMap((file) => [file, folderOf(file)])),
   );
-  return ({ file }) => {
-    const home =
-      tree.partsOf(folderOf(file)).length > 0 && !isRoot(tree.settings, folderOf(file)) ? folderOf(file) : file;
+  return (spec) => {
+    const home = homeOf(tree, spec) || spec.file;
     if (branch !== "" && withoutEnding(nameOf(home)) === branch) return 1;
     const age = steps.findIndex((files) => files.has(home));
     return age < 0 ? 0 : GUESS.fading ** age;

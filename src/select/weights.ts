@@ -255,3 +255,6 @@ export const GUESS = {
 
 /** The budget of a review, the share of it that a diff may take before it is parted, and the least part worth a prompt. */
 export const REVIEW = { tokens: 32_000, diffShare: 0.6, leastPart: 200 };
+
+/** A commit that ticks more tasks, or changes more source files, does not say which file was for which task. */
+export const TRACE = { ticks: 4, files: 15 };

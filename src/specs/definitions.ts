@@ -91,7 +91,8 @@ const byLabel = new WeakMap<readonly Place[], Map<string, Place[]>>();
 function withId(spec: Spec, id: string): readonly Place[] {
   const places = placesOf(spec);
   const byId = remember(byLabel, places, () => groupBy(places, ({ label }) => (label ? [idKey(label)] : [])));
-  return byId.get(idKey(id)) ?? [];
+  // `FR-011-203` is one ID where it is defined so. Else its last number is an aside, or the end of a range.
+  return byId.get(idKey(id)) ?? byId.get(idKey(id.replace(/(?<=\d)(?:-\d+)+$/, ""))) ?? [];
 }
 
 /** The place in a spec that defines what a reference names. */

@@ -40,7 +40,7 @@ export interface Reference {
   readonly form?: NumberedForm;
 }
 
-const ID = String.raw`[A-Z][A-Z\d]{0,7}?(?:-[A-Z]{1,8}){0,2}-?\d{1,6}(?:\.\d+)*[a-z]?`;
+const ID = String.raw`[A-Z][A-Z\d]{0,7}?(?:-[A-Z]{1,8}){0,2}-?\d{1,6}(?:\.\d+|-\d{1,6}(?![a-zA-Z\d]))*[a-z]?`;
 const PATH = String.raw`(?<![${LETTER}_./%-])[${LETTER}_./%-]{1,200}\.(?:md|markdown|mdx|ya?ml|json|sql|graphql|proto)(?![a-z\d])`;
 const THROUGH = String.raw`\s*(?:[-–~〜]|\.\.\.?|\bto\b|\bthrough\b|から)\s*`;
 const MOST_IN_RANGE = 30;

@@ -1,4 +1,4 @@
-import { escapeMarkup } from "../base/text.js";
+import { escapeMarkup } from "./text.js";
 
 /** Markup that is safe as it is. Only `html` makes it, so text from a spec can never be taken for it. */
 export class Html {

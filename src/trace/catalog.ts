@@ -1,0 +1,95 @@
+// All requirements of a tree, and which of them a mention means.
+import { groupBy, highest, remember } from "../base/data.js";
+import { pathMatcher } from "../base/glob.js";
+import { isMarkdown, nameOf, stemOf } from "../base/names.js";
+import { homeOf } from "../graph/features.js";
+import type { Mention } from "../graph/requirement-mentions.js";
+import { type Requirement, requirementsIn } from "../graph/requirements.js";
+import { roleFinder } from "../graph/roles.js";
+import { isArchived } from "../graph/text-kinds.js";
+import type { Tree } from "../graph/tree.js";
+import type { Spec } from "../specs/spec.js";
+
+/** A story's criteria are numbered within its own file. */
+const isLocal = (key: string) => key.startsWith("AC");
+
+/** `fr` of FR-003, `R` of Requirement 1.2, and `#` of one that has a name. */
+export const styleOf = (key = ""): string => /^#|^\D*/.exec(key)?.[0] ?? "";
+
+/** Archived ones are among them, because code may still cite those. */
+export function requirementsOf(tree: Tree): Requirement[] {
+  const { conventions } = tree.settings;
+  const roleOf = roleFinder(tree.settings);
+  const isAside = (file: string) =>
+    pathMatcher(conventions.boilerplate)(file) || pathMatcher(conventions.secondary)(file);
+  const all = tree.specs.flatMap((spec) => {
+    const isOfRequirements = roleOf(spec) === "req";
+    const isCopy = conventions.delta.path.test(spec.file) && isArchived(spec, conventions);
+    const mayDefine =
+      isOfRequirements || /\(ACs?:|^#+ \W{0,3}(?:N?FR|REQ|SRS)[A-Z_-]*\d/m.test(spec.bytes.toString("latin1"));
+    return mayDefine && !isCopy && !isAside(spec.file) ? requirementsIn(spec, conventions, isOfRequirements) : [];
+  });
+  // A design may head a section with the ID of a requirement.
+  const alike = groupBy(all, ({ spec, keys: [key = ""] }) => [
+    `${/^[a-z]/.test(key) ? homeOf(tree, spec) : spec.file} ${key}`,
+  ]);
+  const defining = new Set(
+    [...alike.values()].flatMap((some) => highest(some, ({ spec }) => Number(roleOf(spec) === "req"))),
+  );
+  return all.filter((each) => defining.has(each));
+}
+
+/** Where a mention stands. */
+export interface Setting {
+  readonly spec?: Spec;
+  /** The text that has it, which may name a feature. */
+  readonly text: string;
+  /** For code, the features and the stories whose tasks are linked to its file. */
+  readonly homes?: ReadonlySet<string>;
+}
+
+export interface Meaning {
+  readonly requirements: readonly Requirement[];
+  readonly isAmbiguous: boolean;
+  /** Its own feature has requirements of that style, and not this one. */
+  readonly isDangling?: boolean;
+}
+
+/** Gives what a mention means: a requirement of its own feature, else the only one, else the one that its setting points to. */
+export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
+  const { conventions } = tree.settings;
+  const byKey = groupBy(all, ({ keys }) => keys);
+  const homes = new Map<Spec, string>();
+  const ownerOf = (spec: Spec, key: string) =>
+    isLocal(key) ? spec.file : remember(homes, spec, () => homeOf(tree, spec));
+  const styles = new Set(
+    all.flatMap(({ spec, keys: [key = ""] }) => [styleOf(key), `${ownerOf(spec, key)} ${styleOf(key)}`]),
+  );
+  const NOTHING = { requirements: [], isAmbiguous: false };
+
+  return ({ keys, line }: Mention, { spec, text, homes: linked }: Setting): Meaning => {
+    const key = keys.find((each) => byKey.has(each)) ?? (keys[0] as string);
+    const found = byKey.get(key) ?? [];
+    const owners = groupBy(found, (each) => [ownerOf(each.spec, key) || (/^[a-z]/.test(key) ? "" : each.spec.file)]);
+    const certain = (requirements: readonly Requirement[]) => ({ requirements, isAmbiguous: false });
+    const nameFor = (owner: string) => (isMarkdown(owner) ? stemOf(owner) : nameOf(owner));
+    const namedIn = (some: string) =>
+      [...owners.keys()].filter((owner) => /[-_]/.test(nameFor(owner)) && some.includes(nameFor(owner)));
+    const home = spec ? ownerOf(spec, key) : "";
+    const named = owners.size > Number(owners.has(home)) ? namedIn(text.split("\n", line).at(-1) as string) : [];
+    if (named.length === 1) return certain(owners.get(named[0] as string) ?? []);
+    if (spec && owners.has(home)) return certain(owners.get(home) ?? []);
+    if (spec && key[0] !== "#") {
+      if (owners.has("")) return certain(owners.get("") ?? []);
+      const isOwnStyle = styles.has(`${home} ${styleOf(key)}`);
+      // Within a feature, "Requirement 2" is never another's.
+      if (isOwnStyle || (home !== "" && /^[A-Z]/.test(key))) return { ...NOTHING, isDangling: isOwnStyle };
+    }
+    if (owners.size < 2)
+      return { ...certain(found), isDangling: found.length === 0 && /^[a-z]/.test(key) && styles.has(styleOf(key)) };
+    const isLive = (owner: string) => !isArchived((owners.get(owner) as [Requirement])[0].spec, conventions);
+    const likely = [...owners.keys()].filter((owner) => linked?.has(owner) || (!spec && namedIn(text).includes(owner)));
+    const meant = likely.length > 0 ? likely : spec ? [...owners.keys()].filter(isLive) : [...owners.keys()];
+    return { requirements: meant.flatMap((owner) => owners.get(owner) ?? []), isAmbiguous: likely.length !== 1 };
+  };
+}

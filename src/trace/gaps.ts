@@ -1,0 +1,89 @@
+import { resolve } from "node:path";
+import { groupBy } from "../base/data.js";
+import { folderOf, isMarkdown, nameOf } from "../base/names.js";
+import { listOf } from "../base/near-match.js";
+import { fileAt } from "../code/paths.js";
+import { statOf } from "../files/paths.js";
+import { homeOf } from "../graph/features.js";
+import type { Requirement } from "../graph/requirements.js";
+import { innermost } from "../graph/task-lists.js";
+import type { Tree } from "../graph/tree.js";
+import { pathsIn } from "../ranking/brief.js";
+import type { Spec } from "../specs/spec.js";
+import { styleOf } from "./catalog.js";
+import type { Links } from "./links.js";
+import type { TraceGap } from "./result.js";
+
+/** Where no task cites any requirement of some style, the team does not work so. That is one note, and no gap. */
+export function untasked(
+  tree: Tree,
+  shown: readonly Requirement[],
+  links: Links,
+): { gaps: TraceGap[]; notes: string[] } {
+  const hasTask = (requirement: Requirement) =>
+    links.of.get(requirement)?.some(({ kind, ambiguous }) => kind === "task" && !ambiguous);
+  const groupOf = ({ spec, keys }: Requirement) => `${homeOf(tree, spec)} ${styleOf(keys[0])}`;
+  const tasked = [...links.of.keys()].filter(hasTask);
+  const [groups, styles] = [new Set(tasked.map(groupOf)), new Set(tasked.map(({ keys }) => styleOf(keys[0])))];
+  const withTasks = new Set([...new Set(links.tasks.map(({ spec }) => spec))].map((spec) => homeOf(tree, spec)));
+  const isExpected = (each: Requirement) =>
+    groups.has(groupOf(each)) ||
+    (!withTasks.has(homeOf(tree, each.spec)) && styleOf(each.keys[0]) !== "#" && styles.has(styleOf(each.keys[0])));
+  const gaps = shown
+    .filter((each) => isExpected(each) && !hasTask(each))
+    .map(
+      ({ id, spec, block }): TraceGap => ({
+        kind: "no_task",
+        file: spec.file,
+        line: block.start + 1,
+        message: `no task cites ${id}`,
+      }),
+    );
+  const others = shown.filter((each) => !isExpected(each));
+  const examples = Array.from(
+    groupBy(others, ({ keys }) => [styleOf(keys[0])]).values(),
+    (some) => (some[0] as Requirement).id,
+  );
+  const note = `the tasks never cite requirements such as ${listOf(examples, 3)} in ${listOf([...new Set(others.map(({ spec }) => spec.file))], 3)}, so the lack of a task is no gap there`;
+  return { gaps, notes: others.length > 0 ? [note] : [] };
+}
+
+const TAKES_AWAY =
+  /\b(?:remov|delet|renam|mov|drop|replac|migrat|deprecat)(?:e|es|ed|ing|al)?\b|削除|移動|廃止|置き?換|リネーム/i;
+
+/** A file counts as missing only if none of the project has its name, for files are often put elsewhere than was planned. */
+export function missingFiles(
+  tree: Tree,
+  { tasks }: Links,
+  files: readonly string[],
+  isShown: (spec: Spec) => boolean,
+): TraceGap[] {
+  const { root, isIgnored } = tree.settings;
+  const names = new Set([...files, ...tree.specs.map(({ file }) => file)].map(nameOf));
+  const endingOf = (name: string) => name.slice(name.lastIndexOf("."));
+  const endings = new Set([...names].map(endingOf));
+  const mayBeIgnored = (path: string) =>
+    /^\.|(?:^|\/)(?:dist|build|node_modules|target)\//.test(path) ||
+    (statOf(resolve(root, folderOf(path))) && isIgnored(resolve(root, folderOf(path)), true));
+  const done = innermost(tasks).filter(({ spec, isDone, text }) => isDone && isShown(spec) && !TAKES_AWAY.test(text));
+  return done.flatMap(({ spec, place, text }) => {
+    const paths = pathsIn(text).filter(
+      (path) => /^[^/.]+\//.test(path) && !isMarkdown(path) && endings.has(endingOf(path)),
+    );
+    const missing = paths.filter(
+      (path) => !names.has(nameOf(path)) && !fileAt(tree, path, spec.file) && !mayBeIgnored(path),
+    );
+    const message = `${place.label || "the task"} is done, but ${listOf(missing)} cannot be found`;
+    return missing.length > 0 ? { kind: "missing_file", file: spec.file, line: place.start + 1, message } : [];
+  });
+}
+
+export const danglingReferences = ({ dangling }: Links, isShown: (spec: Spec) => boolean): TraceGap[] =>
+  dangling
+    .filter(({ spec }) => isShown(spec))
+    .map(({ spec: { file }, mention: { line, written } }) => ({
+      kind: "dangling_reference",
+      file,
+      line,
+      message: `${written.trim()} is not defined`,
+    }));

@@ -1,0 +1,58 @@
+/** Something that is linked to a requirement. */
+export interface TraceLink {
+  readonly kind: "spec" | "task" | "code" | "test";
+  readonly file: string;
+  /** Counted from 1. It is a task's first line, or the line that has the ID, or else 1. */
+  readonly line: number;
+  /** How we know: it has the ID, a linked task has its path, or the commit that ticked such a task changed it. */
+  readonly by: "cites" | "names" | "commit";
+  /** Of a task. */
+  readonly done?: boolean;
+  /** The ID could as well be of another feature's requirement. */
+  readonly ambiguous?: true;
+  /** For `names` and `commit`, the `file:line` of that task. */
+  readonly task?: string;
+  readonly commit?: string;
+}
+
+/** A requirement, with all that is linked to it. */
+export interface TracedRequirement {
+  /** Such as `FR-003`, `1.2`, `US1`, `AC 2`, or its name. */
+  readonly id: string;
+  readonly file: string;
+  readonly start_line: number;
+  readonly end_line: number;
+  /** Its first line. */
+  readonly text: string;
+  readonly links: readonly TraceLink[];
+  /** The diff edits or removes it. Its links are then those that the diff does not touch. */
+  readonly changed?: true;
+}
+
+/** Something that should be linked and is not. */
+export interface TraceGap {
+  readonly kind: "no_task" | "missing_file" | "dangling_reference";
+  readonly file: string;
+  readonly line: number;
+  readonly message: string;
+}
+
+/** A task that is behind a source file, whether or not it cites a requirement. */
+export interface TracedTask {
+  readonly file: string;
+  readonly line: number;
+  /** Its first line. */
+  readonly text: string;
+  readonly done: boolean;
+  readonly by: "names" | "commit";
+}
+
+/** The result of `project.trace`. */
+export interface Trace {
+  readonly requirements: TracedRequirement[];
+  readonly gaps: TraceGap[];
+  /** For a source file or a diff. */
+  readonly tasks?: TracedTask[];
+  /** What could not be known, and why. Each is a warning too. */
+  readonly notes: string[];
+}
