@@ -8,6 +8,8 @@ import { plainNumber, type Requirement } from "./requirements.js";
 function keysOf({ id, target, anchor, number, form }: Reference): string[] {
   if (form) return form.requirement && number ? [`${form.requirement}${plainNumber(number)}`] : [];
   if (anchor && !/^[A-Z]+-?\d+$/i.test(anchor)) return [`#${slugKey(anchor.replace(/^requirement[:-]\s*/i, ""))}`];
+  // A design's tables often shorten "Requirement 6.1" so.
+  if (id && /^R\d+\.\d+$/.test(id)) return [id, idKey(id)];
   const whole = id ?? anchor ?? (number === undefined ? stemOf(target ?? "") : "");
   const forms = [whole, whole.replace(/(?<=\d)(?:[.-]\d+)*[a-z]?$/, "")];
   return /\d/.test(whole)
@@ -20,6 +22,8 @@ export interface Mention {
   readonly keys: readonly string[];
   readonly line: number;
   readonly written: string;
+  /** The text of that line. */
+  readonly row: string;
 }
 
 /** `hint` finds the few lines that are worth reading for references. */
@@ -33,7 +37,7 @@ export function mentionsIn(text: string, hint: RegExp, conventions: Conventions)
     const row = text.slice(lineStart, end < 0 ? undefined : end).slice(0, 2000);
     for (const reference of referencesIn(row, conventions)) {
       const keys = keysOf(reference);
-      if (keys.length > 0) mentions.push({ keys, line, written: reference.written });
+      if (keys.length > 0) mentions.push({ keys, line, row, written: reference.written });
     }
     if (end < 0) break;
     hint.lastIndex = end;
@@ -51,6 +55,7 @@ export function hintFor(requirements: readonly Requirement[], { numbered: forms 
   const sources = [
     ...Array.from(prefixes, (prefix) => `${prefix}[A-Z_-]{0,20}\\d`),
     ...forms.flatMap(({ cites, requirement }) => (requirement && words.has(requirement) ? cites.source : [])),
+    ...(words.has("R") ? [String.raw`\bR\d+\.\d`] : []),
     ...([...keys].some((key) => key[0] === "#") ? ["requirement[:-]"] : []),
   ];
   return new RegExp(sources.join("|") || "(?!)", "gi");

@@ -125,11 +125,11 @@ export function requirementsIn(spec: Spec, conventions: Conventions, isOfRequire
       }));
     // A file may be one requirement, under the ID of its front matter.
     const id = scalarOf(spec.meta.id) || stemOf(spec.file);
-    const block = { start: documentOf(spec).title?.start ?? 0, end: documentOf(spec).lines.length };
+    const block = { start: 0, end: documentOf(spec).lines.length };
     return isOfRequirements && conventions.requirementLabel.test(id)
       ? [
           { id, spec, block, text: titleOf(spec), keys: [idKey(id)] },
-          ...rows.filter(({ keys }) => !keys[0]?.startsWith("AC")),
+          ...rows.filter(({ keys }) => !keys[0]?.startsWith("AC") && keys[0] !== idKey(id)),
         ]
       : rows;
   });

@@ -80,11 +80,10 @@ export interface TaskList {
   readonly tasks: readonly Place[];
 }
 
-/** The tasks of what the seeds name or, with none, of all that is live. */
-export function taskLists(tree: Tree, seeds: readonly string[], isWanted = (_: Spec) => true): TaskList[] {
-  const { conventions } = tree.settings;
-  const roleOf = roleFinder(tree.settings);
-  const listOfTasks = (spec: Spec, isAsked: boolean, within?: readonly Block[]): TaskList[] => {
+function listFinder({ settings }: Tree) {
+  const { conventions } = settings;
+  const roleOf = roleFinder(settings);
+  return (spec: Spec, isAsked: boolean, within?: readonly Block[]): TaskList[] => {
     const isTaskList =
       isAsked || roleOf(spec) === "task" || conventions.taskHeadings.test(stemOf(spec.file).toLowerCase());
     const tasks = tasksIn(spec, conventions, isTaskList).filter(
@@ -93,13 +92,27 @@ export function taskLists(tree: Tree, seeds: readonly string[], isWanted = (_: S
     const feature = (isPart(conventions, spec.file) && folderOf(spec.file)) || spec.file;
     return tasks.length > 0 ? [{ feature, spec, tasks }] : [];
   };
+}
+
+/** The tasks of these specs, archived or not. A template has none. */
+export function listsAmong(tree: Tree, specs: readonly Spec[]): TaskList[] {
+  const listOfTasks = listFinder(tree);
+  return specs.flatMap((spec) =>
+    pathMatcher(tree.settings.conventions.boilerplate)(spec.file) ? [] : listOfTasks(spec, false),
+  );
+}
+
+/** The tasks of what the seeds name or, with none, of all that is live. */
+export function taskLists(tree: Tree, seeds: readonly string[]): TaskList[] {
+  const { conventions } = tree.settings;
+  const listOfTasks = listFinder(tree);
   const liveOf = (specs: readonly Spec[]) => {
     const live = specs.filter(
       (spec) => !isArchived(spec, conventions) && !pathMatcher(conventions.boilerplate)(spec.file),
     );
     return (live.length > 0 || seeds.length === 0 ? live : specs).flatMap((spec) => listOfTasks(spec, false));
   };
-  if (seeds.length === 0) return liveOf([...tree.specs, ...tree.outerSpecs()].filter(isWanted));
+  if (seeds.length === 0) return liveOf([...tree.specs, ...tree.outerSpecs()]);
   return seeds.flatMap((seed) => {
     const { specs, task } = resolveSeed(tree, seed);
     if (task) return listOfTasks(task.spec, true, task.blocks);

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { groupBy, lazily } from "../base/data.js";
+import { groupBy, lazily, memoized } from "../base/data.js";
 import type { IoriPromptError, OnWarning } from "../base/error.js";
 import { attempt } from "../base/error.js";
 import { pathMatcher } from "../base/glob.js";
@@ -143,7 +143,7 @@ export function readTree(settings: SpecSettings): Tree {
     withName: (name) => byName().get(foldName(name)) ?? [],
     inFolder: (folder) => byFolder().get(folder) ?? [],
     below: (folder) => byAncestor().get(folder) ?? [],
-    partsOf: (folder) => partsByFolder.get(folder)?.toSorted((a, b) => rankOf(a) - rankOf(b)) ?? [],
+    partsOf: memoized(100_000, (folder) => partsByFolder.get(folder)?.toSorted((a, b) => rankOf(a) - rankOf(b)) ?? []),
     at,
     open(path) {
       const known = knownAt(path);

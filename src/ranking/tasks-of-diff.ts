@@ -6,7 +6,7 @@ import type { WorkTask } from "../contracts/context.js";
 import { newFiles } from "../git/files.js";
 import { branchOf, latestCommits } from "../git/history.js";
 import { homeOf } from "../graph/features.js";
-import { innermost, type TaskList, taskLists } from "../graph/task-lists.js";
+import { innermost, listsAmong, type TaskList } from "../graph/task-lists.js";
 import { isArchived } from "../graph/text-kinds.js";
 import type { Tree } from "../graph/tree.js";
 import { GUESS } from "../select/weights.js";
@@ -29,14 +29,10 @@ export interface DiffTask {
 function tickedTasks(tree: Tree, changes: ReadonlyMap<string, FileChange>): Task[] {
   const { conventions } = tree.settings;
   // A change that is finished may be archived by the same diff.
-  const lists = [...changes.keys()].flatMap((file) => {
-    const spec = tree.at(file);
-    return !spec
-      ? []
-      : isArchived(spec, conventions)
-        ? taskLists(tree, [file])
-        : taskLists(tree, [], (other) => other === spec);
-  });
+  const lists = listsAmong(
+    tree,
+    [...changes.keys()].flatMap((file) => tree.at(file) ?? []),
+  );
   return lists.flatMap(({ spec, tasks }) => {
     const ticks = ticksIn(changes.get(spec.file)?.text ?? "", conventions);
     const alike = (key: string) => tasks.filter((place) => taskKeyOf(place) === key);
@@ -110,8 +106,9 @@ function guessedTasks(tree: Tree, all: ReadonlyMap<string, FileChange>): Task[] 
   const names = changes.slice(0, GUESS.files).map(({ file }) => nameOf(file));
   const mayBeMeant = (spec: Spec) =>
     isMarkdown(spec.file) &&
+    !isArchived(spec, tree.settings.conventions) &&
     (activityOf(spec) > 0 || (spec.bytes.includes("[ ]") && names.some((name) => spec.bytes.includes(name))));
-  const tasks = weighed(tree, taskLists(tree, [], mayBeMeant), changes);
+  const tasks = weighed(tree, listsAmong(tree, tree.specs.filter(mayBeMeant)), changes);
   // A list that nobody has touched lately is likely to be forgotten, and needs much more proof.
   const likely = tasks.filter(({ task, cover, named }) =>
     activityOf(task.spec) > 0 ? named > 0 || cover >= GUESS.leastCover : named > 0 && cover >= GUESS.leastCoverOfIdle,

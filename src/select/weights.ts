@@ -256,5 +256,10 @@ export const GUESS = {
 /** The budget of a review, the share of it that a diff may take before it is parted, and the least part worth a prompt. */
 export const REVIEW = { tokens: 32_000, diffShare: 0.6, leastPart: 200 };
 
-/** A commit that ticks more tasks, or changes more source files, does not say which file was for which task. */
-export const TRACE = { ticks: 4, files: 15 };
+export const TRACE = {
+  /** A commit that ticks more tasks, or changes more source files, does not say which file was for which task. */
+  ticks: 4,
+  files: 15,
+  /** Where tasks cite a smaller share of a feature's requirements, that is not how the team works. */
+  citedShare: 0.2,
+};

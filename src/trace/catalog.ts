@@ -1,7 +1,9 @@
 // All requirements of a tree, and which of them a mention means.
+
 import { groupBy, highest, remember } from "../base/data.js";
 import { pathMatcher } from "../base/glob.js";
 import { isMarkdown, nameOf, stemOf } from "../base/names.js";
+import { escapePattern } from "../base/text.js";
 import { homeOf } from "../graph/features.js";
 import type { Mention } from "../graph/requirement-mentions.js";
 import { type Requirement, requirementsIn } from "../graph/requirements.js";
@@ -39,6 +41,10 @@ export function requirementsOf(tree: Tree): Requirement[] {
   return all.filter((each) => defining.has(each));
 }
 
+/** A feature or a story is named by its folder or file, unless that is a plain word. */
+const namesOf = (owner: string) =>
+  [isMarkdown(owner) ? stemOf(owner) : nameOf(owner)].filter((name) => /[-_]/.test(name));
+
 /** Where a mention stands. */
 export interface Setting {
   readonly spec?: Spec;
@@ -65,30 +71,54 @@ export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
   const styles = new Set(
     all.flatMap(({ spec, keys: [key = ""] }) => [styleOf(key), `${ownerOf(spec, key)} ${styleOf(key)}`]),
   );
+  const allOwners = new Set(all.map(({ spec, keys: [key = ""] }) => ownerOf(spec, key)));
+  const byName = groupBy([...allOwners], namesOf);
+  const anyName = new RegExp(
+    [...byName.keys()]
+      .sort((a, b) => b.length - a.length)
+      .map(escapePattern)
+      .join("|") || "(?!)",
+    "g",
+  );
+  const ownersNamedIn = (text: string) => new Set(text.match(anyName)?.flatMap((name) => byName.get(name) ?? []));
+  const namedByFile = new WeakMap<Setting, ReadonlySet<string>>();
+  const ownersByKey = new Map<string, Map<string, Requirement[]>>();
   const NOTHING = { requirements: [], isAmbiguous: false };
 
-  return ({ keys, line }: Mention, { spec, text, homes: linked }: Setting): Meaning => {
+  return ({ keys, row }: Mention, setting: Setting): Meaning => {
+    const { spec, text, homes: linked } = setting;
     const key = keys.find((each) => byKey.has(each)) ?? (keys[0] as string);
     const found = byKey.get(key) ?? [];
-    const owners = groupBy(found, (each) => [ownerOf(each.spec, key) || (/^[a-z]/.test(key) ? "" : each.spec.file)]);
+    const owners = remember(ownersByKey, key, () =>
+      groupBy(found, (each) => [ownerOf(each.spec, key) || (/^[a-z]/.test(key) ? "" : each.spec.file)]),
+    );
     const certain = (requirements: readonly Requirement[]) => ({ requirements, isAmbiguous: false });
-    const nameFor = (owner: string) => (isMarkdown(owner) ? stemOf(owner) : nameOf(owner));
-    const namedIn = (some: string) =>
-      [...owners.keys()].filter((owner) => /[-_]/.test(nameFor(owner)) && some.includes(nameFor(owner)));
+    const namedIn = (some: string) => [...ownersNamedIn(some)].filter((owner) => owners.has(owner));
     const home = spec ? ownerOf(spec, key) : "";
-    const named = owners.size > Number(owners.has(home)) ? namedIn(text.split("\n", line).at(-1) as string) : [];
+    const named = owners.size > Number(owners.has(home)) ? namedIn(row) : [];
     if (named.length === 1) return certain(owners.get(named[0] as string) ?? []);
     if (spec && owners.has(home)) return certain(owners.get(home) ?? []);
     if (spec && key[0] !== "#") {
       if (owners.has("")) return certain(owners.get("") ?? []);
       const isOwnStyle = styles.has(`${home} ${styleOf(key)}`);
       // Within a feature, "Requirement 2" is never another's.
-      if (isOwnStyle || (home !== "" && /^[A-Z]/.test(key))) return { ...NOTHING, isDangling: isOwnStyle };
+      if (isOwnStyle || (home !== "" && /^[A-Z]/.test(key)))
+        return {
+          ...NOTHING,
+          isDangling: isOwnStyle && [...ownersNamedIn(row)].every((owner) => owner === home),
+        };
     }
     if (owners.size < 2)
-      return { ...certain(found), isDangling: found.length === 0 && /^[a-z]/.test(key) && styles.has(styleOf(key)) };
+      return {
+        ...certain(found),
+        isDangling: found.length === 0 && /^[a-z]/.test(key) && styles.has(` ${styleOf(key)}`),
+      };
     const isLive = (owner: string) => !isArchived((owners.get(owner) as [Requirement])[0].spec, conventions);
-    const likely = [...owners.keys()].filter((owner) => linked?.has(owner) || (!spec && namedIn(text).includes(owner)));
+    const linkedOwners = [...owners.keys()].filter((owner) => linked?.has(owner));
+    const likely =
+      spec || linkedOwners.length > 0
+        ? linkedOwners
+        : [...remember(namedByFile, setting, () => ownersNamedIn(text))].filter((owner) => owners.has(owner));
     const meant = likely.length > 0 ? likely : spec ? [...owners.keys()].filter(isLive) : [...owners.keys()];
     return { requirements: meant.flatMap((owner) => owners.get(owner) ?? []), isAmbiguous: likely.length !== 1 };
   };

@@ -1,22 +1,28 @@
 import { resolve } from "node:path";
 import { groupBy } from "../base/data.js";
+import { pathMatcher } from "../base/glob.js";
 import { folderOf, isMarkdown, nameOf } from "../base/names.js";
 import { listOf } from "../base/near-match.js";
 import { fileAt } from "../code/paths.js";
 import { statOf } from "../files/paths.js";
 import { homeOf } from "../graph/features.js";
+import type { Mention } from "../graph/requirement-mentions.js";
 import type { Requirement } from "../graph/requirements.js";
 import { innermost } from "../graph/task-lists.js";
+import { isArchived } from "../graph/text-kinds.js";
 import type { Tree } from "../graph/tree.js";
 import { pathsIn } from "../ranking/brief.js";
+import { isPart } from "../select/reading-order.js";
+import { TRACE } from "../select/weights.js";
 import type { Spec } from "../specs/spec.js";
 import { styleOf } from "./catalog.js";
 import type { Links } from "./links.js";
 import type { TraceGap } from "./result.js";
 
-/** Where no task cites any requirement of some style, the team does not work so. That is one note, and no gap. */
+/** Where the tasks hardly cite the requirements of some style, the team does not work so. That is one note, and no gap. */
 export function untasked(
   tree: Tree,
+  all: readonly Requirement[],
   shown: readonly Requirement[],
   links: Links,
 ): { gaps: TraceGap[]; notes: string[] } {
@@ -24,7 +30,12 @@ export function untasked(
     links.of.get(requirement)?.some(({ kind, ambiguous }) => kind === "task" && !ambiguous);
   const groupOf = ({ spec, keys }: Requirement) => `${homeOf(tree, spec)} ${styleOf(keys[0])}`;
   const tasked = [...links.of.keys()].filter(hasTask);
-  const [groups, styles] = [new Set(tasked.map(groupOf)), new Set(tasked.map(({ keys }) => styleOf(keys[0])))];
+  const sizes = groupBy(all, (each) => [groupOf(each)]);
+  const cited = [...groupBy(tasked, (each) => [groupOf(each)])].filter(
+    ([group, some]) => some.length >= TRACE.citedShare * (sizes.get(group)?.length ?? 0),
+  );
+  const groups = new Set(cited.map(([group]) => group));
+  const styles = new Set(cited.map(([, [first]]) => styleOf(first?.keys[0])));
   const withTasks = new Set([...new Set(links.tasks.map(({ spec }) => spec))].map((spec) => homeOf(tree, spec)));
   const isExpected = (each: Requirement) =>
     groups.has(groupOf(each)) ||
@@ -44,7 +55,7 @@ export function untasked(
     groupBy(others, ({ keys }) => [styleOf(keys[0])]).values(),
     (some) => (some[0] as Requirement).id,
   );
-  const note = `the tasks never cite requirements such as ${listOf(examples, 3)} in ${listOf([...new Set(others.map(({ spec }) => spec.file))], 3)}, so the lack of a task is no gap there`;
+  const note = `the tasks seldom or never cite requirements such as ${listOf(examples, 3)} in ${listOf([...new Set(others.map(({ spec }) => spec.file))], 3)}, so the lack of a task is no gap there`;
   return { gaps, notes: others.length > 0 ? [note] : [] };
 }
 
@@ -58,14 +69,16 @@ export function missingFiles(
   files: readonly string[],
   isShown: (spec: Spec) => boolean,
 ): TraceGap[] {
-  const { root, isIgnored } = tree.settings;
+  const { root, isIgnored, conventions } = tree.settings;
   const names = new Set([...files, ...tree.specs.map(({ file }) => file)].map(nameOf));
   const endingOf = (name: string) => name.slice(name.lastIndexOf("."));
   const endings = new Set([...names].map(endingOf));
   const mayBeIgnored = (path: string) =>
     /^\.|(?:^|\/)(?:dist|build|node_modules|target)\//.test(path) ||
     (statOf(resolve(root, folderOf(path))) && isIgnored(resolve(root, folderOf(path)), true));
-  const done = innermost(tasks).filter(({ spec, isDone, text }) => isDone && isShown(spec) && !TAKES_AWAY.test(text));
+  const done = innermost(tasks).filter(
+    ({ spec, isDone, text }) => isDone && isShown(spec) && !isArchived(spec, conventions) && !TAKES_AWAY.test(text),
+  );
   return done.flatMap(({ spec, place, text }) => {
     const paths = pathsIn(text).filter(
       (path) => /^[^/.]+\//.test(path) && !isMarkdown(path) && endings.has(endingOf(path)),
@@ -78,12 +91,23 @@ export function missingFiles(
   });
 }
 
-export const danglingReferences = ({ dangling }: Links, isShown: (spec: Spec) => boolean): TraceGap[] =>
-  dangling
-    .filter(({ spec }) => isShown(spec))
+/** A range may pass over a number that is gone, and a note may cite a document that is not here. */
+export function danglingReferences(
+  { settings: { conventions } }: Tree,
+  { dangling }: Links,
+  isShown: (spec: Spec) => boolean,
+): TraceGap[] {
+  const isBinding = ({ file }: Spec) => isPart(conventions, file) || !pathMatcher(conventions.secondary)(file);
+  const isPlain = ({ row, written }: Mention) =>
+    row.includes(/[\d.]+$/.exec(written)?.[0] ?? "") && !/\.md\b/.test(row);
+  return dangling
+    .filter(
+      ({ spec, mention }) => isShown(spec) && !isArchived(spec, conventions) && isBinding(spec) && isPlain(mention),
+    )
     .map(({ spec: { file }, mention: { line, written } }) => ({
       kind: "dangling_reference",
       file,
       line,
       message: `${written.trim()} is not defined`,
     }));
+}

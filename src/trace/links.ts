@@ -4,7 +4,7 @@ import { pathMatcher } from "../base/glob.js";
 import { isTest, type Source } from "../code/source-files.js";
 import { hintFor, type Mention, mentionsIn } from "../graph/requirement-mentions.js";
 import type { Requirement } from "../graph/requirements.js";
-import { taskLists } from "../graph/task-lists.js";
+import { listsAmong } from "../graph/task-lists.js";
 import { isArchived } from "../graph/text-kinds.js";
 import type { Tree } from "../graph/tree.js";
 import type { Spec } from "../specs/spec.js";
@@ -31,7 +31,7 @@ const linesOf = ({ bytes }: Spec) => {
 
 export function linksOf(tree: Tree, requirements: readonly Requirement[], sources: readonly Source[]): Links {
   const { conventions } = tree.settings;
-  const tasks = taskLists(tree, []).flatMap(({ spec, tasks: places }) =>
+  const tasks = listsAmong(tree, tree.specs).flatMap(({ spec, tasks: places }) =>
     places.map((place) => taskAt(spec, place, conventions)),
   );
   const tasksOf = groupBy(tasks, ({ spec }) => [spec]);
@@ -52,7 +52,7 @@ export function linksOf(tree: Tree, requirements: readonly Requirement[], source
     mentionsIn(setting.text, hint, conventions).map((mention) => ({ mention, ...meaningOf(mention, setting) }));
 
   for (const spec of tree.specs) {
-    if (isArchived(spec, conventions) || pathMatcher(conventions.boilerplate)(spec.file)) continue;
+    if (pathMatcher(conventions.boilerplate)(spec.file)) continue;
     for (const { mention, requirements: meant, isAmbiguous, isDangling } of mentionsOf({ spec, text: linesOf(spec) })) {
       const { line } = mention;
       const task = tasksOf.get(spec)?.findLast(({ place }) => isOn(place, line));
@@ -64,7 +64,9 @@ export function linksOf(tree: Tree, requirements: readonly Requirement[], source
       );
       if (isDangling) dangling.push({ spec, mention });
       const doubt = present({ ambiguous: isAmbiguous || undefined }) as Pick<TraceLink, "ambiguous">;
-      for (const requirement of isDefinition ? [] : meant) {
+      // What is archived says nothing of a requirement that is live.
+      const linked = meant.filter((each) => !isArchived(spec, conventions) || isArchived(each.spec, conventions));
+      for (const requirement of isDefinition ? [] : linked) {
         if (!task) {
           link(requirement, { kind: "spec", file: spec.file, line, by: "cites", ...doubt });
           continue;

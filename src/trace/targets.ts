@@ -57,7 +57,9 @@ export function targetOf(tree: Tree, all: readonly Requirement[], name: string |
   )
     return { requirements: [], files: (other) => `${other}/`.startsWith(`${file}/`) };
 
-  const named = [live, all].map((some) => called(tree, some, name)).find(({ length }) => length > 0);
+  const named = (/#/.test(name) && isSeed(tree, name.split("#", 1)[0] as string) ? [] : [live, all])
+    .map((some) => called(tree, some, name))
+    .find(({ length }) => length > 0);
   if (named && !file) return { requirements: named };
   if (isSeed(tree, name)) {
     const specs = specsWithin(tree, [name]);

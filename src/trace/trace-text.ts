@@ -7,7 +7,9 @@ export const placeOf = ({ file, line }: { file: string; line: number }): string 
 
 /** Its first line, less its ID or its number, and less emphasis. */
 export function wordsOf({ id, text }: TracedRequirement): string {
-  const plain = text.replace(/\*\*|`/g, "").replace(/^\d+[.)]\s+|^Requirement:\s*/, "");
+  const plain = text
+    .replace(/\*\*|`/g, "")
+    .replace(/^\d+[.)]\s+|^Requirement:\s*|^(?:User Story|Requirement|要件) ?\d+[\s:：-]*/, "");
   return plain.startsWith(id) ? plain.slice(id.length).replace(/^[\s.:：-]+/, "") : plain;
 }
 

@@ -5,7 +5,6 @@ import type { Requirement } from "../graph/requirements.js";
 import { noSpecs } from "../graph/seeds.js";
 import type { SpecSettings } from "../graph/settings.js";
 import { innermost } from "../graph/task-lists.js";
-import { isArchived } from "../graph/text-kinds.js";
 import { readTree, type Tree, warnOfBroken } from "../graph/tree.js";
 import { withSecretsMasked } from "../privacy/mask-specs.js";
 import { type SecretsMode, withSecretsMode } from "../privacy/policy.js";
@@ -88,18 +87,21 @@ function traceIn(tree: Tree, name: string | undefined, changes: Changes | undefi
         }
       : rowOf(requirement, own);
   });
-  const others = defined.filter(
-    (each) => !target.requirements.includes(each) && !isArchived(each.spec, tree.settings.conventions),
-  );
+  const others = defined.filter((each) => !target.requirements.includes(each));
   const ofFiles = target.files && behind(target.files, others, links);
-  const open = untasked(tree, changes ? [] : target.requirements.filter((each) => defined.includes(each)), links);
+  const open = untasked(
+    tree,
+    defined,
+    changes ? [] : target.requirements.filter((each) => defined.includes(each)),
+    links,
+  );
   const { specs } = target;
   const files = sources.map(({ file }) => file);
   const result = {
     requirements: [...rows, ...(ofFiles?.rows ?? [])],
     gaps: [
       ...open.gaps,
-      ...(specs ? [...missingFiles(tree, links, files, specs), ...danglingReferences(links, specs)] : []),
+      ...(specs ? [...missingFiles(tree, links, files, specs), ...danglingReferences(tree, links, specs)] : []),
     ],
     ...present({ tasks: ofFiles?.tasks }),
     notes: [...links.taskFiles.notes, ...open.notes],

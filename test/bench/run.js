@@ -91,6 +91,12 @@ async function withCode(name, root) {
   );
   report(`a task with its code at 16,000 tokens in ${name} / Repomix`, [ours, theirs], 0.2, 0.15);
   reportPeak(task, root);
+  const times = race(
+    5,
+    () => node([CLI, "trace", "--output", join(scratch, "trace.txt")], root),
+    () => node(task, root),
+  );
+  report(`a trace of all of ${name} / that task`, times, 2, 1.5);
 }
 
 const BENCHMARKS = {
