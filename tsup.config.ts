@@ -35,6 +35,11 @@ export default defineConfig(async (): Promise<Options[]> => {
       onSuccess: () => linkBinary("dist/modules"),
     },
     {
+      ...common,
+      entry: { index: "plugins/formats/src/index.ts" },
+      outDir: "plugins/formats/dist",
+    },
+    {
       entry: { preview: "src/preview/page/main.ts" },
       format: "iife",
       platform: "browser",

@@ -2,6 +2,7 @@
  * Turns a ContextBundle into a prompt. Nothing here touches the disk or Node's modules, so it survives any bundler.
  * @module iori-prompt
  */
+
 import { buildPrompt } from "./bundle/build.js";
 import type { BuildOptions, Typed, TypedBundle } from "./bundle/options.js";
 import { readContext } from "./contracts/read-context.js";
@@ -9,6 +10,7 @@ import type { ContextBundle } from "./generated/context-bundle.js";
 import type { PromptBundle } from "./generated/prompt-bundle.js";
 import { builtIns, DEFAULT_PRESET } from "./presets/built-ins.js";
 import { type PresetDefinition, type Registry, resolvePreset } from "./presets/registry.js";
+import type { InputsFor, Lacking } from "./presets/typed.js";
 import { checkSchema } from "./schema/user-schema.js";
 
 export type { JsonSchema } from "./base/data.js";
@@ -16,9 +18,11 @@ export { type ErrorCode, IoriPromptError } from "./base/error.js";
 export { sectionText } from "./bundle/offsets.js";
 export { toText } from "./bundle/to-text.js";
 export type { Entry, Hole, Item, Section, Work, WorkTask } from "./contracts/context.js";
+export type { Outline, RankedPassage, RankedWork, Ranker, Reader, Tokenizer } from "./contracts/plugins.js";
 export type { ContextItem, ContextSection } from "./generated/context-bundle.js";
 export type { DroppedSection, OffsetUnit, PromptItem, PromptMetadata, Turn } from "./generated/prompt-bundle.js";
 export { defineConfig, type UserConfig } from "./presets/define-config.js";
+export { definePack, type Pack } from "./presets/pack.js";
 export type {
   Example,
   Frame,
@@ -65,11 +69,19 @@ export type { BuildOptions, ContextBundle, PresetDefinition, PromptBundle, Regis
  * const bundle = buildPromptBundle(context, { preset: "default.review", language: "ja" });
  * ```
  */
-export function buildPromptBundle<Given = unknown, Reply = unknown>(
+export function buildPromptBundle<
+  Given = unknown,
+  Reply = unknown,
+  Preset = unknown,
+  Named extends keyof InputsFor<Given> = never,
+>(
   context: ContextBundle | null,
-  typedOptions: Typed<BuildOptions, Given, Reply> = {},
+  typedOptions?: Typed<BuildOptions, Given, Reply> & {
+    preset?: Preset;
+    inputs?: Partial<Record<Named, unknown>>;
+  } & Lacking<Given, Preset, Named>,
 ): TypedBundle<Reply> {
-  const options = typedOptions as BuildOptions;
+  const options = (typedOptions ?? {}) as BuildOptions;
   const preset = resolvePreset(options.preset ?? DEFAULT_PRESET, options.registry ?? builtIns);
   return buildPrompt(context == null ? null : readContext(context), preset, options, checkSchema).bundle;
 }

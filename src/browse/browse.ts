@@ -3,7 +3,6 @@
 import { groupBy, present, toList } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
 import { pathMatcher } from "../base/glob.js";
-import { isMarkdown } from "../base/names.js";
 import { allSpecs } from "../graph/linked-contracts.js";
 import { definitionsOfId, isId } from "../graph/requirements.js";
 import { roleFinder } from "../graph/roles.js";
@@ -23,10 +22,9 @@ import type { Block } from "../specs/document.js";
 import { documentOf, overlaps, trimmed } from "../specs/document.js";
 import { taskNamer } from "../specs/find-task.js";
 import { statusOf, titleOf } from "../specs/identity.js";
-import { passagesOf } from "../specs/passages.js";
+import { passagesOf, sectionsOf } from "../specs/passages.js";
 import { firstLineOf, placesOf } from "../specs/places.js";
 import type { Spec } from "../specs/spec.js";
-import { splitSections } from "../specs/split.js";
 import { isDone } from "../specs/tasks.js";
 import type { Passage } from "./passage-view.js";
 import { linesOf, passageOf } from "./passage-view.js";
@@ -193,10 +191,7 @@ export function showSpec(
 ): Promise<{ passages: Passage[] }> {
   return browsing(target ?? "", options, settings, (tree) => {
     const shown = resolveShown(tree, target).map(({ spec, blocks }) => {
-      const whole = () =>
-        (isMarkdown(spec.file) ? splitSections(documentOf(spec)) : passagesOf(spec)).map((excerpt) =>
-          passageOf(spec, excerpt),
-        );
+      const whole = () => sectionsOf(spec).map((excerpt) => passageOf(spec, excerpt));
       const data = options.outline
         ? outlineOf(spec, blocks)
         : (blocks?.map((block) => linesOf(spec, block)) ?? whole());

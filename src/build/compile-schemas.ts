@@ -23,6 +23,16 @@ function withFewFaults(code: string): string {
   return parts.join(": vErrors.length > 100 ? vErrors : vErrors.concat(");
 }
 
+/** A `$ref` that has a description beside it gets a numbered copy of its type, such as `Globs2`. */
+function withOneName(types: string): string {
+  const names = Array.from(types.matchAll(/^export type ([A-Za-z]+) = /gm), ([, name]) => name).join("|") || "(?!)";
+  const copy = new RegExp(String.raw`(?:/\*\*\n(?: \*.*\n)*? \*/\n)?export type (?:${names})\d+ = [^\n{]*\n`, "g");
+  const rest = types.replace(copy, "");
+  return rest.replace(new RegExp(String.raw`\b(${names})\d+\b`, "g"), (numbered, name) =>
+    rest.includes(`export type ${numbered} `) ? numbered : name,
+  );
+}
+
 /**
  * Writes a type and a validator for each schema, so that neither can drift from it and the compiler of ajv stays
  * out of start-up. `NAME.schema.json` becomes `NAME.js`, which exports `validate`, and `NAME.d.ts`.
@@ -49,7 +59,7 @@ export async function compileSchemas(): Promise<void> {
     );
 
     const options = { cwd: "schemas", additionalProperties: false, bannerComment: BANNER, format: false };
-    const types = await compile(structuredClone(schema), name, options);
+    const types = withOneName(await compile(structuredClone(schema), name, options));
     const validator = `export declare const validate: import("../schema/faults.js").Validator<${schema.title}>;\n`;
     writeFileSync(`${OUT}/${name}.d.ts`, `${types}\n${validator}`);
   }

@@ -76,16 +76,20 @@ async function failuresOf(
   const specs =
     root === undefined ? workspace : await openWorkspace({ cwd: inFolder(root), config: false, confined: true });
   const context = readContext(seeds ? await specs.context(toList(seeds)) : { items: [] });
-  const { bundle } = await workspace.build(context, {
-    preset,
-    language: data.language,
-    inputs: data.inputs,
-    history: data.history,
-    maxTokens: data.max_tokens,
-    extraInstruction: data.extra_instruction,
-    offsetUnit: "codepoint",
-    environment: { now, cwd: "/project" },
-  });
+  const { bundle } = await workspace.build(
+    context,
+    {
+      preset,
+      language: data.language,
+      inputs: data.inputs,
+      history: data.history,
+      maxTokens: data.max_tokens,
+      extraInstruction: data.extra_instruction,
+      offsetUnit: "codepoint",
+      environment: { now, cwd: "/project" },
+    },
+    { isCase: true },
+  );
 
   const prompt = toText(bundle);
   const failures = textFailures("the prompt", prompt, expect.contains, expect.not_contains);

@@ -2,8 +2,9 @@ import { toList } from "../base/data.js";
 import { lines } from "../base/error.js";
 import { globMatcher } from "../base/glob.js";
 import { suggest } from "../base/near-match.js";
-import { UNNAMED_WORK } from "../config/choose-preset.js";
-import type { Config, SelectRule } from "../generated/config.js";
+import { placeOf, UNNAMED_WORK } from "../config/choose-preset.js";
+import type { FoundConfig } from "../config/find-config.js";
+import type { SelectRule } from "../generated/config.js";
 import { rolesOf } from "../graph/roles.js";
 import { WORK } from "../select/work.js";
 import type { Finding } from "./finding.js";
@@ -30,10 +31,11 @@ function shadows(earlier: When, later: When): boolean {
 }
 
 /** The `select` rules that no seed can ever reach. */
-export function checkSelect(config: Config, file: string): Finding[] {
-  const rules = config.prompt?.select ?? [];
-  const roles = rolesOf(config.prompt?.context?.roles ?? {});
-  const reasonFor = (when: When, index: number) => {
+export function checkSelect(config: FoundConfig): Finding[] {
+  const rules = config.data.prompt?.select ?? [];
+  const roles = rolesOf(config.data.prompt?.context?.roles ?? {});
+  const reasonFor = (rule: SelectRule) => {
+    const { when } = rule;
     const empty = Object.entries(when).find(([, globs]) => toList(globs).length === 0);
     if (empty) return `Its list for "${empty[0]}" is empty.`;
     if (when.role && !roles.some(globMatcher(when.role)))
@@ -41,13 +43,15 @@ export function checkSelect(config: Config, file: string): Finding[] {
     const unknownWork = toList(when.work).find((glob) => !Object.keys(WORK).some(globMatcher(glob)));
     if (unknownWork && !Object.keys(WORK).some(globMatcher(when.work)))
       return `No work is a "${unknownWork}". ${suggest(unknownWork, Object.keys(WORK))}`;
-    const earlier = rules.slice(0, index).findIndex((rule) => shadows(rule.when, when));
+    // A project's rule that takes the place of a shared config's is meant to.
+    const own = config.files.map(({ data }) => data.prompt?.select ?? []).find((some) => some.includes(rule)) ?? [];
+    const earlier = own.slice(0, own.indexOf(rule)).findIndex((other) => shadows(other.when, when));
     return earlier < 0 ? undefined : `prompt.select[${earlier}] comes first, and matches all that it does.`;
   };
-  return rules.flatMap(({ when }, index) => {
-    const reason = reasonFor(when, index);
+  return rules.flatMap((rule) => {
+    const reason = reasonFor(rule);
     return reason
-      ? { kind: "select", preset: null, message: lines(`${file}, prompt.select[${index}] can never match`, reason) }
+      ? { kind: "select", preset: null, message: lines(`${placeOf(config, rule)} can never match`, reason) }
       : [];
   });
 }

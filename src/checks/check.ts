@@ -4,8 +4,9 @@ import type { ResolvedPreset } from "../presets/resolve.js";
 import type { Workspace } from "../project/workspace.js";
 import { checkPreset, doubtsAbout } from "./check-preset.js";
 import { checkSelect } from "./check-select.js";
+import { driftOf } from "./drift.js";
 import type { Finding } from "./finding.js";
-import { driftOf, lockOf, projectPresets, readLock } from "./lock.js";
+import { LOCK_FILE, lockOf, projectPresets, readLock } from "./lock.js";
 
 const KINDS: Partial<Record<ErrorCode, string>> = {
   TEMPLATE_SYNTAX: "syntax",
@@ -14,7 +15,7 @@ const KINDS: Partial<Record<ErrorCode, string>> = {
 };
 
 /** Loads a project without stopping at a fault, and finds all that is wrong with its presets. */
-export async function checkProject(open: (onFault: OnLoadFault) => Promise<Workspace>) {
+export async function checkProject(open: (onFault: OnLoadFault) => Promise<Workspace>, needsLock = false) {
   const findings: Finding[] = [];
   const broken = new Set<ResolvedPreset>();
   const { registry, config } = await open(({ code, message }, name, partly) => {
@@ -28,7 +29,13 @@ export async function checkProject(open: (onFault: OnLoadFault) => Promise<Works
     findings.push(...checkPreset(preset, parsed));
   }
   const lock = readLock(config.root);
-  findings.push(...checkSelect(config.data, config.name), ...(lock ? driftOf(lock, lockOf(registry), failed) : []));
+  findings.push(...checkSelect(config), ...(lock ? driftOf(lock, lockOf(registry, config), registry, failed) : []));
+  if (!lock && needsLock)
+    findings.push({
+      kind: "lock",
+      preset: null,
+      message: `there is no ${LOCK_FILE}. Run "iori-prompt lock", and commit it.`,
+    });
 
   // A fault in a template is met again by each preset that inherits it.
   const seen = new Set<string>();

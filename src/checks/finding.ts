@@ -1,6 +1,6 @@
 /** Something that `check` found. */
 export interface Finding {
-  /** `load`, `syntax`, `variable`, `input`, `language`, `schema`, `select`, `lock`, `wording`, `contract` or `version`. */
+  /** `load`, `syntax`, `variable`, `input`, `language`, `schema`, `select`, `config`, `lock`, `wording`, `contract` or `version`. */
   readonly kind: string;
   /** Null for a fault of the config or of a whole pack. */
   readonly preset: string | null;

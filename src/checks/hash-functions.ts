@@ -2,6 +2,8 @@ import { hashOf, isMap, type JsonSchema, mapValues, toList } from "../base/data.
 import { attempt } from "../base/error.js";
 import { cleanText } from "../base/text.js";
 import { renderInstructions } from "../bundle/instructions.js";
+import { framesOf, orderEntries } from "../bundle/plugin-calls.js";
+import { renderContext } from "../bundle/render-context.js";
 import { readContext } from "../contracts/read-context.js";
 import { type ResolvedPreset, trialLanguages } from "../presets/resolve.js";
 import { propertiesOf } from "../schema/inputs.js";
@@ -25,6 +27,11 @@ function sampleOf(schema: unknown): unknown {
   return type === "boolean" ? true : type === "number" || type === "integer" ? 1 : "sample";
 }
 
+const sampleInputs = (preset: ResolvedPreset) => ({
+  ...mapValues(propertiesOf(preset.inputSchema), sampleOf),
+  ...preset.inputs,
+});
+
 const SAMPLE_SPEC = { id: "SPEC", file: "spec.md", kind: "", scope: "", role: "other", sections: [] };
 
 /**
@@ -33,7 +40,7 @@ const SAMPLE_SPEC = { id: "SPEC", file: "spec.md", kind: "", scope: "", role: "o
  */
 export function hashOfFunctions(preset: ResolvedPreset): string {
   const { seedIds, items, work } = readContext({ items: [SAMPLE_SPEC] });
-  const inputs = { ...mapValues(propertiesOf(preset.inputSchema), sampleOf), ...preset.inputs };
+  const inputs = sampleInputs(preset);
   const environment = { now: 0, cwd: "/project" };
   const texts = trialLanguages(preset).map((language) =>
     attempt(
@@ -42,4 +49,42 @@ export function hashOfFunctions(preset: ResolvedPreset): string {
     ),
   );
   return hashOf([sourcesIn(preset.layers.map(({ fields }) => fields)), texts]);
+}
+
+const SAMPLE_ITEMS = ["if", "test", "req", "data", "arch"].map((role, distance) => ({
+  ...{
+    id: `${role.toUpperCase()}-${9 - distance}`,
+    file: `${role}.md`,
+    kind: role,
+    scope: "",
+    title: `A <${role}> & "more"`,
+  },
+  ...{ role, distance: Math.min(distance, 1), status: distance === 2 ? "superseded" : "" },
+  sections: ["usage", "summary", "errors", "acceptance_criteria"].map((rule_id, place) => ({
+    ...{ rule_id, heading: `## ${rule_id}`, body: `Text ${"of it ".repeat((place * 3 + distance) % 5)}`.trim() },
+    ...{ start_line: 4 * place + 1, end_line: 4 * place + 3 },
+  })),
+}));
+
+/** Every prompt goes through an ordering and a renderer. So a sample that does shows a change in any helper of theirs. */
+export function hashOfHooks(preset: ResolvedPreset): string | undefined {
+  if (typeof preset.ordering !== "function" && typeof preset.renderer !== "function") return undefined;
+  const { seedIds, items, work } = readContext({ items: SAMPLE_ITEMS });
+  const samples = trialLanguages(preset).map((language) => {
+    const context = { preset: preset.name, language, seedIds, inputs: sampleInputs(preset), items, work };
+    const sample = () => {
+      const entries = orderEntries(preset, context, false);
+      const layout = {
+        entries,
+        frames: framesOf(preset, context),
+        work,
+        kept: new Set(entries.filter((_, place) => place !== 2)),
+      };
+      const places = entries.map(({ item, section }) => `${item.id} ${section.index}`);
+      const byPriority = [...entries.keys()].sort((a, b) => (entries[b]?.priority ?? 0) - (entries[a]?.priority ?? 0));
+      return [places, byPriority, renderContext(layout, ({ length }) => length).text];
+    };
+    return attempt(sample, () => {});
+  });
+  return hashOf(samples);
 }

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import semver from "semver";
-import { canonical, hashOf, own } from "../base/data.js";
-import { lines } from "../base/error.js";
+import { canonical, hashOf, isMap, present } from "../base/data.js";
+import { cleanText } from "../base/text.js";
+import type { FoundConfig } from "../config/find-config.js";
 import { statOf } from "../files/paths.js";
 import { writeWhole } from "../files/write.js";
 import { readData } from "../files/yaml.js";
@@ -11,8 +12,7 @@ import type { Registry } from "../presets/registry.js";
 import { layerData, type ResolvedPreset, templatesOf } from "../presets/resolve.js";
 import { checkFormat, FORMAT_VERSION } from "../presets/stored.js";
 import { checked } from "../schema/faults.js";
-import type { Finding } from "./finding.js";
-import { hashOfFunctions } from "./hash-functions.js";
+import { hashOfFunctions, hashOfHooks } from "./hash-functions.js";
 
 export const LOCK_FILE = "iori-prompt.lock.json";
 
@@ -32,20 +32,54 @@ function wordingOf(preset: ResolvedPreset) {
     .filter((layer) => Object.keys(layer).some((key) => key !== "adjusts"));
 }
 
+/** The same as texts, each under its layer's name and its key, such as `team.api user_template.en`. */
+function templatesIn(preset: ResolvedPreset): Record<string, string> {
+  const included = new Set(templatesOf(preset).flatMap(({ partials }) => [...partials]));
+  const textsOf = (value: unknown, key: string): [string, string][] =>
+    typeof value === "string" || typeof value === "function"
+      ? [[key, cleanText(String(value))]]
+      : isMap(value) || (Array.isArray(value) && value.some(isMap))
+        ? Object.entries(value).flatMap(([name, member]) => textsOf(member, `${key}.${name}`))
+        : value === undefined
+          ? []
+          : [[key, JSON.stringify(value, null, 1)]];
+  const seen = new Map<string, number>();
+  const entries = preset.layers.flatMap(({ name, fields }) => {
+    const { name: _n, version: _v, description: _d, input_schema: _i, output_schema: _o, partials, ...rest } = fields;
+    const count = seen.get(name) ?? 0;
+    seen.set(name, count + 1);
+    const used = Object.fromEntries(Object.entries(partials ?? {}).filter(([partial]) => included.has(partial)));
+    const layer = count === 0 ? name : `${name} (adjustment ${count})`;
+    return Object.entries({ ...rest, partials: used }).flatMap(([key, value]) => textsOf(value, `${layer} ${key}`));
+  });
+  return Object.fromEntries(entries);
+}
+
 function lockedPreset(preset: ResolvedPreset): LockedPreset {
   const { version, inputSchema, outputSchema, layers, hash } = preset;
   const packs = [...new Set(layers.flatMap(({ pack }) => pack ?? []))];
+  const schemas = { input_schema: inputSchema ?? null, output_schema: outputSchema ?? null };
   return {
     version,
-    contract: hashOf({ input_schema: inputSchema ?? null, output_schema: outputSchema ?? null }),
+    contract: hashOf(schemas),
+    schemas,
+    templates: templatesIn(preset),
     wording: hashOf(wordingOf(preset)),
-    ...(hash === null ? { opaque: true, packs, functions: hashOfFunctions(preset) } : {}),
+    ...(hash === null
+      ? { opaque: true, packs, functions: hashOfFunctions(preset), ...present({ hooks: hashOfHooks(preset) }) }
+      : {}),
   };
 }
 
-export function lockOf(registry: Registry): Lock {
+export function lockOf(registry: Registry, { files, data }: FoundConfig): Lock {
+  const { secrets: policy = "redact", secret_patterns: patterns = {} } = data.prompt?.context ?? {};
   return {
     format_version: FORMAT_VERSION,
+    config: {
+      extends: Object.fromEntries(files.slice(0, -1).map(({ name, version }) => [name, version ?? null])),
+      select: (data.prompt?.select ?? []).map((rule) => ({ ...rule })),
+      secrets: { policy, patterns },
+    },
     presets: Object.fromEntries(projectPresets(registry).map((preset) => [preset.name, lockedPreset(preset)])),
   };
 }
@@ -72,39 +106,6 @@ export function owedVersion(before: LockedPreset, now: LockedPreset): string | u
   return before.contract !== now.contract && major(now.version) < owed ? `${owed}.0.0` : undefined;
 }
 
-const RELOCK = 'If that is meant, run "iori-prompt lock".';
-
-function changesOf(preset: string, before: LockedPreset | undefined, now: LockedPreset | undefined): Finding[] {
-  const finding = (kind: string, fault: string, advice = RELOCK) => ({
-    kind,
-    preset,
-    message: lines(`preset ${preset} ${fault}`, advice),
-  });
-  if (!before) return [finding("lock", `is not in ${LOCK_FILE}`)];
-  if (!now) return [finding("lock", `is in ${LOCK_FILE}, and is gone from the project`)];
-  const owed = owedVersion(before, now);
-  const packs = ({ packs = [] }: LockedPreset) => JSON.stringify(packs, canonical);
-  // A lock of an earlier release has no such hash, and another pack is reported as that.
-  const hasOtherFunctions = (before.functions ?? now.functions) !== now.functions && packs(before) === packs(now);
-  const findings = [
-    before.contract !== now.contract &&
-      finding(
-        "contract",
-        "changed its contract (its input or output schema)",
-        owed && `Give it a new major version, ${owed}, and run "iori-prompt lock".`,
-      ),
-    (before.wording !== now.wording || hasOtherFunctions) && finding("wording", "changed its wording"),
-    packs(before) !== packs(now) &&
-      finding("lock", `holds functions, and their pack or its options changed: ${packs(before)} → ${packs(now)}`),
-  ].filter((found) => found !== false);
-  const versions = `${before.version} → ${now.version}`;
-  return findings.length === 0 && before.version !== now.version
-    ? [finding("version", `changed its version: ${versions}`)]
-    : findings;
-}
-
-/** How the presets differ from the lock file. Those that are `broken` have been reported already. */
-export function driftOf(before: Lock, now: Lock, broken: ReadonlySet<string | null>): Finding[] {
-  const names = Object.keys({ ...before.presets, ...now.presets }).filter((name) => !broken.has(name));
-  return names.sort().flatMap((name) => changesOf(name, own(before.presets, name), own(now.presets, name)));
-}
+/** The package that defines a preset, if the project only installs it and so cannot give it a new version. */
+export const installedPackOf = ({ layers }: ResolvedPreset): string | undefined =>
+  layers.findLast(({ adjusts }) => !adjusts)?.installed;

@@ -161,6 +161,11 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     options: { export: { value: "FILE", about: "write them as JSON that createRegistry accepts" } },
     load: async () => (await import("./commands/presets.js")).presets,
   },
+  config: {
+    about: "show the config, merged with those that it extends, and where each value came from",
+    examples: ["config"],
+    load: async () => (await import("./commands/config.js")).config,
+  },
   init: {
     about: "write a starting point: config, preset NAME, pack DIR or agent CLIENT",
     args: "[WHAT] [NAME]",
@@ -184,7 +189,8 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   },
   check: {
     about: "find the faults in every preset, and drift from the lock file",
-    examples: ["check"],
+    examples: ["check", "check --require-lock"],
+    options: { "require-lock": { about: "fail where there is no lock file" } },
     load: async () => (await import("./commands/check.js")).check,
   },
   lock: {

@@ -31,7 +31,6 @@ export function typeScriptPackFiles(_root: string, packageName: string, presetNa
   const manifest = {
     type: "module",
     exports: { ".": { types: "./dist/index.d.ts", default: "./dist/index.js" } },
-    files: ["dist"],
     scripts: { build: "tsc", test: "tsc && iori-prompt check && iori-prompt test", prepack: "tsc" },
     // The copy that is running is the one that is sure to be there, however it was installed.
     devDependencies: { "iori-prompt": `file:${ownFolder()}`, typescript: "^5.9.0" },
@@ -52,6 +51,8 @@ export function typeScriptPackFiles(_root: string, packageName: string, presetNa
     ...commonPackFiles(packageName, presetName, manifest, howToWork),
     "tsconfig.json": jsonText({ compilerOptions, include: ["src"] }),
     ".gitignore": "node_modules\ndist\n",
+    // All else is published, so that the files of its cases are.
+    ".npmignore": "/src\n/tsconfig.json\n/iori_spec_config.yaml\n/iori-prompt.lock.json\n/*.tgz\n",
     "src/index.ts": sourceOf(presetName),
   };
 }

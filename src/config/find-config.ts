@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { resolve, sep } from "node:path";
+import { basename, resolve, sep } from "node:path";
 import { isMap } from "../base/data.js";
 import { attempt, IoriPromptError, type OnWarning } from "../base/error.js";
 import { pathFrom, statOf, upToGitRoot } from "../files/paths.js";
@@ -7,7 +7,7 @@ import { readJson } from "../files/read.js";
 import type { Config } from "../generated/config.js";
 
 export const CONFIG_FILE = "iori_spec_config.yaml";
-const PACKAGE_KEY = "iori-prompt";
+export const PACKAGE_KEY = "iori-prompt";
 
 export const SEARCH_PLACES = [
   CONFIG_FILE,
@@ -24,6 +24,21 @@ export const SEARCH_PLACES = [
   "package.json",
 ];
 
+/** One config as it is written: the project's own, or one that it extends. */
+export interface ConfigFile {
+  readonly path: string;
+  /** What messages call it. */
+  readonly name: string;
+  readonly data: Config;
+  /** What a config in code has in `prompt.plugins` in the place of a name, by its index there. */
+  readonly inline?: ReadonlyMap<number, unknown>;
+  /** Where its plugins and the configs that it extends are looked for. */
+  readonly base: string;
+  /** The installed package that has it, and that package's version. */
+  readonly installed?: string;
+  readonly version?: string;
+}
+
 export interface FoundConfig {
   /** Absolute, with no link in it. */
   readonly root: string;
@@ -31,9 +46,10 @@ export interface FoundConfig {
   readonly path?: string;
   /** What messages call the config: its path from the root. */
   readonly name: string;
+  /** Merged with all that it extends. */
   readonly data: Config;
-  /** What a config in code has in `prompt.plugins` in the place of a name, by its index there. */
-  readonly inline?: ReadonlyMap<number, unknown>;
+  /** What that is merged from. A later one wins, and the project's own is the last. */
+  readonly files: readonly ConfigFile[];
   /** It was named, and not found by a search. */
   readonly isNamed?: boolean;
 }
@@ -49,12 +65,11 @@ function rootOf(path: string): string | undefined {
   return endings.length > 0 ? realFolder(path.slice(0, -Math.max(...endings.map(({ length }) => length)))) : undefined;
 }
 
-/** Whether a folder has a config. This look costs far less than loading cosmiconfig to hear that there is none. */
-function hasConfig(folder: string, warn: OnWarning): boolean {
-  return SEARCH_PLACES.some((place) => {
-    const path = resolve(folder, place);
+/** The configs of a folder. This look costs far less than loading cosmiconfig to hear that there is none. */
+export function configsIn(folder: string, warn: OnWarning): string[] {
+  return SEARCH_PLACES.map((place) => resolve(folder, place)).filter((path) => {
     if (!statOf(path)?.isFile()) return false;
-    if (place !== "package.json") return true;
+    if (basename(path) !== "package.json") return true;
     // A broken package.json on the way up may well not be ours.
     const manifest = attempt(
       () => readJson(path, pathFrom(".", path)),
@@ -62,6 +77,14 @@ function hasConfig(folder: string, warn: OnWarning): boolean {
     );
     return isMap(manifest) && PACKAGE_KEY in manifest;
   });
+}
+
+function nearestConfigs(start: string, warn: OnWarning): string[] {
+  for (const folder of upToGitRoot(start)) {
+    const paths = configsIn(folder, warn);
+    if (paths.length > 0) return paths;
+  }
+  return [];
 }
 
 export async function findConfig(
@@ -74,13 +97,23 @@ export async function findConfig(
   if (file && !statOf(file)?.isFile()) {
     throw new IoriPromptError("FILE_UNREADABLE", `the config ${options.config} is not a file`);
   }
-  const nearest = () => [...upToGitRoot(given ?? cwd)].find((folder) => hasConfig(folder, warn));
-  const start = options.config === false ? undefined : (file ?? nearest());
-  if (!start) return { cwd, root: given ?? cwd, name: "no config", data: {} };
+  const [path, ...others] = options.config === false ? [] : file ? [file] : nearestConfigs(given ?? cwd, warn);
+  if (!path) return { cwd, root: given ?? cwd, name: "no config", data: {}, files: [] };
 
-  const rootFor = (path: string) => given ?? rootOf(path) ?? cwd;
-  const nameOf = (path: string) => pathFrom(rootFor(path), path);
-  const { readConfig } = await import("./read-config.js");
-  const { path, ...read } = await readConfig(start, { places: SEARCH_PLACES, packageKey: PACKAGE_KEY, nameOf, warn });
-  return { cwd, root: rootFor(path), path, name: nameOf(path), ...read, isNamed: file !== undefined };
+  const root = given ?? rootOf(path) ?? cwd;
+  const name = pathFrom(root, path);
+  const { readConfig, warnOfHidden } = await import("./read-config.js");
+  const own = { ...(await readConfig(path, name, warn)), path, name, base: root };
+  const { data, files } = own.data.prompt?.extends
+    ? await (await import("./extend-config.js")).withShared(own, root, warn)
+    : { data: own.data, files: [own] };
+  for (const other of others)
+    if (!files.some((each) => each.path === other)) warnOfHidden(other, pathFrom(root, other), name, warn);
+  return { cwd, root, path, name, data, files, isNamed: file !== undefined };
 }
+
+/** The name of the last config of which this is true, for a message. */
+export const fileThat = (
+  { files, name }: FoundConfig,
+  has: (prompt: NonNullable<Config["prompt"]>) => unknown,
+): string => files.findLast(({ data }) => has(data.prompt ?? {}))?.name ?? name;

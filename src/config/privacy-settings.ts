@@ -1,18 +1,14 @@
-import { IoriPromptError, lines, messageOf, type OnWarning } from "../base/error.js";
+import type { OnWarning } from "../base/error.js";
 import type { Privacy } from "../privacy/policy.js";
-import type { FoundConfig } from "./find-config.js";
+import { type FoundConfig, fileThat } from "./find-config.js";
+import { patternOf } from "./patterns.js";
 
 /** What the config says of secrets. A pattern that does not compile is an error, for it would mask nothing. */
-export function privacyOf({ name: file, data }: FoundConfig, warn: OnWarning): Privacy {
-  const { secrets = "redact", secret_patterns = {} } = data.prompt?.context ?? {};
+export function privacyOf(config: FoundConfig, warn: OnWarning): Privacy {
+  const { secrets = "redact", secret_patterns = {} } = config.data.prompt?.context ?? {};
   const secretPatterns = Object.entries(secret_patterns).map(([kind, source]) => {
-    try {
-      // With the `u` flag, a needless escape such as `\-` is an error. So only a pattern that needs it gets it.
-      return { kind, pattern: new RegExp(source, /\\[pPu]\{/.test(source) ? "gmu" : "gm") };
-    } catch (cause) {
-      const headline = `${file}, prompt.context.secret_patterns.${kind} is not a regular expression`;
-      throw new IoriPromptError("CONFIG_INVALID", lines(headline, messageOf(cause).split(": ").at(-1)), { cause });
-    }
+    const file = fileThat(config, ({ context }) => context?.secret_patterns?.[kind]);
+    return { kind, pattern: patternOf(source, `${file}, prompt.context.secret_patterns.${kind}`) };
   });
   return { secrets, secretPatterns, warn };
 }

@@ -2,26 +2,17 @@ import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ExplorerSync } from "cosmiconfig/dist/ExplorerSync.js";
 import { copyData, isMap, mapValues } from "../base/data.js";
-import { IoriPromptError, lines, messageOf, type OnWarning } from "../base/error.js";
+import { attempt, IoriPromptError, lines, messageOf, type OnWarning } from "../base/error.js";
 import { didYouMean } from "../base/near-match.js";
 import { importModule } from "../files/import-module.js";
-import { statOf } from "../files/paths.js";
 import { readData, refuseUnquotedTemplates } from "../files/yaml.js";
 import { type Config, validate } from "../generated/config.js";
 import { placeOfError } from "../presets/hooks.js";
 import { checked } from "../schema/faults.js";
 import { withJsonSchemas } from "../schema/standard.js";
+import { PACKAGE_KEY } from "./find-config.js";
 
-interface Search {
-  readonly places: string[];
-  /** The key of a package.json that holds a config. */
-  readonly packageKey: string;
-  /** What messages call a config. */
-  nameOf(path: string): string;
-  readonly warn: OnWarning;
-}
-
-/** A config in code as data for the config's schema, and the presets that it holds as objects. */
+/** A config in code as data for the config's schema, and the plugins that it holds as objects or functions. */
 function splitCode(config: unknown, name: string) {
   const inline = new Map<number, unknown>();
   if (!isMap(config) || !isMap(config.prompt)) return { data: copyData(config, name), inline };
@@ -33,7 +24,12 @@ function splitCode(config: unknown, name: string) {
   }
   if (Array.isArray(prompt.plugins)) {
     prompt.plugins = prompt.plugins.map((entry, index) => {
-      if (!Array.isArray(entry) && !(isMap(entry) && "name" in entry)) return entry;
+      if (
+        typeof entry !== "function" &&
+        !Array.isArray(entry) &&
+        !(isMap(entry) && ("name" in entry || "kind" in entry))
+      )
+        return entry;
       inline.set(index, entry);
       return name;
     });
@@ -59,17 +55,17 @@ const CODE = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
  * Its loaders wrap a config as `{ data }`, so that it never acts on an `$import`, or give the promise of that. It is the
  * synchronous kind, which is the quicker to start.
  */
-function explorerFor({ places, packageKey, nameOf }: Search) {
+function explorerFor(name: string) {
   const loadData = (path: string) => {
-    const data = readData(path, nameOf(path));
+    const data = readData(path, name);
     if (basename(path) !== "package.json") return { data };
-    if (isMap(data) && packageKey in data) return { [packageKey]: { data: data[packageKey] } };
-    throw new IoriPromptError("CONFIG_INVALID", `${nameOf(path)} has no "${packageKey}" key`);
+    if (isMap(data) && PACKAGE_KEY in data) return { [PACKAGE_KEY]: { data: data[PACKAGE_KEY] } };
+    throw new IoriPromptError("CONFIG_INVALID", `${name} has no "${PACKAGE_KEY}" key`);
   };
-  const loadCode = (path: string) => importConfig(path, nameOf(path));
+  const loadCode = (path: string) => importConfig(path, name);
   return new ExplorerSync({
-    moduleName: packageKey,
-    searchPlaces: places,
+    moduleName: PACKAGE_KEY,
+    searchPlaces: [],
     searchStrategy: "none",
     loaders: { default: loadData, ...Object.fromEntries(CODE.map((extension) => [extension, loadCode])) },
     ignoreEmptySearchPlaces: false,
@@ -85,18 +81,31 @@ function checkConfig(data: unknown, name: string, warn: OnWarning): Config {
   if (misspelt) warn(lines(`${name}: "${misspelt}" is not read`, 'Did you mean "prompt"?'));
   if (misplaced) warn(`${name}: "${misplaced}" is not read, because it belongs under "prompt"`);
   if (isMap(data)) refuseUnquotedTemplates(data.prompt, name, "/prompt");
-  return checked(validate, data ?? {}, "CONFIG_INVALID", `${name} is not valid`);
+  const config = checked(validate, data ?? {}, "CONFIG_INVALID", `${name} is not valid`);
+  const language = config.prompt?.default_language;
+  if (language && !/^[a-z]{2,3}(?:[-_][a-z\d]{1,8})*$/i.test(language.trim()))
+    warn(`${name}: prompt.default_language is "${language}", which is no language tag such as en or ja`);
+  return config;
 }
 
-/** The config in a file, or the first of those in a folder. */
-export async function readConfig(start: string, search: Search) {
-  const explorer = explorerFor(search);
-  const found = statOf(start)?.isFile() ? explorer.load(start) : explorer.search(start);
-  if (!found) throw new IoriPromptError("FILE_UNREADABLE", `cannot read the config in ${start}`);
-  const config = await found.config;
+/** `name` is what messages call it. */
+export async function readConfig(path: string, name: string, warn: OnWarning) {
+  const config = await explorerFor(name).load(path)?.config;
   return {
-    path: found.filepath,
-    data: checkConfig(config?.data, search.nameOf(found.filepath), search.warn),
+    data: checkConfig(config?.data, name, warn),
     inline: config?.inline as ReadonlyMap<number, unknown> | undefined,
   };
+}
+
+/** A second config that only says where specs are is read for that, and so is not hidden. */
+export function warnOfHidden(path: string, name: string, hider: string, warn: OnWarning): void {
+  const data =
+    /config\.(?:ya?ml|json)$/.test(path) &&
+    attempt(
+      () => readData(path, name),
+      () => {},
+    );
+  if (data === null || (isMap(data) && !data.prompt)) return;
+  const hint = `Move its keys there, or list ./${name} under prompt.extends.`;
+  warn(lines(`the config ${name} is not used, because ${hider} comes first`, hint));
 }

@@ -11,7 +11,8 @@ import { validate } from "../generated/config.js";
 import { conventionsWith } from "../graph/conventions.js";
 import type { SpecSettings } from "../graph/settings.js";
 import type { FoundConfig } from "./find-config.js";
-import { SEARCH_PLACES } from "./find-config.js";
+import { fileThat, SEARCH_PLACES } from "./find-config.js";
+import { patternOf } from "./patterns.js";
 import { privacyOf } from "./privacy-settings.js";
 
 type Globs = string | readonly string[] | null | undefined;
@@ -36,6 +37,7 @@ function specRootsOf({ root, data }: Pick<FoundConfig, "root" | "data">): SpecRo
     return {
       folder,
       includes: include?.length ? matcher(root, includeFromRoot ? root : folder, include) : () => true,
+      globs: toList(include).join(" "),
       excludes: (file) => excluded(file) || ignored(file),
     };
   };
@@ -62,11 +64,24 @@ function otherRootsOf({ root, path, isNamed }: FoundConfig, warn: OnWarning): Sp
   });
 }
 
+/** A team's own forms of ID. Each is found anywhere in a line, and never inside a longer word. */
+const idsOf = (config: FoundConfig): RegExp[] =>
+  toList(config.data.prompt?.context?.conventions?.ids).map((source) => {
+    const file = fileThat(config, ({ context }) => toList(context?.conventions?.ids).includes(source));
+    const { flags } = patternOf(source, `${file}, "${source}" in prompt.context.conventions.ids`);
+    return new RegExp(`(?<![A-Za-z\\d])(?:${source.replace(/^\^|(?<!\\)\$$/g, "")})(?![A-Za-z\\d])`, flags);
+  });
+
 /** A server keeps its last walk for as long as they are the same. */
 const knownRoots = new WeakMap<FoundConfig, SpecRoot[]>();
 
 /** What the config says of the specs, in either generation of its format. */
-export function specSettings(config: FoundConfig & { cwd: string }, warn: OnWarning, confined?: boolean): SpecSettings {
+export function specSettings(
+  config: FoundConfig & { cwd: string },
+  readers: SpecSettings["readers"],
+  warn: OnWarning,
+  confined?: boolean,
+): SpecSettings {
   const { root, cwd, path, data } = config;
   const named = data.paths?.section_schema_path;
   const beside = path && join(dirname(path), "sections/spec_sections_registry.yaml");
@@ -79,10 +94,11 @@ export function specSettings(config: FoundConfig & { cwd: string }, warn: OnWarn
     always: toList(data.prompt?.context?.always),
     roles: data.prompt?.context?.roles ?? {},
     sectionSchema: named ? resolve(root, typedPath(named)) : beside && statOf(beside) ? beside : undefined,
-    conventions: conventionsWith(data.prompt?.context?.conventions),
+    conventions: conventionsWith(data.prompt?.context?.conventions, idsOf(config)),
     ...privacyOf(config, warn),
     isIgnored: ignoreJudge(root, warn),
     confined,
+    readers,
     tell: warn,
   };
 }

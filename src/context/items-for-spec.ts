@@ -1,6 +1,5 @@
 // The context of a plain seed: whole sections, of the seed and of its neighbours.
 
-import { isMarkdown } from "../base/names.js";
 import type { ContextItem } from "../generated/context-bundle.js";
 import type { Citation } from "../graph/citations.js";
 import { resolveReferences } from "../graph/citations.js";
@@ -19,11 +18,10 @@ import { BOUNDS } from "../select/weights.js";
 import { definitionIn } from "../specs/definitions.js";
 import { documentOf } from "../specs/document.js";
 import type { Excerpt } from "../specs/excerpts.js";
-import { passagesOf } from "../specs/passages.js";
+import { sectionsOf } from "../specs/passages.js";
 import type { Reference } from "../specs/references.js";
 import { referencesIn } from "../specs/references.js";
 import type { Spec } from "../specs/spec.js";
-import { splitSections } from "../specs/split.js";
 import type { ItemMaker } from "./spec-item.js";
 import { withHeadings } from "./spec-item.js";
 
@@ -68,12 +66,7 @@ export function itemsForSpec(
   maker: ItemMaker,
 ): ContextItem[] {
   const { conventions } = tree.settings;
-  const all = new Map(
-    [...chosen.keys()].map((spec) => [
-      spec,
-      isMarkdown(spec.file) ? splitSections(documentOf(spec)) : passagesOf(spec),
-    ]),
-  );
+  const all = new Map([...chosen.keys()].map((spec) => [spec, sectionsOf(spec)]));
   const excerptsOf = (spec: Spec) => maker.named(spec, chosen.get(spec) as Reason, all.get(spec) ?? []);
   const [seeds, neighbours] = [isSeed, isNeighbour].map((is) =>
     [...chosen].flatMap(([spec, reason]) => (is(reason) ? spec : [])),

@@ -10,10 +10,9 @@ import { bestFirst, type Scores } from "../ranking/scores.js";
 import { isFoundOnly, searchScope } from "../ranking/search-scope.js";
 import { isSeed } from "../select/via.js";
 import { BOUNDS, WEIGHTS } from "../select/weights.js";
-import { documentOf } from "../specs/document.js";
 import type { Excerpt } from "../specs/excerpts.js";
+import { sectionsOf } from "../specs/passages.js";
 import type { Spec } from "../specs/spec.js";
-import { splitSections } from "../specs/split.js";
 import type { ItemMaker } from "./spec-item.js";
 import { withHeadings } from "./spec-item.js";
 
@@ -68,11 +67,7 @@ export function itemsForWork(
     ].join("\n\n");
     // Beside a task, a seed that names no task is work too, and is kept as a plain seed is.
     const isWhole = isSeed(reason) && brief.work.kind === "task" && !focus;
-    const kept = isWhole
-      ? splitSections(documentOf(spec))
-      : isFound(spec)
-        ? withHeadings(all, (passage) => found.has(passage))
-        : all;
+    const kept = isWhole ? sectionsOf(spec) : isFound(spec) ? withHeadings(all, (passage) => found.has(passage)) : all;
     const extras = { focus: focus || undefined, superseded_by: ranking.successors.get(spec)?.id };
     return maker.item(spec, reason, isWhole ? kept : all, maker.named(spec, reason, kept), extras);
   });

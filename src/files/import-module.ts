@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { lines } from "../base/error.js";
+import { lines, messageOf } from "../base/error.js";
 import { statOf, upward } from "./paths.js";
 import { noteRead, onRead } from "./reads.js";
 
@@ -9,14 +9,27 @@ type Importer = (url: string) => Promise<Module>;
 
 export const isTypeScript = (url: string): boolean => /\.[cm]?ts$/.test(url);
 
+/** jiti loads parts of itself by their paths, and a program's bundler leaves those behind. */
+function explainBundled(cause: unknown): never {
+  if (
+    !/babel\.cjs|Dynamic require of|find (?:package|module) '(?:jiti|[^']*jiti\.cjs)'|argument 'filename' must be/.test(
+      messageOf(cause),
+    )
+  )
+    throw cause;
+  const hint =
+    'In a bundled program, mark "jiti" as external and install it. Or write this file in JavaScript or YAML.';
+  throw new Error(lines("TypeScript is compiled by jiti, which cannot be loaded here", hint), { cause });
+}
+
 /** By jiti on every version of Node, so that a file means the same on all. What it compiles is kept among the packages. */
 export async function importTypeScript(url: string, keepsCompiled = true): Promise<Module> {
-  const { createJiti } = await import("jiti");
+  const { createJiti } = await import("jiti").catch(explainBundled);
   const packages = [...upward(dirname(fileURLToPath(url)))]
     .map((folder) => join(folder, "node_modules"))
     .find((path) => statOf(path));
   const fsCache = keepsCompiled && packages ? join(packages, ".cache/jiti") : false;
-  return createJiti(url, { fsCache, interopDefault: false }).import(url);
+  return createJiti(url, { fsCache, interopDefault: false }).import<Module>(url).catch(explainBundled);
 }
 
 let importer: Importer = (url) => (isTypeScript(url) ? importTypeScript(url) : import(url));

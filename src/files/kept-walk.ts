@@ -1,7 +1,7 @@
 import { ignoreJudge } from "./ignored.js";
 import type { Reach } from "./reach.js";
 import { noteRead, onRead } from "./reads.js";
-import { walk } from "./walk.js";
+import { type IsWanted, walk } from "./walk.js";
 import { createWatch, type Watch } from "./watch.js";
 
 interface Walked {
@@ -11,14 +11,14 @@ interface Walked {
   readonly watch: Watch;
 }
 
-function walkAndWatch(reach: Reach): Walked {
+function walkAndWatch(reach: Reach, isWanted: IsWanted): Walked {
   const watch = createWatch();
   const warnings: string[] = [];
   const stop = onRead((path, _, snapshot) => watch.add(path, snapshot));
   const warn = (message: string) => void warnings.push(message);
   try {
     // With a judge of its own, so that all that it depends on is read here.
-    const files = walk({ ...reach, warn, isIgnored: ignoreJudge(reach.root, warn) });
+    const files = walk({ ...reach, warn, isIgnored: ignoreJudge(reach.root, warn) }, isWanted);
     return { files, warnings, watch };
   } finally {
     stop();
@@ -28,9 +28,9 @@ function walkAndWatch(reach: Reach): Walked {
 const walks = new WeakMap<Reach["specRoots"], Walked>();
 
 /** `walk` for a program that runs for long. It walks again only once a folder, or what is ignored, has changed. */
-export function keptWalk(reach: Reach): readonly string[] {
+export function keptWalk(reach: Reach, isWanted: IsWanted): readonly string[] {
   const last = walks.get(reach.specRoots);
-  const walked = last && !last.watch.hasChanged() ? last : walkAndWatch(reach);
+  const walked = last && !last.watch.hasChanged() ? last : walkAndWatch(reach, isWanted);
   walks.set(reach.specRoots, walked);
   if (walked === last) for (const [path, snapshot] of walked.watch.snapshots) noteRead(path, "spec", snapshot);
   for (const message of walked.warnings) reach.warn(message);

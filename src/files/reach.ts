@@ -10,6 +10,8 @@ export interface SpecRoot {
   /** Both take a path from the project root. */
   includes(file: string): boolean;
   excludes(fileOrFolder: string): boolean;
+  /** The config's globs that `includes` stands for, if it has any. */
+  readonly globs?: string;
 }
 
 /** Which files a run may read. */

@@ -7,12 +7,14 @@ import type { Reach, SpecRoot } from "./reach.js";
 import { mayRead, reasonToWithhold } from "./reach.js";
 import { noteRead } from "./reads.js";
 
+export type IsWanted = (file: string, specRoot: SpecRoot) => boolean;
+
 /**
  * The files under the spec roots, by default the Markdown and the data, as paths from the project root. A file that has several names through
  * symbolic links is listed once, under its real one. A link that leaves the project is not followed, because what a
  * prompt holds is sent to a third party.
  */
-export function walk(reach: Reach, isWanted = (name: string) => isMarkdown(name) || isDataFile(name)): string[] {
+export function walk(reach: Reach, isWanted: IsWanted = (file) => isMarkdown(file) || isDataFile(file)): string[] {
   const { root, specRoots, warn, isIgnored } = reach;
   const found = new Map<string, string>();
   const links: (() => void)[] = [];
@@ -37,8 +39,9 @@ export function walk(reach: Reach, isWanted = (name: string) => isMarkdown(name)
       if (entry.isSymbolicLink()) noteRead(path, "spec");
       const kind = entry.isSymbolicLink() ? statOf(path) : entry;
       const isFolder = kind?.isDirectory();
-      if (isFolder ? name === "node_modules" || name === ".git" : !kind?.isFile() || !isWanted(name)) continue;
       const file = prefix + name;
+      if (isFolder ? name === "node_modules" || name === ".git" : !kind?.isFile() || !isWanted(file, specRoot))
+        continue;
       if (specRoot.excludes(file) || isIgnored(real + sep + name, isFolder)) continue;
       const take = (target: string) => {
         if (isFolder) return visit(specRoot, seen, path, target, `${file}/`);

@@ -6,7 +6,7 @@ import type { Block } from "../specs/document.js";
 import { overlaps } from "../specs/document.js";
 import type { Place } from "../specs/places.js";
 import { placesOf } from "../specs/places.js";
-import type { Reference } from "../specs/references.js";
+import { isOwnId, type Reference } from "../specs/references.js";
 import type { Spec } from "../specs/spec.js";
 import { authorityOf } from "../specs/tasks.js";
 import { siblingsOf } from "./features.js";
@@ -65,6 +65,9 @@ function definitionsOf(
       : [];
   };
   if (reference.form?.isLocal || reference.target === "") return from ? find(from) : [];
+  // A team's own ID means one thing, and each place that has it, such as a scenario, says more of that.
+  if (reference.id && isOwnId(reference.id, conventions))
+    return [...new Set([...near, ...far])].flatMap(find).slice(0, 2 * BOUNDS.meanings);
   // A requirement may head a row of the design's table too, or a group of tasks. The best-made definition wins.
   const authority = ({ spec, block }: Citation) =>
     authorityOf(spec, block as Place, conventions) + (roleOf(spec) === "req" ? WEIGHTS.requirementAuthority : 0);
@@ -89,7 +92,11 @@ export function resolveReferences(tree: Tree, references: readonly Reference[], 
     const found = definitionsOf(reference, spec ? { ...scope, near: [spec], far: [] } : scope, tree.settings);
     resolution.citations.push(...found);
     const isOwn = () => scope.from && definitionIn(scope.from, reference, conventions);
-    if (found.length === 0 && (spec || form || (id?.includes("-") && isInUse(id))) && !isOwn())
+    if (
+      found.length === 0 &&
+      (spec || form || (id && (isOwnId(id, conventions) || (id.includes("-") && isInUse(id))))) &&
+      !isOwn()
+    )
       resolution.dangling.push(written);
   }
   return resolution;

@@ -173,6 +173,7 @@ export const CONVENTIONS: Conventions = {
   doneMark: /[✅✔✓☑]|~~.+~~|[[(|（【]\s*(?:x|done|completed?|完了|済)\s*[\])|）】]/iu,
   aboutTasks: /notes?$|dependenc|parallel|traceab|coverage|checklist|summary|progress|依存|備考|メモ|進捗/,
 
+  ids: [],
   numbered: [
     {
       cites: citing("Requirements?|Reqs?\\.?|要件"),
@@ -209,11 +210,13 @@ export const CONVENTIONS: Conventions = {
 /** Ours with a team's own. Its `boilerplate` may name sections as well as files. */
 export function conventionsWith(
   own: Partial<Record<"parts" | "rules" | "archives" | "boilerplate", string | readonly string[]>> | undefined,
+  ids: readonly RegExp[],
 ): Conventions {
   if (!own) return CONVENTIONS;
   const { parts, rules, archives, boilerplate, boilerplateSections } = CONVENTIONS;
   return {
     ...CONVENTIONS,
+    ids,
     parts: [...parts, ...toList(own.parts)],
     rules: [...rules, ...toList(own.rules)],
     archives: [...archives, ...toList(own.archives)],

@@ -14,11 +14,15 @@ function tailsOf(path: string): string[] {
 
 const endingsOf = (file: string) => tailsOf(withoutEnding(file));
 
-/** A contract's ID keeps its extension, so that `api.yaml` takes nothing from `api.md`. */
+/** The ID of a file that is not Markdown keeps its extension, so that `api.yaml` takes nothing from `api.md`. */
 export function identifyContracts(files: readonly SpecFile[]): Spec[] {
   const byTail = groupBy(files, ({ file }) => tailsOf(file).map(foldName));
+  const byClaim = groupBy(files, (spec) => [claimOf(spec)]);
   const isUnique = (tail: string) => byTail.get(foldName(tail))?.length === 1;
-  return files.map((spec) => ({ ...spec, id: tailsOf(spec.file).find(isUnique) ?? spec.file }));
+  return files.map((spec) => ({
+    ...spec,
+    id: (byClaim.get(claimOf(spec))?.length === 1 && claimOf(spec)) || (tailsOf(spec.file).find(isUnique) ?? spec.file),
+  }));
 }
 
 /** The front matter's ID, else the shortest ending of the path that no other spec could be meant by. */

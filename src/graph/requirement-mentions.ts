@@ -46,13 +46,14 @@ export function mentionsIn(text: string, hint: RegExp, conventions: Conventions)
 }
 
 /** A pattern for `mentionsIn` that finds any way to cite these. */
-export function hintFor(requirements: readonly Requirement[], { numbered: forms }: Conventions): RegExp {
+export function hintFor(requirements: readonly Requirement[], { ids, numbered: forms }: Conventions): RegExp {
   const keys = new Set(requirements.flatMap((each) => each.keys));
   const words = new Set([...keys].map((key) => /^[#A-Z]*/.exec(key)?.[0]));
   const prefixes = new Set(
     requirements.flatMap(({ id, keys: [key = ""] }) => (/^[a-z]/.test(key) ? (/^[A-Za-z]+/.exec(id) ?? []) : [])),
   );
   const sources = [
+    ...ids.map(({ source }) => source),
     ...Array.from(prefixes, (prefix) => `${prefix}[A-Z_-]{0,20}\\d`),
     ...forms.flatMap(({ cites, requirement }) => (requirement && words.has(requirement) ? cites.source : [])),
     ...(words.has("R") ? [String.raw`\bR\d+\.\d`] : []),

@@ -8,6 +8,7 @@ import { definitionIn, itemsOf } from "../specs/definitions.js";
 import { type Block, documentOf, holds } from "../specs/document.js";
 import { scalarOf } from "../specs/front-matter.js";
 import { titleOf } from "../specs/identity.js";
+import { ownPlacesOf } from "../specs/own-ids.js";
 import { firstLineOf, type Place, placesOf } from "../specs/places.js";
 import type { Spec } from "../specs/spec.js";
 import { authorityOf } from "../specs/tasks.js";
@@ -103,36 +104,46 @@ function labelled(spec: Spec, conventions: Conventions, isOfRequirements: boolea
   });
 }
 
-const known = new WeakMap<readonly Place[], Requirement[]>();
+const known = new WeakMap<Conventions, WeakMap<readonly Place[], Requirement[]>>();
 
 /** In the order of the file. `isOfRequirements` says that the file has that role. */
 export function requirementsIn(spec: Spec, conventions: Conventions, isOfRequirements: boolean): Requirement[] {
-  const all = remember(known, placesOf(spec), () => {
-    const byId = labelled(spec, conventions, isOfRequirements);
-    const taken = new Set(byId.map(({ place }) => place));
-    const others = [...numbered(spec, conventions), ...named(spec, conventions)].filter(
-      ({ place }) => !taken.has(place),
-    );
-    const found = [...byId, ...others.filter(({ keys }) => isOfRequirements || keys[0]?.startsWith("AC"))];
-    const rows = [...new Map(found.map((each) => [each.place, each])).values()]
-      .sort((a, b) => a.place.start - b.place.start)
-      .map(({ id, place, keys }) => ({
-        id,
-        spec,
-        block: { start: place.start, end: place.end },
-        text: firstLineOf(spec, place),
-        keys,
-      }));
-    // A file may be one requirement, under the ID of its front matter.
-    const id = scalarOf(spec.meta.id) || stemOf(spec.file);
-    const block = { start: 0, end: documentOf(spec).lines.length };
-    return isOfRequirements && conventions.requirementLabel.test(id)
-      ? [
-          { id, spec, block, text: titleOf(spec), keys: [idKey(id)] },
-          ...rows.filter(({ keys }) => !keys[0]?.startsWith("AC") && keys[0] !== idKey(id)),
-        ]
-      : rows;
-  });
+  const all = remember(
+    remember(known, conventions, () => new WeakMap<readonly Place[], Requirement[]>()),
+    placesOf(spec),
+    () => {
+      const own = conventions.ids.length > 0 ? ownPlacesOf(spec, conventions.ids).filter(({ isTag }) => !isTag) : [];
+      const byId = [
+        ...labelled(spec, conventions, isOfRequirements).filter(
+          ({ place }) => !own.some(({ start }) => start === place.start),
+        ),
+        ...own.map((place) => ({ id: place.label, place, keys: [idKey(place.label)] })),
+      ];
+      const taken = new Set(byId.map(({ place }) => place));
+      const others = [...numbered(spec, conventions), ...named(spec, conventions)].filter(
+        ({ place }) => !taken.has(place),
+      );
+      const found = [...byId, ...others.filter(({ keys }) => isOfRequirements || keys[0]?.startsWith("AC"))];
+      const rows = [...new Map(found.map((each) => [each.place, each])).values()]
+        .sort((a, b) => a.place.start - b.place.start)
+        .map(({ id, place, keys }) => ({
+          id,
+          spec,
+          block: { start: place.start, end: place.end },
+          text: firstLineOf(spec, place),
+          keys,
+        }));
+      // A file may be one requirement, under the ID of its front matter.
+      const id = scalarOf(spec.meta.id) || stemOf(spec.file);
+      const block = { start: 0, end: documentOf(spec).lines.length };
+      return isOfRequirements && conventions.requirementLabel.test(id)
+        ? [
+            { id, spec, block, text: titleOf(spec), keys: [idKey(id)] },
+            ...rows.filter(({ keys }) => !keys[0]?.startsWith("AC") && keys[0] !== idKey(id)),
+          ]
+        : rows;
+    },
+  );
   return all.map((each) => ({ ...each, spec }));
 }
 

@@ -37,10 +37,18 @@ function matchesOf(tree: Tree, seed: string): string[] {
     // The tree knows a file by its real name, where that is inside the project.
     const real = realPathOf(path) ?? path;
     const file = pathFrom(settings.root, isInside(settings.root, real) ? real : path);
-    if (stat.isDirectory() ? tree.below(file).length > 0 : isMarkdown(path) || isDataFile(path)) return [file];
+    if (
+      stat.isDirectory()
+        ? tree.below(file).length > 0
+        : isMarkdown(path) || isDataFile(path) || tree.at(file) || tree.broken.has(file)
+    )
+      return [file];
   }
 
-  const files = [...tree.specs.map(({ file }) => file), ...tree.broken.keys()].filter(isMarkdown);
+  const files = [
+    ...tree.specs.flatMap(({ file, format }) => (format || isMarkdown(file) ? file : [])),
+    ...[...tree.broken.keys()].filter(isMarkdown),
+  ];
   // A seed with a task is tried as a name first, and that must not cost a look at every folder.
   if (seed.includes("#") && ![...files, ...tree.dataFiles].some((file) => file.includes("#"))) return [];
   const folders = foldersOf(files);
@@ -87,7 +95,7 @@ function notFound(tree: Tree, seed: string): IoriPromptError {
     (base) => mayRead(tree.settings, resolve(base, seed)) && statOf(resolve(base, seed))?.isFile(),
   );
   const hint = isOtherFile
-    ? "That file is not Markdown. Add it with --attach."
+    ? "That file is not Markdown, and no reader takes it. Add it with --attach."
     : (near ?? `The IDs there: ${listOf(ids, 8)}.`);
   return new IoriPromptError(
     "SEED_NOT_FOUND",

@@ -1,4 +1,5 @@
 import type { OnWarning } from "../base/error.js";
+import type { Plugged, Reader } from "../contracts/plugins.js";
 import type { Reach, SpecRoot } from "../files/reach.js";
 import type { SpecPrivacy } from "../privacy/mask-specs.js";
 import type { FileCache } from "../specs/file-cache.js";
@@ -19,6 +20,7 @@ export interface SpecSettings extends Reach, SpecPrivacy {
   /** Absolute. */
   readonly sectionSchema?: string;
   readonly conventions: Conventions;
+  readonly readers: readonly Plugged<Reader>[];
   /** Says what was chosen for the user. */
   readonly tell: OnWarning;
   /** Where the specs are read more than once. */

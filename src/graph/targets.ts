@@ -1,4 +1,5 @@
 // What the target of a link means, and why it may mean nothing.
+
 import { posix, resolve } from "node:path";
 import { pathMatcher } from "../base/glob.js";
 import {
@@ -15,12 +16,20 @@ import { pathFrom, realPathOf, statOf } from "../files/paths.js";
 import { reasonToWithhold } from "../files/reach.js";
 import type { Spec } from "../specs/spec.js";
 import { featureOf } from "./features.js";
+import { isOtherDocument, NO_READER, readersFor } from "./readers.js";
 import type { Tree } from "./tree.js";
 import { openQuietly } from "./tree.js";
 
 export const sole = (specs: readonly Spec[]): Spec | undefined => (specs.length === 1 ? specs[0] : undefined);
 
-const fileOf = (target: string) => (isMarkdown(target) || isDataFile(target) ? target : `${target}.md`);
+const hasSpecEnding = ({ settings }: Tree, target: string) =>
+  isMarkdown(target) ||
+  isDataFile(target) ||
+  isOtherDocument(target) ||
+  readersFor(settings, posix.join("/", target).slice(1)).length > 0;
+
+const fileOf = (tree: Tree, target: string) =>
+  hasSpecEnding(tree, target) || tree.withName(nameOf(target)).length > 0 ? target : `${target}.md`;
 
 /** The paths, from the project root, that a target may mean. One that starts with a dot means one alone. */
 function pathsFor({ settings }: Tree, from: Spec, written: string): string[] {
@@ -68,7 +77,7 @@ function specByName(tree: Tree, from: Spec, file: string): Spec | undefined {
  * namesake, unless it is a wiki's. Nor does another file stand in for one that is there and left out.
  */
 export function resolveTarget(tree: Tree, from: Spec, target: string, isWiki = false): Spec | undefined {
-  const file = fileOf(target);
+  const file = fileOf(tree, target);
   for (const [place, path] of pathsFor(tree, from, file).entries()) {
     const spec =
       specAt(tree, path) ??
@@ -104,15 +113,16 @@ export function includedFile(tree: Tree, from: Spec, target: string): Spec | und
 
 /** Why a target was not followed, to end "which …". Nothing, where it is code or a picture, or has had its warning. */
 export function causeOf(tree: Tree, from: Spec, target: string, mustBeSpec: boolean): string | undefined {
-  const isSpecLike = mustBeSpec || isMarkdown(target) || isDataFile(target);
-  const paths = [target, fileOf(target)].flatMap((each) => pathsFor(tree, from, each));
+  const isSpecLike = mustBeSpec || hasSpecEnding(tree, target);
+  const paths = [target, fileOf(tree, target)].flatMap((each) => pathsFor(tree, from, each));
   const path = paths.find((each) => isThere(tree, each)) ?? (paths[0] as string);
   if (!isSpecLike && !(target.endsWith("/") && reasonToWithholdAt(tree, path))) return undefined;
   const withheld = reasonToWithholdAt(tree, path);
-  const namesakes = /[\\/]/.test(target) ? 0 : tree.withName(fileOf(target)).length;
+  const namesakes = /[\\/]/.test(target) ? 0 : tree.withName(fileOf(tree, target)).length;
   if (withheld === "missing")
     return mustBeSpec && namesakes > 1 ? `could be any of ${namesakes} files` : "cannot be found";
   if (withheld) return withheld === "outside" ? "is outside the project root" : "is ignored by git";
+  if (isOtherDocument(path) && readersFor(tree.settings, path).length === 0) return NO_READER;
   if (!isMarkdown(path) || tree.broken.has(path)) return undefined;
   return "is no spec: the config leaves it out, or it is an earlier prompt";
 }

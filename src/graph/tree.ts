@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { groupBy, lazily, memoized } from "../base/data.js";
 import type { IoriPromptError, OnWarning } from "../base/error.js";
-import { attempt } from "../base/error.js";
+import { attempt, raise } from "../base/error.js";
 import { pathMatcher } from "../base/glob.js";
 import {
   folderOf,
@@ -13,15 +13,17 @@ import {
   stemOf,
   withoutEnding,
 } from "../base/names.js";
+import { listOf } from "../base/near-match.js";
 import { keptWalk } from "../files/kept-walk.js";
 import { isInside, pathFrom, realPathOf } from "../files/paths.js";
-import { expectReadable } from "../files/reach.js";
+import { expectReadable, type SpecRoot } from "../files/reach.js";
 import { walk } from "../files/walk.js";
 import { isPart, partRank } from "../select/reading-order.js";
 import { scalarOf } from "../specs/front-matter.js";
 import type { Spec } from "../specs/spec.js";
 import { readSpecFile } from "../specs/spec.js";
 import { identify, identifyContracts } from "./identify.js";
+import { isOtherDocument, NO_READER, readersFor, withReader } from "./readers.js";
 import type { SpecSettings } from "./settings.js";
 export interface Tree {
   readonly settings: SpecSettings;
@@ -62,21 +64,40 @@ export function isRoot({ root, specRoots }: SpecSettings, folder: string): boole
 export const readFile = ({ root, cache, substitute = (spec) => spec }: SpecSettings, file: string) =>
   substitute((cache?.read ?? readSpecFile)(root, file));
 
+const readSpec = (settings: SpecSettings, file: string) => withReader(settings, readFile(settings, file));
+
+/** The files that may be specs, and those that the config's globs name as specs by their endings. */
+const isCandidate =
+  (settings: SpecSettings) =>
+  (file: string, { globs }: SpecRoot) =>
+    isMarkdown(file) ||
+    isDataFile(file) ||
+    readersFor(settings, file).length > 0 ||
+    Boolean(globs && (isOtherDocument(file) || globs.split(/[.,{}() |]/).includes(/\.(\w+)$/.exec(file)?.[1] ?? "/")));
+
 function readSpecs(settings: SpecSettings) {
   const { conventions, cache } = settings;
   cache?.sweep();
   const broken = new Map<string, IoriPromptError>();
-  const readAll = (files: readonly string[]) =>
-    files
-      .flatMap(
-        (file) =>
-          attempt(
-            () => readFile(settings, file),
-            (error) => broken.set(file, error),
-          ) ?? [],
-      )
-      .filter(({ isOutput }) => !isOutput);
-  const files = cache ? keptWalk(settings) : walk(settings);
+  const read = (file: string) => {
+    const spec = attempt(
+      () => readSpec(settings, file),
+      (error) => (error.code === "CONFIG_INVALID" ? raise(error) : broken.set(file, error)),
+    );
+    return spec && !spec.isOutput ? [spec] : [];
+  };
+  const walked = cache ? keptWalk(settings, isCandidate(settings)) : walk(settings, isCandidate(settings));
+  const taken = walked
+    .filter((file) => !isMarkdown(file) && readersFor(settings, file).length > 0)
+    .flatMap(read)
+    .filter(({ format }) => format);
+  const takenFiles = new Set(taken.map(({ file }) => file));
+  const files = walked.filter((file) => !takenFiles.has(file));
+  const unread = files.filter(
+    (file) => !isMarkdown(file) && !isDataFile(file) && readersFor(settings, file).length === 0,
+  );
+  if (unread.length > 0) settings.warn(`the config names ${listOf(unread, 5)} as specs, which ${NO_READER}`);
+  const readAll = (some: readonly string[]) => some.flatMap(read);
   const markdown = identify(readAll(files.filter(isMarkdown)), cache);
   const partsByFolder = groupBy(markdown, ({ file }) => (isPart(conventions, file) ? [folderOf(file)] : []));
 
@@ -86,7 +107,7 @@ function readSpecs(settings: SpecSettings) {
       .some((folder) => partsByFolder.has(folder) && !isRoot(settings, folder)) &&
     !pathMatcher(conventions.boilerplate)(file);
   const dataFiles = files.filter(isDataFile);
-  const contracts = identifyContracts(readAll(dataFiles.filter(isContract)));
+  const contracts = identifyContracts([...taken, ...readAll(dataFiles.filter(isContract))]);
   return { specs: [...markdown, ...contracts], dataFiles: new Set(dataFiles), broken, partsByFolder };
 }
 
@@ -123,7 +144,7 @@ export function readTree(settings: SpecSettings): Tree {
   const adopt = (path: string): Spec => {
     const file = pathFrom(settings.root, path);
     expectReadable(settings, path, file);
-    const found = readFile(settings, file);
+    const found = readSpec(settings, file);
     const isFree = (id: string) => id !== "" && !byId().has(foldName(id)) && !openedIds.has(foldName(id));
     const ids = !isMarkdown(file) ? [nameOf(file)] : [scalarOf(found.meta.id), stemOf(file), withoutEnding(file)];
     const spec = { ...found, id: ids.find(isFree) ?? file };

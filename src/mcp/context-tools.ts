@@ -48,8 +48,10 @@ async function contextFor(workspace: Workspace, args: DataMap): Promise<ReadCont
 const noWork = () => new IoriPromptError("USAGE", "give seeds, next, query, diff or base");
 
 /** A question and a diff have a budget of their own. */
-const budgetFor = (context: ReadContext | null, { max_tokens }: DataMap) =>
-  (max_tokens as number | undefined) ?? (context && WORK[context.work.kind].budget ? undefined : DEFAULT_TOKENS);
+const budgetFor = (workspace: Workspace, context: ReadContext | null, { max_tokens }: DataMap) =>
+  (max_tokens as number | undefined) ??
+  workspace.budgetFor(context?.work.kind) ??
+  (context && WORK[context.work.kind].budget ? undefined : DEFAULT_TOKENS);
 
 const FOCUS = `{% for seed in seeds %}{% if seed.focus %}The task in [{{ seed.id }}]:
 
@@ -70,8 +72,8 @@ export const getContextTool: ToolSpec = {
     const context = { ...whole, items: whole.items.filter((item) => !isAttachment(item)) };
     // The ordering of a built-in preset with none of its words, so that the whole budget goes to the specs.
     const { ordering } = workspace.registry.get(WORK[context.work.kind].preset ?? DEFAULT_PRESET);
-    const preset = { name: "context", ordering, renderer: "cited" as const, userTemplate: FOCUS };
-    const { bundle } = await workspace.build(context, { preset, maxTokens: budgetFor(context, args) });
+    const preset = { name: "mcp.get_context", ordering, renderer: "cited" as const, userTemplate: FOCUS };
+    const { bundle } = await workspace.build(context, { preset, maxTokens: budgetFor(workspace, context, args) });
     return toText(bundle) || "No passage of the specs has to do with it.";
   },
 };
@@ -113,7 +115,7 @@ export const getPromptTool: ToolSpec = {
       language,
       extraInstruction: instruction,
       environment,
-      maxTokens: budgetFor(context, args),
+      maxTokens: budgetFor(workspace, context, args),
     };
     return toText((await workspace.build(context, options)).bundle);
   },

@@ -1,20 +1,20 @@
 import { dirname, join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import { type DataMap, isMap, present } from "../base/data.js";
 import { attempt, IoriPromptError, lines, messageOf } from "../base/error.js";
 import { VERSION } from "../base/version.js";
+import { entryOf, type Located } from "../config/locate-plugin.js";
 import { importModule } from "../files/import-module.js";
 import { statOf } from "../files/paths.js";
 import { placeOfError } from "../presets/hooks.js";
 import { type Layer, pluginLayer } from "../presets/layer.js";
 import type { OnFault } from "../presets/template-stack.js";
 import { describeValue } from "../schema/faults.js";
-import type { Located } from "./locate-plugin.js";
+import { type Parts, unpack } from "./pack-parts.js";
 import { readPresetFolders } from "./preset-folder.js";
 
 export const DATA_KEY = "iori-prompt-presets";
 
-const failed = ({ name }: Located, fault: string, hint?: string, cause?: unknown) =>
+const failed = ({ name }: Pick<Located, "name">, fault: string, hint?: string, cause?: unknown) =>
   new IoriPromptError(
     "PLUGIN_FAILED",
     lines(`the plugin ${name} ${fault}`, hint),
@@ -31,21 +31,15 @@ async function checkPeerRange(plugin: Located): Promise<void> {
   }
 }
 
-/** A pack resolves from the project root, as the project's own `import` would, wherever we are installed. */
-async function entryOf({ path, manifest, specifier }: Located, root: string): Promise<string> {
-  if (!manifest) return pathToFileURL(path).href;
-  if (!specifier && !manifest.exports) return pathToFileURL(resolve(path, `${manifest.main ?? "index.js"}`)).href;
-  const { resolve: resolveImport } = await import("import-meta-resolve");
-  return resolveImport(
-    specifier ?? `${manifest.name}`,
-    pathToFileURL(join(specifier ? root : path, "package.json")).href,
-  );
-}
-
-async function runPlugin(plugin: Located, root: string, options: DataMap | undefined): Promise<unknown[]> {
+/** What a module exports, or what its function gives for some options. */
+export async function exportsOf(
+  plugin: Pick<Located, "name">,
+  load: () => Promise<unknown>,
+  options?: DataMap,
+): Promise<unknown[]> {
   let exported: unknown;
   try {
-    exported = (await importModule(await entryOf(plugin, root))).default;
+    exported = await load();
     // CommonJS that was transpiled from `export default`.
     if (isMap(exported) && "default" in exported) exported = exported.default;
     if (typeof exported === "function") exported = await exported(structuredClone(options ?? {}));
@@ -54,16 +48,18 @@ async function runPlugin(plugin: Located, root: string, options: DataMap | undef
     throw failed(plugin, `failed to load: ${messageOf(cause)}`, placeOfError(cause), cause);
   }
   if (Array.isArray(exported) || isMap(exported)) return [exported].flat();
-  const hint = "Its default export must be a preset, a list of presets, or a function that returns either.";
+  const hint =
+    "Its default export must be a preset, a list of presets, a pack, or a function that returns one of those.";
   throw failed(plugin, exported === undefined ? "exports no preset" : `exports ${describeValue(exported)}`, hint);
 }
 
-/** The presets of a folder, a module or a pack. None of a data-only pack's code is run. */
+/** The presets of a folder, a module or a pack, whose other parts go into `parts`. None of a data-only pack's code is run. */
 export async function loadPlugin(
   plugin: Located,
   options: DataMap | undefined,
   root: string,
   onFault: OnFault,
+  parts: Parts,
 ): Promise<Layer[]> {
   const { path, name, manifest } = plugin;
   await checkPeerRange(plugin);
@@ -77,7 +73,11 @@ export async function loadPlugin(
     statOf(path)?.isFile() ||
     (manifest && statOf(join(path, "index.js")));
   if (dataFolder === undefined && hasCode) {
-    const presets = await runPlugin(plugin, root, options);
+    const presets = unpack(
+      await exportsOf(plugin, async () => (await importModule(await entryOf(plugin, root))).default, options),
+      name,
+      parts,
+    );
     const source = { origin: name, pack, folder: manifest ? path : dirname(path) };
     return presets.flatMap((preset) => attempt(() => pluginLayer(preset, source), onFault) ?? []);
   }

@@ -1,8 +1,8 @@
 import type { DataMap } from "../base/data.js";
-import { toList } from "../base/data.js";
 import { attempt, IoriPromptError, lines, type OnWarning } from "../base/error.js";
 import { didYouMean } from "../base/near-match.js";
-import type { FoundConfig } from "../config/find-config.js";
+import type { ConfigFile, FoundConfig } from "../config/find-config.js";
+import { discoverPacks, type Located, locatePlugin } from "../config/locate-plugin.js";
 import type { PresetData } from "../generated/config.js";
 import { builtIns } from "../presets/built-ins.js";
 import { TEMPLATE_KEYS, toLayer } from "../presets/layer.js";
@@ -11,7 +11,7 @@ import { buildRegistry, type Definition, define, type PresetDefinition, toDefini
 import type { ResolvedPreset } from "../presets/resolve.js";
 import type { OnFault } from "../presets/template-stack.js";
 import { keyPath } from "../schema/faults.js";
-import { discoverPacks, type Located, locatePlugin } from "./locate-plugin.js";
+import { noParts, type Parts, unpack } from "./pack-parts.js";
 
 /** Hears of a fault that would stop the load. Where it returns, the load goes on. `partly` is the broken preset. */
 export type OnLoadFault = (error: IoriPromptError, name?: string, partly?: ResolvedPreset) => void;
@@ -26,13 +26,18 @@ interface Loading {
 }
 
 /** An entry of `prompt.presets`: an adjustment where the name exists, and else a definition. */
-function applyEntry(definitions: Map<string, Definition>, name: string, data: PresetData, file: string): void {
+function applyEntry(
+  definitions: Map<string, Definition>,
+  name: string,
+  data: PresetData,
+  { name: file, installed }: ConfigFile,
+): void {
   const origin = `${file}, ${keyPath(`/prompt/presets/${name}`)}`;
   const invalid = (fault: string, hint?: string) =>
     new IoriPromptError("CONFIG_INVALID", lines(`${origin} ${fault}`, hint));
   if (data.name !== undefined && data.name !== name)
     throw invalid(`has another name, "${data.name}"`, "The key is the name.");
-  const layer = toLayer({ ...data, name }, { origin });
+  const layer = toLayer({ ...data, name }, { origin, installed });
   const existing = definitions.get(name);
   if (existing && data.extends !== undefined) {
     throw invalid(
@@ -63,6 +68,7 @@ interface Collected {
   readonly loaded: Map<string, string>;
   /** The presets that nobody asked for. A fault in one is only a warning. */
   readonly discovered: Set<string>;
+  readonly parts: Parts;
 }
 
 /** A plugin to load. `asker` is what messages call the place that names it. */
@@ -71,26 +77,49 @@ interface Wanted {
   readonly options?: DataMap;
   readonly asker: string;
   readonly isListed: boolean;
+  /** Where its path or its package is looked for. */
+  readonly base: string;
+  /** The installed package whose config names it. */
+  readonly installed?: string;
 }
 
-function listedPlugins({ name: file, data, inline }: FoundConfig): Wanted[] {
-  return (data.prompt?.plugins ?? []).flatMap((entry, index) =>
-    inline?.has(index)
-      ? []
-      : {
-          ...(typeof entry === "string" ? { use: entry } : entry),
-          asker: `${file}, prompt.plugins[${index}]`,
-          isListed: true,
-        },
-  );
+/** Where several configs list one package, the last says with which options. */
+function listedPlugins({ files }: FoundConfig): Wanted[] {
+  const useOf = (entry: string | { use: string }) => (typeof entry === "string" ? entry : entry.use);
+  return files.flatMap(({ name: file, data, inline, base, installed }, place) => {
+    const later = files.slice(place + 1).flatMap((each) => each.data.prompt?.plugins?.map(useOf) ?? []);
+    return (data.prompt?.plugins ?? []).flatMap((entry, index) =>
+      inline?.has(index) || (!useOf(entry).startsWith(".") && later.includes(useOf(entry)))
+        ? []
+        : {
+            ...(typeof entry === "string" ? { use: entry } : entry),
+            asker: `${file}, prompt.plugins[${index}]`,
+            isListed: true,
+            base,
+            installed,
+          },
+    );
+  });
 }
 
-function addInlinePresets({ definitions }: Collected, { config, onFault }: Loading): void {
-  for (const [index, presets] of config.inline ?? []) {
-    const origin = `${config.name}, prompt.plugins[${index}]`;
-    for (const preset of toList(presets)) attempt(() => define(definitions, toDefinition(preset, origin)), onFault);
+/** What a config in code has as objects or functions. */
+async function addInlinePlugins({ definitions, parts }: Collected, { config, onFault }: Loading): Promise<void> {
+  for (const { name: file, inline = [] } of config.files) {
+    for (const [index, given] of inline) {
+      const name = `${file}, prompt.plugins[${index}]`;
+      const { exportsOf } = await import("./load-plugin.js");
+      const exported = await exportsOf({ name }, async () => given).catch(failing(onFault));
+      for (const preset of attempt(() => unpack(exported, name, parts), onFault) ?? [])
+        attempt(() => define(definitions, toDefinition(preset, name)), onFault);
+    }
   }
 }
+
+const failing = (fail: OnFault) => (error: unknown) => {
+  if (!(error instanceof IoriPromptError)) throw error;
+  fail(error);
+  return [];
+};
 
 function discoveredPacks({ config, discover, warn }: Loading): Wanted[] {
   if (!discover || config.data.prompt?.discover === false) return [];
@@ -98,7 +127,7 @@ function discoveredPacks({ config, discover, warn }: Loading): Wanted[] {
     () => discoverPacks(config.root),
     ({ message }) => warn(message),
   );
-  return packs?.names.map((use) => ({ use, asker: packs.asker, isListed: false })) ?? [];
+  return packs?.names.map((use) => ({ use, asker: packs.asker, isListed: false, base: config.root })) ?? [];
 }
 
 const skipping =
@@ -106,59 +135,67 @@ const skipping =
   ({ message }) =>
     warn(`skipped a discovered pack: ${message}`);
 
-async function layersOf(plugin: Located, { options, asker, isListed }: Wanted, root: string, fail: OnFault) {
+async function layersOf(plugin: Located, { options, asker, isListed, base }: Wanted, parts: Parts, fail: OnFault) {
   const { loadPlugin } = await import("./load-plugin.js");
-  return loadPlugin(plugin, options, root, fail).catch((error) => {
-    if (!(error instanceof IoriPromptError)) throw error;
-    fail(
-      isListed && error.code === "PLUGIN_FAILED"
-        ? new IoriPromptError(error.code, lines(error.message, `Listed in ${asker}.`), { cause: error.cause })
-        : error,
-    );
-    return [];
-  });
+  const withAsker = (error: IoriPromptError) =>
+    isListed && error.code === "PLUGIN_FAILED"
+      ? new IoriPromptError(error.code, lines(error.message, `Listed in ${asker}.`), { cause: error.cause })
+      : error;
+  return loadPlugin(plugin, options, base, fail, isListed ? parts : noParts()).catch(
+    failing((error) => fail(withAsker(error))),
+  );
 }
 
-async function addPlugin({ definitions, loaded, discovered }: Collected, wanted: Wanted, loading: Loading) {
-  const { use, options, asker, isListed } = wanted;
+async function addPlugin({ definitions, loaded, discovered, parts }: Collected, wanted: Wanted, loading: Loading) {
+  const { use, options, asker, isListed, base } = wanted;
   const { config, onFault, warn } = loading;
   const fail = isListed ? onFault : skipping(warn);
-  const plugin: Located | undefined = attempt(() => locatePlugin(use, config.root, asker), fail);
+  const plugin: Located | undefined = attempt(() => locatePlugin(use, config.root, asker, base), fail);
   const how = JSON.stringify([options, plugin?.specifier === plugin?.manifest?.name ? undefined : plugin?.specifier]);
   if (!plugin || (isListed ? loaded.get(plugin.path) === how : loaded.has(plugin.path))) return;
   loaded.set(plugin.path, how);
-  for (const layer of await layersOf(plugin, wanted, config.root, fail)) {
+  const installed = plugin.specifier ?? wanted.installed;
+  for (const layer of await layersOf(plugin, wanted, parts, fail)) {
     if (!isListed) discovered.add(layer.name);
     attempt(
-      () => define(definitions, { layers: [layer] }),
+      () => define(definitions, { layers: [{ ...layer, installed }] }),
       (error) => (error.code === "PRESET_DUPLICATE" ? onFault : fail)(error),
     );
   }
 }
 
 function addConfigEntries({ definitions, discovered }: Collected, { config, onFault }: Loading): void {
-  for (const [name, entry] of Object.entries(config.data.prompt?.presets ?? {})) {
+  const entries = config.files.flatMap((file) =>
+    Object.entries(file.data.prompt?.presets ?? {}).map((each) => [...each, file] as const),
+  );
+  for (const [name, entry, file] of entries) {
     discovered.delete(name);
     attempt(
-      () => applyEntry(definitions, name, entry, config.name),
+      () => applyEntry(definitions, name, entry, file),
       (error) => onFault(error, name),
     );
   }
 }
 
 /** The built-ins, the program's presets, the listed and discovered plugins, and last the config's own entries. */
-export async function loadRegistry(loading: Loading): Promise<OwnRegistry> {
+export async function loadRegistry(loading: Loading): Promise<{ registry: OwnRegistry; parts: Parts }> {
   const { config, plugins, onFault, warn } = loading;
-  const collected: Collected = { definitions: new Map(builtIns.definitions), loaded: new Map(), discovered: new Set() };
+  const collected: Collected = {
+    definitions: new Map(builtIns.definitions),
+    loaded: new Map(),
+    discovered: new Set(),
+    parts: noParts(),
+  };
   for (const plugin of plugins) define(collected.definitions, toDefinition(plugin));
-  addInlinePresets(collected, loading);
+  await addInlinePlugins(collected, loading);
   for (const wanted of listedPlugins(config)) await addPlugin(collected, wanted, loading);
   for (const wanted of discoveredPacks(loading)) await addPlugin(collected, wanted, loading);
   addConfigEntries(collected, loading);
-  return buildRegistry(collected.definitions, (faults, name, partly) => {
+  const registry = buildRegistry(collected.definitions, (faults, name, partly) => {
     for (const fault of faults) {
       if (collected.discovered.has(name)) skipping(warn)(fault);
       else onFault(fault, name, partly);
     }
   });
+  return { registry, parts: collected.parts };
 }

@@ -1,13 +1,33 @@
+import type { Work } from "../contracts/context.js";
 import type { Config, PresetData } from "../generated/config.js";
 import type { Schema } from "../schema/standard.js";
+import type { Pack } from "./pack.js";
 import type { PresetDefinition } from "./registry.js";
 
 type Prompt = NonNullable<Config["prompt"]>;
 
+type Plugin = PresetDefinition | readonly PresetDefinition[] | Pack;
+
+/** Those of some texts that may match a kind of work: the kinds themselves, and globs. */
+export type WorkGlob<Text extends string> = string extends Text
+  ? Text
+  : Text extends Work["kind"] | `${string}${"*" | "?" | "!" | "{" | "[" | "(" | "|"}${string}`
+    ? Text
+    : never;
+
+/** A config whose `select` rules have these as `work`. */
+export interface ConfigForWork<Text> {
+  prompt?: { select?: readonly { when: { work?: Text | readonly Text[] } }[] | null };
+}
+
 /** A config in code. It has the keys of `iori_spec_config.yaml`, and may also hold presets and Standard Schemas. */
 export interface UserConfig extends Omit<Config, "prompt"> {
   prompt?: Omit<Prompt, "plugins" | "presets"> & {
-    plugins?: readonly (NonNullable<Prompt["plugins"]>[number] | PresetDefinition | readonly PresetDefinition[])[];
+    plugins?: readonly (
+      | NonNullable<Prompt["plugins"]>[number]
+      | Plugin
+      | ((options: never) => Plugin | Promise<Plugin>)
+    )[];
     presets?: Record<
       string,
       Omit<PresetData, `${string}_schema`> & Partial<Record<"input_schema" | "output_schema", Schema | null>>
@@ -23,6 +43,8 @@ export interface UserConfig extends Omit<Config, "prompt"> {
  * export default defineConfig({ prompt: { plugins: ["./presets/security.ts"], default_preset: "acme.security" } });
  * ```
  */
-export function defineConfig(config: UserConfig): UserConfig {
+export function defineConfig<Text extends string = string>(
+  config: UserConfig & ConfigForWork<Text> & ConfigForWork<WorkGlob<Text>>,
+): UserConfig {
   return config;
 }

@@ -26,6 +26,8 @@ export interface Source {
   readonly folder?: string;
   /** The cases of a preset in code, not yet checked. Those of a preset folder are in a file. */
   readonly cases?: unknown;
+  /** The installed package that it comes from, which the project cannot edit. */
+  readonly installed?: string;
   /** The npm pack or local module. */
   readonly pack?: { readonly name: string; readonly version?: string; readonly options?: DataMap };
 }

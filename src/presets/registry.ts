@@ -158,10 +158,20 @@ function inheritedLayers(definition: Definition, registry: Registry): readonly L
   }
 }
 
+/** A preset that is given as an object for its types is still the one that the config adjusts, and that its pack versions. */
+function asRegistered(definition: Definition, registry: Registry): readonly Layer[] {
+  const [own] = definition.layers as [Layer];
+  const registered = (registry as Partial<OwnRegistry>).definitions?.get(own.name);
+  if (!registered || definition.whole) return definition.layers;
+  const start = registered.layers.findLastIndex(({ adjusts }) => !adjusts);
+  const version = own.fields.version ?? registered.layers[start]?.pack?.version;
+  return [{ ...own, fields: { ...own.fields, ...(version && { version }) } }, ...registered.layers.slice(start + 1)];
+}
+
 /** A preset by name, or a plugin that is used once and may extend the registry's presets. */
 export function resolvePreset(asked: string | PresetDefinition | ResolvedPreset, registry: Registry): ResolvedPreset {
   const preset = typeof asked === "string" ? registry.get(asked) : asked;
   if (isResolved(preset)) return withOwnChanges(preset);
   const definition = toDefinition(preset);
-  return resolveLayers([...inheritedLayers(definition, registry), ...definition.layers], raise);
+  return resolveLayers([...inheritedLayers(definition, registry), ...asRegistered(definition, registry)], raise);
 }

@@ -1,6 +1,7 @@
 import { isDataFile } from "../base/names.js";
 import { clipped, escapeMarkup, fenceFor, freeSuffix, oneLine } from "../base/text.js";
 import type { Entry, Hole, Item, Section } from "../contracts/context.js";
+import { headingText } from "../select/sections.js";
 import { isCode } from "../select/via.js";
 import { endMarkOf, lookalikeIn } from "./lookalikes.js";
 import type { Frame, PresetContext } from "./plugin.js";
@@ -24,9 +25,18 @@ function fenced(file: string, sections: readonly Section[], mark: string): Requi
   return { before: `${mark}${fence}${/\.(\w+)$/.exec(file)?.[1] ?? ""}\n`, after: `\n${fence}\n\n` };
 }
 
+/** Its heading is no line of its file, as where a pack's reader gave it. To print that among the lines would shift them. */
+const isAllBody = ({ start_line = 0, end_line = 0, body }: Section) =>
+  body !== "" && body.split("\n").length > end_line - start_line;
+
 /** Says which lines follow, and what they stand under. */
 function linesMark(sections: readonly Section[]): string {
-  const { start_line: first, trail = [] } = sections[0] as Section;
+  const [section] = sections as [Section];
+  const { start_line: first, heading, rule_id } = section;
+  const trail = [
+    ...(section.trail ?? []),
+    ...(heading && rule_id !== "attachment" && isAllBody(section) ? [headingText(heading)] : []),
+  ];
   const lines = rangeOf(first, sections.at(-1)?.end_line);
   const under = trail.slice(-SHOWN.trail).map((heading) => shortly(heading, SHOWN.trailLength));
   return `[${lines.includes("-") ? "lines" : "line"} ${lines}${under.length > 0 ? ` under ${under.join(" > ")}` : ""}]\n`;
@@ -115,7 +125,7 @@ export const CITED: Frames = {
     const { heading, body, start_line: first, end_line: last = first } = entry.section;
     if (first === undefined || last === undefined) return MARKDOWN.section(entry);
     const before =
-      heading && !isCode(entry.item)
+      heading && !isCode(entry.item) && !isAllBody(entry.section)
         ? oneLine(heading) + (body && newlines(last - first + 1 - body.split("\n").length))
         : "";
     return { before, after: next ? newlines((next.start_line ?? 0) - last) : "" };

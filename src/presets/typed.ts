@@ -1,5 +1,5 @@
 // The types that carry a Standard Schema's from `definePreset` to a bundle's inputs and reply.
-import type { Schema } from "../schema/standard.js";
+import type { Schema, StandardSchema } from "../schema/standard.js";
 import type { PresetPlugin } from "./plugin.js";
 
 /**
@@ -18,6 +18,35 @@ export type InputsFor<Given> = [
   unknown extends Given ? Readonly<Record<string, unknown>> : Partial<Given>,
 ][Given extends unknown ? 0 : never];
 
+type Written<Inputs, Given, Reply> = Omit<TypedPreset<Inputs, Given, Reply>, "inputSchema"> & {
+  inputSchema?: Schema<Given, Inputs> | null;
+};
+
+/** Says which inputs a preset has values for, its own or inherited. It is never there: it only carries the type. */
+export interface Supplying<Names> {
+  readonly "~supplies"?: [Names];
+}
+
+type RequiredIn<Given> = { [Name in keyof Given]-?: undefined extends Given[Name] ? never : Name }[keyof Given];
+
+/** Where that cannot be told, as for a name or a copy with more inputs, the preset may supply any. */
+type SuppliedBy<Preset> = Preset extends { inputs: object } | { extends: string }
+  ? PropertyKey
+  : "~supplies" extends keyof Preset
+    ? Preset extends Supplying<infer Names>
+      ? Names
+      : PropertyKey
+    : keyof Preset & ("inputs" | "extends") extends never
+      ? never
+      : PropertyKey;
+
+/** What a call must still give: the inputs that are required, and that neither it nor its preset has. A registry may have them. */
+export type Lacking<Given, Preset, Named> = unknown extends Given | Preset
+  ? unknown
+  : [Exclude<RequiredIn<Given>, SuppliedBy<Preset> | Named>] extends [never]
+    ? unknown
+    : { inputs: Record<Exclude<RequiredIn<Given>, SuppliedBy<Preset> | Named>, unknown> } | { registry: object };
+
 /**
  * Returns its argument, typed. With Standard Schemas, their types reach its templates, a caller's `inputs` and the
  * value of `validateReply`. A pack that wants no import at run time can write `satisfies PresetPlugin`.
@@ -32,8 +61,17 @@ export type InputsFor<Given> = [
  * });
  * ```
  */
+export function definePreset<Inputs, Given, Reply, Own extends keyof Inputs = never, Parent extends string = never>(
+  plugin: Written<Inputs, Given, Reply> & {
+    inputSchema: StandardSchema<Given, Inputs>;
+    inputs?: Partial<Record<Own, unknown>> | null;
+    extends?: Parent | null;
+  },
+): TypedPreset<Inputs, Given, Reply> & Supplying<[Parent] extends [`default.${string}`] ? Own : PropertyKey>;
+/** The same, for a preset with no input schema, or with its types written out. */
 export function definePreset<Inputs = Record<string, unknown>, Given = unknown, Reply = unknown>(
-  plugin: Omit<TypedPreset<Inputs, Given, Reply>, "inputSchema"> & { inputSchema?: Schema<Given, Inputs> | null },
-): TypedPreset<Inputs, Given, Reply> {
+  plugin: Written<Inputs, Given, Reply>,
+): TypedPreset<Inputs, Given, Reply>;
+export function definePreset(plugin: object): object {
   return plugin;
 }

@@ -13,7 +13,6 @@ import { validateReply } from "../replies/validate-reply.js";
 import { faultLine } from "../schema/faults.js";
 import { inputsFromText, typesOf } from "../schema/inputs.js";
 import type { Environment } from "../templates/environment.js";
-import { countTokens } from "../tokenizer.js";
 import { commandFor } from "./command.js";
 import type { Answer, Choices, Field, Question, Verdict } from "./protocol.js";
 import { viewOf } from "./view.js";
@@ -87,6 +86,7 @@ async function promptOf(
   const inputs = Object.fromEntries(
     Object.entries(question.inputs).filter(([name, text]) => text !== "" && Object.hasOwn(known, name)),
   );
+  const countTokens = await answering.workspace.counter();
   const build = await answering.workspace.build(context, {
     ...present({ language: language || undefined, maxTokens: budget ? Number(budget) : undefined }),
     ...{ preset, countTokens, inputs: inputsFromText(inputs, preset.inputSchema), environment: answering.environment },

@@ -1,16 +1,18 @@
 import { present } from "../base/data.js";
-import { type OnWarning, raise } from "../base/error.js";
+import { attempt, type OnWarning, raise } from "../base/error.js";
 import { type Build, buildPrompt } from "../bundle/build.js";
 import type { BuildOptions } from "../bundle/options.js";
 import { warnOfCuts, warnOfLookalikes, warnOfSize } from "../bundle/warnings.js";
 import { selectPreset, unknownChoices } from "../config/choose-preset.js";
-import { type FoundConfig, findConfig } from "../config/find-config.js";
+import { type FoundConfig, fileThat, findConfig } from "../config/find-config.js";
 import { privacyOf } from "../config/privacy-settings.js";
 import type { ContextOptions } from "../context/build-context.js";
-import type { ReadContext } from "../contracts/context.js";
+import type { ReadContext, Work } from "../contracts/context.js";
 import type { ContextBundle } from "../generated/context-bundle.js";
 import type { SpecSettings } from "../graph/settings.js";
 import { loadRegistry, type OnLoadFault } from "../packs/load-registry.js";
+import { partNamed } from "../packs/pack-parts.js";
+import { counterOf } from "../packs/tokenizers.js";
 import type { OwnRegistry } from "../presets/registry.js";
 import { type PresetDefinition, resolvePreset } from "../presets/registry.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
@@ -63,11 +65,22 @@ export interface Workspace {
   /** Where the store is, if there is one. A `file:` URL starts at `base`. */
   readonly store: { at: string | StoreReader; base: string; prefix: string | undefined } | undefined;
   specSettings(): Promise<SpecSettings>;
+  /** The config's tokenizer, or else o200k. */
+  counter(): Promise<(text: string) => number>;
+  /** The config's budget for a kind of work. */
+  budgetFor(kind: Work["kind"] | undefined): number | undefined;
   context(seeds: readonly string[], options?: ContextOptions): Promise<Required<ContextBundle>>;
   /** The preset that was asked for, else the one that the config selects. By name, it is the store's where it can be. */
   preset(asked: PromptOptions["preset"], context?: ReadContext | null): Promise<ResolvedPreset>;
-  /** With `expectsCuts`, only the loss of what is cited or asked for is a warning. */
-  build(context: ReadContext | null, options: PromptOptions, expectsCuts?: boolean): Promise<Build>;
+  /**
+   * With `expectsCuts`, only the loss of what is cited or asked for is a warning. A preset's case has its own budget or
+   * none, whatever the config says.
+   */
+  build(
+    context: ReadContext | null,
+    options: PromptOptions,
+    how?: { expectsCuts?: boolean; isCase?: boolean },
+  ): Promise<Build>;
 }
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
@@ -81,7 +94,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     if (name) broken.push(name);
     onFault(error, name, partly);
   };
-  const registry = await loadRegistry({
+  const { registry, parts } = await loadRegistry({
     config,
     plugins,
     discover: options.config !== false,
@@ -91,6 +104,10 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   for (const error of unknownChoices(config, [...registry.definitions.keys(), ...broken])) onFault(error);
 
   const { default_language: defaultLanguage, store: configured } = config.data.prompt ?? {};
+  const { max_tokens: budgets, tokenizer: counted = "o200k" } = config.data.prompt ?? {};
+  const asker = `${fileThat(config, (prompt) => prompt.tokenizer)}, prompt.tokenizer`;
+  const tokenizer =
+    counted === "o200k" ? undefined : attempt(() => partNamed(parts.tokenizers, counted, "tokenizer", asker), onFault);
   const at = options.store ?? configured?.url;
   const workspace: Workspace = {
     config,
@@ -101,10 +118,13 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     async specSettings() {
       const { specSettings } = await import("../config/spec-settings.js");
       return {
-        ...specSettings(config, warn, options.confined),
+        ...specSettings(config, parts.readers, warn, options.confined),
         ...present({ cache: options.cache, tell: options.onNotice }),
       };
     },
+
+    counter: async () => (tokenizer ? counterOf(tokenizer) : (await import("../tokenizer.js")).countTokens),
+    budgetFor: (kind) => (typeof budgets === "object" ? kind && budgets[kind] : budgets),
 
     async context(seeds, contextOptions = {}) {
       const { buildContext } = await import("../context/build-context.js");
@@ -124,12 +144,15 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       return presetFromStore(name, workspace.store, registry, warn);
     },
 
-    async build(context, promptOptions, expectsCuts = promptOptions.maxTokens === undefined) {
+    async build(context, given, { expectsCuts, isCase } = {}) {
+      const promptOptions = {
+        ...given,
+        maxTokens: given.maxTokens ?? (isCase ? undefined : workspace.budgetFor(context?.work.kind)),
+      };
       const preset = await workspace.preset(promptOptions.preset, context);
       const checkSchema = preset.inputSchema && (await import("../schema/user-schema.js")).checkSchema;
       const counts = promptOptions.maxTokens !== undefined || (context && WORK[context.work.kind].budget);
-      const countTokens =
-        promptOptions.countTokens ?? (counts ? (await import("../tokenizer.js")).countTokens : undefined);
+      const countTokens = promptOptions.countTokens ?? (counts ? await workspace.counter() : undefined);
       const maxTokens =
         promptOptions.maxTokens ??
         (context && countTokens ? defaultBudget(context, promptOptions.history, countTokens) : undefined);
@@ -138,7 +161,14 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       try {
         const build = buildPrompt(context, preset, all, checkSchema);
         warnOfLookalikes(build, warn);
-        if (build.fit) warnOfCuts(build.entries, build.fit, maxTokens as number, warn, expectsCuts);
+        if (build.fit)
+          warnOfCuts(
+            build.entries,
+            build.fit,
+            maxTokens as number,
+            warn,
+            expectsCuts ?? promptOptions.maxTokens === undefined,
+          );
         else if (context?.statesWork) warnOfSize(build.texts, warn);
         return build;
       } catch (error) {

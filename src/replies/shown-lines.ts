@@ -33,7 +33,7 @@ export function shownLinesOf(bundle: PromptBundle): ShownLines {
       start_line - (previous.end_line ?? 0) === 2;
     for (let line = start_line - Number(follows); line <= end_line; line++)
       lines.set(line, rows[rows.length - 1 - (end_line - line)] ?? "");
-    if (heading) lines.set(start_line, heading);
+    if (heading && rows.length <= end_line - start_line) lines.set(start_line, heading);
   }
   return shown;
 }

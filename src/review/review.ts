@@ -16,7 +16,6 @@ import { isAttachment } from "../select/via.js";
 import { REVIEW } from "../select/weights.js";
 import { DIFF_ID } from "../select/work.js";
 import type { Diff } from "../specs/diff.js";
-import { countTokens } from "../tokenizer.js";
 import { partsOf } from "./diff-parts.js";
 import { FINDINGS_PRESET, type Findings, findingsIn, SEVERITIES } from "./findings.js";
 
@@ -44,7 +43,7 @@ async function findingsFor(
 ): Promise<Findings> {
   const attempt = async (...added: string[]) => {
     const extraInstruction = [prompt.extraInstruction, ...added].filter(Boolean).join("\n\n");
-    const { bundle } = await workspace.build(context, { ...prompt, extraInstruction }, true);
+    const { bundle } = await workspace.build(context, { ...prompt, extraInstruction }, { expectsCuts: true });
     const result = findingsIn(bundle, await ask(bundle));
     return {
       result,
@@ -67,8 +66,12 @@ async function findingsFor(
 /** The tokens that a diff may take, so that the specs have room too. */
 async function roomForDiff(workspace: Workspace, context: ReadContext, prompt: PromptOptions & { maxTokens: number }) {
   const items = context.items.filter((item) => isAttachment(item) && item.id !== DIFF_ID);
-  const bare = await workspace.build({ ...context, items }, { ...prompt, maxTokens: Number.MAX_SAFE_INTEGER }, true);
-  const room = Math.floor((prompt.maxTokens - countTokens(toText(bare.texts))) * REVIEW.diffShare);
+  const bare = await workspace.build(
+    { ...context, items },
+    { ...prompt, maxTokens: Number.MAX_SAFE_INTEGER },
+    { expectsCuts: true },
+  );
+  const room = Math.floor((prompt.maxTokens - (await workspace.counter())(toText(bare.texts))) * REVIEW.diffShare);
   if (room >= REVIEW.leastPart) return room;
   const least = Math.ceil(prompt.maxTokens + (REVIEW.leastPart - room) / REVIEW.diffShare);
   const headline = `a budget of ${prompt.maxTokens} tokens is too small for a review`;
@@ -81,7 +84,14 @@ export async function review(workspace: Workspace, given: ReviewOptions): Promis
     const hint = `Give a preset that extends ${FINDINGS_PRESET}.`;
     throw new IoriPromptError("USAGE", lines(`preset ${preset.name} does not ask for findings`, hint));
   }
-  const options = { ...given, prompt: { ...given.prompt, preset, maxTokens: given.prompt.maxTokens ?? REVIEW.tokens } };
+  const options = {
+    ...given,
+    prompt: {
+      ...given.prompt,
+      preset,
+      maxTokens: given.prompt.maxTokens ?? workspace.budgetFor("diff") ?? REVIEW.tokens,
+    },
+  };
   const settings = await workspace.specSettings();
   const whole = readDiff(options.context, withSecretsMode(settings, options.context.secrets)) as Diff;
   const left_out = whole.files.flatMap((change) => {
@@ -102,7 +112,7 @@ export async function review(workspace: Workspace, given: ReviewOptions): Promis
   const [text = ""] = partsOf(diff, Number.POSITIVE_INFINITY, () => 0);
   const ofWhole = await contextOf(text);
   const { tasks = [] } = ofWhole.work;
-  const parts = partsOf(diff, await roomForDiff(workspace, ofWhole, options.prompt), countTokens);
+  const parts = partsOf(diff, await roomForDiff(workspace, ofWhole, options.prompt), await workspace.counter());
   const results: Findings[] = [];
   for (const part of parts) {
     options.onPart(results.length + 1, parts.length);

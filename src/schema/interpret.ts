@@ -1,6 +1,6 @@
 // Checks a value against a JSON Schema by walking both. No code is generated, which edge runtimes forbid, and nothing
 // outlives the schema. The libraries that do this fill no defaults, and each misjudges cases that ajv gets right.
-import { type DataMap, isMap, type JsonSchema, own } from "../base/data.js";
+import { type DataMap, isMap, type JsonSchema, own, remember } from "../base/data.js";
 import { checkAssertions, patternOf, typeOf } from "./assertions.js";
 import { type BrokenRule, pointerTo } from "./faults.js";
 import type { AnySchema, References } from "./references.js";
@@ -14,6 +14,8 @@ interface Run {
   readonly broken: BrokenRule[];
   /** The resources that led here, the outermost first. */
   readonly scope: readonly string[];
+  /** What each schema has found at each place. */
+  readonly seen: Map<unknown, Map<string, BrokenRule[]>>;
 }
 
 /** One schema at one place of the value. */
@@ -40,7 +42,19 @@ const also = ({ run, value, path, judged }: Visit, schema: unknown) => apply(run
 
 function descend({ run, value, path, judged }: Visit, schema: unknown, key: string | number): void {
   judged?.add(key);
-  apply(run, schema, (value as DataMap)[key], pointerTo(path, key));
+  const [member, place] = [(value as DataMap)[key], pointerTo(path, key)];
+  if (run.fillsDefaults || typeof member !== "object") {
+    apply(run, schema, member, place);
+    return;
+  }
+  // Each branch of a recursive `anyOf` comes to the same member with the same schema, and each level would multiply that.
+  const known = remember(run.seen, schema, () => new Map<string, BrokenRule[]>());
+  const broken = remember(known, `${run.scope} ${place}`, () => {
+    const own: BrokenRule[] = [];
+    apply({ ...run, broken: own }, schema, member, place);
+    return [...new Set(own)];
+  });
+  for (const rule of broken) run.broken.push(rule);
 }
 
 /** What a schema that may fail finds. It fills no defaults, and what it judged counts only if it passes. */
@@ -97,7 +111,9 @@ function checkContains(visit: Visit<unknown[]>): void {
     number
   >;
   const matching = [...value.keys()].filter(
-    (index) => trial({ run, value: value[index], path, judged: undefined }, schema.contains).length === 0,
+    (index) =>
+      trial({ run, value: value[index], path: pointerTo(path, index), judged: undefined }, schema.contains).length ===
+      0,
   );
   for (const index of matching) judged?.add(index);
   if (matching.length >= minContains && matching.length <= maxContains) return;
@@ -201,8 +217,12 @@ function apply(outer: Run, given: unknown, value: unknown, path: string, outerJu
 }
 
 /** Every rule that the value breaks. The schema must be valid, and its references must lead somewhere. */
-export function interpret(schema: AnySchema, value: unknown, how: Omit<Run, "broken" | "scope">): BrokenRule[] {
+export function interpret(
+  schema: AnySchema,
+  value: unknown,
+  how: Omit<Run, "broken" | "scope" | "seen">,
+): BrokenRule[] {
   const broken: BrokenRule[] = [];
-  apply({ ...how, broken, scope: [] }, schema, value, "");
+  apply({ ...how, broken, scope: [], seen: new Map() }, schema, value, "");
   return broken;
 }

@@ -2,9 +2,10 @@ import { groupBy, highest, memoized, remember, toList } from "../base/data.js";
 import { idKey, slugKey, stemOf } from "../base/names.js";
 import { escapePattern } from "../base/text.js";
 import { holds } from "./document.js";
+import { ownPlacesOf } from "./own-ids.js";
 import type { Place } from "./places.js";
 import { namesOf, placesOf } from "./places.js";
-import type { NumberedForm, Reference } from "./references.js";
+import { isOwnId, type NumberedForm, type Reference, type ReferenceForms } from "./references.js";
 import type { Spec } from "./spec.js";
 import type { TaskForms } from "./tasks.js";
 import { authorityOf, numberOf } from "./tasks.js";
@@ -96,8 +97,16 @@ function withId(spec: Spec, id: string): readonly Place[] {
 }
 
 /** The place in a spec that defines what a reference names. */
-export function definitionIn(spec: Spec, reference: Reference, forms: TaskForms): Place | undefined {
+export function definitionIn(
+  spec: Spec,
+  reference: Reference,
+  forms: TaskForms & Pick<ReferenceForms, "ids">,
+): Place | undefined {
   const { id, anchor, number, form, target } = reference;
+  if (id && isOwnId(id, forms))
+    return spec.bytes.includes(id.slice(-3))
+      ? ownPlacesOf(spec, forms.ids).find(({ label }) => label === id)
+      : undefined;
   const places = id
     ? withId(spec, id)
     : anchor !== undefined

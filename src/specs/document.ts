@@ -1,6 +1,7 @@
 import { remember } from "../base/data.js";
 import { isDataFile, isMarkdown, slugKey } from "../base/names.js";
-import { cleanText, utf8Length } from "../base/text.js";
+import { cleanText, oneLine, utf8Length } from "../base/text.js";
+import type { Outline } from "../contracts/plugins.js";
 import { scalarOf } from "./front-matter.js";
 import { readDataFile, readSourceFile } from "./read-indented.js";
 import { readMarkdown } from "./read-markdown.js";
@@ -78,16 +79,49 @@ function withTitle(document: Document, { meta }: SpecFile): Document {
   return title ? { ...document, title: Object.assign(title, { isExtra }) } : document;
 }
 
-const documents = new WeakMap<Buffer, Document>();
+/** How one kind of file is parsed. A pack's reader gives one for each file that it takes. */
+export interface Format {
+  parse(spec: SpecFile): Document;
+  /** Its parts are short enough to stand as sections. Else only passages are. */
+  readonly hasSections?: true;
+}
+
+const textOf = ({ bytes }: SpecFile) => cleanText(bytes.toString());
+
+const MARKDOWN: Format = {
+  parse: (spec) => withTitle(readMarkdown(markdownOf(spec).markdown), spec),
+  hasSections: true,
+};
+const DATA: Format = { parse: (spec) => readDataFile(textOf(spec)) };
+const SOURCE: Format = { parse: (spec) => readSourceFile(textOf(spec)) };
+
+export const formatOf = ({ format, file }: SpecFile): Format =>
+  format ?? (isMarkdown(file) ? MARKDOWN : isDataFile(file) ? DATA : SOURCE);
+
+/** A file as a reader has outlined it. Its headings take no line, so each line stays in the text as it is. */
+export const outlined = ({ headings, links = [] }: Outline): Format => ({
+  parse(spec) {
+    const byLine = new Map(
+      headings.map(({ line, level, text }) => [line, { start: line - 1, end: line - 1, level, text: oneLine(text) }]),
+    );
+    const document = readDataFile(textOf(spec));
+    const written = links.map(({ target }): WrittenLink => ({ target, form: "link" }));
+    return {
+      ...document,
+      headings: [...byLine.values()].sort((a, b) => a.start - b.start),
+      prose: document.lines,
+      // Its headings say all that its indents would.
+      ...(!isDataFile(spec.file) && { openersOf: () => [] }),
+      links: () => written,
+    };
+  },
+});
+
+const documents = new WeakMap<object, Document>();
 
 /** Parses on first use: a prompt needs few of a tree's specs. */
-export function documentOf(spec: SpecFile): Document {
-  return remember(documents, spec.bytes, () =>
-    isMarkdown(spec.file)
-      ? withTitle(readMarkdown(markdownOf(spec).markdown), spec)
-      : (isDataFile(spec.file) ? readDataFile : readSourceFile)(cleanText(spec.bytes.toString())),
-  );
-}
+export const documentOf = (spec: SpecFile): Document =>
+  remember(documents, spec.format ?? spec.bytes, () => formatOf(spec).parse(spec));
 
 /** A block less the blank lines at either end. */
 export function trimmed({ lines }: Document, block: Block): Block {

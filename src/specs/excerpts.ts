@@ -63,7 +63,7 @@ export function excerptMaker(document: Document): (rule_id: string, level: numbe
       start_line: first + 1,
       end_line: end > start ? end : (heading?.end ?? first + 1),
       trail: [
-        ...(above[first] ?? []).map(({ text }) => text),
+        ...(above[first] ?? []).filter((outer) => outer !== heading).map(({ text }) => text),
         ...openers.map((opener) => clipped(oneLine(opener).replaceAll("**", "").trim(), OPENER_LENGTH)),
       ],
       ...(table && { table_header: document.lines.slice(table.start, table.start + 2).join("\n") }),

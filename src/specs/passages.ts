@@ -1,12 +1,13 @@
 import { remember } from "../base/data.js";
-import { isMarkdown } from "../base/names.js";
+import { isDataFile, isMarkdown } from "../base/names.js";
 import { BOUNDS } from "../select/weights.js";
 import type { Block, Document } from "./document.js";
-import { documentOf, sizerOf, trimmed } from "./document.js";
+import { documentOf, formatOf, sizerOf, trimmed } from "./document.js";
 import type { Excerpt } from "./excerpts.js";
 import { excerptMaker, hasText, rangesOf } from "./excerpts.js";
 import { ruleIdOf } from "./rule-id.js";
 import type { SpecFile } from "./spec.js";
+import { splitSections } from "./split.js";
 
 const BYTES = BOUNDS.passageBytes;
 
@@ -56,8 +57,12 @@ export function passagesOf(spec: SpecFile, apart: readonly Block[] = []): readon
   const cut = () =>
     cutPassages(
       document,
-      isMarkdown(spec.file) ? "preamble" : "contract",
+      isDataFile(spec.file) || !(spec.format || isMarkdown(spec.file)) ? "contract" : "preamble",
       forced.sort((a, b) => a - b),
     );
   return apart.length > 0 ? cut() : remember(known, document, cut);
 }
+
+/** A whole spec in the parts that a plain seed is kept by. */
+export const sectionsOf = (spec: SpecFile): readonly Excerpt[] =>
+  formatOf(spec).hasSections ? splitSections(documentOf(spec)) : passagesOf(spec);

@@ -21,6 +21,8 @@ export interface NumberedForm {
 
 /** The part of the conventions that says how one text cites a passage of another. */
 export interface ReferenceForms {
+  /** A team's own forms of ID. Each has one meaning in the whole project. */
+  readonly ids: readonly RegExp[];
   readonly numbered: readonly NumberedForm[];
   /** Each finds a list of the names of headings, as its first group. */
   readonly named: readonly RegExp[];
@@ -41,7 +43,7 @@ export interface Reference {
 }
 
 const ID = String.raw`[A-Z][A-Z\d]{0,7}?(?:-[A-Z]{1,8}){0,2}-?\d{1,6}(?:\.\d+|-\d{1,6}(?![a-zA-Z\d]))*[a-z]?`;
-const PATH = String.raw`(?<![${LETTER}_./%-])[${LETTER}_./%-]{1,200}\.(?:md|markdown|mdx|ya?ml|json|sql|graphql|proto)(?![a-z\d])`;
+const PATH = String.raw`(?<![${LETTER}_./%-])[${LETTER}_./%-]{1,200}\.(?:md|markdown|mdx|adoc|asciidoc|feature|rst|ya?ml|json|sql|graphql|proto)(?![a-z\d])`;
 const THROUGH = String.raw`\s*(?:[-–~〜]|\.\.\.?|\bto\b|\bthrough\b|から)\s*`;
 const MOST_IN_RANGE = 30;
 
@@ -72,7 +74,7 @@ function anchored([, target, anchor]: RegExpMatchArray): Reference[] {
   return [{ written: `${target ?? ""}#${decoded(anchor)}`, target: decoded(target), anchor: decoded(anchor) }];
 }
 
-function readersOf({ numbered, named, sectionWord }: ReferenceForms): Reader[] {
+function readersOf({ ids, numbered, named, sectionWord }: ReferenceForms): Reader[] {
   const pattern = (source: string, flags = "gu") => new RegExp(source, flags);
   const [section, spec] = [String.raw`(?:${sectionWord.source})\s*(\d+(?:\.\d+)*)`, `(${PATH}|\\b${ID})`];
   const inSpec = (written: string, target = "", number = "") => [{ written, target, number }];
@@ -98,6 +100,7 @@ function readersOf({ numbered, named, sectionWord }: ReferenceForms): Reader[] {
     ],
     [/§\s*(\d+(?:\.\d+)*)/g, ([all, number]) => inSpec(all, "", number)],
     [pattern(PATH), ([target]) => [{ written: target, target }]],
+    ...ids.map((own): Reader => [own, ([id]) => (id ? [{ written: id, id }] : [])]),
     ...named.map(
       (cites): Reader => [
         cites,
@@ -147,3 +150,6 @@ const SPEC_PATH = /\[(?:Source|Ref|出典):|(?<![\w./-])[\w./-]{1,200}\.md\b/g;
 export function withoutReferences(text: string, { numbered }: ReferenceForms): string {
   return numbered.reduce((rest, { cites }) => rest.replace(cites, " "), text.normalize("NFKC").replace(SPEC_PATH, " "));
 }
+
+export const isOwnId = (id: string, { ids }: Pick<ReferenceForms, "ids">): boolean =>
+  ids.some((own) => id.match(own)?.includes(id));

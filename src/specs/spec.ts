@@ -4,6 +4,7 @@ import { enforce } from "../base/limits.js";
 import { isMarkdown } from "../base/names.js";
 import { cleanText } from "../base/text.js";
 import { readBytes } from "../files/read.js";
+import type { Format } from "./document.js";
 import { headOf, splitFrontMatter } from "./front-matter.js";
 import { isOwnOutput, OUTPUT_NAME } from "./own-output.js";
 
@@ -16,6 +17,8 @@ export interface SpecFile {
   readonly fault?: string;
   /** It is an earlier result of ours. */
   readonly isOutput?: boolean;
+  /** Where a pack's reader has taken it. */
+  readonly format?: Format;
   /** The whole file. It stays in bytes, because most specs are only ever searched. */
   readonly bytes: Buffer;
 }

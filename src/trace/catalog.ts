@@ -28,7 +28,9 @@ export function requirementsOf(tree: Tree): Requirement[] {
     const isOfRequirements = roleOf(spec) === "req";
     const isCopy = conventions.delta.path.test(spec.file) && isArchived(spec, conventions);
     const mayDefine =
-      isOfRequirements || /\(ACs?:|^#+ \W{0,3}(?:N?FR|REQ|SRS)[A-Z_-]*\d/m.test(spec.bytes.toString("latin1"));
+      isOfRequirements ||
+      conventions.ids.some((own) => spec.bytes.toString().match(own)) ||
+      /\(ACs?:|^#+ \W{0,3}(?:N?FR|REQ|SRS)[A-Z_-]*\d/m.test(spec.bytes.toString("latin1"));
     return mayDefine && !isCopy && !isAside(spec.file) ? requirementsIn(spec, conventions, isOfRequirements) : [];
   });
   // A design may head a section with the ID of a requirement.
@@ -43,7 +45,7 @@ export function requirementsOf(tree: Tree): Requirement[] {
 
 /** A feature or a story is named by its folder or file, unless that is a plain word. */
 const namesOf = (owner: string) =>
-  [isMarkdown(owner) ? stemOf(owner) : nameOf(owner)].filter((name) => /[-_]/.test(name));
+  [(isMarkdown(owner) ? stemOf(owner) : nameOf(owner)).toLowerCase()].filter((name) => /[-_]/.test(name));
 
 /** Where a mention stands. */
 export interface Setting {
@@ -51,7 +53,7 @@ export interface Setting {
   /** The text that has it, which may name a feature. */
   readonly text: string;
   /** For code, the features and the stories whose tasks are linked to its file. */
-  readonly homes?: ReadonlySet<string>;
+  readonly homes?: ReadonlyMap<string, boolean>;
 }
 
 export interface Meaning {
@@ -61,7 +63,7 @@ export interface Meaning {
   readonly isDangling?: boolean;
 }
 
-/** Gives what a mention means: a requirement of its own feature, else the only one, else the one that its setting points to. */
+/** Gives what a mention means, `beside` the others of its line: a requirement of its own feature, else the only one, else the one that its setting points to. */
 export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
   const { conventions } = tree.settings;
   const byKey = groupBy(all, ({ keys }) => keys);
@@ -78,14 +80,16 @@ export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
       .sort((a, b) => b.length - a.length)
       .map(escapePattern)
       .join("|") || "(?!)",
-    "g",
+    "gi",
   );
-  const ownersNamedIn = (text: string) => new Set(text.match(anyName)?.flatMap((name) => byName.get(name) ?? []));
+  const ownersNamedIn = (text: string) =>
+    new Set(text.match(anyName)?.flatMap((name) => byName.get(name.toLowerCase()) ?? []));
+  const ownedKeys = new Set(all.flatMap(({ spec, keys }) => keys.map((key) => `${ownerOf(spec, key)} ${key}`)));
   const namedByFile = new WeakMap<Setting, ReadonlySet<string>>();
   const ownersByKey = new Map<string, Map<string, Requirement[]>>();
   const NOTHING = { requirements: [], isAmbiguous: false };
 
-  return ({ keys, row }: Mention, setting: Setting): Meaning => {
+  return ({ keys, row }: Mention, setting: Setting, beside: readonly Mention[]): Meaning => {
     const { spec, text, homes: linked } = setting;
     const key = keys.find((each) => byKey.has(each)) ?? (keys[0] as string);
     const found = byKey.get(key) ?? [];
@@ -114,12 +118,18 @@ export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
         isDangling: found.length === 0 && /^[a-z]/.test(key) && styles.has(` ${styleOf(key)}`),
       };
     const isLive = (owner: string) => !isArchived((owners.get(owner) as [Requirement])[0].spec, conventions);
-    const linkedOwners = [...owners.keys()].filter((owner) => linked?.has(owner));
+    // "Requirements 4.3, 4.6" are not those of a feature that has no 4.6.
+    const definesAll = (owner: string) =>
+      beside.every(({ keys: [other = ""] }) => styleOf(other) !== styleOf(key) || ownedKeys.has(`${owner} ${other}`));
+    const linkedOwners = [...owners.keys()].filter((owner) => linked?.has(owner) && definesAll(owner));
     const likely =
       spec || linkedOwners.length > 0
         ? linkedOwners
         : [...remember(namedByFile, setting, () => ownersNamedIn(text))].filter((owner) => owners.has(owner));
     const meant = likely.length > 0 ? likely : spec ? [...owners.keys()].filter(isLive) : [...owners.keys()];
-    return { requirements: meant.flatMap((owner) => owners.get(owner) ?? []), isAmbiguous: likely.length !== 1 };
+    return {
+      requirements: meant.flatMap((owner) => owners.get(owner) ?? []),
+      isAmbiguous: likely.length !== 1 || linked?.get(likely[0] as string) === false,
+    };
   };
 }

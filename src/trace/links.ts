@@ -49,7 +49,9 @@ export function linksOf(tree: Tree, requirements: readonly Requirement[], source
     if (!known || isBetter) own.set(key, found);
   };
   const mentionsOf = (setting: Setting) =>
-    mentionsIn(setting.text, hint, conventions).map((mention) => ({ mention, ...meaningOf(mention, setting) }));
+    [...groupBy(mentionsIn(setting.text, hint, conventions), ({ line }) => [line]).values()].flatMap((beside) =>
+      beside.map((mention) => ({ mention, ...meaningOf(mention, setting, beside) })),
+    );
 
   for (const spec of tree.specs) {
     if (pathMatcher(conventions.boilerplate)(spec.file)) continue;

@@ -20,19 +20,19 @@ export interface TaskFile {
 
 export interface TaskFiles {
   readonly files: ReadonlyMap<Task, readonly TaskFile[]>;
-  /** For each source file, the features and the lists that have had to do with it, however loosely. */
-  readonly homes: ReadonlyMap<string, ReadonlySet<string>>;
+  /** For each source file, the features and the lists that have had to do with it, each with whether that is sure or only by a large commit. */
+  readonly homes: ReadonlyMap<string, ReadonlyMap<string, boolean>>;
   readonly notes: readonly string[];
 }
 
 export function filesOfTasks(tree: Tree, tasks: readonly Task[], sources: ReadonlySet<string>): TaskFiles {
   const { root, conventions } = tree.settings;
   const find = pathFinder([...sources]);
-  const homes = new Map<string, Set<string>>();
-  const relate = (file: string, { spec }: Task) =>
-    remember(homes, file, () => new Set())
-      .add(homeOf(tree, spec))
-      .add(spec.file);
+  const homes = new Map<string, Map<string, boolean>>();
+  const relate = (file: string, { spec }: Task, isSure = true) => {
+    const own = remember(homes, file, () => new Map<string, boolean>());
+    for (const home of [homeOf(tree, spec), spec.file]) own.set(home, isSure || own.get(home) === true);
+  };
   const files = new Map(
     tasks.map((task) => {
       const named = pathsIn(task.text).flatMap((path) =>
@@ -55,7 +55,7 @@ export function filesOfTasks(tree: Tree, tasks: readonly Task[], sources: Readon
     const changed = commits.get(hash)?.filter((file) => sources.has(file)) ?? [];
     const changes = changed.length > 0 ? splitDiff(diff).files : [];
     for (const task of changes.flatMap(({ file }) => lists.get(file)?.[0] ?? []))
-      for (const file of changed) relate(file, task);
+      for (const file of changed) relate(file, task, changed.length <= 2 * TRACE.files);
     if (changed.length > TRACE.files) continue;
     const keys = changes.flatMap(({ file, text }) =>
       Array.from(ticksIn(text, conventions).keys(), (key) => `${file} ${key}`),

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { beforeAll, expect, inject, test } from "vitest";
@@ -45,6 +45,17 @@ test("the install is 25 MB or less, with the licence of each package that is inl
   expect(readdirSync(join(home, "node_modules/iori-prompt/dist/licenses"), { recursive: true })).toEqual(
     expect.arrayContaining(["gpt-tokenizer.txt", "nunjucks.txt", "@modelcontextprotocol/server.txt", "zod.txt"]),
   );
+});
+
+test("the README's links lead somewhere in the installed package, and its types have no numbered copies", () => {
+  const own = join(home, "node_modules/iori-prompt");
+  const links = readFileSync(join(own, "README.md"), "utf8").match(/(?<=\]\()(?!https:)[^)#]+/g);
+  expect(links).toContain("docs/work.md");
+  expect(links.filter((link) => !existsSync(join(own, link)))).toEqual([]);
+  const types = readdirSync(join(own, "dist")).filter((file) => file.endsWith(".d.ts"));
+  expect(
+    types.flatMap((file) => readFileSync(join(own, "dist", file), "utf8").match(/\b(?:Globs|Names)\d/g) ?? []),
+  ).toEqual([]);
 });
 
 test("a user's bundle of the main entry holds no tokenizer", () => {

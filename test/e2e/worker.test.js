@@ -1,4 +1,8 @@
 // The pack's example Worker under workerd, with a real KV namespace and a loopback model.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
@@ -24,6 +28,21 @@ const model = await vendorServer((body) => {
   const reply = replies[body.model]?.(body) ?? GATES[body.model].replies?.[0] ?? "# The ADR";
   return typeof reply === "string" ? reply : JSON.stringify(reply);
 });
+// Another provider's endpoint, which is slow and may be busy.
+const other = { statuses: [], requests: [], running: 0, most: 0 };
+const busy = createServer(async (request, response) => {
+  const body = await json(request);
+  other.requests.push({ key: request.headers["x-api-key"], model: body.model });
+  other.most = Math.max(other.most, ++other.running);
+  await setTimeout(60);
+  other.running--;
+  const reply = GATES[body.model].replies?.[0];
+  const text = reply ? JSON.stringify(reply) : "# The ADR";
+  response.writeHead(other.statuses.shift() ?? 200).end(JSON.stringify({ content: [{ type: "text", text }] }));
+});
+await once(busy.listen(0, "127.0.0.1"), "listening");
+const elsewhere = (model) => ({ provider: "anthropic", model, url: `http://127.0.0.1:${busy.address().port}` });
+
 const callsTo = (gate) => model.received.map(({ body }) => body).filter((body) => body.model === gate);
 
 const configWith = (presets) => ({
@@ -56,15 +75,29 @@ beforeAll(async () => {
     ACCESS_TOKEN: "t",
     TTL_MS: 0,
   };
-  const workers = ["openai", "anthropic"].map((PROVIDER) => ({
+  const mixed = { PROVIDER: "openai", ANTHROPIC_API_KEY: "other" };
+  const own = {
+    openai: { PROVIDER: "openai" },
+    anthropic: { PROVIDER: "anthropic" },
+    mixed: {
+      ...mixed,
+      MODELS: {
+        ...bindings.MODELS,
+        "adr.triage": elsewhere("adr.triage"),
+        "adr.review:security engineer": elsewhere("adr.review"),
+      },
+    },
+    slow: { ...mixed, MODELS: Object.fromEntries(NAMES.map((name) => [name, elsewhere(name)])) },
+  };
+  const workers = Object.keys(own).map((name) => ({
     ...{
-      name: PROVIDER,
-      routes: [`*/${PROVIDER}`],
+      name,
+      routes: [`*/${name}`],
       modules: true,
       script: outputFiles[0].text,
       compatibilityDate: "2026-07-01",
     },
-    ...{ kvNamespaces: ["PROMPTS"], bindings: { ...bindings, PROVIDER } },
+    ...{ kvNamespaces: ["PROMPTS"], bindings: { ...bindings, ...own[name] } },
   }));
   edge = new Miniflare({
     cf: false,
@@ -78,10 +111,12 @@ beforeAll(async () => {
 beforeEach(() => {
   replies = {};
   model.received.length = 0;
+  Object.assign(other, { statuses: [], requests: [], most: 0 });
 });
 afterAll(async () => {
   await edge?.dispose();
   model.close();
+  busy.close();
 });
 
 async function submit(draft = DRAFT, { provider = "openai", token = "t" } = {}) {
@@ -121,6 +156,41 @@ test.each([
     { totals: [20, 30, 30, 50, 50], total: 30, threshold: 40, pass: false },
   ]);
   expect(callsTo("adr.scoring").map(({ n }) => n)).toEqual(counts);
+});
+
+test("a gate and a reviewer may have another provider, which gets only its own key", async () => {
+  expect((await submit(DRAFT, { provider: "mixed" })).status).toBe("passed");
+  expect(other.requests).toEqual(["adr.triage", "adr.review"].map((name) => ({ key: "other", model: name })));
+  expect(callsTo("adr.review")).toHaveLength(2);
+});
+
+test("a call is tried twice more after a 429 or a 5xx, and never after another fault", async () => {
+  const triesWith = async (...statuses) => {
+    Object.assign(other, { statuses, requests: [] });
+    const { code } = await submit(DRAFT, { provider: "mixed" });
+    return [code, other.requests.filter((request) => request.model === "adr.triage").length];
+  };
+  expect([await triesWith(429, 503), await triesWith(500, 500, 500), await triesWith(401)]).toEqual([
+    [200, 3],
+    [502, 3],
+    [502, 1],
+  ]);
+});
+
+test("at most six calls run at once", async () => {
+  expect((await submit(DRAFT, { provider: "slow" })).status).toBe("passed");
+  expect(other.most).toSatisfy((most) => most > 1 && most <= 6);
+});
+
+test.each(["{ broken", '{ "items": 3 }'])("a corrupt adr:existing is named, before any call: %s", async (value) => {
+  const good = await kv.get("adr:existing");
+  await kv.put("adr:existing", value);
+  const { code, error } = await submit().finally(() => kv.put("adr:existing", good));
+  expect([code, error, model.received]).toEqual([
+    500,
+    expect.stringContaining("adr:existing holds no ContextBundle"),
+    [],
+  ]);
 });
 
 test("Light has one scoring, no reviewer, and five critical or high findings at most", async () => {

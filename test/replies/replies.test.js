@@ -94,3 +94,17 @@ test("any reply gives a result, and no part of a reply that is cut off passes", 
   for (let end = 1; end < whole.length; end++)
     expect(validateReply(bundle, `Sure: ${whole.slice(0, end)}`).reason).toBe("cut_off");
 });
+
+test("a deep reply to a recursive anyOf is checked, right or wrong", () => {
+  const branchOf = (op) => ({
+    type: "object",
+    required: ["op"],
+    properties: { op: { const: op }, arg: { $ref: "#" } },
+  });
+  const outputSchema = { anyOf: [...["a", "b", "c", "d", "e"].map(branchOf), { type: "number" }] };
+  const bundle = buildPromptBundle(null, {
+    preset: { name: "sum", needsContext: false, userTemplate: "x", outputSchema },
+  });
+  const nested = (leaf) => `${'{"op":"e","arg":'.repeat(40)}${leaf}${"}".repeat(40)}`;
+  expect([7, '"seven"'].map((leaf) => validateReply(bundle, nested(leaf)).ok)).toEqual([true, false]);
+});

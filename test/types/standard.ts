@@ -4,6 +4,7 @@ import {
   buildPromptBundle,
   createRegistry,
   defineConfig,
+  definePack,
   definePreset,
   type PresetPlugin,
   replySchema,
@@ -70,3 +71,43 @@ defineConfig({
 });
 // @ts-expect-error A config has the keys of the YAML.
 defineConfig({ prompt: { defaultPreset: "a" } });
+
+// @ts-expect-error The pure builder has nowhere else to get a required input from.
+buildPromptBundle(null, { preset });
+// @ts-expect-error Another input does not stand for it.
+buildPromptBundle(null, { preset, inputs: { depth: 1 } });
+declare const some: { service?: string };
+declare const loose: Record<string, unknown>;
+buildPromptBundle(null, { preset, inputs: some });
+buildPromptBundle(null, { preset, inputs: loose });
+buildPromptBundle(null, { preset, registry: createRegistry() });
+buildPromptBundle(null, { preset: { ...preset, inputs: { service: "a" } } });
+buildPromptBundle(null, {
+  preset: definePreset({ name: "d", inputSchema, inputs: { service: "a" }, userTemplate: "x" }),
+});
+buildPromptBundle(null, { preset: definePreset({ name: "d", inputSchema, extends: "team.base" }) });
+buildPromptBundle<{ service: string }, unknown>(null, { preset: "a", inputs: { service: "a" } });
+definePreset<{ service: string }, { service: string }, unknown>({ name: "e", extends: "a", inputs: { service: "a" } });
+
+declare const kind: string;
+const select = (work: string) => ({ when: { work }, preset: "a" });
+defineConfig({ prompt: { select: [select("task"), { when: { work: kind }, preset: "a" }] } });
+defineConfig({
+  prompt: {
+    select: [
+      { when: { work: ["task", "!spec", "q*"], role: "if" }, preset: "a" },
+      { when: { id: "A" }, preset: "b" },
+    ],
+  },
+});
+// @ts-expect-error No work is of this kind.
+defineConfig({ prompt: { select: [{ when: { work: "tsak" }, preset: "a" }] } });
+defineConfig({
+  prompt: {
+    plugins: [
+      () => preset,
+      async () => [plain],
+      definePack({ tokenizers: [{ name: "a", count: ({ length }) => length }] }),
+    ],
+  },
+});

@@ -7,7 +7,7 @@ import {
   validateReply,
 } from "iori-prompt";
 import type { Env } from "./env.js";
-import { repliesTo } from "./model.js";
+import { openModels } from "./model.js";
 
 /** The model could not be reached, or its reply breaks the gate's contract. */
 export class GateError extends Error {
@@ -19,7 +19,7 @@ export class GateError extends Error {
   }
 }
 
-type Asking = Pick<BuildOptions, "params"> & { context?: ContextBundle };
+type Asking = Pick<BuildOptions, "params"> & { context?: ContextBundle; reviewer?: string };
 
 /** The gates, for one review. */
 export interface Gates {
@@ -34,13 +34,14 @@ export interface Gates {
 export function openGates(loader: PresetLoader, env: Env, language: string | undefined): Gates {
   const presets = new Map<string, Promise<ResolvedPreset>>();
   const used: Gates["used"] = {};
+  const repliesTo = openModels(env);
   const preset = (gate: string) => {
     const loading = presets.get(gate) ?? loader.get(gate);
     presets.set(gate, loading);
     return loading;
   };
 
-  async function ask<Value>(gate: string, inputs: object, { context, params }: Asking = {}) {
+  async function ask<Value>(gate: string, inputs: object, { context, params, reviewer }: Asking = {}) {
     const bundle = buildPromptBundle(context ?? null, {
       preset: await preset(gate),
       inputs: { ...inputs },
@@ -49,7 +50,9 @@ export function openGates(loader: PresetLoader, env: Env, language: string | und
     });
     const { preset_version: version, source, output_schema: schema, params: { samples = 1 } = {} } = bundle.metadata;
     used[gate] = { version, source };
-    const replies = await repliesTo(bundle, env).catch((error) => Promise.reject(new GateError(gate, error.message)));
+    const replies = await repliesTo(bundle, reviewer).catch((error) =>
+      Promise.reject(new GateError(gate, error.message)),
+    );
 
     const [values, faults] = [[] as Value[], [] as string[]];
     for (const reply of replies) {

@@ -1,4 +1,11 @@
-import { createPresetLoader, createRegistry, IoriPromptError, type PresetLoader } from "iori-prompt";
+import {
+  buildPromptBundle,
+  type ContextBundle,
+  createPresetLoader,
+  createRegistry,
+  IoriPromptError,
+  type PresetLoader,
+} from "iori-prompt";
 import type { Env } from "./env.js";
 import { GateError, openGates } from "./gates.js";
 import { review, type Submission } from "./pipeline.js";
@@ -27,6 +34,13 @@ async function submissionOf(request: Request): Promise<(Submission & { language?
     : undefined;
 }
 
+/** It is tried before any model is paid for. While the store cannot be reached, a review goes without it. */
+async function existingIn({ PROMPTS }: Env): Promise<ContextBundle | null> {
+  const existing = JSON.parse((await PROMPTS.get("adr:existing").catch(() => null)) ?? "null");
+  if (existing !== null) buildPromptBundle(existing, { preset: { name: "trial", userTemplate: "." } });
+  return existing;
+}
+
 export default {
   async fetch(request: Request, env: Env): Promise<Response> {
     if (!(await isAuthorized(request, env))) return refusal(401, "send the access token as a bearer token");
@@ -40,7 +54,15 @@ export default {
       onWarning: console.warn,
     });
     const gates = openGates(loader, env, submission.language);
-    const existing = JSON.parse((await env.PROMPTS.get("adr:existing").catch(() => null)) ?? "null");
+    const existing = await existingIn(env).catch((error: Error) => error);
+    if (existing instanceof Error) {
+      const advice = 'Write it again from "iori-prompt context FOLDER --format json", or delete it.';
+      return refusal(
+        500,
+        `the key adr:existing holds no ContextBundle: ${existing.message}. ${advice}`,
+        "adr.consistency",
+      );
+    }
     try {
       return Response.json({ ...(await review(submission, existing, gates)), presets: gates.used });
     } catch (error) {

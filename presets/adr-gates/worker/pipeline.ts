@@ -78,7 +78,7 @@ async function scoreOf(body: string, mode: Mode, { ask, preset }: Gates) {
 async function reviewsOf(body: string, { ask }: Gates) {
   const reviews = await Promise.all(
     REVIEWERS.map((reviewer) =>
-      ask<object>("adr.review", { body, ...reviewer }).then(
+      ask<object>("adr.review", { body, ...reviewer }, { reviewer: reviewer.role }).then(
         ([review]) => ({ role: reviewer.role, ...review }),
         (error) => (error instanceof GateError ? { role: reviewer.role, error: error.message } : Promise.reject(error)),
       ),

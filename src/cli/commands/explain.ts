@@ -1,6 +1,5 @@
 import { type Explanation, explanationOf, labelOf, summaryOf } from "../../bundle/explanation.js";
 import { frozenPage } from "../../preview/frozen-page.js";
-import { countTokens } from "../../tokenizer.js";
 import { buildFromFlags, type PromptFlags } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
 import { cell, table } from "../table.js";
@@ -21,7 +20,9 @@ function explainTable(explanation: Explanation): string {
 }
 
 export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
-  const build = await buildFromFlags(shell, { countTokens });
+  const workspace = await shell.open();
+  const countTokens = await workspace.counter();
+  const build = await buildFromFlags({ ...shell, open: async () => workspace }, { countTokens });
   const explanation = explanationOf(build, countTokens);
   return {
     json: explanation,

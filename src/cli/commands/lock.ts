@@ -1,7 +1,7 @@
 import { own } from "../../base/data.js";
 import { attempt } from "../../base/error.js";
 import { plural } from "../../base/text.js";
-import { LOCK_FILE, lockOf, owedVersion, readLock, writeLock } from "../../checks/lock.js";
+import { installedPackOf, LOCK_FILE, lockOf, owedVersion, readLock, writeLock } from "../../checks/lock.js";
 import type { Result, Shell } from "../shell.js";
 
 export async function lock({ open, warn }: Shell): Promise<Result> {
@@ -14,10 +14,10 @@ export async function lock({ open, warn }: Shell): Promise<Result> {
       warn(`replacing a broken lock file: ${error.message}`);
     },
   );
-  const now = lockOf(registry);
+  const now = lockOf(registry, config);
   for (const [name, preset] of Object.entries(now.presets)) {
     const earlier = own(before?.presets, name);
-    const owed = earlier && owedVersion(earlier, preset);
+    const owed = earlier && !installedPackOf(registry.get(name)) && owedVersion(earlier, preset);
     if (owed) warn(`preset ${name} changed its contract, and its version should be ${owed}`);
   }
   writeLock(config.root, now);

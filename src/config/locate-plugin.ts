@@ -1,13 +1,16 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { type DataMap, isMap } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { pathFrom, statOf, typedPath, upToGitRoot, upward } from "../files/paths.js";
 import { readJson } from "../files/read.js";
-import type { NamedPath } from "./preset-folder.js";
 
 /** A plugin on the disk. Its `path` has no link in it, so that a pack is the same however it was named. */
-export interface Located extends NamedPath {
+export interface Located {
+  readonly path: string;
+  /** What messages call it. */
+  readonly name: string;
   /** The package.json of a pack. */
   readonly manifest?: DataMap;
   /** What to import, for an installed package. */
@@ -22,30 +25,34 @@ function manifestIn(folder: string, name: string): DataMap | undefined {
   return isMap(manifest) ? manifest : undefined;
 }
 
-/** `asker` is the file that names the plugin. */
-export function locatePlugin(use: string, root: string, asker: string): Located {
+/** `asker` is the file that names the plugin, and `base` is where that starts its paths. */
+export function locatePlugin(use: string, root: string, asker: string, base = root, what = "plugin"): Located {
   if (/^\.\.?([/\\]|$)/.test(use) || isAbsolute(use)) {
-    const path = resolve(root, typedPath(use));
+    const path = resolve(base, typedPath(use));
     const name = pathFrom(root, path) || ".";
     if (statOf(path)) return { path: realpathSync(path), name, manifest: manifestIn(path, `${name}/package.json`) };
     throw new IoriPromptError(
       "PLUGIN_NOT_FOUND",
-      lines(`${asker} names the plugin ${use}, which does not exist`, `Looked for ${path}.`),
+      lines(`${asker} names the ${what} ${use}, which does not exist`, `Looked for ${path}.`),
     );
   }
   // Node's own lookup cannot find a data-only pack, which has nothing to import, and `exports` may hide a manifest.
   const packageName = use.split("/", use.startsWith("@") ? 2 : 1).join("/");
-  for (const parent of upward(root)) {
+  for (const parent of upward(base)) {
     const folder = join(parent, "node_modules", packageName);
     const manifest = manifestIn(folder, `${packageName}/package.json`);
     if (manifest) return { path: realpathSync(folder), name: use, manifest, specifier: use };
   }
-  const fix = statOf(resolve(root, use))
+  const fix = statOf(resolve(base, use))
     ? `For the local path, write ./${use}`
     : `Install it: npm install --save-dev ${packageName}`;
   throw new IoriPromptError(
     "PLUGIN_NOT_FOUND",
-    lines(`${asker} names the pack ${use}, which is not installed`, `Looked in node_modules from ${root} upward.`, fix),
+    lines(
+      `${asker} names the ${what === "plugin" ? "pack" : what} ${use}, which is not installed`,
+      `Looked in node_modules from ${base} upward.`,
+      fix,
+    ),
   );
 }
 
@@ -56,4 +63,15 @@ export function discoverPacks(root: string): { names: string[]; asker: string } 
   const { dependencies, devDependencies } = manifestIn(folder, asker) ?? {};
   const names = Object.keys({ ...(dependencies as DataMap), ...(devDependencies as DataMap) });
   return { names: names.filter((name) => PACK_NAME.test(name)).sort(), asker };
+}
+
+/** A pack resolves from the config that names it, as an `import` there would, wherever we are installed. */
+export async function entryOf({ path, manifest, specifier }: Located, root: string): Promise<string> {
+  if (!manifest) return pathToFileURL(path).href;
+  if (!specifier && !manifest.exports) return pathToFileURL(resolve(path, `${manifest.main ?? "index.js"}`)).href;
+  const { resolve: resolveImport } = await import("import-meta-resolve");
+  return resolveImport(
+    specifier ?? `${manifest.name}`,
+    pathToFileURL(join(specifier ? root : path, "package.json")).href,
+  );
 }
