@@ -1,10 +1,10 @@
 // The pack's example Worker under workerd, with a real KV namespace and a loopback model.
 import { once } from "node:events";
+import { cpSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
-import { cpSync } from "node:fs";
-import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { Miniflare } from "miniflare";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
