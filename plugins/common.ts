@@ -19,3 +19,5 @@ export const objectOf = (properties: Record<string, object>) => ({
   additionalProperties: false,
   properties,
 });
+
+export const GLOSSARY = { type: "string", default: "", description: "The project's own words, with what they mean" };

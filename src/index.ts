@@ -21,6 +21,7 @@ export type { Entry, Hole, Item, Section, Work, WorkTask } from "./contracts/con
 export type { Outline, RankedPassage, RankedWork, Ranker, Reader, Tokenizer } from "./contracts/plugins.js";
 export type { ContextItem, ContextSection } from "./generated/context-bundle.js";
 export type { DroppedSection, OffsetUnit, PromptItem, PromptMetadata, Turn } from "./generated/prompt-bundle.js";
+export { type Ask, modelRanker, type Prompter } from "./model/model-ranker.js";
 export { defineConfig, type UserConfig } from "./presets/define-config.js";
 export { definePack, type Pack } from "./presets/pack.js";
 export type {

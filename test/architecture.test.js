@@ -99,10 +99,10 @@ test("each entry point exports these names, and no others", async () => {
       .sort()
       .join(" ");
   expect(await namesOf("iori-prompt")).toBe(
-    "IoriPromptError buildPromptBundle checkCitations compileTemplate createPresetLoader createRegistry defineConfig definePack definePreset loadPreset replySchema sectionText toRequest toText validateReply",
+    "IoriPromptError buildPromptBundle checkCitations compileTemplate createPresetLoader createRegistry defineConfig definePack definePreset loadPreset modelRanker replySchema sectionText toRequest toText validateReply",
   );
   expect([await namesOf("iori-prompt/project"), await namesOf("iori-prompt/tokenizer")]).toEqual([
-    "defineConfig loadProject",
+    "defineConfig loadProject modelRanker",
     "countTokens",
   ]);
 });

@@ -86,3 +86,9 @@ export function printable(text: string): string {
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
+
+/** Such as "Japanese and English". */
+export function languageNames(tags: readonly string[]): string {
+  const names = new Intl.DisplayNames("en", { type: "language" });
+  return new Intl.ListFormat("en").format(tags.map((tag) => names.of(tag) ?? tag));
+}

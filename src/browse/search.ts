@@ -1,5 +1,6 @@
 import { toList } from "../base/data.js";
-import { IoriPromptError } from "../base/error.js";
+import { IoriPromptError, lines } from "../base/error.js";
+import { listOf } from "../base/near-match.js";
 import { specsWithin } from "../graph/seeds.js";
 import type { SpecSettings } from "../graph/settings.js";
 import { readTree, type Tree, warnOfBroken, withOuterIds } from "../graph/tree.js";
@@ -7,20 +8,21 @@ import { withSecretsMasked } from "../privacy/mask-specs.js";
 import type { SecretsMode } from "../privacy/policy.js";
 import { withSecretsMode } from "../privacy/policy.js";
 import type { Brief } from "../ranking/brief.js";
-import { briefOf, readQueries } from "../ranking/brief.js";
-import { nothingFound, rankWork } from "../ranking/rank-work.js";
+import { briefOf, readQueries, readTerms, withTerms } from "../ranking/brief.js";
+import { nothingFound, rankWork, tryOtherWords } from "../ranking/rank-work.js";
 import { type DiffOptions, readDiff } from "../ranking/read-diff.js";
-import { bestFirst, type Scores } from "../ranking/scores.js";
+import { bestFirst, isCited, isMatch, type Scores, scoreOf } from "../ranking/scores.js";
 import { searchScope } from "../ranking/search-scope.js";
-import { termsOf } from "../ranking/terms.js";
+import { termsOf, tokensOf } from "../ranking/terms.js";
+import { type Consultant, helpedBy, type RankOptions, withRanker } from "../ranking/with-ranker.js";
 import { expectOption, refuseSnakeCase } from "../schema/options.js";
-import { WEIGHTS } from "../select/weights.js";
+import { LITTLE, WEIGHTS } from "../select/weights.js";
 import { isRanked } from "../select/work.js";
 import type { Passage } from "./passage-view.js";
 import { passageOf } from "./passage-view.js";
 
 /** The options of `project.search`. */
-export interface SearchOptions extends DiffOptions {
+export interface SearchOptions extends DiffOptions, RankOptions {
   /** Only in these specs or folders. */
   in?: string | readonly string[];
   /** The default is 10. */
@@ -42,15 +44,32 @@ async function scoresFor(tree: Tree, brief: Brief, { in: within, withCode }: Sea
   const seeds = toList(within).filter((seed) => !code?.isOnlyCode(seed));
   const scope = within === undefined ? searchScope(tree) : { near: new Map(), others: [...specsWithin(tree, seeds)] };
   warnOfBroken(tree);
-  const { scores } = rankWork(tree, brief, scope);
-  return code ? new Map([...scores, ...code.scoresFor(brief, scores)]) : scores;
+  const { scores } = await rankWork(tree, brief, scope);
+  return code ? new Map([...scores, ...(await code.scoresFor(brief, scores))]) : scores;
 }
 
-async function hitsFor(brief: Brief, options: SearchOptions, settings: SpecSettings) {
+/** The words of a plain query that its first hits lack, where that is most of them. */
+function lackedBy(hits: readonly Hit[], { work }: Brief): string[] {
+  if (work.kind !== "question" || work.terms || work.ranker) return [];
+  const had = new Set(
+    hits.slice(0, LITTLE.hits).flatMap((hit) => termsOf([hit.file, hit.heading, hit.text].join("\n"))),
+  );
+  const words = [...new Set(work.queries.flatMap(tokensOf))].filter((word) => termsOf(word).length > 0);
+  const lacked = words.filter((word) => !termsOf(word).some((term) => had.has(term)));
+  return words.length - lacked.length < LITTLE.share * words.length ? lacked : [];
+}
+
+async function hitsFor(
+  stated: Brief,
+  consultant: Consultant | undefined,
+  options: SearchOptions,
+  settings: SpecSettings,
+) {
   const { limit = 10 } = options;
   const tree = withOuterIds(readTree(settings));
+  const brief = await helpedBy(consultant, tree, stated);
   const shown = bestFirst(await scoresFor(tree, brief, options))
-    .filter(({ passage }) => passage.cited_by !== undefined || (passage.terms && (passage.score ?? 0) >= WEIGHTS.least))
+    .filter(({ passage }) => isCited(passage) || (isMatch(passage) && scoreOf(passage) >= WEIGHTS.least))
     .slice(0, limit)
     .map(({ spec, passage }) => {
       const hit: Hit = {
@@ -60,12 +79,15 @@ async function hitsFor(brief: Brief, options: SearchOptions, settings: SpecSetti
       return { spec, lines: [hit], data: hit };
     });
   if (shown.length === 0) {
-    const error = nothingFound(brief.diff ? ["the diff"] : brief.work.queries, tree);
+    const error = await nothingFound(brief.diff ? ["the diff"] : brief.work.queries, tree);
     if (error.code !== "NOTHING_FOUND" || (!brief.diff && termsOf(brief.work.queries.join(" ")).length === 0))
       throw error;
     settings.warn(error.message);
   }
-  return { result: { hits: shown.map(({ data }) => data) }, shown };
+  const hits = shown.map(({ data }) => data);
+  const lacked = hits.length > 0 ? lackedBy(hits, brief) : [];
+  if (lacked.length > 0) settings.warn(lines(`the best passages lack ${listOf(lacked, 6)}`, await tryOtherWords(tree)));
+  return { result: { hits }, shown };
 }
 
 /** The passages that best match some words or a diff, the best first. With none, a warning says why. */
@@ -78,7 +100,8 @@ export async function searchSpecs(
   refuseSnakeCase(options, ["withCode"]);
   expectOption("withCode", withCode, typeof withCode === "boolean", "true or false");
   const settings = withSecretsMode(configured, options.secrets);
-  const brief = briefOf([], readDiff(options, settings), readQueries(query, settings));
+  const stated = briefOf([], readDiff(options, settings), readQueries(query, settings));
+  const brief = withTerms(stated, readTerms(options.terms, settings));
   expectOption("limit", limit, Number.isInteger(limit) && Number(limit) > 0, "a whole number over 0");
   expectOption(
     "in",
@@ -87,5 +110,7 @@ export async function searchSpecs(
     "a seed, or a list of seeds",
   );
   if (!isRanked(brief.work)) throw new IoriPromptError("USAGE", "a search needs some words, or a diff");
-  return withSecretsMasked(settings, (masking) => hitsFor(brief, options, masking));
+  return withRanker(options, settings, (consultant) =>
+    withSecretsMasked(settings, (masking) => hitsFor(brief, consultant, options, masking)),
+  );
 }

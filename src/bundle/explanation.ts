@@ -1,4 +1,5 @@
 import { present } from "../base/data.js";
+import { plural } from "../base/text.js";
 import type { Entry, Item, Section, Work } from "../contracts/context.js";
 import { isBareHeading } from "../select/sections.js";
 import { isCode, isSeed, isWeak, meaningOf } from "../select/via.js";
@@ -20,7 +21,7 @@ function whyOf(item: Item): string {
 
 /** What gave a section its place, or what kept it out at any budget. */
 function whyOfSection(item: Item, section: Section, entry: Entry | undefined, work: Work, hasBudget: boolean): string {
-  const { cited_by, repeats, score, terms } = section;
+  const { cited_by, repeats, score, score_by_words, terms } = section;
   if (cited_by !== undefined) return `cited by ${cited_by}`;
   if (repeats !== undefined) return `repeats ${repeats}`;
   if (!entry && section.body !== "" && item.focus.includes(section.body)) return THE_TASK;
@@ -32,7 +33,8 @@ function whyOfSection(item: Item, section: Section, entry: Entry | undefined, wo
         : "only fills a budget";
   if (score === undefined) return entry ? (entry.tier ?? "") : "the preset leaves it out";
   if (isBareHeading(section, item.sections[section.index + 1])) return BARE_HEADING;
-  const scored = `score ${score.toFixed(2)}${terms ? `: ${terms.join(", ")}` : ""}`;
+  const moved = score_by_words === undefined ? "" : `, by words ${score_by_words.toFixed(2)}`;
+  const scored = `score ${score.toFixed(2)}${moved}${terms ? `: ${terms.join(", ")}` : ""}`;
   if (entry) return entry.tier === undefined || entry.tier === "ranked" ? scored : `${entry.tier}; ${scored}`;
   if (isRanked(work) && score < WEIGHTS.least) return `little to do with the ${work.kind}; ${scored}`;
   return `${!hasBudget && (meaningOf(item).onlyFills || isWeak(item)) ? "only fills a budget" : "the preset leaves it out"}; ${scored}`;
@@ -49,7 +51,7 @@ export function explanationOf(
   const specs = [...new Set([...printed.map(({ item }) => item), ...items])].map((item) => {
     const sections = item.sections.map((section) => {
       const offsets = offsetsOf.get(section);
-      const { start_line, end_line, trail, score, terms, cited_by } = section;
+      const { start_line, end_line, trail, score, score_by_words, terms, cited_by } = section;
       return {
         rule_id: section.rule_id,
         heading: section.heading,
@@ -59,7 +61,16 @@ export function explanationOf(
         reason: offsets ? null : entryOf.has(section) ? "budget" : "ordering",
         start_offset: offsets?.start_offset ?? null,
         end_offset: offsets?.end_offset ?? null,
-        ...present({ start_line, end_line, trail, score, terms, cited_by, tier: entryOf.get(section)?.tier }),
+        ...present({
+          start_line,
+          end_line,
+          trail,
+          score,
+          score_by_words,
+          terms,
+          cited_by,
+          tier: entryOf.get(section)?.tier,
+        }),
         why: whyOfSection(item, section, entryOf.get(section), work, fit !== undefined),
       };
     });
@@ -93,6 +104,22 @@ export function labelOf({ heading, rule_id, trail }: Explanation["specs"][number
         ? `(${rule_id})`
         : `↳ (${rule_id}, continued)`)
   );
+}
+
+/** A line for each thing that helped the search beyond the work's own words. */
+export function helpOf({ work: { terms, ranker }, specs }: Explanation): string[] {
+  const moves = specs
+    .flatMap(({ sections }) => sections)
+    .map(({ score = 0, score_by_words = score }) => Math.sign(score - score_by_words));
+  const [raised, lowered] = [1, -1].map((sign) => moves.filter((move) => move === sign).length);
+  const deeds = [
+    ranker?.terms.length && `added the words ${ranker.terms.join(", ")}`,
+    (raised || lowered) && `raised ${plural(raised ?? 0, "passage")} and lowered ${lowered}`,
+  ].filter(Boolean);
+  return [
+    ...(terms ? [`also searched for: ${terms.join(", ")}`] : []),
+    ...(ranker ? [`the ranker ${ranker.name} ${deeds.join("; it ") || "changed nothing"}`] : []),
+  ];
 }
 
 export function summaryOf({ preset, language, tokens, max_tokens, specs }: Explanation): string {

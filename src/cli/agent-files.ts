@@ -75,8 +75,9 @@ description: Finds what this project's Markdown specs say. Use it before impleme
 Use the tools of the \`${NAME}\` MCP server before you grep or read whole spec files. They follow references, rank
 passages, and give true line numbers.
 
-- **A question.** Call \`search_specs\` with the words that the specs would use. To read around a hit, call \`read_spec\`
-  with \`FILE:FIRST-LAST\`. Cite \`file:line\`.
+- **A question.** Call \`search_specs\` with the question as \`query\`. Always fill \`terms\` with 4 to 8 other words that
+  the specs would use, in their language: "rollback" for "undo a release". If it finds little, try other terms. To read
+  around a hit, call \`read_spec\` with \`FILE:FIRST-LAST\`. Cite \`file:line\`.
 - **A task.** \`list_tasks\` shows what is open. Call \`get_context\` with the task's seed, or with \`next: true\`, and
   with \`code_map: true\` and \`max_tokens: 4000\`. Open the lines of code that the map lists before you search for
   others. Do that task alone, run the tests, and tick its box.
@@ -86,7 +87,7 @@ passages, and give true line numbers.
 A mark such as \`[… 40-62 omitted]\` is text that you have not seen: read it if it may matter. Heed the warnings that
 follow a result.
 
-With no server, the commands are \`${NAME} search\`, \`show\`, \`tasks --open\`, \`prompt --next --code-map --max-tokens 4000\`
+With no server, the commands are \`${NAME} search --terms\`, \`show\`, \`tasks --open\`, \`prompt --next --code-map --max-tokens 4000\`
 and \`prompt --base main\`.
 `;
 

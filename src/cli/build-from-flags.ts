@@ -26,6 +26,7 @@ import { isTerminal, readStandardInput, STANDARD_INPUT } from "./streams.js";
 
 export interface ContextFlags extends DiffFlags {
   query?: string[];
+  terms?: string[];
   next?: boolean;
   withCode?: boolean;
   codeMap?: boolean;
@@ -58,6 +59,7 @@ export const namesWork = (seeds: readonly string[], { query, diff, base, next }:
 
 export async function contextOptionsOf({
   query,
+  terms,
   diff,
   base,
   depth,
@@ -76,6 +78,7 @@ export async function contextOptionsOf({
   );
   return {
     query,
+    terms,
     ...(await diffOptionsOf({ diff, base })),
     depth: depth ?? radius,
     roles,
@@ -108,9 +111,9 @@ async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspa
     throw new IoriPromptError("USAGE", "give seeds, --query and --diff, or else --context, not both");
   if (namesWork(args, flags)) return readContext(await workspace.context(args, await contextOptionsOf(flags)));
 
-  const idle = (["depth", "radius", "roles", "sections", "always", "withCode", "codeMap"] as const).find(
-    (name) => flags[name] !== undefined,
-  );
+  const idle = (
+    ["depth", "radius", "roles", "sections", "always", "withCode", "codeMap", "terms", "ranker", "assist"] as const
+  ).find((name) => flags[name] !== undefined);
   if (idle)
     throw new IoriPromptError(
       "USAGE",

@@ -5,9 +5,10 @@ import {
   type Options,
   PROMPT_FORMATS,
   PROMPT_OPTIONS,
-  RUN_OPTIONS,
+  RANKER_OPTIONS,
   SECRETS_OPTIONS,
   STORE_OPTIONS,
+  TERMS_OPTIONS,
 } from "./options.js";
 import type { Result, Shell } from "./shell.js";
 
@@ -75,7 +76,6 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
         about: "exit with 3 for a finding this grave: blocker (default), major or minor",
       },
       ...REVIEW_OPTIONS,
-      ...RUN_OPTIONS,
       "max-tokens": {
         value: "N",
         kind: "count",
@@ -92,12 +92,14 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     options: {
       port: { value: "N", kind: "count", about: "on 127.0.0.1 (default: any that is free)" },
       query: { value: "TEXT", kind: "list", about: "the question to start with" },
+      ...TERMS_OPTIONS,
       base: { value: "REF", about: "start with all that has changed since you left this branch or commit" },
       "with-code": { about: "start with the source code that the work needs" },
       "code-map": { about: "start with a map of where that code is" },
       preset: { value: "NAME", about: "the preset to start with" },
       language: { value: "TAG", about: "the language to start with" },
       "max-tokens": { value: "N", kind: "count", about: "the budget to start with (default: 8000)" },
+      ...RANKER_OPTIONS,
       ...STORE_OPTIONS,
     },
     load: async () => (await import("./commands/preview.js")).preview,
@@ -128,14 +130,17 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     args: "[TEXT...]",
     examples: [
       "search wrong code lockout",
+      "search undo a release --terms 'rollback revert'",
       "search expiry --in specs/data --limit 3",
       "git diff | iori-prompt search --diff -",
     ],
     options: {
       ...DIFF_OPTIONS,
+      ...TERMS_OPTIONS,
       in: { value: "SEED", kind: "list", about: "only in this spec or folder" },
       limit: { value: "N", kind: "count", about: "how many passages (default: 10)" },
       "with-code": { about: "search the source code too" },
+      ...RANKER_OPTIONS,
       ...SECRETS_OPTIONS,
     },
     load: async () => (await import("./commands/search.js")).search,
@@ -262,6 +267,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     examples: ["mcp --root my-project"],
     options: {
       "find-root": { about: "for a client that may start it in a subfolder: look upward for the project" },
+      ...RANKER_OPTIONS,
       ...STORE_OPTIONS,
     },
     load: async () => (await import("./commands/mcp.js")).mcp,

@@ -40,7 +40,7 @@ const PROVIDERS: readonly Provider[] = ["openai", "openai-responses", "anthropic
 export const PROMPT_FORMATS = ["markdown", "json", ...PROVIDERS, "ai-sdk"];
 
 /** How a command of the user's is run, to ask their model. */
-export const RUN_OPTIONS: Options = {
+const RUN_OPTIONS: Options = {
   send: {
     value: "FORMAT",
     choices: PROMPT_FORMATS,
@@ -53,6 +53,20 @@ export const RUN_OPTIONS: Options = {
   },
 };
 
+/** What ranks the passages, beside their words. */
+export const RANKER_OPTIONS: Options = {
+  assist: {
+    value: "COMMAND",
+    about: "let your model help to find the passages: it reads a prompt and prints the reply",
+  },
+  ranker: { value: "NAME", about: "a pack's ranker (default: the config's)" },
+  ...RUN_OPTIONS,
+};
+
+export const TERMS_OPTIONS: Options = {
+  terms: { value: "WORDS", kind: "list", about: "words that the specs would use; they only steer the search" },
+};
+
 export const DIFF_OPTIONS: Options = {
   diff: { value: "FILE|-", about: "a diff, from a file or from standard input" },
   base: { value: "REF", about: "in the place of a diff: all that has changed since you left this branch or commit" },
@@ -61,6 +75,7 @@ export const DIFF_OPTIONS: Options = {
 /** How a context is gathered from seeds. */
 export const CONTEXT_OPTIONS: Options = {
   query: { value: "TEXT", kind: "list", about: "a question, in the place of seeds or beside them" },
+  ...TERMS_OPTIONS,
   next: { about: "the first open task of the seed, or of the one feature that has any" },
   "with-code": { about: "add the source code that the task, the question or the diff needs" },
   "code-map": { about: "say only where that code is, for a model that can open files" },
@@ -76,6 +91,7 @@ export const CONTEXT_OPTIONS: Options = {
   },
   always: { value: "GLOB", kind: "list", about: "add these Markdown files" },
   attach: { value: "GLOB|-", kind: "list", about: "add code or a diff, which is never cut" },
+  ...RANKER_OPTIONS,
   ...SECRETS_OPTIONS,
 };
 

@@ -39,9 +39,11 @@ export async function run(argv: string[]): Promise<number> {
   const flags = flagsOf(name, command, args, given);
   const write = flags.output && flags.output !== "-" && (await import("./output-file.js")).outputFile(flags.output);
   const work = await command.load();
-  const result = await work(createShell(args, flags) as Shell<never>).catch((error) => {
-    if (!(error instanceof HelpWanted)) throw error;
-  });
+  const result = await work(createShell(args, flags, "assist" in (command.options ?? {})) as Shell<never>).catch(
+    (error) => {
+      if (!(error instanceof HelpWanted)) throw error;
+    },
+  );
   if (!result) return showHelp(name, false);
 
   const { json, text, failed } = result;

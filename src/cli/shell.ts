@@ -14,6 +14,10 @@ export interface CommonFlags {
   quiet?: boolean;
   verbose?: boolean;
   store?: string;
+  ranker?: string;
+  assist?: string;
+  send?: string;
+  timeout?: number;
 }
 
 /** What a command gives back: the same result for `--format json` and for people. */
@@ -35,16 +39,28 @@ export interface Shell<Flags = object> {
 /** Thrown to show the command's help, and end with exit code 2. */
 export class HelpWanted extends Error {}
 
-export function createShell(args: readonly string[], flags: CommonFlags): Shell {
+/** A flag goes before the variable, and that before the config. An empty flag asks for no ranker. */
+function rankerOf(flags: CommonFlags): WorkspaceOptions["ranker"] {
+  const { ranker, assist } = flags;
+  if (ranker && assist) throw new IoriPromptError("USAGE", "give --ranker or --assist, not both");
+  const command = assist ?? (ranker === undefined ? process.env.IORI_PROMPT_ASSIST?.trim() || undefined : undefined);
+  if (command) return async (workspace) => (await import("./assist.js")).assistRanker(command, flags, workspace);
+  return ranker || (ranker === "" || assist === "" ? false : undefined);
+}
+
+/** `ranks` is for a command that takes the flags of a ranker. */
+export function createShell(args: readonly string[], flags: CommonFlags, ranks = false): Shell {
   const warn = (message: string) => void (flags.quiet || tell(`warning: ${message}`));
   const { config, root, store, verbose } = flags;
   const onNotice = (message: string) => void (flags.quiet || tell(message));
   const onDecision = verbose ? tell : undefined;
+  const ranking = ranks && { ranker: rankerOf(flags), timeout: flags.timeout };
   return {
     args,
     flags,
     warn,
-    open: (options) => openWorkspace({ config, root, store, onWarning: warn, onNotice, onDecision, ...options }),
+    open: (options) =>
+      openWorkspace({ config, root, store, onWarning: warn, onNotice, onDecision, ...ranking, ...options }),
   };
 }
 

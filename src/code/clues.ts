@@ -62,7 +62,7 @@ export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
       file: spec.file,
       source: `the task at ${spec.file}:${place.start + 1}`,
     })),
-    ...work.queries.map((text) => ({ text, source: "the question" })),
+    ...[...work.queries, ...(work.terms ?? [])].map((text) => ({ text, source: "the question" })),
     ...(diff?.files ?? []).map(({ changed }) => ({ text: changed, source: "the diff" })),
   ];
   const best = bestFirst(scores)

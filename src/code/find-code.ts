@@ -1,3 +1,4 @@
+import { highest } from "../base/data.js";
 import { estimateTokens } from "../base/text.js";
 import type { Tree } from "../graph/tree.js";
 import { scanOf } from "../privacy/mask-specs.js";
@@ -9,7 +10,8 @@ import { cluesFor } from "./clues.js";
 import { codeForDiff } from "./code-for-diff.js";
 import { codeForWork } from "./code-for-work.js";
 import type { FoundFile } from "./found-code.js";
-import { sourceFiles } from "./source-files.js";
+import { codePassagesOf } from "./passages.js";
+import { type Source, sourceFiles } from "./source-files.js";
 
 /** Only the best passages keep their scores, and those of the files that are named. */
 function withinBounds(files: readonly FoundFile[]): FoundFile[] {
@@ -30,21 +32,44 @@ function withinBounds(files: readonly FoundFile[]): FoundFile[] {
   });
 }
 
+/** The files with the ranker's scores. One that sees all may bring a file that no word or name led to. */
+async function asRanked(found: readonly FoundFile[], sources: readonly Source[], brief: Brief) {
+  const { consultant } = brief;
+  if (!consultant) return found;
+  const known = new Set(found.map(({ source }) => source));
+  const others = (consultant.seesAll ? sources : [])
+    .filter((source) => !known.has(source))
+    .map((source) => ({
+      source,
+      passages: codePassagesOf(source),
+      reasons: [`scored by the ranker ${consultant.name}`],
+      isNamed: false,
+    }));
+  const files = [...found, ...others];
+  const before = new Map(files.map(({ source, passages }) => [source, passages]));
+  const scores = await consultant.rescore("code", before, brief);
+  if (scores === before) return found;
+  return highest(
+    files.map((file) => ({ ...file, passages: scores.get(file.source) ?? [] })),
+    ({ passages }) => Math.max(0, ...passages.map(scoreOf)),
+  );
+}
+
 /** The source files that some work needs, the best first. `scores` are those of the specs, and `specs` the files that come as such. */
-export function findCode(
+export async function findCode(
   tree: Tree,
   brief: Brief,
   scores: Scores,
   specs: ReadonlySet<string>,
   sources = sourceFiles(tree),
-): FoundFile[] {
+): Promise<FoundFile[]> {
   const { settings } = tree;
   const clues = cluesFor(tree, brief, scores);
   const files =
     brief.diff && brief.work.kind === "diff"
       ? codeForDiff(changesByFile(brief.diff, settings), clues, sources)
       : codeForWork(tree, brief, clues, sources, specs);
-  return withinBounds(files).filter(({ source, isNamed }) => {
+  return withinBounds(await asRanked(files, sources, brief)).filter(({ source, isNamed }) => {
     // Nobody asked for it, so it must not fail the run.
     const isWithheld = settings.secrets === "fail" && !isNamed && scanOf(source, settings).secrets.length > 0;
     if (isWithheld) settings.warn(`left out ${source.file}, which holds a key or a password`);

@@ -20,10 +20,13 @@ export function codeSearch(tree: Tree, within: string | readonly string[] | unde
       !bases.some((base) => tree.below(pathFrom(root, resolve(base, path))).length > 0),
 
     /** As with the specs, each score is a share of the best one. */
-    scoresFor(brief: Brief, ofSpecs: Scores): Scores {
-      const files = findCode(tree, brief, ofSpecs, new Set(), sources).filter(({ source }) => sources.includes(source));
+    async scoresFor(brief: Brief, ofSpecs: Scores): Promise<Scores> {
+      const found = await findCode(tree, brief, ofSpecs, new Set(), sources);
+      const files = found.filter(({ source }) => sources.includes(source));
       const scores = new Map(files.map(({ source, passages }) => [source, passages]));
-      const best = bestFirst(scores)[0]?.passage.score || 1;
+      const first = bestFirst(scores)[0]?.passage;
+      // A ranker's scores are on one scale already.
+      const best = (first?.score_by_words === undefined && first?.score) || 1;
       return new Map(
         files.map(({ source, passages, reasons }) => [
           source,

@@ -1,4 +1,4 @@
-import { sumOf } from "../base/data.js";
+import { present, sumOf } from "../base/data.js";
 import { IoriPromptError } from "../base/error.js";
 import { listOf } from "../base/near-match.js";
 import { clipped } from "../base/text.js";
@@ -11,8 +11,9 @@ import type { SpecSettings } from "../graph/settings.js";
 import { withSecretsMasked } from "../privacy/mask-specs.js";
 import type { SecretsMode } from "../privacy/policy.js";
 import { withSecretsMode } from "../privacy/policy.js";
-import { readQueries } from "../ranking/brief.js";
+import { readQueries, readTerms } from "../ranking/brief.js";
 import { type DiffOptions, readDiff } from "../ranking/read-diff.js";
+import { type RankOptions, withRanker } from "../ranking/with-ranker.js";
 import { expectOption, refuseSnakeCase } from "../schema/options.js";
 import { fitWithCode } from "../select/code-room.js";
 import { fitBudget, type Meter } from "../select/fit-budget.js";
@@ -26,7 +27,7 @@ import { type Attachment, diffItem, readAttachments } from "./attachments.js";
 import { type Gathering, gather } from "./gather.js";
 
 /** The options of `project.context`. */
-export interface ContextOptions extends DiffOptions {
+export interface ContextOptions extends DiffOptions, RankOptions {
   /** A question, or several. Beside a task or a diff, it steers the ranking. */
   query?: string | readonly string[];
   /** Takes the first open task of the seeds, or of the one feature that has any. `onWarning` hears which. */
@@ -101,6 +102,7 @@ export async function buildContext(
   } = options;
   refuseSnakeCase(options, ["maxTokens", "withCode", "codeMap"]);
   const queries = readQueries(options.query, settings);
+  const terms = readTerms(options.terms, settings);
   const diff = readDiff(options, settings);
   if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff && !next)) {
     throw new IoriPromptError(
@@ -119,15 +121,16 @@ export async function buildContext(
   expectBudget(maxTokens);
 
   const packedOnly = sections === "schema";
-  const { brief, items: specs } = await withSecretsMasked(settings, (masking) =>
-    gather(seeds, { depth, roles, always, packedOnly, queries, diff, next, withCode, codeMap, review }, masking),
+  const asked = { depth, roles, always, packedOnly, queries, terms, diff, next, withCode, codeMap, review };
+  const { brief, items: specs } = await withRanker(options, settings, (consultant) =>
+    withSecretsMasked(settings, (masking) => gather(seeds, { ...asked, consultant }, masking)),
   );
   for (const { spec, place } of next ? brief.tasks : []) {
     settings.tell(
       `the next task is ${spec.file}#${taskNamer(spec, settings.conventions)(place)}: ${clipped(firstLineOf(spec, place), 100)}`,
     );
   }
-  const { kind, tasks } = brief.work;
+  const { kind, tasks, ranker } = brief.work;
   if (tasks?.[0] && !review?.tasks)
     settings.tell(
       `${SAID[tasks[0].by]} ${listOf(
@@ -136,7 +139,15 @@ export async function buildContext(
       )}`,
     );
   const all = [...specs, ...(await readAttachments(attach, settings)), ...(diff ? [diffItem(diff, settings)] : [])];
-  const work = { kind, ...(queries.length > 0 && { queries }), ...(tasks && { tasks: [...tasks] }) };
+  const work = {
+    kind,
+    ...(queries.length > 0 && { queries }),
+    ...present({
+      tasks: tasks && [...tasks],
+      terms: brief.work.terms && terms,
+      ranker: ranker && { ...ranker, terms: [...ranker.terms] },
+    }),
+  };
   const items = maxTokens === undefined ? all : withinBudget({ items: all, work }, maxTokens, settings);
   return {
     seed_ids: specs.filter(isSeed).map(({ id }) => id),

@@ -13,9 +13,10 @@ import { nextTask } from "../graph/task-lists.js";
 import { openQuietly, readTree, type Tree, warnOfBroken, withOuterIds } from "../graph/tree.js";
 import type { ShownText } from "../privacy/mask-specs.js";
 import type { Brief } from "../ranking/brief.js";
-import { briefOf } from "../ranking/brief.js";
+import { briefOf, withTerms } from "../ranking/brief.js";
 import type { Scores } from "../ranking/scores.js";
 import type { DiffTask } from "../ranking/tasks-of-diff.js";
+import { type Consultant, helpedBy } from "../ranking/with-ranker.js";
 import { isSeed } from "../select/via.js";
 import { isRanked } from "../select/work.js";
 import type { Diff } from "../specs/diff.js";
@@ -34,6 +35,8 @@ export interface Gathering {
   readonly packedOnly: boolean;
   readonly always: readonly string[];
   readonly queries: readonly string[];
+  readonly terms: readonly string[];
+  readonly consultant: Consultant | undefined;
   readonly diff: Diff | undefined;
   readonly next: boolean;
   readonly withCode: boolean;
@@ -125,7 +128,7 @@ async function gatherCode(
   }
   const { findCode } = await import("../code/find-code.js");
   const { codeItems, codeMapItems } = await import("./code-items.js");
-  const files = findCode(tree, brief, scores, new Set(specs.map(({ file }) => file)));
+  const files = await findCode(tree, brief, scores, new Set(specs.map(({ file }) => file)));
   return [...(codeMap ? [codeMapItems(files)] : []), ...(withCode ? [codeItems(files, brief.tasks[0]?.spec.id)] : [])];
 }
 
@@ -143,10 +146,14 @@ export async function gather(
   );
   const given = named.flatMap(({ task }) => task ?? []);
   const { diff, queries, review } = options;
-  const brief =
+  const stated =
     diff && (review || given.length === 0)
       ? await briefOfDiff(tree, diff, queries, given, review?.tasks)
       : briefOf(given, diff, queries);
+  const terms = isRanked(stated.work) ? options.terms : [];
+  if (terms.length < options.terms.length)
+    settings.warn("terms have no effect on a whole spec: they steer the search for a task, a question or a diff");
+  const brief = await helpedBy(options.consultant, tree, withTerms(stated, terms));
   for (const { spec, place, isDone } of brief.work.kind === "task" ? brief.tasks : []) {
     if (isDone && isTask(place, settings.conventions))
       settings.warn(`the task at ${spec.file}:${place.start + 1} is already marked as done`);
@@ -168,7 +175,7 @@ export async function gather(
 
   const maker = itemMaker(settings, packedOnly);
   const { items, scores } = isRanked(brief.work)
-    ? itemsForWork(searched, brief, chosen, maker, isWanted)
+    ? await itemsForWork(searched, brief, chosen, maker, isWanted)
     : { items: itemsForSpec(tree, brief, chosen, maker), scores: new Map() };
   for (const { file } of items.filter((item) => isSeed(item) && item.sections.length === 0)) {
     settings.warn(`the seed ${file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
@@ -177,6 +184,6 @@ export async function gather(
   const shown = filled.map((item) => ({ spec: tree.at(item.file) as Spec, lines: item.sections, data: item }));
   const code = await gatherCode(tree, brief, scores, filled, options);
   const ofCode = code.flatMap((each) => each.items);
-  if (isRanked(brief.work) && (ofCode.length === 0 || brief.diff)) expectMatches(brief, scores, tree);
+  if (isRanked(brief.work) && (ofCode.length === 0 || brief.diff)) await expectMatches(brief, scores, tree);
   return { result: { brief, items: [...filled, ...ofCode] }, shown: [...shown, ...code.flatMap((each) => each.shown)] };
 }

@@ -6,7 +6,7 @@ import type { Brief } from "../ranking/brief.js";
 import { filesOf } from "../ranking/brief.js";
 import type { Ranking } from "../ranking/rank-work.js";
 import { nothingFound, rankWork } from "../ranking/rank-work.js";
-import { bestFirst, type Scores } from "../ranking/scores.js";
+import { bestFirst, isMatch, type Scores } from "../ranking/scores.js";
 import { isFoundOnly, searchScope } from "../ranking/search-scope.js";
 import { isSeed } from "../select/via.js";
 import { BOUNDS, WEIGHTS } from "../select/weights.js";
@@ -30,25 +30,24 @@ function foundPassages({ scores }: Ranking, isFound: (spec: Spec) => boolean): M
 }
 
 /** A question that nothing answers is an error, and such a diff gets a warning. */
-export function expectMatches({ work }: Brief, scores: Scores, tree: Tree): void {
-  const matches = ({ terms, cited_by }: Excerpt) => terms !== undefined || cited_by !== undefined;
-  if (work.kind === "task" || [...scores.values()].some((passages) => passages.some(matches))) return;
+export async function expectMatches({ work }: Brief, scores: Scores, tree: Tree): Promise<void> {
+  if (work.kind === "task" || [...scores.values()].some((passages) => passages.some(isMatch))) return;
   if (work.kind === "diff") tree.settings.warn("no passage of the specs has anything to do with the diff");
-  else throw nothingFound(work.queries, tree);
+  else throw await nothingFound(work.queries, tree);
 }
 
 /** `isWanted` says which files beyond the chosen ones may come. */
-export function itemsForWork(
+export async function itemsForWork(
   tree: Tree,
   brief: Brief,
   chosen: ReadonlyMap<Spec, Reason>,
   maker: ItemMaker,
   isWanted: (spec: Spec) => boolean,
-): { items: ContextItem[]; scores: Scores } {
+): Promise<{ items: ContextItem[]; scores: Scores }> {
   // A question is about the project, and need not obey its rules.
   const ruledFiles = brief.work.kind === "question" ? undefined : filesOf(brief);
   const scope = searchScope(tree, { chosen, isWanted, ruledFiles });
-  const ranking = rankWork(tree, brief, scope);
+  const ranking = await rankWork(tree, brief, scope);
 
   const isFound = (spec: Spec) => isFoundOnly(scope.near, spec);
   const found = foundPassages(ranking, isFound);

@@ -18,6 +18,8 @@ export interface Section {
   readonly table_header?: string;
   /** How well it serves the work, from 0 to 1, where there is a ranking. */
   readonly score?: number;
+  /** Where a ranker changed the score, what it was before. */
+  readonly score_by_words?: number;
   /** The work's words that count most for that score. */
   readonly terms?: readonly string[];
   /** The reference that names it, such as `FR-003`. */
@@ -40,6 +42,10 @@ export interface Work {
   readonly kind: "spec" | "task" | "question" | "diff";
   /** The questions, or the words that steer the ranking. */
   readonly queries: readonly string[];
+  /** More words that were searched for. A prompt does not show them. */
+  readonly terms?: readonly string[];
+  /** The ranker that helped, with the words that it added. */
+  readonly ranker?: { readonly name: string; readonly terms: readonly string[] };
   /** The tasks that a diff does. No other kind of work has them. */
   readonly tasks?: readonly WorkTask[];
 }

@@ -75,7 +75,7 @@ export interface RankedPassage {
   readonly trail: readonly string[];
   /** With its secrets masked. */
   readonly text: string;
-  /** By words alone, from 0 to 1. */
+  /** By words alone, from 0 to 1. What the work cites has 1. */
   readonly score: number;
 }
 
@@ -111,6 +111,12 @@ export interface Ranker {
    */
   readonly limit?: number;
 }
+
+export const isRanker = ({ terms, score, limit = 1 }: Readonly<Record<string, unknown>>): boolean =>
+  [terms, score].some((each) => each !== undefined) &&
+  [terms, score].every((each) => each === undefined || typeof each === "function") &&
+  typeof limit === "number" &&
+  limit >= 1;
 
 /** A part of a pack, with the plugin that gave it. */
 export type Plugged<Part> = { readonly part: Part; readonly plugin: string };

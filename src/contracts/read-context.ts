@@ -1,5 +1,5 @@
 import type { DataMap } from "../base/data.js";
-import { isMap } from "../base/data.js";
+import { isMap, present } from "../base/data.js";
 import { estimateTokens } from "../base/text.js";
 import type { ContextSection } from "../generated/context-bundle.js";
 import { validate } from "../generated/context-bundle.js";
@@ -12,6 +12,7 @@ const SECTION_EXTRAS = [
   "trail",
   "table_header",
   "score",
+  "score_by_words",
   "terms",
   "cited_by",
   "repeats",
@@ -85,10 +86,12 @@ export function readContext(value: unknown, source = "the context"): ReadContext
   const seedIds = named.size > 0 ? [...named] : items.filter(({ via }) => via === "seed").map(({ id }) => id);
   const kind = bundle.work?.kind ?? (items.some(({ focus }) => focus) ? "task" : "spec");
   const tasks = bundle.work?.tasks?.map(({ seed, by }) => ({ seed, by }));
+  const { queries = [], terms, ranker } = bundle.work ?? {};
+  const help = { terms: terms && [...terms], ranker: ranker && { name: ranker.name, terms: [...ranker.terms] } };
   return {
     seedIds,
     items,
-    work: { kind, queries: [...(bundle.work?.queries ?? [])], ...(tasks && { tasks }) },
+    work: { kind, queries: [...queries], ...present({ tasks, ...help }) },
     statesWork: bundle.work !== undefined,
   };
 }

@@ -1,5 +1,5 @@
 import type { OnWarning } from "../base/error.js";
-import type { Plugged, Reader } from "../contracts/plugins.js";
+import type { Plugged, Ranker, Reader } from "../contracts/plugins.js";
 import type { Reach, SpecRoot } from "../files/reach.js";
 import type { SpecPrivacy } from "../privacy/mask-specs.js";
 import type { FileCache } from "../specs/file-cache.js";
@@ -21,6 +21,8 @@ export interface SpecSettings extends Reach, SpecPrivacy {
   readonly sectionSchema?: string;
   readonly conventions: Conventions;
   readonly readers: readonly Plugged<Reader>[];
+  /** The ranker of a request that names none, the packs' by name, and how long one has. */
+  readonly rankers?: { readonly standing?: Ranker; readonly seconds?: number; named(name: string): Ranker };
   /** Says what was chosen for the user. */
   readonly tell: OnWarning;
   /** Where the specs are read more than once. */

@@ -5,7 +5,7 @@ import { passageText } from "../browse/passage-view.js";
 import { searchSpecs } from "../browse/search.js";
 import { tasksLines } from "../browse/task-view.js";
 import { boundedPassage, boundedRows, countFitting } from "./bounded.js";
-import type { ToolSpec } from "./tool-spec.js";
+import { TERMS_PROPERTY, type ToolSpec } from "./tool-spec.js";
 
 const TOKENS = { specs: 6000, tasks: 2500, hit: 530, read: 5000 };
 const MOST_SPECS = 200;
@@ -63,18 +63,24 @@ export const listTasksTool: ToolSpec = {
 
 export const searchSpecsTool: ToolSpec = {
   description:
-    "Search the text of the specs, in English or Japanese, and get the best passages with file:lines and headings. Use it for any question about requirements, design or decisions, before grep. Give plain words or an ID such as FR-003, not a regular expression.",
+    "Search the text of the specs, in English or Japanese, and get the best passages with file:lines and headings. Use it for any question about requirements, design or decisions, before grep. Give plain words or an ID such as FR-003, not a regular expression. It matches words, so always add terms.",
   properties: {
     query: text("A question, or the words that the specs would use"),
+    terms: TERMS_PROPERTY,
     in: text("Only in this spec or folder"),
     limit: { type: "integer", minimum: 1, maximum: 15, default: 5, description: "How many passages" },
     with_code: { type: "boolean", description: "Search the source code too" },
   },
   required: ["query"],
-  async run({ workspace }, { query, in: within, limit, with_code }) {
+  async run({ workspace }, { query, terms, in: within, limit, with_code }) {
     const { hits } = await searchSpecs(
       query as string,
-      { in: within as string | undefined, limit: Number(limit) + 1, withCode: with_code as boolean | undefined },
+      {
+        terms: terms as string[] | undefined,
+        in: within as string | undefined,
+        limit: Number(limit) + 1,
+        withCode: with_code as boolean | undefined,
+      },
       await workspace.specSettings(),
     );
     const shown = hits.slice(0, Number(limit)).map((hit) => boundedPassage(hit, TOKENS.hit));

@@ -9,7 +9,7 @@ import { DEFAULT_PRESET } from "../presets/built-ins.js";
 import type { Workspace } from "../project/workspace.js";
 import { isAttachment } from "../select/via.js";
 import { WORK } from "../select/work.js";
-import type { ToolSpec } from "./tool-spec.js";
+import { TERMS_PROPERTY, type ToolSpec } from "./tool-spec.js";
 
 const DEFAULT_TOKENS = 8000;
 
@@ -21,6 +21,7 @@ const WORK_PROPERTIES = {
   },
   next: { type: "boolean", description: "Take the first open task of the seeds, or of the one feature that has any" },
   query: { type: "string", description: "A question. Beside seeds or a diff, it steers the choice of passages" },
+  terms: TERMS_PROPERTY,
   diff: { type: "string", description: "The output of git diff" },
   base: {
     type: "string",
@@ -39,10 +40,10 @@ const WORK_PROPERTIES = {
 
 /** Null where the arguments name no work. */
 async function contextFor(workspace: Workspace, args: DataMap): Promise<ReadContext | null> {
-  const { seeds = [], next, query, diff, base, depth } = args as ContextOptions & { seeds?: string[] };
+  const { seeds = [], next, query, terms, diff, base, depth } = args as ContextOptions & { seeds?: string[] };
   if (seeds.length === 0 && !next && query === undefined && diff === undefined && base === undefined) return null;
   const code = { withCode: args.with_code, codeMap: args.code_map } as ContextOptions;
-  return readContext(await workspace.context(seeds, { next, query, diff, base, depth, ...code }));
+  return readContext(await workspace.context(seeds, { next, query, terms, diff, base, depth, ...code }));
 }
 
 const noWork = () => new IoriPromptError("USAGE", "give seeds, next, query, diff or base");

@@ -38,6 +38,8 @@ export async function callTool(serving: () => Promise<Serving>, name: string, ar
     throw new IoriPromptError("USAGE", lines(`unknown tool "${name}"`, suggest(name, Object.keys(SPECS))));
   const { result, warnings } = await withWarnings(async () => {
     try {
+      // The schema has one type for it, as some clients need, but a model may well give its words in one text.
+      if (typeof args.terms === "string") args.terms = [args.terms];
       refuse(checkSchema(tool.inputSchema, args, "input", name), "USAGE", `wrong arguments for ${name}`);
       return { text: await spec.run(await serving(), args) };
     } catch (error) {

@@ -2,12 +2,9 @@
 import { IoriPromptError, type OnWarning } from "../base/error.js";
 import { oneLine } from "../base/text.js";
 import { toText } from "../bundle/to-text.js";
-import type { PromptBundle } from "../generated/prompt-bundle.js";
 import { type Provider, toRequest } from "../providers/to-request.js";
+import type { Ask } from "./model-ranker.js";
 import { runCommand } from "./run-command.js";
-
-/** Takes a prompt to a model, and resolves to the text of its reply. */
-export type Ask = (bundle: PromptBundle) => Promise<string>;
 
 export interface CommandOptions {
   /** One of the formats of `prompt`. */
@@ -17,12 +14,12 @@ export interface CommandOptions {
 }
 
 export function askCommand(command: string, { send, seconds, warn }: CommandOptions): Ask {
-  return async (bundle) => {
+  return async (bundle, { signal } = {}) => {
     const input =
       send === "markdown"
         ? toText(bundle)
         : JSON.stringify(send === "json" ? bundle : toRequest(bundle, send as Provider, { onWarning: warn }));
-    const result = await runCommand(command, input, seconds);
+    const result = await runCommand(command, input, seconds, signal);
     if ("output" in result) return result.output;
     throw new IoriPromptError("MODEL_FAILED", inert(result.failure));
   };

@@ -7,11 +7,14 @@ export function runCommand(
   command: string,
   input: string,
   seconds: number,
+  signal?: AbortSignal,
 ): Promise<{ output: string } | { failure: string }> {
   return new Promise((resolve) => {
     // In a group of its own, so that ending it ends what it started.
     const ownGroup = process.platform !== "win32";
-    const child = spawn(command, { shell: true, detached: ownGroup });
+    // The command may be an agent that runs us in turn, and that run must not start it again.
+    const { IORI_PROMPT_ASSIST: _, ...env } = process.env;
+    const child = spawn(command, { shell: true, detached: ownGroup, env });
     const [output, errors]: [Buffer[], Buffer[]] = [[], []];
     let size = 0;
 
@@ -29,9 +32,9 @@ export function runCommand(
       resolve(result);
     };
     const stop = (failure: string) => finish({ failure });
-    const interrupt = (signal: NodeJS.Signals) => {
+    const interrupt = (name: NodeJS.Signals) => {
       stop("interrupted");
-      process.kill(process.pid, signal);
+      process.kill(process.pid, name);
     };
     const collect = (chunks: Buffer[]) => (chunk: Buffer) => {
       size += chunk.length;
@@ -40,13 +43,14 @@ export function runCommand(
     };
 
     const timer = setTimeout(stop, Math.min(seconds, 86_400) * 1000, `the command timed out after ${seconds} s`);
+    signal?.addEventListener("abort", () => stop("the command was given up"));
     process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
     child.stdout.on("data", collect(output));
     child.stderr.on("data", collect(errors));
     child.on("error", ({ message }) => finish({ failure: `the command did not start: ${message}` }));
-    child.on("close", (code, signal) => {
+    child.on("close", (code, endedBy) => {
       const said = Buffer.concat(errors).toString().trim().slice(-500);
-      const end = signal ? `was ended by ${signal}` : `exited with ${code}`;
+      const end = endedBy ? `was ended by ${endedBy}` : `exited with ${code}`;
       finish(
         code === 0
           ? { output: Buffer.concat(output).toString() }

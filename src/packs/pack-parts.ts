@@ -1,8 +1,10 @@
 // What a plugin exports, sorted into its parts and checked.
+
 import { type DataMap, isMap, toList } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
 import type { Plugged, Ranker, Reader, Tokenizer } from "../contracts/plugins.js";
+import { isRanker } from "../contracts/plugins.js";
 
 /** All but presets. */
 export interface Parts {
@@ -16,12 +18,6 @@ export const noParts = (): Parts => ({ readers: [], rankers: [], tokenizers: [] 
 const isFunction = (value: unknown) => typeof value === "function";
 const areGlobs = (value: unknown) =>
   toList(value).length > 0 && toList(value).every((glob) => typeof glob === "string" && glob !== "");
-
-export const isRanker = ({ terms, score, limit = 1 }: DataMap): boolean =>
-  [terms, score].some(isFunction) &&
-  [terms, score].every((each) => each === undefined || isFunction(each)) &&
-  typeof limit === "number" &&
-  limit >= 1;
 
 const SHAPES: Record<keyof Parts, { shape: string; fits(part: DataMap): boolean }> = {
   readers: {

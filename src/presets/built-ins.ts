@@ -2,8 +2,10 @@ import agent from "../../plugins/agent.js";
 import answer from "../../plugins/answer.js";
 import codegen from "../../plugins/codegen.js";
 import findings from "../../plugins/findings.js";
+import pick from "../../plugins/pick.js";
 import review from "../../plugins/review.js";
 import summarize from "../../plugins/summarize.js";
+import terms from "../../plugins/terms.js";
 import { lazily } from "../base/data.js";
 import { BUILT_IN } from "./layer.js";
 import { buildRegistry, type Definition, toDefinition } from "./registry.js";
@@ -22,5 +24,10 @@ function definitionOf(plugin: object): Definition {
 }
 
 export const builtIns = buildRegistry(
-  new Map([agent, answer, codegen, findings, review, summarize].map((plugin) => [plugin.name, definitionOf(plugin)])),
+  new Map(
+    [agent, answer, codegen, findings, pick, review, summarize, terms].map((plugin) => [
+      plugin.name,
+      definitionOf(plugin),
+    ]),
+  ),
 );

@@ -5,11 +5,11 @@ const quoted = (word: string) => (/^[\w./:=@+,-]+$/.test(word) ? word : `'${word
 
 /** The command that prints the same prompt, from the folder that the preview was started in. */
 export function commandFor(
-  { seeds, query, diff, base, code, preset, language, budget, inputs }: Choices,
+  { seeds, query, terms, diff, base, code, preset, language, budget, inputs }: Choices,
   others: readonly string[],
 ): string {
   const flags = [
-    ...Object.entries({ query, base, preset, language, "max-tokens": budget, diff: diff && "-" }).filter(
+    ...Object.entries({ query, terms, base, preset, language, "max-tokens": budget, diff: diff && "-" }).filter(
       ([, value]) => value !== "",
     ),
     // `@` would name a file.

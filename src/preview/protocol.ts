@@ -4,6 +4,7 @@
 export interface Choices {
   seeds: string[];
   query: string;
+  terms: string;
   diff: string;
   base: string;
   /** The flag that brings code: `with-code` or `code-map`. */

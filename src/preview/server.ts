@@ -24,7 +24,16 @@ const TEXT = { type: "string", default: "" };
 const QUESTION = {
   type: "object",
   properties: {
-    ...{ query: TEXT, diff: TEXT, base: TEXT, preset: TEXT, language: TEXT, budget: TEXT, reply: { type: "string" } },
+    ...{
+      query: TEXT,
+      terms: TEXT,
+      diff: TEXT,
+      base: TEXT,
+      preset: TEXT,
+      language: TEXT,
+      budget: TEXT,
+      reply: { type: "string" },
+    },
     code: { enum: ["", "with-code", "code-map"], default: "" },
     seeds: { type: "array", items: { type: "string" }, default: [] },
     inputs: { type: "object", additionalProperties: { type: "string" }, default: {} },

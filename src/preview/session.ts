@@ -66,13 +66,14 @@ export function createSession(live: LiveWorkspace, { start, projectFlags, enviro
 
   /** The last one is kept, so that the slider and the inputs only fit and render. */
   let last: { key: string; result: ReadContext; heard: string[] } | undefined;
-  const contextFor = async (workspace: Workspace, { seeds, query, diff, base, code }: Choices) => {
+  const contextFor = async (workspace: Workspace, { seeds, query, terms, diff, base, code }: Choices) => {
     if (seeds.length === 0 && !query && !diff && !base) return null;
-    const key = JSON.stringify([count, seeds, query, diff, base, code]);
+    const key = JSON.stringify([count, seeds, query, terms, diff, base, code]);
     const gather = async () =>
       readContext(
         await workspace.context(seeds, {
           query: query || undefined,
+          terms,
           diff: diff || undefined,
           base: base || undefined,
           withCode: code === "with-code",

@@ -20,9 +20,11 @@ import { openWorkspace, type ProjectOptions, type PromptOptions } from "./worksp
 
 export type { Passage } from "../browse/passage-view.js";
 export type { Attachment } from "../context/attachments.js";
+export { modelRanker } from "../model/model-ranker.js";
 export { defineConfig, type UserConfig } from "../presets/define-config.js";
 export type { SecretsMode } from "../privacy/policy.js";
 export type { DiffOptions } from "../ranking/read-diff.js";
+export type { RankOptions } from "../ranking/with-ranker.js";
 export type { TracedRequirement, TracedTask, TraceGap, TraceLink } from "../trace/result.js";
 export type {
   BrowseOptions,

@@ -8,6 +8,7 @@ import { type FoundConfig, fileThat, findConfig } from "../config/find-config.js
 import { privacyOf } from "../config/privacy-settings.js";
 import type { ContextOptions } from "../context/build-context.js";
 import type { ReadContext, Work } from "../contracts/context.js";
+import type { Ranker } from "../contracts/plugins.js";
 import type { ContextBundle } from "../generated/context-bundle.js";
 import type { SpecSettings } from "../graph/settings.js";
 import { loadRegistry, type OnLoadFault } from "../packs/load-registry.js";
@@ -54,6 +55,10 @@ export interface WorkspaceOptions extends ProjectOptions {
   cache?: FileCache;
   /** Hears what was chosen for the user. The default is `onWarning`. */
   onNotice?: OnWarning;
+  /** In the place of the config's ranker: the name of a pack's, one to make, or with `false` none. */
+  ranker?: string | false | ((workspace: Workspace) => Promise<Ranker>);
+  /** The seconds that a ranker has. */
+  timeout?: number;
 }
 
 /** A loaded project, with what the shells need beyond the public `Project`. */
@@ -108,6 +113,12 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const asker = `${fileThat(config, (prompt) => prompt.tokenizer)}, prompt.tokenizer`;
   const tokenizer =
     counted === "o200k" ? undefined : attempt(() => partNamed(parts.tokenizers, counted, "tokenizer", asker), onFault);
+  const named = (name: string, by = "the option ranker") => partNamed(parts.rankers, name, "ranker", by).part;
+  const { ranker: asked } = options;
+  const ranked = config.data.prompt?.context?.ranker;
+  const namer = `${fileThat(config, (prompt) => prompt.context?.ranker)}, prompt.context.ranker`;
+  const ofConfig = ranked && asked === undefined ? attempt(() => named(ranked, namer), onFault) : undefined;
+  const chosen = typeof asked === "string" ? named(asked, "--ranker") : ofConfig;
   const at = options.store ?? configured?.url;
   const workspace: Workspace = {
     config,
@@ -117,8 +128,10 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     store: at ? { at, base: options.store ? config.cwd : config.root, prefix: configured?.prefix } : undefined,
     async specSettings() {
       const { specSettings } = await import("../config/spec-settings.js");
+      const standing = typeof asked === "function" ? await asked(workspace) : chosen;
       return {
         ...specSettings(config, parts.readers, warn, options.confined),
+        rankers: { standing, named, seconds: options.timeout },
         ...present({ cache: options.cache, tell: options.onNotice }),
       };
     },

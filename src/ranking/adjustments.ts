@@ -126,3 +126,6 @@ const raiseBackground: Adjustment = (scores, { tree, near }) =>
 const ADJUSTMENTS = [raiseParents, citeBases, citeRequirements, dropRepeats, raiseSuccessors, raiseBackground];
 
 export const adjust: Adjustment = (scores, basis) => ADJUSTMENTS.reduce((result, step) => step(result, basis), scores);
+
+/** A ranker may have raised two copies, or a record over what supersedes it. */
+export const readjust: Adjustment = (scores, basis) => raiseSuccessors(dropRepeats(scores, basis), basis);

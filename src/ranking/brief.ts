@@ -16,12 +16,14 @@ import { withoutReferences } from "../specs/references.js";
 import type { Task } from "../specs/tasks.js";
 import { isTask, ownTextOf, parentsOf, peersOf } from "../specs/tasks.js";
 import { type Query, queryOf, type WeightedText } from "./query.js";
+import type { Consultant } from "./with-ranker.js";
 
 /** The work as the user gave it, read. */
 export interface Brief {
   readonly work: Work;
   readonly tasks: readonly Task[];
   readonly diff: Diff | undefined;
+  readonly consultant?: Consultant;
 }
 
 /** Some of the work's text, and where it stands. */
@@ -35,6 +37,19 @@ export interface BriefText extends WeightedText {
 export function briefOf(tasks: readonly Task[], diff: Diff | undefined, queries: readonly string[]): Brief {
   const kind = tasks.length > 0 ? "task" : diff ? "diff" : queries.length > 0 ? "question" : "spec";
   return { work: { kind, queries }, tasks, diff };
+}
+
+export const withTerms = (brief: Brief, terms: readonly string[]): Brief =>
+  terms.length > 0 ? { ...brief, work: { ...brief.work, terms } } : brief;
+
+/** A caller with no words to add may give an empty text. */
+export function readTerms(terms: string | readonly string[] | undefined, settings: SpecSettings): string[] {
+  const isText = toList(terms).every((text) => typeof text === "string");
+  expectOption("terms", terms, isText, "a text, or a list of texts");
+  return readQueries(
+    toList(terms).filter((text) => text.trim() !== ""),
+    settings,
+  );
 }
 
 export function readQueries(query: string | readonly string[] | undefined, settings: SpecSettings): string[] {
@@ -96,7 +111,9 @@ function textsOfDiff({ header, files }: Diff, conventions: Conventions): BriefTe
 export function textsOf({ work, tasks, diff }: Brief, conventions: Conventions): BriefText[] {
   return [
     ...tasks.flatMap((task) => textsOfTask(task, conventions)),
-    ...work.queries.map((text) => ({ text, weight: 1, cites: true })),
+    ...[...work.queries, ...(work.terms ?? [])].map((text) => ({ text, weight: 1, cites: true })),
+    // A model's words are only searched for: it cannot cite a passage into the prompt.
+    ...(work.ranker?.terms ?? []).map((text) => ({ text, weight: 1, cites: false })),
     ...(diff ? textsOfDiff(diff, conventions) : []),
   ];
 }

@@ -128,11 +128,13 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
   const successors = successorsIn(tree);
   const specs = new Set([
     ...near,
-    ...likely,
+    ...(brief.consultant?.seesAll ? scope.others : likely),
     ...[...named, ...ofWork.map(({ spec }) => spec)].filter((spec) => scope.others.includes(spec)),
   ]);
-  for (const spec of specs)
-    if (scope.others.includes(successors.get(spec) as Spec)) specs.add(successors.get(spec) as Spec);
+  for (const spec of specs) {
+    const successor = successors.get(spec);
+    if (successor && scope.others.includes(successor)) specs.add(successor);
+  }
 
   const candidates = [...specs].map((spec): Candidate => {
     const tasks = brief.tasks.filter((task) => task.spec === spec);
@@ -151,5 +153,5 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
       (isRetired ? WEIGHTS.retired : 1);
     return { spec, excerpts: passagesOf(spec, apart), weight, citations: mine, own };
   });
-  return { candidates, query: { ...query, bias }, successors };
+  return { candidates, query: { ...query, bias: brief.consultant?.seesAll ? undefined : bias }, successors };
 }

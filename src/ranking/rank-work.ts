@@ -1,9 +1,9 @@
 import { IoriPromptError, lines } from "../base/error.js";
 import { listOf } from "../base/near-match.js";
-import { plural } from "../base/text.js";
+import { languageNames, plural } from "../base/text.js";
 import { noSpecs } from "../graph/seeds.js";
 import type { Tree } from "../graph/tree.js";
-import { adjust } from "./adjustments.js";
+import { adjust, readjust } from "./adjustments.js";
 import type { Brief } from "./brief.js";
 import { type Candidates, chooseCandidates } from "./candidates.js";
 import { scoreByWords } from "./score-by-words.js";
@@ -16,17 +16,24 @@ export interface Ranking extends Pick<Candidates, "successors"> {
 }
 
 /** Cuts the specs that may serve a task, a question or a diff into passages, and scores each. */
-export function rankWork(tree: Tree, brief: Brief, scope: SearchScope): Ranking {
+export async function rankWork(tree: Tree, brief: Brief, scope: SearchScope): Promise<Ranking> {
   const { candidates, query, successors } = chooseCandidates(tree, brief, scope);
   const byWords = scoreByWords(candidates, query, brief.work, tree.settings.conventions);
-  const scores = adjust(byWords, { tree, brief, near: scope.near, successors });
-  return { scores, successors };
+  const basis = { tree, brief, near: scope.near, successors };
+  const adjusted = adjust(byWords, basis);
+  const judged = (await brief.consultant?.rescore("specs", adjusted, brief)) ?? adjusted;
+  return { scores: judged === adjusted ? adjusted : readjust(judged, basis), successors };
 }
 
-export function nothingFound(queries: readonly string[], tree: Tree): IoriPromptError {
+export async function tryOtherWords(tree: Tree): Promise<string> {
+  const languages = languageNames((await import("../graph/languages.js")).languagesOf(tree));
+  return `Try the words that the specs would use, in their language (${languages}), or add some as terms.`;
+}
+
+export async function nothingFound(queries: readonly string[], tree: Tree): Promise<IoriPromptError> {
   if (tree.specs.length === 0) return noSpecs(tree);
   const hint = queries.some((query) => termsOf(query).length > 0)
-    ? "Try the words that the specs would use, in their language."
+    ? await tryOtherWords(tree)
     : "It has no word to search by. Common words and signs do not count, and a query is no regular expression.";
   return new IoriPromptError(
     "NOTHING_FOUND",

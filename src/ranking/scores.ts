@@ -2,7 +2,7 @@
 
 import { utf8Length } from "../base/text.js";
 import type { Citation } from "../graph/citations.js";
-import { BOUNDS } from "../select/weights.js";
+import { BOUNDS, WEIGHTS } from "../select/weights.js";
 import { overlaps } from "../specs/document.js";
 import { blockOf, type Excerpt } from "../specs/excerpts.js";
 import type { Spec } from "../specs/spec.js";
@@ -12,6 +12,12 @@ export type Scores = ReadonlyMap<Spec, readonly Excerpt[]>;
 
 export const scoreOf = ({ score = 0 }: Excerpt): number => score;
 export const isCited = ({ cited_by }: Excerpt): boolean => cited_by !== undefined;
+
+/** It is cited, it has a word of the work, or a ranker says that it serves the work. */
+export const isMatch = (passage: Excerpt): boolean =>
+  isCited(passage) ||
+  passage.terms !== undefined ||
+  (passage.score_by_words !== undefined && scoreOf(passage) >= WEIGHTS.least);
 
 /** The scores, with one spec's passages as `change` gives them. */
 export function revised(

@@ -5,7 +5,8 @@ import { toText } from "../bundle/to-text.js";
 import { buildContext, type ContextOptions } from "../context/build-context.js";
 import type { ReadContext, WorkTask } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
-import { type Ask, inert } from "../model/ask.js";
+import { inert } from "../model/ask.js";
+import type { Ask } from "../model/model-ranker.js";
 import { withSecretsMode } from "../privacy/policy.js";
 import type { PromptOptions, Workspace } from "../project/workspace.js";
 import { reasonToOmit } from "../ranking/brief.js";
@@ -105,9 +106,11 @@ export async function review(workspace: Workspace, given: ReviewOptions): Promis
   if (left_out.length > 0) workspace.warn(`left out of the review: ${omitted}`);
   if (diff.files.length === 0) return { tasks: [], parts: 0, left_out, findings: [], stale_specs: [] };
 
-  const contextOf = async (text: string, tasks?: readonly WorkTask[]) =>
+  const contextOf = async (text: string, tasks?: readonly WorkTask[], more?: ContextOptions) =>
     readContext(
-      await buildContext(options.seeds, { ...options.context, base: undefined, diff: text }, settings, { tasks }),
+      await buildContext(options.seeds, { ...options.context, ...more, base: undefined, diff: text }, settings, {
+        tasks,
+      }),
     );
   const [text = ""] = partsOf(diff, Number.POSITIVE_INFINITY, () => 0);
   const ofWhole = await contextOf(text);
@@ -121,7 +124,9 @@ export async function review(workspace: Workspace, given: ReviewOptions): Promis
         ? `This is part ${results.length + 1} of ${parts.length} of the diff. The others are reviewed separately, so do not report as missing what they may have.`
         : "";
     const extraInstruction = [options.prompt.extraInstruction, note].filter(Boolean).join("\n\n");
-    const context = parts.length > 1 ? await contextOf(part, tasks) : ofWhole;
+    // A ranker that failed on the whole diff is not waited for again.
+    const context =
+      parts.length > 1 ? await contextOf(part, tasks, ofWhole.work.ranker ? {} : { ranker: false }) : ofWhole;
     results.push(
       await findingsFor(workspace, context, { ...options, prompt: { ...options.prompt, extraInstruction } }),
     );

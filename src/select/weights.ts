@@ -263,3 +263,26 @@ export const TRACE = {
   /** Where tasks cite a smaller share of a feature's requirements, that is not how the team works. */
   citedShare: 0.2,
 };
+
+/** The numbers of a ranker's part. */
+export const RANKER = {
+  /** What it is shown and how long it has, unless it or the user says otherwise. */
+  passages: 120,
+  seconds: 60,
+  /** The words that it may add. */
+  terms: 40,
+  termLength: 80,
+  /** The best passage that it was not shown comes this near to the worst that it was. */
+  unshown: 0.9,
+  /** A model's picks go from 1 down to this, in its order. The rest keep this share of their scores. */
+  lastPick: 0.78,
+  unpicked: 0.5,
+  /** In tokens, the prompt that it picks from, and the work's share of that. */
+  pickTokens: 8000,
+  workTokens: 1500,
+  /** The characters of a passage that an outline shows, where there is room. */
+  snippet: 140,
+};
+
+/** A search has found little where its first hits have less than this share of its words. */
+export const LITTLE = { hits: 3, share: 0.5 };

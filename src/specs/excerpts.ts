@@ -15,6 +15,7 @@ export interface Excerpt {
   readonly table_header?: string;
   // What a ranking says of it. `Section` describes each.
   readonly score?: number;
+  readonly score_by_words?: number;
   readonly terms?: readonly string[];
   readonly cited_by?: string;
   readonly repeats?: string;

@@ -1,4 +1,5 @@
-import { type Explanation, explanationOf, labelOf, summaryOf } from "../../bundle/explanation.js";
+import { printable } from "../../base/text.js";
+import { type Explanation, explanationOf, helpOf, labelOf, summaryOf } from "../../bundle/explanation.js";
 import { frozenPage } from "../../preview/frozen-page.js";
 import { buildFromFlags, type PromptFlags } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
@@ -16,7 +17,7 @@ function explainTable(explanation: Explanation): string {
       place === 0 ? why : "",
     ]),
   );
-  return `${table(["spec", "section", "lines", "tokens", "in", "why", "brought by"], rows)}\n${summaryOf(explanation)}\n`;
+  return `${table(["spec", "section", "lines", "tokens", "in", "why", "brought by"], rows)}\n${printable([...helpOf(explanation), summaryOf(explanation)].join("\n"))}\n`;
 }
 
 export async function explain(shell: Shell<PromptFlags>): Promise<Result> {

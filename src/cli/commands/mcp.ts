@@ -1,6 +1,9 @@
 import { resolve } from "node:path";
 import { Writable } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { attempt } from "../../base/error.js";
+import { languagesOf } from "../../graph/languages.js";
+import { readTree } from "../../graph/tree.js";
 import { createServer } from "../../mcp/server.js";
 import { openLive } from "../../project/live-workspace.js";
 import { noteWarning } from "../../project/request-warnings.js";
@@ -18,6 +21,12 @@ export async function mcp({ open, warn, flags }: Shell<{ findRoot?: boolean }>):
     (options) => open({ ...options, cwd, confined: true, onWarning, onNotice: noteWarning }),
     warn,
   );
+  // A tree that cannot be read is told of by the first call that needs it.
+  const settings = { ...(await (await live.current()).workspace.specSettings()), warn() {} };
+  const languages = attempt(
+    () => languagesOf(readTree(settings)),
+    () => {},
+  ) ?? ["en"];
   // `process.stdout` now leads to standard error, for the sake of plugins that print. `print` has the real one.
   let sent = Promise.resolve();
   const output = new Writable({
@@ -27,7 +36,10 @@ export async function mcp({ open, warn, flags }: Shell<{ findRoot?: boolean }>):
     },
   });
   const transport = new StdioServerTransport(process.stdin, output);
-  serveStdio(() => createServer(live, environmentOf), { transport, onerror: ({ message }) => warn(message) });
+  serveStdio(() => createServer(live, environmentOf, languages), {
+    transport,
+    onerror: ({ message }) => warn(message),
+  });
   await new Promise((done) => process.stdin.once("end", done).once("close", done));
   await sent;
   return {};

@@ -11,6 +11,7 @@ import { print, tell } from "../streams.js";
 interface PreviewFlags {
   port?: number;
   query?: string[];
+  terms?: string[];
   withCode?: boolean;
   codeMap?: boolean;
   base?: string;
@@ -20,18 +21,33 @@ interface PreviewFlags {
 }
 
 export async function preview({ args, flags, open, warn }: Shell<PreviewFlags>): Promise<Result> {
-  const { port = 0, query = [], preset = "", language = "", maxTokens = 8000, config, root, store } = flags;
+  const {
+    port = 0,
+    query = [],
+    preset = "",
+    language = "",
+    maxTokens = 8000,
+    config,
+    root,
+    store,
+    ranker,
+    assist,
+    send,
+  } = flags;
   if (port > 65_535) throw new IoriPromptError("USAGE", `--port takes a number up to 65535, not ${port}`);
   const live = await openLive(
     (options) => open({ ...options, confined: true, onWarning: noteWarning, onNotice: noteWarning }),
     warn,
   );
-  const named = Object.entries({ config, root, store }).flatMap(([name, value]) => (value ? [`--${name}`, value] : []));
+  const named = Object.entries({ config, root, store, ranker, assist, send }).flatMap(([name, value]) =>
+    value ? [`--${name}`, value] : [],
+  );
   const code = flags.withCode ? "with-code" : flags.codeMap ? "code-map" : "";
   const session = createSession(live, {
     start: {
       seeds: [...args],
       query: query.join(" "),
+      terms: flags.terms?.join(" ") ?? "",
       diff: "",
       base: flags.base ?? "",
       code,

@@ -12,8 +12,6 @@ import { showProgress } from "../streams.js";
 
 interface ReviewFlags extends PromptFlags {
   run?: string;
-  send?: string;
-  timeout?: number;
   failOn?: Severity;
 }
 

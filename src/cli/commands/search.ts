@@ -12,6 +12,7 @@ export async function search({
 }: Shell<
   DiffFlags & {
     in?: string[];
+    terms?: string[];
     limit?: number;
     withCode?: boolean;
     secrets?: SecretsMode;
@@ -24,6 +25,7 @@ export async function search({
     {
       ...(await diffOptionsOf(flags)),
       in: flags.in,
+      terms: flags.terms,
       limit: flags.limit,
       withCode: flags.withCode,
       secrets: flags.secrets,

@@ -12,6 +12,7 @@ export interface State extends Choices {
 const TEXTS = [
   "work",
   "query",
+  "terms",
   "base",
   "code",
   "preset",

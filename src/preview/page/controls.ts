@@ -35,7 +35,8 @@ function showSeeds(seeds: readonly string[]): void {
 
 export function showChoices(state: State): void {
   showSeeds(state.seeds);
-  for (const name of ["query", "diff", "base", "code", "budget", "model"] as const) byId(name).value = state[name];
+  for (const name of ["query", "terms", "diff", "base", "code", "budget", "model"] as const)
+    byId(name).value = state[name];
   for (const radio of document.querySelectorAll<HTMLInputElement>("[name=work]"))
     radio.checked = radio.value === state.work;
 }
@@ -70,7 +71,7 @@ export function listenToControls(current: () => State, change: Change): void {
     change({ seeds: [seed] });
   });
 
-  for (const name of ["query", "diff", "base", "budget", "model"])
+  for (const name of ["query", "terms", "diff", "base", "budget", "model"])
     on(name, "input", (value) => change({ [name]: value }, TYPING));
   for (const name of ["code", "preset", "language", "provider"])
     on(name, "change", (value) => change({ [name]: value }));

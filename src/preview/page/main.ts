@@ -23,6 +23,7 @@ function questionOf({
   work,
   seeds,
   query,
+  terms,
   diff,
   base,
   code,
@@ -39,7 +40,7 @@ function questionOf({
     query: work === "query" ? query : "",
     diff: work === "diff" && !base.trim() ? diff : "",
     base: work === "diff" ? base.trim() : "",
-    ...{ code, preset, language, budget: budget.trim(), inputs },
+    ...{ terms: terms.trim(), code, preset, language, budget: budget.trim(), inputs },
     request: tab === "request" ? { provider, model } : undefined,
     reply: tab === "reply" ? byId("reply-text").value : undefined,
   };
