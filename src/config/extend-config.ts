@@ -6,9 +6,10 @@ import { toList } from "../base/data.js";
 import { IoriPromptError, lines, type OnWarning } from "../base/error.js";
 import { pathFrom, statOf } from "../files/paths.js";
 import type { Config } from "../generated/config.js";
-import { type ConfigFile, configsIn, SEARCH_PLACES } from "./find-config.js";
+import type { ConfigFile } from "./find-config.js";
 import { entryOf, type Located, locatePlugin } from "./locate-plugin.js";
 import { mergeConfigs } from "./merge-configs.js";
+import { configsIn, SEARCH_PLACES } from "./places.js";
 import { readConfig } from "./read-config.js";
 
 /** A file is itself the config. A folder or a package has one where a project would, or else as its entry point. */

@@ -10,7 +10,7 @@ import { type Config, validate } from "../generated/config.js";
 import { placeOfError } from "../presets/hooks.js";
 import { checked } from "../schema/faults.js";
 import { withJsonSchemas } from "../schema/standard.js";
-import { PACKAGE_KEY } from "./find-config.js";
+import { PACKAGE_KEY } from "./places.js";
 
 /** A config in code as data for the config's schema, and the plugins that it holds as objects or functions. */
 function splitCode(config: unknown, name: string) {

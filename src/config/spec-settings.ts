@@ -11,8 +11,9 @@ import { validate } from "../generated/config.js";
 import { conventionsWith } from "../graph/conventions.js";
 import type { SpecSettings } from "../graph/settings.js";
 import type { FoundConfig } from "./find-config.js";
-import { fileThat, SEARCH_PLACES } from "./find-config.js";
+import { fileThat } from "./find-config.js";
 import { patternOf } from "./patterns.js";
+import { SEARCH_PLACES } from "./places.js";
 import { privacyOf } from "./privacy-settings.js";
 
 type Globs = string | readonly string[] | null | undefined;

@@ -6,7 +6,7 @@ import { RANKER } from "../select/weights.js";
 
 /** It errs on the high side, and needs no tokenizer. */
 export const tokensAbout = (text: string): number =>
-  text.match(/[A-Z]?[a-z]{1,8}|[A-Z]{1,3}|\d{1,3}|\S|\n/g)?.length ?? 0;
+  text.match(/[A-Z]?[a-z]{1,8}|[A-Z]{1,3}|\d{1,3}|\S|\s(?![A-Za-z[])/g)?.length ?? 0;
 
 function shortened(text: string, tokens: number): string {
   const size = tokensAbout(text);
@@ -25,12 +25,17 @@ export function subjectOf({ kind, text }: RankedWork): string {
 
 const flat = (text: string) =>
   text
-    .replace(/[*`]+|(?:\|[\s:]*-+[\s:]*)+\|/g, "")
+    .replace(/[*`]+|(?:\|[\s:]*-+[\s:]*)+\|?|[─-╿]+/g, "")
     .replace(/\s+/g, " ")
     .trim();
 
-function rowOf({ start_line, end_line, trail, text }: RankedPassage, number: number, length: number): string {
-  const heading = clipped(flat(trail.at(-1) ?? ""), Math.max(24, Math.ceil(length / 2)));
+function rowOf(
+  { start_line, end_line, trail, text }: RankedPassage,
+  number: number,
+  length: number,
+  above?: string,
+): string {
+  const heading = clipped(trail.at(-1) === above ? "" : flat(trail.at(-1) ?? ""), Math.max(24, Math.ceil(length / 2)));
   const start = clipped(flat(text.replace(/^#{1,6} .*/, "").slice(0, 4 * RANKER.snippet)), length);
   return `[${number}] ${start_line}-${end_line} ${heading && `${heading}: `}${start}`;
 }
@@ -43,7 +48,7 @@ export function outlineOf(passages: readonly RankedPassage[], length: number): s
       flat(file),
       ...own
         .sort((a, b) => a.passage.start_line - b.passage.start_line)
-        .map(({ passage, number }) => rowOf(passage, number, length)),
+        .map(({ passage, number }, at, rows) => rowOf(passage, number, length, rows[at - 1]?.passage.trail.at(-1))),
     ])
     .join("\n");
 }

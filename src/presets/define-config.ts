@@ -6,6 +6,8 @@ import type { PresetDefinition } from "./registry.js";
 
 type Prompt = NonNullable<Config["prompt"]>;
 
+type Rule = NonNullable<Prompt["select"]>[number];
+
 type Plugin = PresetDefinition | readonly PresetDefinition[] | Pack;
 
 /** Those of some texts that may match a kind of work: the kinds themselves, and globs. */
@@ -17,7 +19,11 @@ export type WorkGlob<Text extends string> = string extends Text
 
 /** A config whose `select` rules have these as `work`. */
 export interface ConfigForWork<Text> {
-  prompt?: { select?: readonly { when: { work?: Text | readonly Text[] } }[] | null };
+  prompt?: {
+    select?:
+      | readonly (Omit<Rule, "when"> & { when: Omit<Rule["when"], "work"> & { work?: Text | readonly Text[] } })[]
+      | null;
+  };
 }
 
 /** A config in code. It has the keys of `iori_spec_config.yaml`, and may also hold presets and Standard Schemas. */

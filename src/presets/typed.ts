@@ -42,9 +42,9 @@ type SuppliedBy<Preset> = Preset extends { inputs: object } | { extends: string 
 
 /** What a call must still give: the inputs that are required, and that neither it nor its preset has. A registry may have them. */
 export type Lacking<Given, Preset, Named> = unknown extends Given | Preset
-  ? unknown
+  ? object
   : [Exclude<RequiredIn<Given>, SuppliedBy<Preset> | Named>] extends [never]
-    ? unknown
+    ? object
     : { inputs: Record<Exclude<RequiredIn<Given>, SuppliedBy<Preset> | Named>, unknown> } | { registry: object };
 
 /**

@@ -9,7 +9,7 @@ interface Run {
   readonly text: string;
 }
 
-const LONG_RUN = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{32,}={0,2}/g;
+const LONG_RUN = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{32}[A-Za-z0-9+/]*={0,2}/g;
 const SHORT_RUN = /[A-Za-z0-9+/]+={0,2}/g;
 const ARMOUR = /(BEGIN|END) ([A-Z0-9 ]{3,40}?) ?---|(P)rivate-Lines: \d+|Public-Lines/g;
 /** How far armour, or the next line of a key, may be from a line. */

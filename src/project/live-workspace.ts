@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { OnWarning } from "../base/error.js";
 import { IoriPromptError, messageOf } from "../base/error.js";
-import { SEARCH_PLACES } from "../config/find-config.js";
+import { SEARCH_PLACES } from "../config/places.js";
 import { importFreshly } from "../files/fresh-imports.js";
 import { onRead } from "../files/reads.js";
 import { createWatch } from "../files/watch.js";

@@ -274,6 +274,8 @@ export const RANKER = {
   termLength: 80,
   /** The best passage that it was not shown comes this near to the worst that it was. */
   unshown: 0.9,
+  /** A passage that it raises this high comes even with no budget to fill. */
+  wanted: 0.75,
   /** A model's picks go from 1 down to this, in its order. The rest keep this share of their scores. */
   lastPick: 0.78,
   unpicked: 0.5,

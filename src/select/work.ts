@@ -1,7 +1,7 @@
 import type { Entry, Item, Section, Work } from "../contracts/context.js";
 import { isBareHeading } from "./sections.js";
 import { isAlways, isCode, isSeed, isWeak, meaningOf } from "./via.js";
-import { WEIGHTS } from "./weights.js";
+import { RANKER, WEIGHTS } from "./weights.js";
 
 /** What the kind of the work decides. */
 export const WORK: Readonly<Record<Work["kind"], { preset?: string; budget?: number; isRanked: boolean }>> = {
@@ -32,7 +32,8 @@ function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean): boolean {
   const { item, section } = entry;
   if (section.score === undefined || isCited(entry) || isAskedFor(item) || isCode(item)) return true;
   if (!isRanked(work)) return hasBudget || !isWeak(item);
-  return section.score >= WEIGHTS.least && (hasBudget || !meaningOf(item).onlyFills);
+  const isRaised = section.score > (section.score_by_words ?? section.score) && section.score >= RANKER.wanted;
+  return section.score >= WEIGHTS.least && (hasBudget || isRaised || !meaningOf(item).onlyFills);
 }
 
 /** The entries less those that stay out under any ordering, however much room there is. */

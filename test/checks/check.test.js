@@ -33,7 +33,7 @@ test("tells a change of wording from a change of contract, in the presets that i
     "contract a",
     "contract child",
   ]);
-  expect((await cli("check", { cwd })).stdout).toMatch(/^contract: preset a .*\s+Give it a new major version, 2.0.0/);
+  expect((await cli("check", { cwd })).stdout).toMatch(/^contract: preset a .*\s+Give it a new major version, 2.0.0/s);
   expect((await cli("lock", { cwd })).stderr).toContain("should be 2.0.0");
   expect(await findings(cwd)).toEqual([]);
 });

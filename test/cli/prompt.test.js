@@ -132,7 +132,7 @@ test("options stand anywhere, and a value may start with a dash", async () => {
 
 test("each command has a help with examples, and the version is the package's", async () => {
   const commands = /^Commands:\n(.*?)\n\n/ms.exec(await cliText("--help"))[1].match(/(?<=^ {2})[a-z]+( [a-z]+)?/gm);
-  expect(commands).toHaveLength(21);
+  expect(commands).toHaveLength(24);
   for (const name of commands)
     expect(await cliText(`${name} -h`)).toMatch(new RegExp(`^Usage: iori-prompt ${name} .*Examples:.*${name}`, "s"));
   expect(await cliText("--version")).toBe(`${manifest.version}\n`);

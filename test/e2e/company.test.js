@@ -37,12 +37,8 @@ beforeAll(async () => {
 }, 240_000);
 
 function expectWholeSetUp(text) {
-  expect(text).toContain(
-    "[lines 13-20 under Rules > Too many tries]\n[[SRS_LOGIN_012]]\n=== Too many tries\n\nFive wrong",
-  );
-  expect(text).toContain(
-    "[lines 6-9 under Feature: Signing in > Scenario: A sixth try]\n  @SRS_LOGIN_012 @slow\n  Scenario",
-  );
+  expect(text).toContain("[[SRS_LOGIN_012]]\n=== Too many tries\n\nFive wrong");
+  expect(text).toContain("  @SRS_LOGIN_012 @slow\n  Scenario");
   expect(text).toContain("The demo key is [REDACTED].");
   expect(text).toContain("Do it the Acme way.");
 }

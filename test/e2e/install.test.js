@@ -49,7 +49,8 @@ test("the install is 25 MB or less, with the licence of each package that is inl
 
 test("the README's links lead somewhere in the installed package, and its types have no numbered copies", () => {
   const own = join(home, "node_modules/iori-prompt");
-  const links = readFileSync(join(own, "README.md"), "utf8").match(/(?<=\]\()(?!https:)[^)#]+/g);
+  const prose = readFileSync(join(own, "README.md"), "utf8").replace(/```.*?```/gs, "");
+  const links = prose.match(/(?<=\]\()(?!https:)[^)#]+/g);
   expect(links).toContain("docs/work.md");
   expect(links.filter((link) => !existsSync(join(own, link)))).toEqual([]);
   const types = readdirSync(join(own, "dist")).filter((file) => file.endsWith(".d.ts"));

@@ -12,8 +12,11 @@ test.each(["legacy", "auto"])("with %s versioning, lists, completes, and gives t
     "default.agent",
     "default.answer",
     "default.codegen",
+    "default.findings",
+    "default.pick",
     "default.review",
     "default.summarize",
+    "default.terms",
     "team.threats",
   ]);
   expect(prompts.at(-1).arguments.map(({ name }) => name)).toEqual([
@@ -45,6 +48,7 @@ test("an agent lists specs and gets a context within its budget", async () => {
     "search_specs",
     "read_spec",
     "get_prompt",
+    "trace",
   ]);
   expect(await call("list_specs", { query: "ロッカー" })).toBe(
     "id\trole\tfile\ttitle\nTEST-400\ttest\tspecs/tests/TEST-400.md\tロッカー解錠のテスト",

@@ -160,8 +160,11 @@ test("a registry is immutable", () => {
     "default.agent",
     "default.answer",
     "default.codegen",
+    "default.findings",
+    "default.pick",
     "default.review",
     "default.summarize",
+    "default.terms",
   ]);
 });
 

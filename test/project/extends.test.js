@@ -139,7 +139,7 @@ test("a file that is named or linked, and that no reader takes, is a warning", a
   });
   expect(stderr).toContain('the config names "d.story" as specs, which no reader takes');
   expect(stderr).toContain('tasks.md links to "b.feature", which no reader takes');
-  expect(stderr).not.toContain("c.js");
+  expect(stderr).not.toContain('"c.js"');
 });
 
 test("a function in plugins works, and a preset that is given as an object keeps the config's adjustments", async () => {

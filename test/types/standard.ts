@@ -9,6 +9,7 @@ import {
   type PresetPlugin,
   replySchema,
   toRequest,
+  toText,
   validateReply,
 } from "iori-prompt";
 import type { Project } from "iori-prompt/project";
@@ -111,3 +112,6 @@ defineConfig({
     ],
   },
 });
+
+// A preset by name takes any inputs, wherever the bundle goes.
+toText(buildPromptBundle(null, { preset: "mine", registry: createRegistry(), inputs: { who: "me" } }));

@@ -162,10 +162,10 @@ describe("a ranker", () => {
     const files = {
       ".gitignore": "private.md\nsrc/local.js\n",
       "private.md": "# Private\n\nThe release is called Nightjar.\n",
-      "src/local.js": "const release = 'Nightjar';\n",
-      "src/send.js": `const release = "${token}";\n`,
+      "src/local.js": "function signRelease() { return 'Nightjar'; }\n",
+      "src/send.js": `function signRelease() { return "${token}"; }\n`,
       "keys.md": `# Keys\n\n## Release with ${token}\n\nThe release uses ${token}.\n`,
-      "tasks.md": `# Tasks\n\n- [ ] T001 Sign the release with ${token}\n`,
+      "tasks.md": `# Tasks\n\n- [ ] T001 Sign the release in src/send.js and src/local.js with ${token}\n`,
     };
     const cwd = withModel('{"picks":[1],"terms":[]}', files, repository);
     const { context } = await project({}, { cwd });
@@ -224,7 +224,7 @@ describe("--assist", () => {
       const ranker = modelRanker(async (bundle) => asked.push(toText(bundle)) && '{"picks":[1]}');
       await context([], { ranker, diff: `--- a/x\n+++ b/x\n@@ -0,0 +1,900 @@\n${`+${sentence}\n`.repeat(900)}` });
       expect(asked).toHaveLength(1);
-      expect(asked[0]).toContain("[100]");
+      expect(asked[0]).toContain("[50]");
       expect(countTokens(asked[0])).toBeLessThanOrEqual(8000);
     },
   );

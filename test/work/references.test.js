@@ -110,7 +110,7 @@ test("a delta brings the requirement that it changes, and no archived copy", asy
   }
 });
 
-test("standing rules come by their inclusion, from outside the spec root too, and only fill a budget", async () => {
+test("standing rules come by their inclusion, from outside the spec root too, with a budget or with none", async () => {
   const rule = (front) => `---\n${front}\n---\nBe brief.`;
   const { context, prompt } = await project({
     [CONFIG]: { paths: { spec_root: "specs" }, prompt: { context: { conventions: { rules: ["house/*.md"] } } } },
@@ -134,7 +134,7 @@ test("standing rules come by their inclusion, from outside the spec root too, an
     },
   });
   expect((await prompt(bundle, { maxTokens: 2000 })).context_markdown).toContain("Use tabs.");
-  expect((await prompt(bundle)).context_markdown).toBe("");
+  expect((await prompt(bundle)).context_markdown).toContain("Use tabs.");
 });
 
 test("contracts in a feature's folder, or linked, are specs whose IDs keep their extension", async () => {
