@@ -7,12 +7,12 @@ import { partials } from "./common.js";
 
 export default {
   name: "default.answer",
-  version: "1.1.0",
+  version: "1.2.0",
   description: "Answer a question from the specs, with citations",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },
   partials,
-  renderer: "cited",
+  renderer: "compact",
   // A question may be about anything, so no section is preferred, and only the ranking weighs boilerplate down.
   ordering: {},
 } satisfies PresetPlugin;

@@ -8,12 +8,12 @@ import { partials } from "./common.js";
 
 export default {
   name: "default.codegen",
-  version: "1.2.0",
+  version: "1.3.0",
   description: "Implement the specs, with tests",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },
   partials,
-  renderer: "cited",
+  renderer: "compact",
   // The contracts that the code must fit come first.
   ordering: {
     roles: ["if", "data", "req", "arch", "test", "task", "steer"],

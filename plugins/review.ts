@@ -8,12 +8,12 @@ import { partials } from "./common.js";
 
 export default {
   name: "default.review",
-  version: "1.2.0",
+  version: "1.3.0",
   description: "Review the specs, or attached code against them",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },
   partials,
-  renderer: "cited",
+  renderer: "compact",
   // What the work is judged by comes first.
   ordering: {
     roles: ["req", "test", "if", "data", "arch", "steer", "task"],

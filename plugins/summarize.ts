@@ -8,12 +8,12 @@ import { partials } from "./common.js";
 
 export default {
   name: "default.summarize",
-  version: "1.2.0",
+  version: "1.3.0",
   description: "Brief a newcomer on the specs",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },
   partials,
-  renderer: "cited",
+  renderer: "compact",
   // The why comes before the how.
   ordering: {
     roles: ["steer", "req", "arch", "if", "data", "test", "task"],

@@ -147,3 +147,14 @@ export function mergeDeep(base: unknown, over: Readonly<DataMap>): DataMap {
   };
   return Object.fromEntries(Object.entries(merged).filter(([key]) => own(over, key) !== null));
 }
+
+/** How many of the first members pass, in a list where none passes after one that fails. */
+export function countWhile<Member>(members: readonly Member[], passes: (member: Member) => boolean): number {
+  let [low, high] = [0, members.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(members[middle] as Member)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

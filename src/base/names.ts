@@ -18,7 +18,7 @@ export const digitsOf = (name: string): string | undefined =>
 
 export const firstNumber = (name: string): string | undefined => digitsOf(name)?.replace(/^0+(?=\d)/, "");
 
-export const isMarkdown = (file: string): boolean => /\.(md|markdown|mdx)$/i.test(file);
+export const isMarkdown = (file: string): boolean => /\.(md|markdown|mdx|mdc)$/i.test(file);
 
 export const DATA_ENDING = /\.(?:ya?ml|json|sql|graphqls?|gql|proto)/i;
 const DATA_FILE = new RegExp(`${DATA_ENDING.source}$`, "i");

@@ -67,9 +67,18 @@ export function linesOf(spec: Spec, block: Block): Passage & { text: string } {
 }
 
 /** For people and for agents: `file:line`, the headings, and the text. */
-export function passageText({ file, start_line, end_line, heading, table_header, text }: Passage): string {
+export function passageText({
+  file,
+  start_line,
+  end_line,
+  heading,
+  table_header,
+  text,
+  retired,
+}: Passage & { retired?: string }): string {
   const place = `${file}:${start_line}${end_line > start_line ? `-${end_line}` : ""}  ${oneLine(heading)}`;
-  return `${[place, table_header, text].filter(Boolean).join("\n")}\n`;
+  const notes = [retired && `(${oneLine(retired)})`, table_header && `(columns: ${table_header.split("\n", 1)[0]})`];
+  return `${[[place, ...notes].filter(Boolean).join("  "), text].filter(Boolean).join("\n")}\n`;
 }
 
 /** An outline has a line for each heading, and other passages have a blank one between them. */

@@ -1,23 +1,28 @@
-import { toList } from "../base/data.js";
+import { present, toList } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
+import { isMarkdown } from "../base/names.js";
 import { listOf } from "../base/near-match.js";
+import { clipped } from "../base/text.js";
 import { specsWithin } from "../graph/seeds.js";
 import type { SpecSettings } from "../graph/settings.js";
+import { isArchived } from "../graph/text-kinds.js";
 import { readTree, type Tree, warnOfBroken, withOuterIds } from "../graph/tree.js";
 import { withSecretsMasked } from "../privacy/mask-specs.js";
 import type { SecretsMode } from "../privacy/policy.js";
 import { withSecretsMode } from "../privacy/policy.js";
 import type { Brief } from "../ranking/brief.js";
 import { briefOf, readQueries, readTerms, withTerms } from "../ranking/brief.js";
-import { nothingFound, rankWork, tryOtherWords } from "../ranking/rank-work.js";
+import { nothingFound, type Ranking, rankWork, tryOtherWords } from "../ranking/rank-work.js";
 import { type DiffOptions, readDiff } from "../ranking/read-diff.js";
-import { bestFirst, isCited, isMatch, type Scores, scoreOf } from "../ranking/scores.js";
+import { bestFirst, isCited, isMatch, scoreOf } from "../ranking/scores.js";
 import { searchScope } from "../ranking/search-scope.js";
 import { termsOf, tokensOf } from "../ranking/terms.js";
 import { type Consultant, helpedBy, type RankOptions, withRanker } from "../ranking/with-ranker.js";
 import { expectOption, refuseSnakeCase } from "../schema/options.js";
 import { LITTLE, WEIGHTS } from "../select/weights.js";
 import { isRanked } from "../select/work.js";
+import { statusOf } from "../specs/identity.js";
+import type { Spec } from "../specs/spec.js";
 import type { Passage } from "./passage-view.js";
 import { passageOf } from "./passage-view.js";
 
@@ -37,15 +42,27 @@ export interface Hit extends Passage {
   /** A share of the best one's. */
   readonly score: number;
   readonly text: string;
+  /** Where its spec no longer holds: its status, or what has taken its place. */
+  readonly retired?: string;
 }
 
-async function scoresFor(tree: Tree, brief: Brief, { in: within, withCode }: SearchOptions): Promise<Scores> {
+function retirementOf(spec: Spec, successor: Spec | undefined, { conventions }: SpecSettings): string | undefined {
+  if (successor) return `superseded by ${successor.file}`;
+  const status = isMarkdown(spec.file) ? statusOf(spec, conventions.statusSection) : "";
+  return conventions.retiredStatus.test(status)
+    ? clipped(status, 80)
+    : isArchived(spec, conventions)
+      ? "archived"
+      : undefined;
+}
+
+async function scoresFor(tree: Tree, brief: Brief, { in: within, withCode }: SearchOptions): Promise<Ranking> {
   const code = withCode ? (await import("../code/search-code.js")).codeSearch(tree, within) : undefined;
   const seeds = toList(within).filter((seed) => !code?.isOnlyCode(seed));
   const scope = within === undefined ? searchScope(tree) : { near: new Map(), others: [...specsWithin(tree, seeds)] };
   warnOfBroken(tree);
-  const { scores } = await rankWork(tree, brief, scope);
-  return code ? new Map([...scores, ...(await code.scoresFor(brief, scores))]) : scores;
+  const { scores, successors } = await rankWork(tree, brief, scope);
+  return { scores: code ? new Map([...scores, ...(await code.scoresFor(brief, scores))]) : scores, successors };
 }
 
 /** The words of a plain query that its first hits lack, where that is most of them. */
@@ -68,12 +85,14 @@ async function hitsFor(
   const { limit = 10 } = options;
   const tree = withOuterIds(readTree(settings));
   const brief = await helpedBy(consultant, tree, stated);
-  const shown = bestFirst(await scoresFor(tree, brief, options))
+  const { scores, successors } = await scoresFor(tree, brief, options);
+  const shown = bestFirst(scores)
     .filter(({ passage }) => isCited(passage) || (isMatch(passage) && scoreOf(passage) >= WEIGHTS.least))
     .slice(0, limit)
     .map(({ spec, passage }) => {
       const hit: Hit = {
         ...passageOf(spec, passage),
+        ...present({ retired: retirementOf(spec, successors.get(spec), settings) }),
         score: passage.cited_by === undefined ? (passage.score ?? 0) : 1,
       };
       return { spec, lines: [hit], data: hit };

@@ -37,7 +37,7 @@ export function renderInstructions(preset: ResolvedPreset, context: PresetContex
           seeds,
           specs,
           work,
-          lines_shown: preset.renderer === "cited" && items.some(hasLines),
+          lines_shown: (preset.renderer === "cited" || preset.renderer === "compact") && items.some(hasLines),
         },
         get parent() {
           return parentText();

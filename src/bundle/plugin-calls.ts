@@ -6,7 +6,7 @@ import { callHook, wrongResult } from "../presets/hooks.js";
 import type { Layer } from "../presets/layer.js";
 import { toLayer } from "../presets/layer.js";
 import type { Frame, PresetContext } from "../presets/plugin.js";
-import { CITED, type Frames, hasLines, MARKDOWN, xml } from "../presets/renderers.js";
+import { CITED, COMPACT, type Frames, hasLines, MARKDOWN, xml } from "../presets/renderers.js";
 import type { ResolvedPreset } from "../presets/resolve.js";
 import type { OrderingRules } from "../select/ordering.js";
 import { applyRules } from "../select/ordering.js";
@@ -63,6 +63,7 @@ export function orderEntries(
 export function framesOf({ name, renderer, layers }: ResolvedPreset, context: PresetContext): Frames {
   if (renderer === "markdown") return MARKDOWN;
   if (renderer === "cited") return context.items.some(hasLines) ? CITED : MARKDOWN;
+  if (renderer === "compact") return context.items.some(hasLines) ? COMPACT : MARKDOWN;
   if (renderer === "xml") return xml(context);
 
   const origin = originOf(layers, "renderer");

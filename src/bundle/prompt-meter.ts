@@ -70,7 +70,7 @@ export function promptMeter(
         const run = frames.run?.(item, [section]);
         return {
           own: count(before + section.body + after) + (run ? 1 : 0),
-          opening: count((run?.before ?? "") + (section.table_header ?? "")),
+          opening: count((run?.before ?? "") + ((!frames.framesTables && section.table_header) || "")),
           gap: count(frames.gap(holeOf([section]), item)),
         };
       });

@@ -60,12 +60,13 @@ export function renderContext(layout: Layout, lengthOf: (text: string) => number
     for (const [place, entry] of run.entries()) {
       const { body, table_header } = entry.section;
       const { before, after } = frames.section(entry, run[place + 1]?.section);
-      between += place === 0 && table_header ? `${before}${table_header}\n` : before;
+      between += place === 0 && table_header && !frames.framesTables ? `${before}${table_header}\n` : before;
       const start = offset + lengthOf(between);
       offset = start + lengthOf(body);
       pieces.push(between, body);
       items.push(promptItem(entry, start, offset));
-      between = (isBareCode(entry.item, entry.section) ? "" : fenceCloser(body)) + after;
+      const isFenced = isBareCode(entry.item, entry.section) || frames.isFenced?.(entry.item);
+      between = (isFenced ? "" : fenceCloser(body)) + after;
     }
     between += frame?.after ?? "";
   };

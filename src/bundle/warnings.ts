@@ -1,3 +1,4 @@
+import { highest } from "../base/data.js";
 import type { OnWarning } from "../base/error.js";
 import { lines } from "../base/error.js";
 import { listOf } from "../base/near-match.js";
@@ -6,6 +7,7 @@ import type { Entry } from "../contracts/context.js";
 import { lookalikeIn } from "../presets/lookalikes.js";
 import type { Fit } from "../select/fit-budget.js";
 import { isCode } from "../select/via.js";
+import { WEIGHTS } from "../select/weights.js";
 import { isWholeSeed } from "../select/work.js";
 import type { Build } from "./build.js";
 
@@ -39,6 +41,21 @@ export function warnOfCuts(
         `A budget of ${fit.seedBudget()} tokens would hold ${pronoun} whole.`,
       ),
     );
+  }
+  const [best] = highest(
+    entries.filter(({ item }) => !isCode(item)),
+    ({ section }) => section.score ?? 0,
+  );
+  if (
+    best?.section.score &&
+    best.section.cited_by === undefined &&
+    !fit.kept.has(best) &&
+    best.section.approx_tokens > WEIGHTS.longTokens
+  ) {
+    const { start_line, end_line, approx_tokens } = best.section;
+    const place = `${best.item.file}${start_line ? `:${start_line}-${end_line}` : ""}`;
+    if (!entries.some(isWholeSeed))
+      warn(`the budget has no room for the best passage, ${place}, of about ${approx_tokens} tokens`);
   }
   const cited = [...new Set(dropped.flatMap(({ section }) => section.cited_by ?? []))];
   if (cited.length > 0 && seeds.length === 0) {

@@ -267,6 +267,11 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     examples: ["mcp --root my-project"],
     options: {
       "find-root": { about: "for a client that may start it in a subfolder: look upward for the project" },
+      "max-tokens": {
+        value: "N",
+        kind: "count",
+        about: "the budget of a result, where the call names none (default: 8000)",
+      },
       ...RANKER_OPTIONS,
       ...STORE_OPTIONS,
     },

@@ -76,6 +76,10 @@ export function diffItem({ header, files }: Diff, { conventions, warn }: SpecSet
   const omitted = files.flatMap(({ file }, index) => (reasons[index] ? `${file} (${reasons[index]})` : []));
   if (omitted.length > 0) warn(`left out of the diff: ${listOf(omitted)}`);
   const note = omitted.length > 0 ? [`Also changed, and left out: ${omitted.join(", ")}`] : [];
-  const texts = [header, ...note, ...files.flatMap(({ text }, index) => (reasons[index] ? [] : text))];
+  const texts = [
+    header,
+    ...note,
+    ...files.flatMap(({ text, trailer = "" }, index) => (reasons[index] ? trailer : text)),
+  ];
   return attachmentItem(DIFF_ID, texts.filter(Boolean).join("\n"));
 }

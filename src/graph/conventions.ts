@@ -3,6 +3,16 @@ import type { ReadingOrder } from "../select/reading-order.js";
 import type { ReferenceForms } from "../specs/references.js";
 import type { TaskForms } from "../specs/tasks.js";
 
+export interface Inclusion {
+  readonly files: readonly string[];
+  /** The key that says when, with the value for always and, if there is one, the value that the globs need. */
+  readonly mode?: { readonly key: string; readonly always: string; readonly byFile?: string };
+  /** The key of the globs of the files that it is for. */
+  readonly globs: string;
+  /** Whether it applies where it says neither. */
+  readonly byDefault: boolean;
+}
+
 /** What we know of the styles in which specs are written. It is all data: no code branches on a style. */
 export interface Conventions extends ReadingOrder, TaskForms, ReferenceForms {
   /** The words that give a spec each role, in its ID's prefix, its kind, its stem or its folders. */
@@ -33,17 +43,25 @@ export interface Conventions extends ReadingOrder, TaskForms, ReferenceForms {
   readonly retiredStatus: RegExp;
   /** A delta's path, what turns it into its base's, the sections that change that base, and a requirement's name there. */
   readonly delta: { readonly path: RegExp; readonly base: string; readonly sections: RegExp; readonly name: RegExp };
-  /** The keys of a rule file's front matter that say when it applies. */
-  readonly inclusion: {
-    readonly key: string;
-    readonly always: string;
-    readonly byFile: string;
-    readonly globs: string;
+  /** How a rule file's front matter says when it applies. The first whose `files` match it decides. */
+  readonly inclusion: readonly Inclusion[];
+  /** What a toolkit writes into a rule file: each paragraph that has `own`, in a file that has `file`. And a marked block. */
+  readonly stockText: {
+    readonly forms: readonly { readonly file: RegExp; readonly own: RegExp }[];
+    readonly block: RegExp;
   };
+  /** The keys of front matter that hold a spec's other names. */
+  readonly aliasKeys: readonly string[];
+  /** The file in which a toolkit names the feature that is being worked on, and its key there. */
+  readonly activeFeature: { readonly file: string; readonly key: string };
 
   // These are globs on paths, in any letter case. One with no `/` is a name at any depth, and a folder takes in all below it.
   /** Standing rules. */
   readonly rules: readonly string[];
+  /** Those of them that are named by their place, and so are rules even in a tool's folder. */
+  readonly placedRules: readonly string[];
+  /** A rule file that stands in for another of its folder. */
+  readonly overrides: Readonly<Record<string, string>>;
   /** Those of them that hold only for their own folder and what is below it. */
   readonly folderRules: readonly string[];
   readonly archives: readonly string[];
@@ -51,6 +69,8 @@ export interface Conventions extends ReadingOrder, TaskForms, ReferenceForms {
   readonly changes: readonly string[];
   /** Templates, and the files of a framework or a tool. */
   readonly boilerplate: readonly string[];
+  /** The part of that which a toolkit writes for an agent to run. No search brings it to a task or a diff. */
+  readonly toolkit: readonly string[];
   /** Files that repeat, prepare or report on the specs. */
   readonly secondary: readonly string[];
   /** Files of a diff that nobody wrote. */
@@ -63,6 +83,12 @@ export interface Conventions extends ReadingOrder, TaskForms, ReferenceForms {
   readonly criteriaHeadings: RegExp;
   /** Boxes under these, or in a file of such a name, are tasks. */
   readonly taskHeadings: RegExp;
+  /** A box that starts so is a task wherever it is. */
+  readonly taskOpening: RegExp;
+  /** What puts a task off: in its first line, and in any line of its own. Each one's group is the word. */
+  readonly heldMarks: { readonly first: RegExp; readonly own: RegExp };
+  /** Each finds the labels of the tasks that one waits for, as its group. */
+  readonly dependencies: readonly RegExp[];
   readonly normativeWords: RegExp;
   /** IDs that are of requirements wherever they head a section. In a file of requirements, any ID is. */
   readonly requirementLabel: RegExp;
@@ -76,6 +102,17 @@ const words = (list: string) => list.split(/\s+/);
 const LIST = String.raw`(\d+(?:\.\d+)*(?:\s*(?:[,、・&/~〜–-]|and\b|to\b|through\b)\s*(?:(?:Requirement|要件|AC)\s?|#)?\d+(?:\.\d+)*)*)(?![a-z\d])`;
 const COLON = String.raw`[*_]{0,2}\s?:?[*_]{0,2}\s?#?`;
 const citing = (word: string) => new RegExp(`(?<![a-z-])(?:${word})${COLON}${LIST}`, "gi");
+
+const HELD =
+  "deferred|postponed|skipped|blocked|on hold|cancell?ed|dropped|obsolete|won'?t do|not needed|保留|延期|スキップ|中止|見送り";
+const LABELS = String.raw`((?:(?:tasks? ?|タスク ?)?#?[a-z]{0,8}-?\d+(?:\.\d+)*(?:\s*(?:[,、・&~〜–-]|and\b|to\b|through\b)*\s*)){1,40})`;
+
+const PLACED_RULES =
+  words(`.claude/claude.md .claude/rules .github/copilot-instructions.md .github/instructions .cursor/rules
+  .gemini/gemini.md`);
+const TOOLKIT =
+  words(`.*/{command,commands,prompts,skills,workflows,agents,chatmodes} skill.md *.prompt.md opsx opsx-*.md .*/openspec .specify/templates
+  .specify/{scripts,extensions,integrations,presets} .kiro/settings .bmad* _bmad bmad-core web-bundles openspec/agents.md`);
 
 export const CONVENTIONS: Conventions = {
   parts: ["spec", "requirements", "bugfix", "proposal", "plan", "design", "tasks"],
@@ -140,18 +177,49 @@ export const CONVENTIONS: Conventions = {
     sections: /^(?:modified|removed|renamed)_requirements$/,
     name: /### (Requirement:[^`]+)/,
   },
-  inclusion: { key: "inclusion", always: "always", byFile: "fileMatch", globs: "fileMatchPattern" },
+  inclusion: [
+    { files: [".claude/rules"], globs: "paths", byDefault: true },
+    { files: [".github/instructions"], globs: "applyTo", byDefault: false },
+    { files: ["*.mdc"], mode: { key: "alwaysApply", always: "true" }, globs: "globs", byDefault: false },
+    {
+      files: ["*"],
+      mode: { key: "inclusion", always: "always", byFile: "fileMatch" },
+      globs: "fileMatchPattern",
+      byDefault: true,
+    },
+  ],
+  stockText: {
+    forms: [
+      // A template that nobody has filled in.
+      { file: /^#+ \[[A-Z]+(?:_[A-Z\d]+)+\]\s*$/m, own: /\[[A-Z]+(?:_[A-Z\d]+)+\]/ },
+      {
+        file: /^# (?:Agentic SDLC|AI-DLC) and Spec-Driven Development/m,
+        own: /kiro|spec\.json|spec-driven|\.\w+\/skills|^## Development Rules/im,
+      },
+    ],
+    block: /<!-- (OPENSPEC|SPECKIT)[: ]START -->.*?<!-- \1[: ]END -->/gs,
+  },
+  aliasKeys: ["aliases", "alias"],
+  activeFeature: { file: ".specify/feature.json", key: "feature_directory" },
 
-  rules:
-    words(`.kiro/steering steering .specify/memory/constitution.md constitution.md agents.md claude.md project-context.md
-    coding-standards.md openspec/config.{yaml,yml} openspec/project.md`),
-  folderRules: ["agents.md", "claude.md"],
+  rules: [
+    ...PLACED_RULES,
+    ...words(`.kiro/steering steering .specify/memory/constitution.md constitution.md agents.md agents.override.md claude.md
+    gemini.md project-context.md coding-standards.md openspec/config.{yaml,yml} openspec/project.md
+    conductor/{workflow,tech-stack}.md conductor/code_styleguides`),
+  ],
+  placedRules: PLACED_RULES,
+  overrides: { "agents.md": "agents.override.md" },
+  folderRules: words("agents.md agents.override.md claude.md gemini.md"),
   archives: words("archive archives archived _archive .archive deprecated obsolete superseded アーカイブ"),
   changes: ["**/changes/*"],
-  boilerplate:
-    words(`.specify/templates .kiro/settings templates *-template.md *_template.md template.md .bmad* _bmad bmad
-    bmad-core web-bundles .claude .cursor .codex .gemini .agents .windsurf .github .vscode changelog.md license.md licence.md
-    code_of_conduct.md spec.json .openspec.yaml package.json tsconfig*.json *lock.json *lock.yaml`),
+  boilerplate: [
+    ...TOOLKIT,
+    ...words(`templates *-template.md *_template.md template.md bmad .claude .cursor .codex .gemini .agents .windsurf .opencode
+    .github .vscode changelog.md license.md licence.md code_of_conduct.md spec.json .openspec.yaml package.json tsconfig*.json
+    *lock.json *lock.yaml`),
+  ],
+  toolkit: TOOLKIT,
   secondary: words(
     `plan.md proposal.md quickstart.md research.md readme.md checklists *notes* *brief* *report* *-plan.md`,
   ),
@@ -164,7 +232,19 @@ export const CONVENTIONS: Conventions = {
   secondaryHeadings:
     /^(?:preamble|overview|introduction|llm_brief|概要|はじめに|motivation|rationale|background|背景)$/,
   criteriaHeadings: /acceptance|criteria|definition_of_done|受け?入れ?|完了条件$/,
-  taskHeadings: /^(?:.*tasks|todo|implementation_plan|.*タスク(?:一覧)?|実装計画)$/,
+  taskHeadings: /^(?:.*tasks(?:_(?:and_)?acceptance)?|todo|implementation_plan|.*タスク(?:一覧)?|実装計画)$/,
+  taskOpening: /^(?:task|タスク) ?:/i,
+  heldMarks: {
+    first: new RegExp(
+      String.raw`(?:[[(【]\W{0,4}|\s[-–—→]+\s\W{0,4}|^[^a-z]*(?:T\d+[^a-z]*)?)(${HELD})[*_]*(?:\s*[\])】:]|\s*$|\s[-–—]\s|(?<=[[(]\W{0,4}\w+)(?:,|\s(?:to|until|for)\b))`,
+      "i",
+    ),
+    own: /^[\s>*+-]*[_*]{0,2}(?:status[*_]{0,2}:[*_\s]*(?=\w+\W*$)|(?=\w+[*_]{0,2}:))(blocked|deferred|skipped)\b(?![*_:\s]*(?:none|no|n\/a|-)\W*$)/im,
+  },
+  dependencies: [
+    new RegExp(String.raw`(?:depends?(?: on)?|dependencies|blocked by|依存)[\s:*_]*${LABELS}`, "gi"),
+    new RegExp(String.raw`(?<![\w.])${LABELS}(?:に依存|の完了後)`, "gi"),
+  ],
   normativeWords: /\b(?:must|shall)\b|なければならない|てはならない|すること|しないこと|必須|禁止/i,
   requirementLabel: /^(?:N?FR|REQ|SC|SRS)[A-Z_-]*\d/,
   requirementName: /^(?:Requirement|要件):\s*(\S.*)/i,
@@ -213,12 +293,13 @@ export function conventionsWith(
   ids: readonly RegExp[],
 ): Conventions {
   if (!own) return CONVENTIONS;
-  const { parts, rules, archives, boilerplate, boilerplateSections } = CONVENTIONS;
+  const { parts, rules, placedRules, archives, boilerplate, boilerplateSections } = CONVENTIONS;
   return {
     ...CONVENTIONS,
     ids,
     parts: [...parts, ...toList(own.parts)],
     rules: [...rules, ...toList(own.rules)],
+    placedRules: [...placedRules, ...toList(own.rules)],
     archives: [...archives, ...toList(own.archives)],
     boilerplate: [...boilerplate, ...toList(own.boilerplate)],
     boilerplateSections: [...boilerplateSections, ...toList(own.boilerplate)],

@@ -14,6 +14,7 @@ import {
 } from "../base/names.js";
 import { pathFrom, realPathOf, statOf } from "../files/paths.js";
 import { reasonToWithhold } from "../files/reach.js";
+import { aliasesOf } from "../specs/identity.js";
 import type { Spec } from "../specs/spec.js";
 import { featureOf } from "./features.js";
 import { isOtherDocument, NO_READER, readersFor } from "./readers.js";
@@ -84,7 +85,10 @@ export function resolveTarget(tree: Tree, from: Spec, target: string, isWiki = f
       (place === 0 && (file !== target || isDataFile(file)) ? sole(tree.withId(target)) : undefined);
     if (spec || isThere(tree, path)) return spec;
   }
-  return isWiki || !/[\\/]/.test(target) ? specByName(tree, from, file) : undefined;
+  const named = isWiki || !/[\\/]/.test(target) ? specByName(tree, from, file) : undefined;
+  const hasAlias = (spec: Spec) =>
+    aliasesOf(spec, tree.settings.conventions.aliasKeys).map(foldName).includes(foldName(target));
+  return named ?? (isWiki ? sole(tree.specs.filter(hasAlias)) : undefined);
 }
 
 /** In front matter, a number names a file of the same folder, and an ID that a spec claims comes before any path. */

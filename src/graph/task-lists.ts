@@ -1,12 +1,10 @@
 // Which boxes and labels of a tree are its tasks. Many are not: criteria, checklists, and mentions of a task.
 
-import { groupBy, highest, toList } from "../base/data.js";
-import { IoriPromptError, lines } from "../base/error.js";
+import { byText, groupBy, highest } from "../base/data.js";
 import { pathMatcher } from "../base/glob.js";
 import { folderOf, idKey, stemOf } from "../base/names.js";
-import { listOf } from "../base/near-match.js";
-import { clipped } from "../base/text.js";
 import { isPart } from "../select/reading-order.js";
+import { cardOf } from "../specs/cards.js";
 import type { Block } from "../specs/document.js";
 import { documentOf, overlaps } from "../specs/document.js";
 import type { Place } from "../specs/places.js";
@@ -14,9 +12,10 @@ import { placesOf } from "../specs/places.js";
 import { ruleIdOf } from "../specs/rule-id.js";
 import type { Spec } from "../specs/spec.js";
 import type { Task } from "../specs/tasks.js";
-import { authorityOf, isDone, isTask, mayHaveTasks, placesAround, taskAt } from "../specs/tasks.js";
+import { authorityOf, isTask, mayHaveTasks, placesAround } from "../specs/tasks.js";
 import type { Conventions } from "./conventions.js";
 import { roleFinder } from "./roles.js";
+import { isRuleFile } from "./rules.js";
 import { resolveSeed, specsWithin } from "./seeds.js";
 import { isArchived } from "./text-kinds.js";
 import type { Tree } from "./tree.js";
@@ -30,7 +29,8 @@ function standingOf(spec: Spec, place: Place, conventions: Conventions) {
       (outer) =>
         outer.kind !== "item" &&
         !isTask(outer, conventions) &&
-        conventions.criteriaHeadings.test(ruleIdOf(outer.words)),
+        conventions.criteriaHeadings.test(ruleIdOf(outer.words)) &&
+        !conventions.taskHeadings.test(ruleIdOf(outer.words)),
     ),
     isStep: around.some((outer) => outer.kind !== "item" && isTask(outer, conventions)),
     isAside: names.some(
@@ -48,6 +48,7 @@ const isBoxedItem = (spec: Spec, { kind, start }: Place) =>
 
 /** The tasks of a spec. In one that is no list of tasks, a box needs a number, or a heading that says what it is. */
 export function tasksIn(spec: Spec, conventions: Conventions, isTaskList: boolean): Place[] {
+  if (cardOf(spec)) return placesOf(spec).filter(({ kind }) => kind === "card");
   const places = mayHaveTasks(spec) ? placesOf(spec).filter((place) => isTask(place, conventions)) : [];
   const byLabel = groupBy(places, ({ label }) => (conventions.taskLabel.test(label) ? [idKey(label)] : []));
   const defining = new Set(
@@ -61,6 +62,7 @@ export function tasksIn(spec: Spec, conventions: Conventions, isTaskList: boolea
     const isMeant =
       isTaskList ||
       isUnderTasks ||
+      (place.box !== undefined && conventions.taskOpening.test(place.words)) ||
       (conventions.taskLabel.test(place.label)
         ? place.box !== undefined || place.kind === "heading"
         : isNamed && isBoxedItem(spec, place));
@@ -89,17 +91,26 @@ function listFinder({ settings }: Tree) {
     const tasks = tasksIn(spec, conventions, isTaskList).filter(
       ({ start }) => within?.some((block) => block.start <= start && start < block.end) ?? true,
     );
-    const feature = (isPart(conventions, spec.file) && folderOf(spec.file)) || spec.file;
+    const feature = ((isPart(conventions, spec.file) || cardOf(spec)) && folderOf(spec.file)) || spec.file;
     return tasks.length > 0 ? [{ feature, spec, tasks }] : [];
   };
 }
 
-/** The tasks of these specs, archived or not. A template has none. */
+const isTemplateOrRule = ({ file }: Spec, conventions: Conventions) =>
+  pathMatcher(conventions.boilerplate)(file) || isRuleFile(file, conventions);
+
+/** Files are in the order of their names, in which task 10 comes before task 2. */
+function withCardsInOrder(lists: readonly TaskList[]): TaskList[] {
+  const isCard = ({ tasks }: TaskList) => tasks[0]?.kind === "card";
+  const keyOf = ({ feature, tasks }: TaskList) =>
+    `${feature} ${tasks[0]?.label}`.replace(/\d+/g, (digits) => digits.padStart(9, "0"));
+  return [...lists.filter((list) => !isCard(list)), ...lists.filter(isCard).sort((a, b) => byText(keyOf(a), keyOf(b)))];
+}
+
+/** The tasks of these specs, archived or not. A template or a rule file has none. */
 export function listsAmong(tree: Tree, specs: readonly Spec[]): TaskList[] {
   const listOfTasks = listFinder(tree);
-  return specs.flatMap((spec) =>
-    pathMatcher(tree.settings.conventions.boilerplate)(spec.file) ? [] : listOfTasks(spec, false),
-  );
+  return specs.flatMap((spec) => (isTemplateOrRule(spec, tree.settings.conventions) ? [] : listOfTasks(spec, false)));
 }
 
 /** The tasks of what the seeds name or, with none, of all that is live. */
@@ -107,17 +118,19 @@ export function taskLists(tree: Tree, seeds: readonly string[]): TaskList[] {
   const { conventions } = tree.settings;
   const listOfTasks = listFinder(tree);
   const liveOf = (specs: readonly Spec[]) => {
-    const live = specs.filter(
-      (spec) => !isArchived(spec, conventions) && !pathMatcher(conventions.boilerplate)(spec.file),
+    const live = specs.filter((spec) => !isArchived(spec, conventions) && !isTemplateOrRule(spec, conventions));
+    return withCardsInOrder(
+      (live.length > 0 || seeds.length === 0 ? live : specs).flatMap((spec) => listOfTasks(spec, false)),
     );
-    return (live.length > 0 || seeds.length === 0 ? live : specs).flatMap((spec) => listOfTasks(spec, false));
   };
   if (seeds.length === 0) return liveOf([...tree.specs, ...tree.outerSpecs()]);
   return seeds.flatMap((seed) => {
     const { specs, task } = resolveSeed(tree, seed);
     if (task) return listOfTasks(task.spec, true, task.blocks);
     const within = [...specsWithin(tree, [seed])];
-    return within.length === 1 ? listOfTasks(specs[0] as Spec, true) : liveOf(within);
+    // A file that is named has the tasks that it has in the overview. Only where those are none does any box count.
+    const lists = liveOf(within);
+    return lists.length === 0 && within.length === 1 ? listOfTasks(specs[0] as Spec, true) : lists;
   });
 }
 
@@ -127,40 +140,3 @@ export const innermost = (tasks: readonly Task[]): Task[] =>
     const next = tasks[at + 1];
     return next?.spec !== spec || !blocks.some((block) => overlaps(block, next.place));
   });
-
-/** The first open task, and within it the first open subtask, as deep as they go. */
-function firstOpen({ spec, tasks }: TaskList, conventions: Conventions): Task | undefined {
-  let found: Task | undefined;
-  for (const place of tasks.filter((each) => !isDone(spec, each, conventions))) {
-    if (found && !found.blocks.some(({ start, end }) => start <= place.start && place.start < end)) break;
-    found = taskAt(spec, place, conventions);
-  }
-  return found;
-}
-
-/** The task to do next. Where several features have open ones, the user must choose. */
-export function nextTask(tree: Tree, seeds: readonly string[]): Task {
-  const { conventions } = tree.settings;
-  const lists = taskLists(tree, seeds);
-  const open = lists.flatMap((list) =>
-    toList(firstOpen(list, conventions)).map((task) => ({ feature: list.feature, task })),
-  );
-  const features = [...groupBy(open, ({ feature }) => [feature])];
-  const [first] = open;
-  if (first && (features.length === 1 || seeds.length > 0)) return first.task;
-  if (!first) {
-    const where = seeds.length > 0 ? listOf(seeds) : "this project";
-    throw new IoriPromptError(
-      "NOTHING_FOUND",
-      lists.length > 0 ? `all tasks of ${where} are done` : `${where} has no tasks`,
-    );
-  }
-  const choices = features
-    .slice(0, 30)
-    .map(([feature, [next]]) => `${feature}  (next: ${clipped(next?.task.place.words ?? "", 60)})`);
-  const more = features.length > 30 && `and ${features.length - 30} more`;
-  throw new IoriPromptError(
-    "SEED_AMBIGUOUS",
-    lines(`${features.length} features have open tasks. Give one as the seed:`, ...choices, more),
-  );
-}

@@ -17,7 +17,7 @@ export function fileWeight(spec: Spec, conventions: Conventions, isNear: boolean
   const is = (globs: readonly string[]) => pathMatcher(globs)(spec.file);
   const kind = is(conventions.secondary) ? WEIGHTS.secondary : 1;
   if (isNear) return kind * WEIGHTS.near;
-  if (is(conventions.boilerplate)) return WEIGHTS.boilerplateFile;
+  if (is(conventions.boilerplate) && !is(conventions.placedRules)) return WEIGHTS.boilerplateFile;
   return (
     kind * (isArchived(spec, conventions) ? WEIGHTS.retired : 1) * (is(conventions.changes) ? WEIGHTS.otherChange : 1)
   );

@@ -150,7 +150,7 @@ export function readTree(settings: SpecSettings): Tree {
     const spec = { ...found, id: ids.find(isFree) ?? file };
     opened.set(file, spec);
     openedIds.add(foldName(spec.id));
-    if (spec.fault) warnOfFrontMatter([spec], settings.warn);
+    if (spec.fault && !pathMatcher(settings.conventions.placedRules)(file)) warnOfFrontMatter([spec], settings.warn);
     return spec;
   };
   const knownAt = (path: string) =>

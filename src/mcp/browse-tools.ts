@@ -8,6 +8,7 @@ import { boundedPassage, boundedRows, countFitting } from "./bounded.js";
 import { TERMS_PROPERTY, type ToolSpec } from "./tool-spec.js";
 
 const TOKENS = { specs: 6000, tasks: 2500, hit: 530, read: 5000 };
+const roomFor = (what: keyof typeof TOKENS, budget = Number.POSITIVE_INFINITY) => Math.min(TOKENS[what], budget);
 const MOST_SPECS = 200;
 
 const text = (description: string) => ({ type: "string", minLength: 1, description });
@@ -18,14 +19,14 @@ export const listSpecsTool: ToolSpec = {
   properties: {
     query: { type: "string", default: "", description: "Only specs with this text in their ID, role, file or title" },
   },
-  async run({ workspace }, { query }) {
+  async run({ workspace, maxTokens }, { query }) {
     const { specs } = await listSpecs(undefined, {}, await workspace.specSettings());
     const rows = specs
       .map(({ id, role, file, title }) => [id, role, file, title].join("\t"))
       .filter((row) => foldName(row).includes(foldName(`${query}`)));
     const more = (count: number) => `… and ${count} more. Narrow the query.`;
     return rows.length > 0
-      ? `id\trole\tfile\ttitle\n${boundedRows(rows, TOKENS.specs, more, MOST_SPECS)}`
+      ? `id\trole\tfile\ttitle\n${boundedRows(rows, roomFor("specs", maxTokens), more, MOST_SPECS)}`
       : "No spec matches.";
   },
 };
@@ -37,7 +38,7 @@ export const listTasksTool: ToolSpec = {
     seed: text("A feature's folder or a tasks file. The default is all that is live"),
     open: { type: "boolean", default: false, description: "Only the tasks that are not done" },
   },
-  async run({ workspace }, { seed, open }) {
+  async run({ workspace, maxTokens }, { seed, open }) {
     const { tasks, features } = await listTasks(
       seed as string | undefined,
       { open: open as boolean },
@@ -46,8 +47,8 @@ export const listTasksTool: ToolSpec = {
     const rest = (count: number) =>
       `… and ${count} more rows. Give a feature as seed, or a heading as FILE#HEADING${open ? "" : ", or open: true"}.`;
     const rows = tasksLines({ tasks, features });
-    if (features.length === 1 || countFitting(rows, TOKENS.tasks) === rows.length)
-      return boundedRows(rows, TOKENS.tasks, rest);
+    if (features.length === 1 || countFitting(rows, roomFor("tasks", maxTokens)) === rows.length)
+      return boundedRows(rows, roomFor("tasks", maxTokens), rest);
     // Too many to list: each feature's first open task says more than all of the first feature's.
     const firsts = [
       ...groupBy(
@@ -57,7 +58,7 @@ export const listTasksTool: ToolSpec = {
     ].flatMap((own) => own.slice(0, 1));
     const unfinishedFirst = features.toSorted((a, b) => Number(a.done === a.total) - Number(b.done === b.total));
     const advice = "Only each feature's first open task is shown. For its others, give the feature as seed.";
-    return `${boundedRows(tasksLines({ tasks: firsts, features: unfinishedFirst }), TOKENS.tasks, rest)}\n${advice}`;
+    return `${boundedRows(tasksLines({ tasks: firsts, features: unfinishedFirst }), roomFor("tasks", maxTokens), rest)}\n${advice}`;
   },
 };
 
@@ -72,7 +73,7 @@ export const searchSpecsTool: ToolSpec = {
     with_code: { type: "boolean", description: "Search the source code too" },
   },
   required: ["query"],
-  async run({ workspace }, { query, terms, in: within, limit, with_code }) {
+  async run({ workspace, maxTokens }, { query, terms, in: within, limit, with_code }) {
     const { hits } = await searchSpecs(
       query as string,
       {
@@ -83,7 +84,9 @@ export const searchSpecsTool: ToolSpec = {
       },
       await workspace.specSettings(),
     );
-    const shown = hits.slice(0, Number(limit)).map((hit) => boundedPassage(hit, TOKENS.hit));
+    const shown = hits
+      .slice(0, Number(limit))
+      .map((hit) => boundedPassage(hit, roomFor("hit", maxTokens && maxTokens / Number(limit))));
     const advice = `To read around one, call read_spec with FILE:FIRST-LAST.${hits.length > shown.length ? " More passages match: raise limit, or narrow with in." : ""}`;
     return shown.length > 0 ? [...shown, advice].join("\n") : "No passage matches.";
   },
@@ -97,7 +100,7 @@ export const readSpecTool: ToolSpec = {
     outline: { type: "boolean", default: false, description: "Only the headings, with their lines" },
   },
   required: ["target"],
-  async run({ workspace }, { target, outline }) {
+  async run({ workspace, maxTokens }, { target, outline }) {
     const { passages } = await showSpec(
       target as string,
       { outline: outline as boolean },
@@ -107,7 +110,7 @@ export const readSpecTool: ToolSpec = {
       const rest = (count: number) => `… and ${count} more headings. Ask for the outline of FILE:FIRST-LAST.`;
       return boundedRows(
         passages.map((passage) => passageText(passage).trimEnd()),
-        TOKENS.read,
+        roomFor("read", maxTokens),
         rest,
       );
     }
@@ -116,7 +119,7 @@ export const readSpecTool: ToolSpec = {
       const left = [...groupBy(passages.slice(-count), ({ file }) => [file])].slice(0, 10);
       return `[… cut here. For the rest, call read_spec with ${left.map(([file, [first]]) => `"${file}:${first?.start_line}-${lastOf(file)}"`).join(", ")}]`;
     };
-    const texts = passages.map((passage) => boundedPassage(passage, TOKENS.read - 300));
-    return boundedRows(texts, TOKENS.read, rest) || "It has no text.";
+    const texts = passages.map((passage) => boundedPassage(passage, roomFor("read", maxTokens) * 0.94));
+    return boundedRows(texts, roomFor("read", maxTokens), rest) || "It has no text.";
   },
 };

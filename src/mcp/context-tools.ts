@@ -8,10 +8,14 @@ import type { Turn } from "../generated/prompt-bundle.js";
 import { DEFAULT_PRESET } from "../presets/built-ins.js";
 import type { Workspace } from "../project/workspace.js";
 import { isAttachment } from "../select/via.js";
-import { WORK } from "../select/work.js";
-import { TERMS_PROPERTY, type ToolSpec } from "./tool-spec.js";
+import { REVIEW } from "../select/weights.js";
+import { DIFF_ID, WORK } from "../select/work.js";
+import { boundedRows } from "./bounded.js";
+import { type Serving, TERMS_PROPERTY, type ToolSpec } from "./tool-spec.js";
 
 const DEFAULT_TOKENS = 8000;
+/** The instructions, and a passage or two. */
+const LEAST_BESIDE_DIFF = 1000;
 
 const WORK_PROPERTIES = {
   seeds: {
@@ -34,7 +38,11 @@ const WORK_PROPERTIES = {
       "Also say where the source code that the work needs is, as file:lines, in a few hundred tokens. Use it if you can open files",
   },
   with_code: { type: "boolean", description: "Also give that code itself. It takes about half of max_tokens" },
-  max_tokens: { type: "integer", minimum: 1, description: `The default is ${DEFAULT_TOKENS}` },
+  max_tokens: {
+    type: "integer",
+    minimum: 1,
+    description: `The default is ${DEFAULT_TOKENS}, or what the project or the server sets`,
+  },
   depth: { type: "integer", minimum: 0, default: 1, description: "How many hops of links to follow" },
 };
 
@@ -49,10 +57,27 @@ async function contextFor(workspace: Workspace, args: DataMap): Promise<ReadCont
 const noWork = () => new IoriPromptError("USAGE", "give seeds, next, query, diff or base");
 
 /** A question and a diff have a budget of their own. */
-const budgetFor = (workspace: Workspace, context: ReadContext | null, { max_tokens }: DataMap) =>
+const budgetFor = ({ workspace, maxTokens }: Serving, context: ReadContext | null, { max_tokens }: DataMap) =>
   (max_tokens as number | undefined) ??
+  maxTokens ??
   workspace.budgetFor(context?.work.kind) ??
   (context && WORK[context.work.kind].budget ? undefined : DEFAULT_TOKENS);
+
+/** A client cuts a long result, and the instructions come last. So a diff that takes most of the budget is cut here. */
+async function withShortDiff(context: ReadContext, budget: number, workspace: Workspace): Promise<ReadContext> {
+  const item = context.items.findLast((each) => isAttachment(each) && each.id === DIFF_ID);
+  const section = item?.sections[0];
+  const room = Math.min(budget * REVIEW.diffShare, budget - LEAST_BESIDE_DIFF);
+  if (!item || !section || (await workspace.counter())(section.body) <= room) return context;
+  const rows = section.body.split("\n");
+  const rest = (count: number) => `[… ${count} more lines of the diff are left out]`;
+  const body = `${boundedRows(rows.slice(0, -1), Math.max(room * 0.7, 20), rest)}\n${rows.at(-1)}`;
+  workspace.warn(
+    "the prompt has only the start of the diff, though its specs are for all of it. Read the rest with git, or raise max_tokens",
+  );
+  const short = { ...item, sections: [{ ...section, body }] };
+  return { ...context, items: context.items.map((each) => (each === item ? short : each)) };
+}
 
 const FOCUS = `{% for seed in seeds %}{% if seed.focus %}The task in [{{ seed.id }}]:
 
@@ -67,14 +92,15 @@ export const getContextTool: ToolSpec = {
   description:
     "Get the passages of the specs that a piece of work needs, within a token budget: what a task cites, the design and contracts that bear on it, and the standing rules. With code_map it also says which source lines to open. Call it before you implement a task (seeds, or next), and to review a change (base, or diff). What is left out is marked with its lines: read that with read_spec.",
   properties: WORK_PROPERTIES,
-  async run({ workspace }, args) {
+  async run(serving, args) {
+    const { workspace } = serving;
     const whole = (await contextFor(workspace, args)) ?? raise(noWork());
     // The agent has its own diff, and need not be sent it again.
     const context = { ...whole, items: whole.items.filter((item) => !isAttachment(item)) };
     // The ordering of a built-in preset with none of its words, so that the whole budget goes to the specs.
     const { ordering } = workspace.registry.get(WORK[context.work.kind].preset ?? DEFAULT_PRESET);
-    const preset = { name: "mcp.get_context", ordering, renderer: "cited" as const, userTemplate: FOCUS };
-    const { bundle } = await workspace.build(context, { preset, maxTokens: budgetFor(workspace, context, args) });
+    const preset = { name: "mcp.get_context", ordering, renderer: "compact" as const, userTemplate: FOCUS };
+    const { bundle } = await workspace.build(context, { preset, maxTokens: budgetFor(serving, context, args) });
     return toText(bundle) || "No passage of the specs has to do with it.";
   },
 };
@@ -98,7 +124,8 @@ export const getPromptTool: ToolSpec = {
     language: { type: "string", description: "The language of the instructions, such as en or ja" },
     instruction: { type: "string", description: "Text to end the prompt with" },
   },
-  async run({ workspace, environment }, args) {
+  async run(serving, args) {
+    const { workspace, environment } = serving;
     const {
       preset: name,
       inputs,
@@ -106,7 +133,9 @@ export const getPromptTool: ToolSpec = {
       language,
       instruction,
     } = args as { preset?: string; inputs?: DataMap; history?: Turn[]; language?: string; instruction?: string };
-    const context = await contextFor(workspace, args);
+    const whole = await contextFor(workspace, args);
+    const budget = budgetFor(serving, whole, args);
+    const context = whole && (await withShortDiff(whole, budget ?? DEFAULT_TOKENS, workspace));
     const preset = await workspace.preset(name, context);
     if (!context && preset.needsContext) throw noWork();
     const options = {
@@ -116,7 +145,7 @@ export const getPromptTool: ToolSpec = {
       language,
       extraInstruction: instruction,
       environment,
-      maxTokens: budgetFor(workspace, context, args),
+      maxTokens: context === whole ? budget : (budget ?? DEFAULT_TOKENS),
     };
     return toText((await workspace.build(context, options)).bundle);
   },

@@ -6,6 +6,8 @@ import type { Environment } from "../templates/environment.js";
 export interface Serving {
   readonly workspace: Workspace;
   readonly environment: Environment;
+  /** The budget of a result whose call names none, where the server was started with one. */
+  readonly maxTokens?: number;
 }
 
 /** A tool. Its description is for the model, and says when to use it. */

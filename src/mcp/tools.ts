@@ -1,6 +1,6 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import type { DataMap } from "../base/data.js";
-import { own, present } from "../base/data.js";
+import { mapValues, own, present, toList } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { suggest } from "../base/near-match.js";
 import { refuse } from "../schema/faults.js";
@@ -31,15 +31,24 @@ export const TOOLS = Object.entries(SPECS).map(
     }) as Tool,
 );
 
+/** Some clients fill every optional argument, with null or an empty text. And a model may give one text for a list. */
+function meantBy(args: DataMap, { properties, required = [] }: ToolSpec): DataMap {
+  const isBlank = (value: unknown) => value === null || (typeof value === "string" && value.trim() === "");
+  const meant = Object.entries(args).filter(([key, value]) => required.includes(key) || !isBlank(value));
+  return mapValues(Object.fromEntries(meant), (value, key) => {
+    const isTexts = own(properties, key)?.type === "array" && (typeof value === "string" || Array.isArray(value));
+    return isTexts ? toList(value).filter((member) => !isBlank(member)) : value;
+  });
+}
+
 /** Only an unknown tool is a protocol error. Any other failure is a result, so that the model can try again. */
-export async function callTool(serving: () => Promise<Serving>, name: string, args: DataMap): Promise<CallToolResult> {
+export async function callTool(serving: () => Promise<Serving>, name: string, given: DataMap): Promise<CallToolResult> {
   const [spec, tool] = [own(SPECS, name), TOOLS.find((each) => each.name === name)];
   if (!spec || !tool)
     throw new IoriPromptError("USAGE", lines(`unknown tool "${name}"`, suggest(name, Object.keys(SPECS))));
   const { result, warnings } = await withWarnings(async () => {
     try {
-      // The schema has one type for it, as some clients need, but a model may well give its words in one text.
-      if (typeof args.terms === "string") args.terms = [args.terms];
+      const args = meantBy(given, spec);
       refuse(checkSchema(tool.inputSchema, args, "input", name), "USAGE", `wrong arguments for ${name}`);
       return { text: await spec.run(await serving(), args) };
     } catch (error) {

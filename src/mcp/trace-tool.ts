@@ -20,13 +20,13 @@ export const traceTool: ToolSpec = {
     base: { type: "string", description: "In the place of a target: a branch or commit, such as main or HEAD" },
     diff: { type: "string", description: "In the place of a target: the output of git diff" },
   },
-  async run({ workspace }, { target, base, diff }) {
+  async run({ workspace, maxTokens = TOKENS }, { target, base, diff }) {
     const { result, isOverview } = await traceOf(
       target as string | undefined,
       { base, diff } as TraceOptions,
       await workspace.specSettings(),
     );
     const rest = (count: number) => `… and ${count} more rows. Give one feature, or FEATURE#ID, as the target.`;
-    return boundedRows(traceLines(result, isOverview, withTabs), TOKENS, rest);
+    return boundedRows(traceLines(result, isOverview, withTabs), Math.min(TOKENS, maxTokens), rest);
   },
 };

@@ -71,7 +71,7 @@ export interface PresetPlugin<Inputs = Record<string, unknown>> {
    * @example "xml"
    * @example () => ({ spec: (item) => ({ before: `=== ${item.id} ===\n` }) })
    */
-  renderer?: "markdown" | "cited" | "xml" | MarkdownRenderer | null;
+  renderer?: "markdown" | "cited" | "compact" | "xml" | MarkdownRenderer | null;
   /**
    * False for a preset that works from its inputs alone. The default is true.
    * @example false

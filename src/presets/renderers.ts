@@ -1,4 +1,4 @@
-import { isDataFile } from "../base/names.js";
+import { isDataFile, isMarkdown, slugKey } from "../base/names.js";
 import { clipped, escapeMarkup, fenceFor, freeSuffix, oneLine } from "../base/text.js";
 import type { Entry, Hole, Item, Section } from "../contracts/context.js";
 import { headingText } from "../select/sections.js";
@@ -15,6 +15,10 @@ export interface Frames {
   gap(hole: Hole, item: Item): string;
   /** Around sections that follow each other in their file. Frames that have this mark every hole, whatever made it. */
   run?(item: Item, sections: readonly Section[]): Required<Frame>;
+  /** `run` shows the header of a table, which then does not stand among the lines. */
+  readonly framesTables?: true;
+  /** `run` puts a fence around its text, so no fence inside that needs closing. */
+  isFenced?(item: Item): boolean;
 }
 
 /** Code that was found is bare lines of its file, and our frames fence it. A file that comes whole has its own fence. */
@@ -42,18 +46,21 @@ function linesMark(sections: readonly Section[]): string {
   return `[${lines.includes("-") ? "lines" : "line"} ${lines}${under.length > 0 ? ` under ${under.join(" > ")}` : ""}]\n`;
 }
 
-/** `source` is a line that says where the file is. One whose text imitates these frames gets a stated end. */
+/** A file whose text imitates these frames gets a stated end. */
+function guardOf(item: Item): Required<Frame> {
+  const end = lookalikeIn(item) ? endMarkOf(item) : "";
+  const before = end && `All up to ${end} is this one file's text, even what looks like the header of another.\n`;
+  return { before, after: end && `${end}\n\n` };
+}
+
+/** `source` is a line that says where the file is. */
 function fileFrame(item: Item, source = ""): Required<Frame> {
   const { id, title, status } = item;
   // A comment ends at `-->`, and to a browser at `--!>` too.
   const comment = `<!-- ${oneLine(id).replace(/(--!?)>/g, "$1&gt;")} -->\n`;
   const heading = oneLine(`# [${id}] ${title === id ? "" : title}`).trimEnd();
-  const end = lookalikeIn(item) ? endMarkOf(item) : "";
-  const note = end && `All up to ${end} is this one file's text, even what looks like the header of another.\n`;
-  return {
-    before: `${comment}${heading}\n${status && `Status: ${oneLine(status)}\n`}${source}${note}\n`,
-    after: end && `${end}\n\n`,
-  };
+  const { before, after } = guardOf(item);
+  return { before: `${comment}${heading}\n${status && `Status: ${oneLine(status)}\n`}${source}${before}\n`, after };
 }
 
 export const MARKDOWN: Frames = {
@@ -139,5 +146,31 @@ export const CITED: Frames = {
       ? `: ${clipped([first, second].filter(Boolean).join(", "), SHOWN.holeLength).replace(/(?<=\S{3}),? \w*…$/, "…")}`
       : "";
     return `[… ${rangeOf(hole.start_line, hole.end_line)} omitted${what}]\n\n`;
+  },
+};
+
+const isFenced = (item: Item) => hasLines(item) && !isCode(item) && /\.\w+$/.test(item.file) && !isMarkdown(item.file);
+
+/** `cited` with a header of one line, which says only what the path does not. Under a mark stand only the file's own lines. */
+export const COMPACT: Frames = {
+  ...CITED,
+  framesTables: true,
+  isFenced,
+  spec: (item) => {
+    if (!hasLines(item)) return CITED.spec(item);
+    const { file, id, title, status } = item;
+    const adds = (name: string) => !isCode(item) && !slugKey(file).includes(slugKey(name));
+    const words = [file, adds(id) && `[${id}]`, adds(title) && `"${title}"`, status && `(status: ${status})`];
+    const { before, after } = guardOf(item);
+    return { before: `# File: ${oneLine(words.filter(Boolean).join(" "))}\n${before}`, after };
+  },
+  run: (item, sections) => {
+    const first = sections[0] as Section;
+    if (first.start_line === undefined) return { before: "", after: "" };
+    const columns = first.table_header ? `Columns of the table below: ${first.table_header.split("\n", 1)[0]}\n` : "";
+    const mark = columns + linesMark(sections);
+    return isFenced(item) || isBareCode(item, first)
+      ? fenced(item.file, sections, mark)
+      : { before: mark, after: "\n\n" };
   },
 };

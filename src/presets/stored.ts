@@ -7,7 +7,7 @@ import { layerData, type ResolvedPreset, templatesOf } from "./resolve.js";
 
 /** A preset as data, with all that it inherits: a version in a store, or one entry of `presets --export`. */
 export interface StoredPreset {
-  /** 1, or 2 if it uses what a reader of format 1 lacks. A reader refuses a later format than it knows. */
+  /** The earliest of 1, 2 and 3 that has all that it uses. A reader refuses a later format than it knows. */
   readonly format_version: number;
   readonly name: string;
   readonly version: string | null;
@@ -17,15 +17,17 @@ export interface StoredPreset {
 
 /** Of a lock file, and of a store entry that uses nothing newer. */
 export const FORMAT_VERSION = 1;
-const NEWEST_FORMAT = 2;
+const SECOND_FORMAT = 2;
+const NEWEST_FORMAT = 3;
 
 const NEW_PARAMS = ["top_p", "stop", "reasoning_effort", "provider_options"];
 
 /**
  * Format 2 has examples, presets with no user template, the params above, the `cited` renderer, the `wrap` filter, and
- * the variables `work`, `lines_shown` and `loop.revindex0`.
+ * the variables `work`, `lines_shown` and `loop.revindex0`. Format 3 has the `compact` renderer.
  */
 function formatOf(preset: ResolvedPreset): number {
+  if (preset.layers.some(({ fields }) => fields.renderer === "compact")) return NEWEST_FORMAT;
   const inputs = { ...propertiesOf(preset.inputSchema), ...preset.inputs };
   const readsNew = templatesOf(preset).some(({ reads }) =>
     ["work", "lines_shown"].some((name) => reads.has(name) && !(name in inputs)),
@@ -37,13 +39,13 @@ function formatOf(preset: ResolvedPreset): number {
     NEW_PARAMS.some((name) => name in (params ?? {})) ||
     /\|(?:\s|\\[nt])*wrap\s*\(|loop\.revindex0/.test(JSON.stringify([system_template, user_template, partials]));
   const isNew = readsNew || preset.layers.some(namesNew) || !mergeLayers(preset.layers).user_template;
-  return isNew ? NEWEST_FORMAT : FORMAT_VERSION;
+  return isNew ? SECOND_FORMAT : FORMAT_VERSION;
 }
 
 /** The format of the values of `store set`, by their keys. */
 export const formatOfValues = (keys: readonly string[]): number =>
   keys.some((key) => NEW_PARAMS.some((name) => `${key}.`.startsWith(`params.${name}.`)))
-    ? NEWEST_FORMAT
+    ? SECOND_FORMAT
     : FORMAT_VERSION;
 
 export const isStored = (value: unknown): boolean => isMap(value) && "format_version" in value;
@@ -59,7 +61,8 @@ export function toStored(preset: ResolvedPreset): StoredPreset {
 export function checkFormat(data: unknown, subject: string, code: "STORE_INVALID" | "CONFIG_INVALID") {
   const format = isMap(data) ? data.format_version : undefined;
   const newest = isMap(data) && ("layers" in data || "values" in data) ? NEWEST_FORMAT : FORMAT_VERSION;
-  if (isMap(data) && (format === FORMAT_VERSION || format === newest)) return data;
+  if (isMap(data) && Number.isInteger(format) && Number(format) >= FORMAT_VERSION && Number(format) <= newest)
+    return data;
   const newer = typeof format === "number" && format > newest;
   const fault = newer
     ? `has format ${format}, which needs a newer iori-prompt`

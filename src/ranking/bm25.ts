@@ -89,7 +89,7 @@ interface Gain {
 }
 
 /** BM25: for each passage, what each term gives it. */
-function search(rows: readonly Row[], { weights, bias }: Pick<Query, "weights" | "bias">): Gain[][] {
+function search(rows: readonly Row[], { weights, bias, characters }: Omit<Query, "words">): Gain[][] {
   const { saturation, lengthNorm } = WEIGHTS;
   const wanted = wantedIn(weights);
   const all = rows.map(({ file, passage }) => {
@@ -97,6 +97,15 @@ function search(rows: readonly Row[], { weights, bias }: Pick<Query, "weights" |
     countField(passage.body, 1, wanted, counts);
     countField(passage.headings, WEIGHTS.heading, wanted, counts);
     countField(file.name, WEIGHTS.fileName, wanted, counts);
+    if (characters?.size) {
+      const inPairs = [...passage.body, ...passage.headings].flatMap((term) => (term.length === 2 ? [...term] : []));
+      countField(
+        inPairs.filter((each) => characters.has(each)),
+        0.5,
+        wanted,
+        counts,
+      );
+    }
     counts.forEach((_, term) => void term.having++);
     return counts;
   });

@@ -93,10 +93,9 @@ function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
 }
 
 function textsOfDiff({ header, files }: Diff, conventions: Conventions): BriefText[] {
-  const message = header.replace(
-    /^(?:commit \w+.*|From \w{40}.*|[ \t]*[A-Z][\w-]*: [^@\n]*@.*|\w*Date: .*|Merge: .*|diff .*)$/gm,
-    "",
-  );
+  const message = [header, ...files.map(({ trailer = "" }) => trailer)]
+    .join("\n")
+    .replace(/^(?:commit \w+.*|From \w{40}.*|[ \t]*[A-Z][\w-]*: [^@\n]*@.*|\w*Date: .*|Merge: .*|diff .*)$/gm, "");
   const written = files.filter((change) => !reasonToOmit(change, conventions));
   return [
     { text: message, weight: 1, cites: true },
@@ -107,11 +106,20 @@ function textsOfDiff({ header, files }: Diff, conventions: Conventions): BriefTe
   ];
 }
 
+/** People type an ID in lower case, and specs write it in capitals. */
+const idsInCapitals = (text: string) =>
+  (text.normalize("NFKC").match(/(?<![\w-])[a-z]{1,8}(?:-[a-z]{1,8}){0,2}-\d+(?![a-z\d])/gi) ?? [])
+    .filter((id) => id !== id.toUpperCase())
+    .map((id) => id.toUpperCase());
+
 /** All that the work says, by weight. */
 export function textsOf({ work, tasks, diff }: Brief, conventions: Conventions): BriefText[] {
   return [
     ...tasks.flatMap((task) => textsOfTask(task, conventions)),
-    ...[...work.queries, ...(work.terms ?? [])].map((text) => ({ text, weight: 1, cites: true })),
+    ...[...work.queries, ...(work.terms ?? [])].flatMap((text) => [
+      { text, weight: 1, cites: true },
+      ...idsInCapitals(text).map((id) => ({ text: id, weight: 1, cites: false })),
+    ]),
     // A model's words are only searched for: it cannot cite a passage into the prompt.
     ...(work.ranker?.terms ?? []).map((text) => ({ text, weight: 1, cites: false })),
     ...(diff ? textsOfDiff(diff, conventions) : []),

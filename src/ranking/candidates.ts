@@ -7,11 +7,14 @@ import { resolveReferences } from "../graph/citations.js";
 import type { Conventions } from "../graph/conventions.js";
 import { featureOf } from "../graph/features.js";
 import { definitionsOfId, isId } from "../graph/requirements.js";
+import { isRuleFile } from "../graph/rules.js";
+import { stockTextOf } from "../graph/stock-text.js";
 import { successorsIn } from "../graph/succession.js";
 import { fileWeight, isArchived } from "../graph/text-kinds.js";
 import type { Tree } from "../graph/tree.js";
 import { BOUNDS, WEIGHTS } from "../select/weights.js";
 import type { Block } from "../specs/document.js";
+import type { Excerpt } from "../specs/excerpts.js";
 import { statusOf } from "../specs/identity.js";
 import { passagesOf } from "../specs/passages.js";
 import { placesOf } from "../specs/places.js";
@@ -140,7 +143,10 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
     const tasks = brief.tasks.filter((task) => task.spec === spec);
     const own = brief.work.kind === "task" ? tasks.flatMap(({ blocks }) => blocks) : [];
     const mine = citations.filter((citation) => citation.spec === spec);
+    const isStanding = brief.work.kind !== "question" && mine.length === 0 && isRuleFile(spec.file, conventions);
+    const stock = isStanding ? stockTextOf(spec, conventions) : [];
     const apart = [
+      ...stock,
       ...own,
       ...tasks.flatMap((task) => parentLines(task, conventions)),
       ...mine.map(({ block }) => block),
@@ -151,7 +157,11 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
       fileWeight(spec, conventions, scope.near.has(spec) || isNamed) *
       (isNamed ? WEIGHTS.named : 1) *
       (isRetired ? WEIGHTS.retired : 1);
-    return { spec, excerpts: passagesOf(spec, apart), weight, citations: mine, own };
+    const passages = passagesOf(spec, apart);
+    const isStock = (passage: Excerpt) =>
+      stock.some(({ start, end }) => start < passage.end_line && passage.end_line <= end);
+    const excerpts = stock.length > 0 ? passages.filter((passage) => !isStock(passage)) : passages;
+    return { spec, excerpts, weight, citations: mine, own };
   });
   return { candidates, query: { ...query, bias: brief.consultant?.seesAll ? undefined : bias }, successors };
 }

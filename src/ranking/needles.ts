@@ -1,13 +1,16 @@
 import type { SpecFile } from "../specs/spec.js";
+import { withoutAccents } from "./terms.js";
 
 /**
  * The first bytes of the characters that NFKC turns into other letters or digits: combining marks, Roman and circled
- * numerals, squared words, compatibility ideographs and ligatures, full-width ASCII, and half-width katakana.
+ * numerals, squared words, compatibility ideographs and ligatures, full-width ASCII, and half-width katakana. Then those of
+ * the letters with accents.
  */
-const UNFOLDED = "cc cd e284 e285 e291 e38299 e3829a e388 e38c e38d efa4 efa8 efac efbe"
-  .split(" ")
-  .map((hex) => Buffer.from(hex, "hex"))
-  .concat(["－－", "０９", "ＡＺ", "ａｚ", "ｦｿ"].flatMap(charactersOf));
+const UNFOLDED =
+  "cc cd e284 e285 e291 e38299 e3829a e388 e38c e38d efa4 efa8 efac efbe c4 c5 c6 c7 c8 e1b8 e1b9 e1ba e1bb"
+    .split(" ")
+    .map((hex) => Buffer.from(hex, "hex"))
+    .concat(["－－", "０９", "ＡＺ", "ａｚ", "ｦｿ", "ÀÖ", "Øö", "øÿ"].flatMap(charactersOf));
 
 function charactersOf(range: string): Buffer<ArrayBuffer>[] {
   const [first, last] = [range.charCodeAt(0), range.charCodeAt(1)];
@@ -72,7 +75,7 @@ const lastCounted = new WeakMap<Buffer, { key: string; counts: Int32Array }>();
 
 /** Gives how often a file's path and text, in NFKC and lower case, have each needle. Nothing is parsed, and little is decoded. */
 export function needleCounter(needles: readonly string[]): (spec: SpecFile) => Int32Array {
-  const automaton = automatonOf(needles.map((needle) => Buffer.from(needle)));
+  const automaton = automatonOf(needles.map((needle) => Buffer.from(withoutAccents(needle))));
   const key = needles.join("\n");
   // The automaton folds the case of ASCII alone.
   const needsFolding = key.toUpperCase() !== key.replace(/[a-z]/g, (letter) => letter.toUpperCase());
@@ -82,7 +85,7 @@ export function needleCounter(needles: readonly string[]): (spec: SpecFile) => I
     countIn(text, automaton, counts);
     return counts;
   };
-  const folded = (text: string) => Buffer.from(text.normalize("NFKC").toLowerCase());
+  const folded = (text: string) => Buffer.from(withoutAccents(text.normalize("NFKC")).toLowerCase());
   return ({ file, bytes }) => {
     const known = lastCounted.get(bytes);
     if (known?.key === key) return known.counts;

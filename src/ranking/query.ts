@@ -14,6 +14,8 @@ export interface Query {
   readonly weights: ReadonlyMap<string, number>;
   /** The word that each term came from, for `explain`. */
   readonly words: ReadonlyMap<string, string>;
+  /** Chinese words of one character. Text is cut into pairs, so these are looked for inside those. */
+  readonly characters?: ReadonlySet<string>;
   /** It is a whole spec, and so has all the words that a second search would add. */
   readonly isWhole?: boolean;
   /** Where only a shortlist is ranked, how many times as common each term is there as in the whole tree. */
@@ -69,6 +71,15 @@ function kindredOf(counts: ReadonlyMap<string, number>): { term: string; weight:
   });
 }
 
+/** In Japanese, a lone kanji is mostly the stem of a verb. In a Chinese sentence, any character may be a word. */
+function charactersIn(text: string): Set<string> {
+  if (/[\u3041-\u30fa]/.test(text)) return new Set();
+  const runs = (text.match(/[\u3400-\u9fff]+/g) ?? []).filter(
+    (run) => run.length === 1 || /[吗什么怎哪这们]/.test(run),
+  );
+  return new Set([...runs.join("")].flatMap(termsOf));
+}
+
 /** `peers` are the texts of the tasks beside this one. What they say too is not what sets it apart. */
 export function queryOf(texts: readonly WeightedText[], peers: readonly string[] = []): Query {
   const { counts, words } = countTerms(texts);
@@ -81,5 +92,10 @@ export function queryOf(texts: readonly WeightedText[], peers: readonly string[]
   for (const [term, { length }] of groupBy(peers, (text) => countTerms([{ text, weight: 1 }]).counts.keys())) {
     if (weights.has(term)) weights.set(term, (weights.get(term) as number) / (1 + step * length));
   }
-  return { weights, words };
+  const characters = charactersIn(texts.map(({ text }) => text).join("\n"));
+  for (const character of [...characters].filter((each) => !weights.has(each))) {
+    weights.set(character, WEIGHTS.fragment);
+    words.set(character, character);
+  }
+  return { weights, words, characters };
 }

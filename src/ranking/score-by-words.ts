@@ -10,7 +10,7 @@ import type { Block } from "../specs/document.js";
 import { overlaps } from "../specs/document.js";
 import type { Excerpt } from "../specs/excerpts.js";
 import { blockOf } from "../specs/excerpts.js";
-import { titleOf } from "../specs/identity.js";
+import { aliasesOf, titleOf } from "../specs/identity.js";
 import type { Spec } from "../specs/spec.js";
 import type { Match, PassageTerms, SearchedFile } from "./bm25.js";
 import { rank } from "./bm25.js";
@@ -57,7 +57,11 @@ function searchedFile(
     );
   };
   return {
-    name: termsOf(`${withoutEnding(spec.file).split("/").slice(-2).join(" ")}\n${titleOf(spec)}`),
+    name: termsOf(
+      [...withoutEnding(spec.file).split("/").slice(-2), titleOf(spec), ...aliasesOf(spec, conventions.aliasKeys)].join(
+        "\n",
+      ),
+    ),
     passages: excerpts.map((excerpt, index) => passageTermsOf(excerpt, excerpts[index - 1])),
     weights: excerpts.map(weightOf),
     cited: new Set(excerpts.flatMap((excerpt, index) => (isCited(excerpt) ? index : []))),

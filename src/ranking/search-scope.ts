@@ -1,8 +1,9 @@
 // Which specs a piece of work is ranked among.
 
+import { pathMatcher } from "../base/glob.js";
 import { allSpecs } from "../graph/linked-contracts.js";
 import type { Reason } from "../graph/neighbours.js";
-import { appliesTo, ruleFiles } from "../graph/rules.js";
+import { ruleFiles, standingRules } from "../graph/rules.js";
 import type { Tree } from "../graph/tree.js";
 import { isWeak } from "../select/via.js";
 import type { Spec } from "../specs/spec.js";
@@ -26,13 +27,14 @@ export interface ScopeOptions {
 export function searchScope(tree: Tree, options: ScopeOptions = {}): SearchScope {
   const { chosen = new Map<Spec, Reason>(), isWanted = () => true, ruledFiles } = options;
   const rules = ruleFiles(tree).filter(isWanted);
-  const near = new Map(chosen);
-  for (const rule of rules) {
-    const isStanding = ruledFiles && appliesTo(rule, ruledFiles, tree.settings.conventions);
-    if (isStanding && isFoundOnly(near, rule)) near.set(rule, { via: "rule", distance: 1 });
+  const isToolkit = ({ file }: Spec) =>
+    ruledFiles !== undefined && pathMatcher(tree.settings.conventions.toolkit)(file);
+  const near = new Map([...chosen].filter(([spec, reason]) => !isWeak(reason) || !isToolkit(spec)));
+  for (const rule of ruledFiles ? standingRules(tree, rules, ruledFiles) : []) {
+    if (isWanted(rule) && isFoundOnly(near, rule)) near.set(rule, { via: "rule", distance: 1 });
   }
   const searched = [
-    ...allSpecs(tree).filter((spec) => isWanted(spec) && !rules.includes(spec)),
+    ...allSpecs(tree).filter((spec) => isWanted(spec) && !rules.includes(spec) && !isToolkit(spec)),
     ...(ruledFiles ? [] : rules),
   ];
   return { near, others: [...new Set(searched)].filter((spec) => !near.has(spec)) };

@@ -2,9 +2,12 @@ import { stemmer } from "stemmer";
 import { memoized } from "../base/data.js";
 import { idKey } from "../base/names.js";
 
-/** An ID, a run of letters and digits, of kanji, or of katakana. Hiragana is mostly grammar, and parts the words. */
+/**
+ * An ID, a version, a language with signs in its name, or a run of letters and digits, of hangul, of kanji, or of
+ * katakana. Hiragana is mostly grammar, and parts the words.
+ */
 const TOKEN =
-  /[A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}-\d+[a-z]?(?![a-zA-Z\d])|[a-zA-Z\d\u00c0-\u024f\u0370-\u1fff\uac00-\ud7af]+|[\u3400-\u9fff々]+|[\u30a1-\u30faー]+/g;
+  /[A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}-\d+[a-z]?(?![a-zA-Z\d])|[vV]?\d{1,9}(?:\.\d{1,9}){1,5}|(?:[Cc]\+\+|[CcFf]#)(?![a-z#])|[a-zA-Z\d\u00c0-\u024f\u0370-\u1fff]+|[\uac00-\ud7af]+|[\u3400-\u9fff々]+|[\u30a1-\u30faー]+/g;
 const IS_ID = /^[A-Z][A-Z-]*\d+[a-z]?$/;
 const PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
 /** The same for ASCII, where it is much quicker to compile. */
@@ -20,6 +23,10 @@ const STOP_WORDS = new Set(
   their them then there these they this those to too turn up us use used using very via want was way we were what when where which
   while who whom why will with would you your 何 教 知 場合 方 時 際 為 事 的`.split(/\s+/),
 );
+
+/** Only Latin and Greek letters lose their marks. In other scripts a mark makes another letter. */
+export const withoutAccents = (text: string): string =>
+  text.replace(/[\u00c0-\u024f\u0386-\u03ce\u1e00-\u1eff]/g, (letter) => letter.normalize("NFD")[0] as string);
 
 function pairsIn(run: string): string[] {
   return run.length < 3 ? [run] : Array.from({ length: run.length - 1 }, (_, at) => run.slice(at, at + 2));
@@ -38,14 +45,23 @@ function splitToken(token: string): readonly string[] {
   if (token.length > LONGEST && token < "\u3000") return [];
   if (/^[A-Za-z][a-z]*$/.test(token)) return stemsOf(token.toLowerCase());
   if (IS_ID.test(token)) return [idKey(token)];
+  if (/[+#]$/.test(token)) return [token.toLowerCase()];
+  if (token.includes(".")) {
+    // A number of two parts is as often that of a task or of a section.
+    const parts = token.replace(/^v/i, "").split(".");
+    return [...parts.flatMap(stemsOf), `${parts.length > 2 ? "" : FRAGMENT}${parts.join(".")}`];
+  }
+  // A Korean noun has its particle joined to it, and may be a single syllable.
+  if (/^[\uac00-\ud7af]/.test(token)) return [...pairsIn(token), ...(token.length < 4 ? [FRAGMENT + token[0]] : [])];
   if (/^[\u3400-\u9fff々]/.test(token)) return pairsIn(token).filter((pair) => !STOP_WORDS.has(pair));
   if (/^[\u30a1-\u30fc]/.test(token)) {
     // Both ユーザー and ユーザ are in use. Its pairs find a word that is part of a longer one.
     const word = token.replace(/ー+$/, "");
     return word.length < 2 ? [] : word.length < 4 ? [word] : [word, ...pairsIn(word).map((pair) => FRAGMENT + pair)];
   }
-  const parts = token.match(/^\w+$/.test(token) ? ASCII_PART : PART) ?? [];
-  return parts.flatMap((part) => stemsOf(part.toLowerCase()));
+  const parts = (/^\w+$/.test(token) ? token.match(ASCII_PART) : withoutAccents(token).match(PART)) ?? [];
+  const stems = parts.flatMap((part) => stemsOf(part.toLowerCase()));
+  return /^[a-z]{1,8}\d{1,6}[a-z]?$/i.test(token) ? [...stems, idKey(token)] : stems;
 }
 
 /** Starts a term that is only a piece of a word. */

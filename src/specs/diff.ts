@@ -5,6 +5,8 @@ export interface FileChange {
   /** Its new path, or the old one if it is deleted. */
   readonly file: string;
   readonly text: string;
+  /** In a series of commits, the message of the next one, with which `text` ends. */
+  readonly trailer?: string;
   readonly isBinary: boolean;
   /** It is not UTF-8, and only its name is known. */
   readonly isUnread?: boolean;
@@ -75,13 +77,18 @@ function startsIn(rows: readonly string[]): number[] {
 const isOld = (row: string) => !/^[+\\]/.test(row);
 const isNew = (row: string) => !/^[-\\]/.test(row);
 
-function changeOf(rows: readonly string[]): FileChange {
+const COMMIT_START = /^(?:From [\da-f]{40,64} |commit [\da-f]{7,64}\b)/;
+
+function changeOf(all: readonly string[]): FileChange {
+  const next = all.findIndex((row) => COMMIT_START.test(row));
+  const rows = next < 0 ? all : all.slice(0, next);
   const firstHunk = rows.findIndex((row) => row.startsWith("@@"));
   const [head, hunks] = firstHunk < 0 ? [rows, []] : [rows.slice(0, firstHunk), rows.slice(firstHunk)];
   const isChanged = (row: string) => row.startsWith("+") || row.startsWith("-");
   return {
     file: pathIn(head),
-    text: rows.join("\n"),
+    text: all.join("\n"),
+    ...(next >= 0 && { trailer: all.slice(next).join("\n") }),
     isBinary: head.some((row) => /^(?:Binary files .* differ|GIT binary patch)$/.test(row)),
     changed: hunks.flatMap((row) => (isChanged(row) ? row.slice(1) : [])).join("\n"),
     around: hunks

@@ -1,4 +1,4 @@
-import { highest } from "../base/data.js";
+import { countWhile, highest, memoized } from "../base/data.js";
 import { IoriPromptError, lines } from "../base/error.js";
 import { foldName, slugKey } from "../base/names.js";
 import { didYouMean, listOf } from "../base/near-match.js";
@@ -89,20 +89,23 @@ export function findTask(specs: readonly Spec[], wanted: string, forms: TaskForm
 
 /** Gives, for a place of a spec, the shortest of its label, its first words and its line that `findTask` finds it by. */
 export function taskNamer(spec: Spec, forms: TaskForms): (place: Place) => string {
-  const candidates = candidatesIn(spec);
+  const named = candidatesIn(spec)
+    .flatMap((candidate, order) => candidate.names.map((name) => ({ name, candidate, order })))
+    .sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
+  // Only the names that start with a key are looked at, and each key once, so that a long list takes no longer per task.
+  const placeFor = memoized(Number.POSITIVE_INFINITY, (key): readonly Place[] => {
+    const [first, end] = [key, `${key}\uffff`].map((bound) => countWhile(named, ({ name }) => name < bound));
+    const starting = named.slice(first, end).sort((a, b) => a.order - b.order);
+    const found = bestOf([...new Set(starting.map(({ candidate }) => candidate))], key, forms);
+    return found.map(({ place }) => place);
+  });
   return (place) => {
     // Some clients part seeds at commas, and a shell reads quotes.
-    const opening =
-      place.words
-        .split(/[,、#'"$\\]/, 1)[0]
-        ?.split(" ", 4)
-        .join(" ")
-        .slice(0, 40)
-        .trim() ?? "";
+    const opening = (place.typed.split(/[,、#'"$\\]/, 1)[0] as string).split(" ", 4).join(" ").slice(0, 40).trim();
     const findsIt = (name: string) => {
       const key = foldName(wordsOf(name));
-      const found = key === "" ? [] : bestOf(candidates, key, forms);
-      return found.length === 1 && found[0]?.place === place;
+      const found = key === "" ? [] : placeFor(key);
+      return found.length === 1 && found[0] === place;
     };
     return [place.label || place.number, opening].find(findsIt) ?? `L${place.start + 1}`;
   };

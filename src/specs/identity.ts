@@ -1,3 +1,4 @@
+import { toList } from "../base/data.js";
 import { foldName, stemOf } from "../base/names.js";
 import { oneLine } from "../base/text.js";
 import { documentOf, textOfLines } from "./document.js";
@@ -29,3 +30,6 @@ export function statusOf(spec: Spec, sectionName: RegExp): string {
   });
   return (body.split("\n", 1)[0] as string).trim();
 }
+
+export const aliasesOf = ({ meta }: Spec, keys: readonly string[]): string[] =>
+  keys.flatMap((key) => toList(meta[key]).map(scalarOf));

@@ -29,6 +29,7 @@ export function ownPlacesOf(spec: SpecFile, ids: readonly RegExp[]): OwnPlace[] 
         start: line,
         end,
         words: row.trim(),
+        typed: row.trim(),
         label,
         number: "",
         box: undefined,

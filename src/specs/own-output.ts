@@ -14,6 +14,7 @@ const START =
 const MARKS = [
   // The frames of a spec, as text or inside a provider's request.
   { sign: "# [", pattern: /(?:^|")<!-- (.+?) -->(?:\r?\n|\\n)# \[\1\]/m },
+  { sign: "# File: ", pattern: /(?:^|")# File: .+?(?:\r?\n|\\n)\[(?:lines?|…) \d/m },
   { sign: "<specs", pattern: /(?:^|")<specs(?:_\d+)?>(?:\r?\n|\\n)<spec(?:_\d+)? id=/m },
   // The ground rules of the built-in presets, which stand even where there is no context.
   { sign: "excerpts of", pattern: /^The context that follows holds excerpts of the project's specs/m },

@@ -1,14 +1,17 @@
 import { remember } from "../base/data.js";
 import { LETTER } from "../base/text.js";
+import { cardOf } from "./cards.js";
 import type { Block, Document } from "./document.js";
 import { documentOf } from "./document.js";
 import type { SpecFile } from "./spec.js";
 
 /** Something that can be named by its first words: a task, a requirement, a section. It holds what is nested under it. */
 export interface Place extends Block {
-  readonly kind: "heading" | "item" | "line" | "row";
+  readonly kind: "heading" | "item" | "line" | "row" | "card";
   /** Its first line, less any box, emphasis and leading symbols. */
   readonly words: string;
+  /** The same, with the underscores of its names. */
+  readonly typed: string;
   /** What it starts with, if that is a number or an ID: `2.1`, `T003`, `FR-7`, `Task 2`. Else empty. */
   readonly label: string;
   /** In a numbered list, its number. */
@@ -27,16 +30,23 @@ const NAMED_LINE = new RegExp(
   String.raw`^\s*(?:[^${LETTER}]{0,8}\*\*|\\?\[.?\\?\]|[A-Z][A-Z-]{0,12}\d[\w.-]{0,8}\s?[:：])`,
   "u",
 );
+/** `Limits {#caps}`, also as kramdown and MDX write it. */
+const OWN_ANCHOR = /^(.*?)\s*\{[:/ ]*#([^\s{}/]+)[^{}]*\}$/;
 const TICK = /[xX✓✔☑☒✅■]/u;
 const LABEL =
   /^(?:[A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}-?\d+(?:[.-]\d+)*[a-z]?|(?:(?:(?:sub)?task|タスク) ?#?)?\d+(?:\.\d+)*[a-z]?)(?![a-z\d])/iu;
 
 /** The words of a heading or an item, as a user would type them. */
-export function wordsOf(text: string): string {
+export const wordsOf = (text: string): string => wordsWithout(text, /\\(?=[!-/:-@[-`{-~])|[*_`~[\]]/g);
+
+const typedWordsOf = (text: string) =>
+  wordsWithout(text, /\\(?=[!-/:-@[-`{-~])|[*`~[\]]|(?<![^\s*([])_+|_+(?![^\s*)\],:])/g);
+
+function wordsWithout(text: string, marks: RegExp): string {
   const line = (text.slice(0, 300).split("\n", 1)[0] as string).normalize("NFKC");
   return line
     .replace(BOX, "")
-    .replace(/\\(?=[!-/:-@[-`{-~])|[*_`~[\]]/g, "")
+    .replace(marks, "")
     .replace(LEADING_SIGNS, "")
     .replace(/\s\s+|[^\S ]/g, " ")
     .trim();
@@ -45,7 +55,10 @@ export function wordsOf(text: string): string {
 /** What a place may be called: its words, and the same less their numbering or a prefix such as `Requirement:`. */
 export function namesOf({ kind, words, number }: Place): string[] {
   if (kind !== "heading") return number ? [`${number}. ${words}`, words] : [words];
-  return [...new Set([words, words.replace(/^[\d.]+\s/, ""), words.replace(/^[^:]{1,24}:\s*(?=\S)/, "")])];
+  const [, plain = words, anchor = plain] = (words.includes("#") && OWN_ANCHOR.exec(words)) || [];
+  return [
+    ...new Set([words, plain, plain.replace(/^[\d.]+\s/, ""), plain.replace(/^[^:]{1,24}:\s*(?=\S)/, ""), anchor]),
+  ];
 }
 
 function boxOf(text: string): Place["box"] {
@@ -56,7 +69,8 @@ function boxOf(text: string): Place["box"] {
 function placeOf(kind: Place["kind"], { start, end }: Block, text: string, number = ""): Place {
   const words = wordsOf(text);
   const label = LABEL.exec(words)?.[0] ?? "";
-  return { kind, start, end, words, label, number, box: boxOf(text), isBold: BOLD.test(text) };
+  const typed = text.includes("_") ? typedWordsOf(text) : words;
+  return { kind, start, end, words, typed, label, number, box: boxOf(text), isBold: BOLD.test(text) };
 }
 
 /** What a line would be as a place, with no sight of the lines around it. */
@@ -141,10 +155,19 @@ function isOnlyPraise({ box, label, start }: Place, document: Document): boolean
   return !remember(hasOpenSign, document, () => document.lines.some((line) => /[☐⬜□]/.test(line)));
 }
 
-function findPlaces(document: Document, isWanted: IsWanted): Place[] {
+function cardPlaces(spec: SpecFile): Place[] {
+  const card = cardOf(spec);
+  if (!card) return [];
+  const place = placeOf("card", { start: 0, end: documentOf(spec).lines.length }, `${card.id} ${card.title}`);
+  return [{ ...place, label: card.id, box: card.isDone ? "done" : "open" }];
+}
+
+function findPlaces(spec: SpecFile, isWanted: IsWanted): Place[] {
+  const document = documentOf(spec);
   return [headingPlaces, itemPlaces, linePlaces, rowPlaces]
     .flatMap((find) => find(document, isWanted))
     .map((place) => (isOnlyPraise(place, document) ? { ...place, box: undefined } : place))
+    .concat(cardPlaces(spec))
     .sort((a, b) => a.start - b.start || b.end - a.end);
 }
 
@@ -153,19 +176,19 @@ const known = new WeakMap<Document, Place[]>();
 /** In the order of the file, a place before those that it holds. */
 export function placesOf(spec: SpecFile): readonly Place[] {
   const document = documentOf(spec);
-  return remember(known, document, () => findPlaces(document, () => true));
+  return remember(known, document, () => findPlaces(spec, () => true));
 }
 
 /** At least the places whose text matches, in NFKC. They need not be the very objects that `placesOf` gives. */
 export function placesMatching(spec: SpecFile, pattern: RegExp): readonly Place[] {
   const document = documentOf(spec);
-  return known.get(document) ?? findPlaces(document, (text) => pattern.test(text.normalize("NFKC")));
+  return known.get(document) ?? findPlaces(spec, (text) => pattern.test(text.normalize("NFKC")));
 }
 
 /** A place's first line as it was written, less its marks and its box. */
-export function firstLineOf(spec: SpecFile, { start, kind, words }: Place): string {
+export function firstLineOf(spec: SpecFile, { start, kind, typed }: Place): string {
   const line = (documentOf(spec).lines[start] as string)
     .replace(/^\s*(?:[-+*]|#{1,6})\s+/u, "")
     .replace(/^(\s*\d+[.)]\s+)?(.*)/, (_, number = "", rest) => number + rest.replace(BOX, ""));
-  return kind === "row" ? words : line.trim();
+  return kind === "row" || kind === "card" ? typed : line.trim();
 }

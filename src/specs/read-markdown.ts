@@ -40,6 +40,8 @@ function seamsOf(tokens: readonly Token[], lines: readonly string[]) {
 const WIKI = /(#?)\[\[(file:)?([^[\]|\n]{1,300}?)\\?(?:\|[^[\]\n]{0,300})?\]\]/g;
 /** As mdBook, MkDocs and Jekyll write one. */
 const INCLUDE = /(?:\{\{#include|--8<--|\{%-? ?include(?:_relative|-markdown)?) +["']?([^\s"'{}:]{1,300})/g;
+/** A partial of MDX. */
+const IMPORT = /(?<![^\n;])import [^\n"']{1,200} from ["']([^\s"']{1,300}\.mdx?)["']/g;
 const HREF = /^<a\s[^>]*?href=["']?([^\s"'>]+)/i;
 
 function linksAmong(inline: readonly Token[]): WrittenLink[] {
@@ -56,11 +58,13 @@ function linksAmong(inline: readonly Token[]): WrittenLink[] {
         form: mark && file ? "include" : "wiki",
       }),
     ),
-    ...Array.from(text.matchAll(INCLUDE), ([, target = ""]): WrittenLink => ({ target, form: "include" })),
+    ...[...text.matchAll(INCLUDE), ...text.matchAll(IMPORT)].map(
+      ([, target = ""]): WrittenLink => ({ target: target.replace(/^@site/, ""), form: "include" }),
+    ),
   ];
 }
 
-const MAY_LINK = /\][(\]]|<a\s|\{[{%][#\s-]*include|--8<--/i;
+const MAY_LINK = /\][(\]]|<a\s|\{[{%][#\s-]*include|--8<--|\.mdx?["']/i;
 
 function linksIn(prose: readonly string[], env: Env): WrittenLink[] {
   const mayLink = (text: string) => MAY_LINK.test(text) || ("references" in env && text.includes("]"));

@@ -1,6 +1,7 @@
 // The one place where tasks are read, whether they are list items, headings, bold lines or table rows.
 
-import { remember } from "../base/data.js";
+import { countWhile, remember } from "../base/data.js";
+import { cardOf } from "./cards.js";
 import type { Block } from "./document.js";
 import { documentOf, holds, overlaps, textOfLines } from "./document.js";
 import type { Place } from "./places.js";
@@ -39,7 +40,8 @@ export const isTask = (place: Place, forms: TaskForms): boolean =>
 const HINT = /\[\s?[^\s\]]?\s?\\?\]|[☐☑☒✅⬜□■]|\bT-?\d|(?:task|タスク) ?#?\d/i;
 
 /** A look that spares most specs a search for their places. */
-export const mayHaveTasks = ({ bytes }: Spec): boolean => HINT.test(bytes.toString().normalize("NFKC"));
+export const mayHaveTasks = (spec: Spec): boolean =>
+  cardOf(spec) !== undefined || HINT.test(spec.bytes.toString().normalize("NFKC"));
 
 /** Whatever `isTask` passes has this, even where emphasis is mixed into its label. */
 const MAY_BE_TASK = /[[☐☑☒✅⬜□■]|t[*_`~\]\\-]*\d|task|タスク/i;
@@ -67,6 +69,13 @@ const nestings = new WeakMap<readonly Place[], ReturnType<typeof nestingOf>>();
 export function placesAround(spec: Spec, place: Place): readonly Place[] {
   const places = placesOf(spec);
   return remember(nestings, places, () => nestingOf(places)).get(place.start) ?? [];
+}
+
+/** The places that start below a place's first line, and within it. */
+function placesWithin(spec: Spec, { start, end }: Place): readonly Place[] {
+  const places = placesOf(spec);
+  const before = (line: number) => countWhile(places, (place) => place.start < line);
+  return places.slice(before(start + 1), before(end));
 }
 
 /** The subtasks that belong to a task by their numbers alone, as 4.1 does to 4. */
@@ -101,8 +110,7 @@ export function parentsOf({ spec, place }: Task): Place[] {
 export function ownTextOf(spec: Spec, place: Place, forms: TaskForms): string {
   const { lines } = documentOf(spec);
   const own = lines.slice(place.start, place.end);
-  for (const inner of placesOf(spec)) {
-    if (inner.start <= place.start || inner.start >= place.end) continue;
+  for (const inner of placesWithin(spec, place)) {
     if (inner.kind === "heading" || isTask(inner, forms))
       own.fill("", inner.start - place.start, inner.end - place.start);
   }
@@ -113,7 +121,7 @@ export function ownTextOf(spec: Spec, place: Place, forms: TaskForms): string {
 export function isDone(spec: Spec, place: Place, forms: TaskForms): boolean {
   if (place.box) return place.box === "done";
   if (isTask(place, forms) && forms.doneMark.test(documentOf(spec).lines[place.start] as string)) return true;
-  const boxes = placesOf(spec).filter(({ start, box }) => box && start > place.start && start < place.end);
+  const boxes = placesWithin(spec, place).filter(({ box }) => box);
   return boxes.length > 0 && boxes.every(({ box }) => box === "done");
 }
 
@@ -128,14 +136,15 @@ export function taskAt(spec: Spec, place: Place, forms: TaskForms): Task {
   // A row says little without the names of its columns.
   const table = document.tables.find((rows) => place.kind === "row" && holds(rows, place));
   const header = table ? `${textOfLines(document, { start: table.start, end: table.start + 2 })}\n` : "";
-  const text = header + blocks.map((block) => textOfLines(document, block)).join(table ? "\n" : "\n\n");
+  const title = place.kind === "card" ? `${place.typed}\n\n` : "";
+  const text = title + header + blocks.map((block) => textOfLines(document, block)).join(table ? "\n" : "\n\n");
   return { spec, place, blocks, text, isDone: isDone(spec, place, forms) };
 }
 
 /** Where several places start alike, the highest defines the thing, and the others only mention it. */
 export function authorityOf(spec: Spec, place: Place, forms: TaskForms): number {
   const { kind, box, label, isBold } = place;
-  if (kind === "heading") return 6;
+  if (kind === "heading" || kind === "card") return 6;
   const isAside = placesAround(spec, place).some(
     (outer) => outer.kind === "heading" && forms.aboutTasks.test(ruleIdOf(outer.words)),
   );

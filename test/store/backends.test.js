@@ -112,7 +112,7 @@ describe.for(["file", "redis"])("a %s store", (kind) => {
   it.for([
     ['{"format_version": 1, "na', "not valid JSON"],
     ['{"format_version": 1, "name": "gate", "layers": []}', "corrupt"],
-    ['{"format_version": 3}', "needs a newer iori-prompt"],
+    ['{"format_version": 4}', "needs a newer iori-prompt"],
   ])("falls back to the files where an entry is %s", async ([entry, reason]) => {
     const { cwd, set } = await withActiveVersion();
     await set("prompts:gate:1.0.0", entry);

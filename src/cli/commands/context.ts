@@ -2,7 +2,7 @@ import { IoriPromptError, lines } from "../../base/error.js";
 import { LENGTH_IN } from "../../bundle/offsets.js";
 import { renderContext } from "../../bundle/render-context.js";
 import { readContext } from "../../contracts/read-context.js";
-import { CITED, MARKDOWN } from "../../presets/renderers.js";
+import { COMPACT, MARKDOWN } from "../../presets/renderers.js";
 import { withCodeUnfitted } from "../../select/code-room.js";
 import { applyRules } from "../../select/ordering.js";
 import { isRanked, worthRoom } from "../../select/work.js";
@@ -21,7 +21,7 @@ export async function context({ args, flags, open }: Shell<ContextFlags>): Promi
   const text = () => {
     const { items, work } = readContext(bundle);
     const entries = withCodeUnfitted(worthRoom(applyRules(items, {}), work, isRanked(work)));
-    return `${renderContext({ entries, frames: isRanked(work) ? CITED : MARKDOWN, work }, LENGTH_IN.utf16).text}\n`;
+    return `${renderContext({ entries, frames: isRanked(work) ? COMPACT : MARKDOWN, work }, LENGTH_IN.utf16).text}\n`;
   };
   return { json: bundle, text };
 }

@@ -11,7 +11,7 @@ import { projectAround } from "../agent-files.js";
 import { environmentOf, type Result, type Shell } from "../shell.js";
 import { print } from "../streams.js";
 
-export async function mcp({ open, warn, flags }: Shell<{ findRoot?: boolean }>): Promise<Result> {
+export async function mcp({ open, warn, flags }: Shell<{ findRoot?: boolean; maxTokens?: number }>): Promise<Result> {
   const cwd = flags.findRoot ? projectAround(resolve(process.env.CLAUDE_PROJECT_DIR || ".")) : undefined;
   const onWarning = (message: string) => {
     noteWarning(message);
@@ -36,7 +36,7 @@ export async function mcp({ open, warn, flags }: Shell<{ findRoot?: boolean }>):
     },
   });
   const transport = new StdioServerTransport(process.stdin, output);
-  serveStdio(() => createServer(live, environmentOf, languages), {
+  serveStdio(() => createServer(live, { environment: environmentOf, languages, maxTokens: flags.maxTokens }), {
     transport,
     onerror: ({ message }) => warn(message),
   });
