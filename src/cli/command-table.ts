@@ -98,7 +98,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       "code-map": { about: "start with a map of where that code is" },
       preset: { value: "NAME", about: "the preset to start with" },
       language: { value: "TAG", about: "the language to start with" },
-      "max-tokens": { value: "N", kind: "count", about: "the budget to start with (default: 8000)" },
+      "max-tokens": { value: "N", kind: "count", about: "the budget to start with (default: the same as for prompt)" },
       ...RANKER_OPTIONS,
       ...STORE_OPTIONS,
     },

@@ -239,7 +239,7 @@ export const CONVENTIONS: Conventions = {
       String.raw`(?:[[(【]\W{0,4}|\s[-–—→]+\s\W{0,4}|^[^a-z]*(?:T\d+[^a-z]*)?)(${HELD})[*_]*(?:\s*[\])】:]|\s*$|\s[-–—]\s|(?<=[[(]\W{0,4}\w+)(?:,|\s(?:to|until|for)\b))`,
       "i",
     ),
-    own: /^[\s>*+-]*[_*]{0,2}(?:status[*_]{0,2}:[*_\s]*(?=\w+\W*$)|(?=\w+[*_]{0,2}:))(blocked|deferred|skipped)\b(?![*_:\s]*(?:none|no|n\/a|-)\W*$)/im,
+    own: /^[\s>*+-]*[_*]{0,2}(?:status[*_]{0,2}:[*_\s]*(?=\w+\W*$)|(?=\w+[*_]{0,2}:))(blocked|deferred|skipped)\b(?![*_:\s]*(?:none|no|n\/a|-)[\W_]*$)/im,
   },
   dependencies: [
     new RegExp(String.raw`(?:depends?(?: on)?|dependencies|blocked by|依存)[\s:*_]*${LABELS}`, "gi"),

@@ -17,7 +17,8 @@ export function stockTextOf(spec: Spec, { stockText: { forms, block } }: Convent
   for (let start = 0, end = 0; start < lines.length; start = end + 1) {
     for (end = start; lines[end]?.trim(); ) end++;
     const text = left.slice(start, end).join("\n");
-    if (end > start && (text.trim() === "" || marks.some(({ own }) => own.test(text)))) blocks.push({ start, end });
+    const isEmptied = text !== lines.slice(start, end).join("\n") && text.replace(/^#+ .*/gm, "").trim() === "";
+    if (end > start && (isEmptied || marks.some(({ own }) => own.test(text)))) blocks.push({ start, end });
   }
   return blocks;
 }

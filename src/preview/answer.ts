@@ -1,5 +1,6 @@
 import { isMap, type JsonSchema, present, toList } from "../base/data.js";
 import { attempt, IoriPromptError } from "../base/error.js";
+import { folderOf } from "../base/names.js";
 import { explanationOf } from "../bundle/explanation.js";
 import { toText } from "../bundle/to-text.js";
 import type { ReadContext } from "../contracts/context.js";
@@ -9,10 +10,12 @@ import { type ResolvedPreset, trialLanguages } from "../presets/resolve.js";
 import { noteWarning } from "../project/request-warnings.js";
 import type { Workspace } from "../project/workspace.js";
 import { type Provider, toRequest } from "../providers/to-request.js";
-import { validateReply } from "../replies/validate-reply.js";
+import { checkReply } from "../replies/validate-reply.js";
 import { faultLine } from "../schema/faults.js";
 import { inputsFromText, typesOf } from "../schema/inputs.js";
 import type { Environment } from "../templates/environment.js";
+import { traceOf } from "../trace/trace.js";
+import { traceView } from "../trace/trace-page.js";
 import { commandFor } from "./command.js";
 import type { Answer, Choices, Field, Question, Verdict } from "./protocol.js";
 import { viewOf } from "./view.js";
@@ -64,8 +67,8 @@ function requestOf(bundle: PromptBundle, { provider, model }: NonNullable<Questi
   return { ok: true, text: JSON.stringify(toRequest(bundle, provider as Provider, options), null, 2) };
 }
 
-function replyOf(bundle: PromptBundle, reply: string): Verdict {
-  const result = validateReply(bundle, reply);
+function replyOf({ name, outputSchema }: ResolvedPreset, reply: string): Verdict {
+  const result = checkReply(name, outputSchema, reply);
   return {
     ok: result.ok,
     text: result.ok ? asTyped(JSON.stringify(result.value, null, 2)) : result.faults.map(faultLine).join("\n"),
@@ -78,10 +81,10 @@ async function promptOf(
   preset: ResolvedPreset,
   answering: Answering,
 ): Promise<Answer["prompt"]> {
-  const { language, budget, request, reply } = question;
+  const { language, budget, request } = question;
   if (!/^\d{0,15}$/.test(budget))
     throw new IoriPromptError("USAGE", `the budget must be a whole number, not "${budget}"`);
-  // The address keeps the inputs of other presets too.
+  // An address may have the inputs of a preset as it once was.
   const known = inputsOf(preset);
   const inputs = Object.fromEntries(
     Object.entries(question.inputs).filter(([name, text]) => text !== "" && Object.hasOwn(known, name)),
@@ -102,8 +105,20 @@ async function promptOf(
     command: commandFor({ ...question, inputs }, [...answering.projectFlags, ...(now ? ["--now", now] : [])]),
     budget: build.maxTokens ?? explanation.tokens.total,
     request: request && verdictOf(() => requestOf(bundle, request)),
-    reply: reply === undefined ? undefined : verdictOf(() => replyOf(bundle, reply)),
   };
+}
+
+/** The trace of what was typed, and else of the work: a diff, or the feature of a task. */
+async function traceFor({ trace, seeds: [seed], diff, base }: Question, workspace: Workspace): Promise<Verdict> {
+  const target = trace?.trim() || (seed?.includes("#") ? folderOf(seed.split("#", 1)[0] as string) : seed) || undefined;
+  const change = trace?.trim() ? {} : present({ diff: diff || undefined, base: base || undefined });
+  try {
+    const { result } = await traceOf(target, change, await workspace.specSettings());
+    return { ok: true, text: traceView(result).markup };
+  } catch (error) {
+    if (!(error instanceof IoriPromptError)) throw error;
+    return { ok: false, text: error.message };
+  }
 }
 
 /** As much as can be made of the choices. The form of inputs comes even where the prompt cannot. */
@@ -118,8 +133,16 @@ export async function answerTo(asked: Question, answering: Answering): Promise<O
   };
   const context = await answering.contextFor(question).catch(note);
   const preset = await answering.workspace.preset(question.preset || undefined, context).catch(note);
-  if (!preset) return { errors };
+  const trace = question.trace === undefined ? undefined : await traceFor(question, answering.workspace);
+  if (!preset) return { errors, trace };
   const canBuild = context || (context === null && !preset.needsContext);
   const prompt = canBuild ? await promptOf(question, context, preset, answering).catch(note) : undefined;
-  return { errors, preset: formOf(preset), prompt };
+  const { reply } = question;
+  return {
+    errors,
+    trace,
+    preset: formOf(preset),
+    prompt,
+    reply: reply?.trim() ? verdictOf(() => replyOf(preset, reply)) : undefined,
+  };
 }

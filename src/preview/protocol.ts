@@ -19,6 +19,8 @@ export interface Choices {
 export interface Question extends Choices {
   request?: { provider: string; model: string };
   reply?: string;
+  /** What to trace. Empty, it is the work. */
+  trace?: string;
 }
 
 /** What there is to choose from. */
@@ -26,9 +28,11 @@ export interface Catalog {
   project: string;
   /** For an address that holds no choices. */
   start: Choices;
+  /** Its seed is ours, and not the user's. */
+  isSuggested: boolean;
   specs: { seed: string; title: string }[];
-  tasks: { seed: string; text: string; done: boolean; file: string }[];
-  presets: { name: string; description: string }[];
+  tasks: { seed: string; text: string; done: boolean; feature: string }[];
+  presets: { name: string; description: string; needsContext: boolean }[];
   providers: string[];
 }
 
@@ -63,6 +67,8 @@ export interface Answer {
     /** The budget that applied, or else the prompt's size. */
     budget: number;
     request?: Verdict;
-    reply?: Verdict;
   };
+  reply?: Verdict;
+  /** Markup where it is good news, and else why there is none. */
+  trace?: Verdict;
 }

@@ -6,6 +6,7 @@ import { enforce } from "../base/limits.js";
 import { parseJson } from "../base/text.js";
 import { refuse } from "../schema/faults.js";
 import { checkSchema } from "../schema/user-schema.js";
+import traceStyle from "../trace/trace.css";
 import page from "./page/index.html";
 import pageStyle from "./page/page.css";
 import type { Question } from "./protocol.js";
@@ -34,6 +35,7 @@ const QUESTION = {
       budget: TEXT,
       reply: { type: "string" },
     },
+    trace: { type: "string" },
     code: { enum: ["", "with-code", "code-map"], default: "" },
     seeds: { type: "array", items: { type: "string" }, default: [] },
     inputs: { type: "object", additionalProperties: { type: "string" }, default: {} },
@@ -81,7 +83,7 @@ async function replyTo(request: IncomingMessage, session: Session): Promise<Repl
     case "GET /":
       return { type: "text/html", text: page };
     case "GET /page.css":
-      return { type: "text/css", text: viewStyle + pageStyle };
+      return { type: "text/css", text: viewStyle + traceStyle + pageStyle };
     case "GET /page.js":
       // The binary is CommonJS, and the build puts the page's script beside it.
       return { type: "text/javascript", text: readFileSync(`${__dirname}/preview.global.js`, "utf8") };

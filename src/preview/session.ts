@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { IoriPromptError } from "../base/error.js";
+import { folderOf } from "../base/names.js";
 import { listSpecs, listTasks } from "../browse/browse.js";
 import type { ReadContext } from "../contracts/context.js";
 import { readContext } from "../contracts/read-context.js";
@@ -30,20 +31,33 @@ export interface SessionOptions {
 /** A tree with no specs still has presets to try. */
 const orNothing = (error: unknown) => {
   if (!(error instanceof IoriPromptError)) throw error;
-  return { specs: [], tasks: [] };
+  return { specs: [], tasks: [], features: [] };
 };
+
+/** A line of Markdown as it reads. */
+const plain = (text: string) => text.replace(/\[([^\]]*)\]\([^)]*\)/g, "$1").replace(/\*\*|~~|`|\\(?=\W)/g, "");
 
 async function catalogOf(workspace: Workspace, start: Choices): Promise<Catalog> {
   const settings = { ...(await workspace.specSettings()), secrets: "redact" as const };
   const { specs } = await listSpecs(undefined, {}, settings).catch(orNothing);
-  const { tasks } = await listTasks(undefined, {}, settings).catch(orNothing);
+  const { tasks, features } = await listTasks(undefined, {}, settings).catch(orNothing);
+  const names = new Set(features.map(({ feature }) => feature));
   const first = tasks.find(({ done }) => !done)?.seed ?? specs[0]?.id;
+  const isSuggested = first !== undefined && start.seeds.length === 0 && !start.query && !start.base;
   return {
     project: basename(workspace.config.root),
-    start: start.seeds.length > 0 || start.query || start.base || !first ? start : { ...start, seeds: [first] },
+    start: isSuggested ? { ...start, seeds: [first] } : start,
+    isSuggested,
     specs: specs.map(({ id, title }) => ({ seed: id, title })),
-    tasks: tasks.map(({ seed, text, done, file }) => ({ seed, text, done, file })),
-    presets: workspace.registry.list().map(({ name, description }) => ({ name, description })),
+    tasks: tasks.map(({ seed, text, done, file }) => ({
+      seed,
+      text: plain(text),
+      done,
+      feature: names.has(file) ? file : folderOf(file),
+    })),
+    presets: workspace.registry
+      .list()
+      .map(({ name, description, needsContext }) => ({ name, description, needsContext })),
     providers: Object.keys(TARGETS),
   };
 }

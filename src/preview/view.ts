@@ -1,12 +1,14 @@
 // The picture of one prompt. It needs no script, so `explain --format html` freezes what the preview shows.
+
 import { groupBy, sumOf } from "../base/data.js";
 import { type Html, html } from "../base/html.js";
 import { nameOf } from "../base/names.js";
 import { clipped, plural } from "../base/text.js";
 import type { Build } from "../bundle/build.js";
-import { BARE_HEADING, type Explanation, labelOf, THE_TASK } from "../bundle/explanation.js";
+import { BARE_HEADING, type Explanation, helpOf, labelOf, THE_TASK } from "../bundle/explanation.js";
 import { sectionText } from "../bundle/offsets.js";
 import type { PromptBundle } from "../generated/prompt-bundle.js";
+import { isCode } from "../select/via.js";
 
 const NEAR_MISSES = 5;
 const LONGEST_LEFT_OUT = 20_000;
@@ -54,6 +56,15 @@ function summary({ preset, language, tokens, max_tokens }: Explanation, kept: re
 <span>${plural(kept.length, "passage")} from ${plural(files, "file")} · ${preset} · ${language}</span></p>`;
 }
 
+const HOW = { ticked: "it ticks this", guessed: "a guess", given: "given" };
+
+/** The tasks that a diff does, and what helped the search. */
+function aboutWork(explanation: Explanation): Html {
+  const tasks =
+    explanation.work.tasks?.map(({ seed, by }) => html` <code class="place">${seed}</code> (${HOW[by]})`) ?? [];
+  return html`${tasks.length > 0 && html`<p class="hint" id="diff-tasks">The diff's tasks:${tasks}</p>`}${helpOf(explanation).map((line) => html`<p class="hint">${line}</p>`)}`;
+}
+
 function bar({ tokens, max_tokens }: Explanation, kept: readonly Row[]): Html {
   const label = (name: string, size: number) => `${name}: ${figure(size)} tokens`;
   const plain = (kind: string, name: string, size: number) =>
@@ -71,20 +82,14 @@ function bar({ tokens, max_tokens }: Explanation, kept: readonly Row[]): Html {
   return html`<div class="bar" role="group" aria-label="Tokens by spec">${parts}${plain("fixed", "paths and marks", frames)}${plain("fixed", "instructions", instructions)}${plain("free", "unused", (max_tokens ?? 0) - tokens.total)}</div>`;
 }
 
-function rowOf({ spec, section, anchor, hue, text }: Row, namesSpec = false): Html {
+function rowOf({ spec, section, anchor, hue, text }: Row): Html {
   const { start_line, end_line, tokens, reason, why } = section;
-  const notes = [
-    namesSpec && spec.id.split("/").slice(-2).join("/"),
-    start_line && `lines ${start_line}-${end_line}`,
-    why,
-  ]
-    .filter(Boolean)
-    .join(" · ");
-  const fate = reason && html` <span class="fate">out: ${reason === "budget" ? reason : "any budget"}</span>`;
-  const cells = html`<span class="name">${labelOf(section)}</span><span class="count">${figure(tokens)}${fate}</span><small title="${notes}">${notes}</small>`;
+  const place = html`<code class="place">${spec.file}${start_line && `:${start_line}-${end_line}`}</code>`;
+  const fate = reason && html`<span class="fate">out: ${reason === "budget" ? reason : "any budget"}</span> `;
+  const cells = html`<span class="name">${labelOf(section)}</span><span class="count">${figure(tokens)}</span><small title="${why}">${fate}${why}</small>`;
   return section.included
-    ? html`<tr class="in" style="${hue}"><td><a id="row-${anchor}" href="#at-${anchor}">${cells}</a>`
-    : html`<tr class="out" style="${hue}"><td><details id="out-${anchor}"><summary id="row-${anchor}">${cells}</summary><pre>\n${clipped(text, LONGEST_LEFT_OUT)}</pre></details>`;
+    ? html`<tr class="in" style="${hue}"><td><a id="row-${anchor}" href="#at-${anchor}">${cells}</a>${place}`
+    : html`<tr class="out" style="${hue}"><td><details id="out-${anchor}"><summary id="row-${anchor}">${cells}</summary><pre>\n${clipped(text, LONGEST_LEFT_OUT)}</pre></details>${place}`;
 }
 
 function groups(rows: readonly Row[], state: "in" | "out"): Html[] {
@@ -95,7 +100,7 @@ function groups(rows: readonly Row[], state: "in" | "out"): Html[] {
       const key = `${state}-spec-${anchor.split("-")[0]}`;
       return html`<details class="spec" id="${key}" style="${hue}" ${state === "in" && "open"}>
 <summary id="row-${key}" title="${file}"><span class="name">${id}</span><span class="count">${figure(sumOf(own, ({ section }) => section.tokens))}</span><small>${why}</small></summary>
-<table>${own.map((row) => rowOf(row))}</table></details>`;
+<table>${own.map(rowOf)}</table></details>`;
     },
   );
 }
@@ -112,13 +117,15 @@ function nearMisses(out: readonly Row[]): Row[] {
 function choices(rows: readonly Row[]): Html {
   // A bare heading only goes where the next part does, and the task is in the request.
   const decided = rows.filter(({ section }) => section.why !== BARE_HEADING && section.why !== THE_TASK);
-  const kept = decided.filter(({ section }) => section.included);
+  const included = decided.filter(({ section }) => section.included);
+  const [code, kept] = [included.filter(({ spec }) => isCode(spec)), included.filter(({ spec }) => !isCode(spec))];
   const out = decided.filter(({ section }) => !section.included);
   const near = nearMisses(out);
   const rest = out.filter((row) => !near.includes(row));
   return html`<nav id="rows" aria-label="What is in and out">
-${near.length > 0 && html`<h2>Near misses</h2><table class="near">${near.map((row) => rowOf(row, true))}</table>`}
+${near.length > 0 && html`<h2>Near misses</h2><table class="near">${near.map(rowOf)}</table>`}
 <h2>In the prompt</h2>${kept.length > 0 ? groups(kept, "in") : html`<p class="hint">No passage of a spec.</p>`}
+${code.length > 0 && html`<h2>Code in the prompt</h2>${groups(code, "in")}`}
 ${rest.length > 0 && html`<h2>Also left out</h2>${groups(rest, "out")}`}
 </nav>`;
 }
@@ -152,7 +159,7 @@ export function viewOf(build: Build, explanation: Explanation): { head: Html; bo
   const rows = rowsOf(build, explanation);
   const kept = rows.filter(({ section }) => section.included);
   return {
-    head: html`${summary(explanation, kept)}${bar(explanation, kept)}`,
+    head: html`${summary(explanation, kept)}${aboutWork(explanation)}${bar(explanation, kept)}`,
     body: html`${choices(rows)}${prompt(build.bundle, kept)}`,
   };
 }

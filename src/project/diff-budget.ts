@@ -33,5 +33,12 @@ export async function withLargestFiles(
     .slice(0, 5)
     .map(({ file, tokens }) => `${file} (${tokens})`);
   const hint = largest.length > 0 && `The largest files of the diff, in tokens: ${largest.join(", ")}.`;
-  return new IoriPromptError(error.code, lines(error.message, hint));
+  return new IoriPromptError(
+    error.code,
+    lines(
+      error.message,
+      "That leaves no room for the specs. With no budget, a diff gets 8000 tokens beyond its own.",
+      hint,
+    ),
+  );
 }

@@ -160,7 +160,8 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
     const passages = passagesOf(spec, apart);
     const isStock = (passage: Excerpt) =>
       stock.some(({ start, end }) => start < passage.end_line && passage.end_line <= end);
-    const excerpts = stock.length > 0 ? passages.filter((passage) => !isStock(passage)) : passages;
+    const excerpts =
+      stock.length > 0 ? passages.filter((passage) => passage.body !== "" && !isStock(passage)) : passages;
     return { spec, excerpts, weight, citations: mine, own };
   });
   return { candidates, query: { ...query, bias: brief.consultant?.seesAll ? undefined : bias }, successors };

@@ -1,5 +1,6 @@
 import type { DataMap, JsonSchema } from "../base/data.js";
 import { isMap, mapValues, own, toList } from "../base/data.js";
+import { IoriPromptError, lines, messageOf } from "../base/error.js";
 
 export function propertiesOf(schema: JsonSchema | undefined): DataMap {
   return isMap(schema?.properties) ? schema.properties : {};
@@ -28,21 +29,31 @@ export function typesOf(schema: unknown, root: unknown, depth = 0): unknown[] {
 
 /**
  * A value that was typed as text, as on a command line. It stays text where its schema allows a string or says
- * nothing, and is read as JSON elsewhere. What does not parse stays text, for the schema to refuse by name.
+ * nothing, and is read as JSON elsewhere. What is no JSON at all stays text, for the schema to refuse by name.
  */
-export function inputFromText(text: string, schema: unknown, root: JsonSchema | undefined): unknown {
+export function inputFromText(
+  text: string,
+  schema: unknown,
+  root: JsonSchema | undefined,
+  name = "the value",
+): unknown {
   const types = typesOf(schema, root);
   if (text === "null" && types.includes("null")) return null;
   if (types.length === 0 || types.includes("string")) return text;
   try {
     return JSON.parse(text);
-  } catch {
-    return text;
+  } catch (cause) {
+    const isMeantAsJson = /^\s*[[{]/.test(text) && (types.includes("array") || types.includes("object"));
+    if (!isMeantAsJson) return text;
+    throw new IoriPromptError(
+      "INPUT_INVALID",
+      lines("wrong inputs:", `${name} is not valid JSON: ${messageOf(cause)}`),
+    );
   }
 }
 
 export function inputsFromText(texts: Readonly<Record<string, string>>, schema: JsonSchema | undefined): DataMap {
   return mapValues(texts, (text, name) =>
-    inputFromText(text, own(propertiesOf(schema), name) ?? schema?.additionalProperties, schema),
+    inputFromText(text, own(propertiesOf(schema), name) ?? schema?.additionalProperties, schema, name),
   );
 }

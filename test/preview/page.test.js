@@ -166,6 +166,109 @@ describe.runIf(browser)("the preview", () => {
     expect(await page.textContent(".summary")).toContain("of 900");
   });
 
+  test("gives a long diff the budget that the CLI does, and names its task", async () => {
+    const { page, textOf, expectSameBytes } = await open();
+    const ticked = "--- a/specs/tasks.md\n+++ b/specs/tasks.md\n@@ -1 +1 @@\n-- [ ] T003 x\n+- [x] T003 x\n";
+    const added = Array.from({ length: 1200 }, (_, n) => `+lockKeypad(${n}, "wrong code ${n}");`).join("\n");
+    await page.getByRole("radio", { name: "Diff" }).check();
+    await page.evaluate((value) => {
+      Object.assign(document.querySelector("#diff"), { value }).dispatchEvent(new Event("input"));
+    }, `${ticked}--- a/k.js\n+++ b/k.js\n@@ -0,0 +1,1200 @@\n${added}\n`);
+    await textOf("#context").toMatch(/REQ-100.*lockKeypad\(1199/s);
+    await textOf("#diff-tasks").toContain("tasks.md#T003");
+    await expectSameBytes();
+  });
+
+  test("has nothing to copy while an answer is on its way, or under an error", async () => {
+    const { page, textOf } = await open();
+    const copy = page.getByRole("button", { name: "Copy prompt" });
+    await page.getByRole("tab", { name: "Request" }).click();
+    await textOf("#request-result").toContain("T002");
+    const held = new Promise((hold) => page.route("**/api/answer", hold, { times: 1 }));
+    await page.getByRole("button", { name: /T003/ }).click();
+    const route = await held;
+    expect([
+      await copy.isDisabled(),
+      await page.textContent("#request-result"),
+      await page.textContent("#copied"),
+    ]).toEqual([true, "", "Working…"]);
+    await route.continue();
+    await textOf("#request-result").toContain("T003");
+
+    await page.getByLabel("Spec or task", { exact: true }).last().fill("nope");
+    await page.keyboard.press("Enter");
+    await textOf("#alerts").toContain("nope");
+    expect([await copy.isDisabled(), await page.locator("#user").count()]).toEqual([true, 0]);
+    await page.getByLabel("Spec or task", { exact: true }).last().fill("specs/data");
+    await textOf("#alerts").toBe("");
+  });
+
+  test("checks a reply with no inputs, keeps inputs to their preset, and suggests no seed to one that needs none", async () => {
+    const input_schema = { properties: { tags: { type: "array" } }, required: ["tags"] };
+    const one = {
+      needs_context: false,
+      user_template: "Tags {{ tags | join }}",
+      input_schema,
+      output_schema: { required: ["ok"] },
+    };
+    const { page, textOf } = await open({ [CONFIG]: { prompt: { presets: { one, two: one } } } });
+    await page.getByLabel("Preset").selectOption("one");
+    await page.getByLabel("tags").fill('["a",]');
+    await textOf("#alerts").toContain("not valid JSON");
+    await page.getByLabel("tags").fill('["a"]');
+    await textOf("article pre").toBe("Tags a");
+    await page.getByRole("tab", { name: "Reply" }).click();
+    await page.locator("#reply-text").fill('{"ok": 1}');
+    await textOf("#reply-verdict").toBe("Valid");
+    await page.getByLabel("Preset").selectOption("two");
+    await textOf("#alerts").toContain("tags is missing");
+    await page.locator("#reply-text").fill("nonsense");
+    await textOf("#reply-verdict").toBe("Not valid");
+  });
+
+  test("filters thousands of tasks, and follows one that is chosen by its line", async () => {
+    const list = (f) =>
+      Array.from({ length: 100 }, (_, n) => `- [ ] Oil the **same** old hinge h${f}x${n}y\n`).join("");
+    const files = Object.fromEntries(Array.from({ length: 20 }, (_, f) => [`specs/f${f}/tasks.md`, list(f)]));
+    const { page, cwd, textOf } = await open(files);
+    await textOf("#open-tasks summary").toContain("specs/f19 (100)");
+    expect(await page.locator("#open-tasks button, datalist option").count()).toBeLessThan(150);
+    await page.getByLabel("Filter the tasks").fill("H19x77y hinge");
+    await textOf("#open-tasks button").toBe("Oil the same old hinge h19x77y");
+    await page.locator("#open-tasks button").click();
+    await textOf("#user").toContain("h19x77y");
+    write(cwd, { "specs/f19/tasks.md": `- [ ] Sweep\n${list(19)}` });
+    await expect.poll(() => page.url(), { timeout: 20_000 }).toContain("L79");
+    await textOf("#copied").toBe("");
+    await textOf("#user").toContain("h19x77y");
+  });
+
+  test("in a narrow window it stacks, and shows each row's fate and place, all warnings, and a new work from its top", async () => {
+    const files = { "specs/odd.md": "# Odd\n\n[a](a.md) [b](b.md)\n" };
+    const { page, textOf } = await open(files, ["IF-200", "odd", "--max-tokens", "700"]);
+    await textOf("#warnings li:visible").toMatch(/a\.md.*left out/s);
+    await textOf("tr.in .place").toContain("specs/interfaces/IF-200.md:11-13");
+    expect(await page.locator(".near .fate").first().isVisible()).toBe(true);
+    await page.evaluate(() => document.querySelector("article").scrollTo(0, 200));
+    await page.getByRole("button", { name: /T003/ }).click();
+    await textOf("#user").toContain("T003");
+    expect(await page.evaluate(() => document.querySelector("article").scrollTop)).toBe(0);
+
+    await page.setViewportSize({ width: 600, height: 700 });
+    const boxes = await Promise.all(["form", "nav", "article"].map((tag) => page.locator(tag).boundingBox()));
+    expect(boxes.map(({ x, width }) => x < 30 && width > 500)).toEqual([true, true, true]);
+  });
+
+  test("traces a requirement to its code", async () => {
+    const { page, textOf } = await open({
+      "specs/f/spec.md": "# F\n\n- **FR-009**: Doors shut.\n",
+      "door.js": "shut(); // FR-009\n",
+    });
+    await page.getByRole("tab", { name: "Trace" }).click();
+    await page.locator("#target").fill("FR-009");
+    await textOf("#trace-result").toMatch(/Doors shut.*door\.js:1/s);
+  });
+
   test("keeps HTML in a spec, a title, a task and a file name as text, and says when the server is gone", async () => {
     const hostile = '"><img src=x onerror=alert(1)><script>alert(1)</script>';
     const file = 'specs/<img src=x onerror=alert(1)>".md';

@@ -167,7 +167,7 @@ describe("a ranker", () => {
       "keys.md": `# Keys\n\n## Release with ${token}\n\nThe release uses ${token}.\n`,
       "tasks.md": `# Tasks\n\n- [ ] T001 Sign the release in src/send.js and src/local.js with ${token}\n`,
     };
-    const cwd = withModel('{"picks":[1],"terms":[]}', files, repository);
+    const cwd = withModel('{"picks":[1]}', files, repository);
     const { context } = await project({}, { cwd });
     const seen = [];
     const ranker = {
@@ -206,7 +206,7 @@ describe("--assist", () => {
     const number = Number(/\[(\d+)\] 3-5 Ceiling: A tenant/.exec(askedIn(cwd))[1]);
     const again = withModel(JSON.stringify({ picks: [999, number, -1] }));
     const { stdout, stderr } = await cli(["explain", TASK, ...ASSIST], { cwd: again });
-    expect(stdout).toMatch(/Ceiling .* yes +score 1\.00, by words 0\.00/);
+    expect(stdout).toMatch(/Ceiling .* yes +\| score 1\.00, by words 0\.00/);
     expect(stdout).toContain("assist raised 1 passage");
     expect(stderr).toBe("");
   });

@@ -26,7 +26,7 @@ export async function preview({ args, flags, open, warn }: Shell<PreviewFlags>):
     query = [],
     preset = "",
     language = "",
-    maxTokens = 8000,
+    maxTokens = "",
     config,
     root,
     store,

@@ -1,5 +1,5 @@
 // The choices live after the `#`, which is never sent to a server and has room for a diff.
-import type { Choices } from "../protocol.js";
+import type { Catalog, Choices } from "../protocol.js";
 
 /** The choices, and those that only the page cares about. Only the kind of work that is shown counts. */
 export interface State extends Choices {
@@ -7,6 +7,10 @@ export interface State extends Choices {
   tab: string;
   provider: string;
   model: string;
+  /** What is traced. */
+  target: string;
+  /** Not empty while the seed is the one that the server suggested. */
+  suggested: string;
 }
 
 const TEXTS = [
@@ -21,6 +25,8 @@ const TEXTS = [
   "tab",
   "provider",
   "model",
+  "target",
+  "suggested",
   "diff",
 ] as const;
 const INPUT = "input.";
@@ -28,7 +34,7 @@ const INPUT = "input.";
 /** A browser refuses an address that is much longer. */
 const LONGEST = 1_500_000;
 
-export function stateFrom(hash: string, start: Choices): State {
+export function stateFrom(hash: string, { start, isSuggested }: Catalog): State {
   const given = new URLSearchParams(hash.slice(1));
   const texts = Object.fromEntries(TEXTS.map((name) => [name, given.get(name) ?? ""])) as Record<
     (typeof TEXTS)[number],
@@ -40,13 +46,13 @@ export function stateFrom(hash: string, start: Choices): State {
   const state =
     given.size > 0
       ? { ...texts, seeds: given.getAll("seed"), inputs: Object.fromEntries(inputs) }
-      : { ...texts, ...start };
+      : { ...texts, ...start, suggested: isSuggested ? "yes" : "" };
   const implied = state.diff || state.base ? "diff" : state.query && state.seeds.length === 0 ? "query" : "seeds";
   const among = (known: readonly string[], value: string) => known.find((name) => name === value);
   return {
     ...state,
     work: among(["seeds", "query", "diff"], state.work) ?? implied,
-    tab: among(["request", "reply"], state.tab) ?? "prompt",
+    tab: among(["request", "reply", "trace"], state.tab) ?? "prompt",
     provider: state.provider || "openai",
   };
 }

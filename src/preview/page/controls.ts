@@ -1,7 +1,9 @@
 // The form: from the state to the controls, and from what the user does to the state.
+
 import type { Answer, Catalog, Field } from "../protocol.js";
 import type { State } from "./address.js";
 import { byId, element, offer, refill } from "./dom.js";
+import { markChosen, showTasks, suggestSeeds } from "./tasks.js";
 
 /** Changes the state. The answer is asked for once the user has paused for so many milliseconds. */
 export type Change = (changes: Partial<State>, pause?: number) => void;
@@ -11,8 +13,6 @@ export const TYPING = 200;
 /** The slider goes from 500 tokens, and doubles in each ten steps. */
 const tokensAt = (step: number) => Number((500 * 2 ** (step / 10)).toPrecision(2));
 const stepOf = (tokens: number) => Math.round(10 * Math.log2(Math.max(tokens, 1) / 500));
-
-const MOST_TASKS_LISTED = 300;
 
 const seedFields = () => [...byId("seeds").querySelectorAll("input")];
 
@@ -27,7 +27,7 @@ function seedField(value: string): HTMLInputElement {
   return field;
 }
 
-function showSeeds(seeds: readonly string[]): void {
+export function showSeeds(seeds: readonly string[]): void {
   byId("seeds").replaceChildren(...(seeds.length > 0 ? seeds : [""]).map(seedField));
   // The end of a seed says the most.
   for (const field of seedFields()) field.scrollLeft = field.scrollWidth;
@@ -35,13 +35,13 @@ function showSeeds(seeds: readonly string[]): void {
 
 export function showChoices(state: State): void {
   showSeeds(state.seeds);
-  for (const name of ["query", "terms", "diff", "base", "code", "budget", "model"] as const)
+  for (const name of ["query", "terms", "diff", "base", "code", "budget", "model", "target"] as const)
     byId(name).value = state[name];
   for (const radio of document.querySelectorAll<HTMLInputElement>("[name=work]"))
     radio.checked = radio.value === state.work;
 }
 
-export function listenToControls(current: () => State, change: Change): void {
+export function listenToControls(current: () => { state: State; catalog: Catalog }, change: Change): void {
   const form = byId("choices");
   const on = (id: string, event: string, act: (value: string, target: HTMLInputElement) => void) =>
     byId(id).addEventListener(event, ({ target }) =>
@@ -51,62 +51,48 @@ export function listenToControls(current: () => State, change: Change): void {
   on("choices", "change", (work, { name }) => name === "work" && change({ work }));
 
   // Half a name would only give an error, so a seed counts once it is whole or the user says so.
-  const takeSeeds = () =>
-    change({
-      seeds: seedFields()
-        .map(({ value }) => value.trim())
-        .filter(Boolean),
-    });
+  const takeSeeds = () => {
+    const seeds = seedFields()
+      .map(({ value }) => value.trim())
+      .filter(Boolean);
+    if (`${seeds}` !== `${current().state.seeds}`) change({ seeds, suggested: "" });
+  };
   on("seeds", "change", takeSeeds);
+  on("seeds", "focusin", (typed) => suggestSeeds(current().catalog, typed));
+  // Under an error, each key may be the one that mends it.
   on(
     "seeds",
     "input",
-    (typed) =>
-      [...byId<HTMLDataListElement>("known-seeds").options].some(({ value }) => value === typed) && takeSeeds(),
+    (typed) => (suggestSeeds(current().catalog, typed) || byId("alerts").hasChildNodes()) && takeSeeds(),
   );
+  on("task-filter", "input", () => showTasks(current().catalog, current().state.seeds));
   on("add-seed", "click", () => byId("seeds").appendChild(seedField("")).focus());
   on("open-tasks", "click", (seed) => {
     if (!seed) return;
     showSeeds([seed]);
-    change({ seeds: [seed] });
+    change({ seeds: [seed], suggested: "" });
   });
 
-  for (const name of ["query", "terms", "diff", "base", "budget", "model"])
+  for (const name of ["query", "terms", "diff", "base", "budget", "model", "target"])
     on(name, "input", (value) => change({ [name]: value }, TYPING));
-  for (const name of ["code", "preset", "language", "provider"])
-    on(name, "change", (value) => change({ [name]: value }));
+  for (const name of ["code", "language", "provider"]) on(name, "change", (value) => change({ [name]: value }));
+  on("preset", "change", (preset) => {
+    for (const control of byId("inputs").querySelectorAll<HTMLInputElement>("[data-input]")) control.value = "";
+    change({ preset, inputs: {} });
+  });
   on("slider", "input", (step) => {
     byId("budget").value = `${tokensAt(Number(step))}`;
     change({ budget: byId("budget").value }, 40);
   });
   on("inputs", "input", (value, { dataset }) =>
-    change({ inputs: { ...current().inputs, [`${dataset.input}`]: value } }, TYPING),
+    change({ inputs: { ...current().state.inputs, [`${dataset.input}`]: value } }, TYPING),
   );
 }
 
-function openTasks(tasks: Catalog["tasks"]): Node[] {
-  const listed = tasks
-    .slice(0, MOST_TASKS_LISTED)
-    .flatMap(({ seed, text, file }, place) => [
-      ...(tasks[place - 1]?.file === file ? [] : [element("h3", {}, file)]),
-      element("button", { type: "button", value: seed, title: text }, text.replace(/^[-*+\s]*\[.?\]\*?\s*/, "")),
-    ]);
-  const more =
-    tasks.length > MOST_TASKS_LISTED ? [element("p", { className: "hint" }, "Type above to find the rest.")] : [];
-  return tasks.length > 0 ? [element("h2", {}, `Open tasks (${tasks.length})`), ...listed, ...more] : [];
-}
-
-export function showCatalog({ project, specs, tasks }: Catalog): void {
-  byId("project").textContent = project;
-  document.title = `${project} · iori-prompt`;
-  const open = tasks.filter(({ done }) => !done);
-  const known = [
-    ...open,
-    ...specs.map(({ seed, title }) => ({ seed, text: title })),
-    ...tasks.filter(({ done }) => done),
-  ];
-  refill(byId("known-seeds"), known, () => known.map(({ seed, text }) => element("option", { value: seed }, text)));
-  refill(byId("open-tasks"), open, () => openTasks(open));
+export function showCatalog(catalog: Catalog, { seeds }: State): void {
+  byId("project").textContent = catalog.project;
+  document.title = `${catalog.project} · iori-prompt`;
+  showTasks(catalog, seeds);
 }
 
 function controlOf({ control, options, standing }: Field) {
@@ -140,8 +126,7 @@ export function showControls(state: State, catalog: Catalog, answer: Answer | un
   for (const part of document.querySelectorAll<HTMLElement>("[data-work]"))
     part.hidden = part.dataset.work !== state.work;
   byId("diff").disabled = state.base.trim() !== "";
-  for (const task of byId("open-tasks").querySelectorAll("button"))
-    task.ariaCurrent = `${state.seeds.includes(task.value)}`;
+  markChosen(state.seeds);
 
   const named = (names: readonly string[]) => names.map((name) => [name, name] as const);
   const automatic = preset && !state.preset ? `${preset.name} (auto)` : "auto";
@@ -155,7 +140,9 @@ export function showControls(state: State, catalog: Catalog, answer: Answer | un
   if (tokens) Object.assign(byId("slider"), { value: stepOf(tokens), ariaValueText: `${tokens} tokens` });
 
   if (preset)
-    refill(byId("inputs"), preset.fields, () => preset.fields.map((field) => inputField(field, state.inputs)));
+    refill(byId("inputs"), [preset.name, preset.fields], () =>
+      preset.fields.map((field) => inputField(field, state.inputs)),
+    );
   const faulty = errors.flatMap((message) =>
     message.startsWith("wrong inputs") ? message.split("\n").map((row) => /^\s+([^\s.[]+)/.exec(row)?.[1]) : [],
   );

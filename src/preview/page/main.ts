@@ -1,8 +1,17 @@
 import type { Answer, Catalog, Question } from "../protocol.js";
 import { keepInAddress, type State, stateFrom } from "./address.js";
-import { type Change, listenToControls, showCatalog, showChoices, showControls, TYPING } from "./controls.js";
+import {
+  type Change,
+  listenToControls,
+  showCatalog,
+  showChoices,
+  showControls,
+  showSeeds,
+  TYPING,
+} from "./controls.js";
 import { byId } from "./dom.js";
-import { listenToResult, showAlerts, showAnswer, showTab } from "./result.js";
+import { listenToResult, showAlerts, showAnswer, showTab, showWaiting } from "./result.js";
+import { followed, isByPlace } from "./tasks.js";
 
 const POLL_MS = 200;
 const GONE = 'The server is gone. Run "iori-prompt preview" on the same port, and this page goes on.';
@@ -19,69 +28,81 @@ async function call<Result>(path: string, question?: Question): Promise<Result> 
 
 const showFailure = (error: unknown) => showAlerts([(error as Error).message]);
 
-function questionOf({
-  work,
-  seeds,
-  query,
-  terms,
-  diff,
-  base,
-  code,
-  preset,
-  language,
-  budget,
-  inputs,
-  tab,
-  provider,
-  model,
-}: State): Question {
+/** The part of the choices that says what the prompt is for. */
+const workOf = ({ work, seeds, query, diff, base }: State) => ({
+  seeds: work === "seeds" ? seeds : [],
+  query: work === "query" ? query : "",
+  diff: work === "diff" && !base.trim() ? diff : "",
+  base: work === "diff" ? base.trim() : "",
+});
+
+function questionOf(state: State): Question {
+  const { terms, code, preset, language, budget, inputs, tab, provider, model, target } = state;
   return {
-    seeds: work === "seeds" ? seeds : [],
-    query: work === "query" ? query : "",
-    diff: work === "diff" && !base.trim() ? diff : "",
-    base: work === "diff" ? base.trim() : "",
+    ...workOf(state),
     ...{ terms: terms.trim(), code, preset, language, budget: budget.trim(), inputs },
     request: tab === "request" ? { provider, model } : undefined,
     reply: tab === "reply" ? byId("reply-text").value : undefined,
+    trace: tab === "trace" ? target : undefined,
   };
 }
 
 async function start(): Promise<void> {
   let revision = await call<string>("revision");
   let catalog = await call<Catalog>("catalog");
-  let state = stateFrom(location.hash, catalog.start);
+  let state = stateFrom(location.hash, catalog);
   let answer: Answer | undefined;
   let [latest, timer] = [0, 0];
 
-  const ask = async () => {
-    const own = ++latest;
+  /** From now until the next answer, what the page shows may be wrong. An answer that is on its way is not wanted. */
+  const outdate = () => {
+    clearTimeout(timer);
+    showWaiting();
+    return ++latest;
+  };
+  const ask = async (): Promise<void> => {
+    const own = outdate();
     keepInAddress(state);
     const result = await call<Answer>("answer", questionOf(state)).catch((error: Error) => error);
-    // A slow answer never replaces a newer one.
     if (own !== latest) return;
     if (result instanceof Error) return showFailure(result);
+    // Inputs belong to one preset, also where the work chose it.
+    const isOther = answer?.preset && result.preset && answer.preset.name !== result.preset.name;
     answer = result;
-    showAnswer(answer);
+    if (isOther && Object.keys(state.inputs).length > 0) return change({ inputs: {} });
+    showAnswer(answer, JSON.stringify(workOf(state)));
     showControls(state, catalog, answer);
+  };
+  const setSeeds = (seeds: string[]) => {
+    if (`${seeds}` === `${state.seeds}`) return;
+    state = { ...state, seeds };
+    showSeeds(seeds);
   };
   const change: Change = (changes, pause = 0) => {
     state = { ...state, ...changes };
+    const standsAlone = catalog.presets.some(({ name, needsContext }) => name === state.preset && !needsContext);
+    if (state.suggested) setSeeds(standsAlone ? [] : state.seeds.length > 0 ? state.seeds : catalog.start.seeds);
     showTab(state.tab);
     showControls(state, catalog, answer);
-    clearTimeout(timer);
+    outdate();
     timer = setTimeout(ask, pause);
   };
 
+  const readCatalog = async () => {
+    const before = catalog;
+    catalog = await call<Catalog>("catalog");
+    setSeeds(state.seeds.flatMap((seed) => followed(seed, before, catalog)));
+    showCatalog(catalog, state);
+    showControls(state, catalog, answer);
+  };
   const poll = async () => {
     try {
       const now = await call<string>("revision");
       if (now === revision) return;
       revision = now;
-      // The prompt comes first: the lists of a large tree take longer.
-      await ask();
-      catalog = await call<Catalog>("catalog");
-      showCatalog(catalog);
-      showControls(state, catalog, answer);
+      outdate();
+      // The lists of a large tree take longer than the prompt, and so come after it, unless they say what its seed is.
+      for (const step of state.seeds.some(isByPlace) ? [readCatalog, ask] : [ask, readCatalog]) await step();
     } catch (error) {
       revision = "";
       showFailure(error);
@@ -90,9 +111,9 @@ async function start(): Promise<void> {
     }
   };
 
-  showCatalog(catalog);
+  showCatalog(catalog, state);
   showChoices(state);
-  listenToControls(() => state, change);
+  listenToControls(() => ({ state, catalog }), change);
   listenToResult((tab) => change({ tab }));
   byId("reply-text").addEventListener("input", () => change({}, TYPING));
   addEventListener("hashchange", () => location.reload());

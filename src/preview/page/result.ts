@@ -5,8 +5,9 @@ import { byId, element, refill } from "./dom.js";
 const tabs = () => [...document.querySelectorAll<HTMLElement>("[role=tab]")];
 const panelOf = (tab: Element) => `${tab.getAttribute("aria-controls")}`;
 
-/** The last good one, which stays under an error. */
+/** The last good one. Under an error it stays, dimmed and not to be copied, for as long as the work is the same. */
 let shown: Answer["prompt"];
+let shownWork = "";
 
 export function showTab(name: string): void {
   for (const tab of tabs()) {
@@ -16,47 +17,64 @@ export function showTab(name: string): void {
   }
 }
 
-export function showAlerts(messages: readonly string[]): void {
-  refill(byId("alerts"), messages, () => messages.map((message) => element("pre", {}, message)));
-  document.querySelector("main")?.classList.toggle("stale", messages.length > 0);
+function showState(state: "waiting" | "failed" | "ready"): void {
+  const main = document.querySelector("main") as HTMLElement;
+  main.ariaBusy = `${state === "waiting"}`;
+  main.classList.toggle("stale", state === "failed");
+  byId("copied").textContent = state === "waiting" ? "Working…" : "";
+  for (const id of ["copy-prompt", "copy-command"]) byId(id).disabled = state !== "ready" || !shown;
 }
 
-/** Puts in the server's markup, and keeps what was open, what had the focus, and how far each side was scrolled. */
-function replaceView(markup: string): void {
+function showVerdicts({ prompt, reply }: Pick<Answer, "prompt" | "reply">): void {
+  for (const [id, verdict] of Object.entries({ "request-result": prompt?.request, "reply-result": reply }))
+    Object.assign(byId(id), { textContent: verdict?.text ?? "", className: verdict?.ok === false ? "wrong" : "" });
+  byId("reply-verdict").textContent = reply ? (reply.ok ? "Valid" : "Not valid") : "Not checked";
+}
+
+export function showWaiting(): void {
+  showState("waiting");
+  showVerdicts({});
+}
+
+export function showAlerts(messages: readonly string[]): void {
+  refill(byId("alerts"), messages, () => messages.map((message) => element("pre", {}, message)));
+  showState(messages.length > 0 ? "failed" : "ready");
+}
+
+/** Puts in the server's markup. For the same work, it keeps what was open, what had the focus, and each side's scrolling. */
+function replaceView(markup: string, isSameWork: boolean): void {
   const view = byId("prompt");
   const open = [...view.querySelectorAll("details")].map(({ id, open: isOpen }) => [id, isOpen] as const);
   const scrolled = [...view.children].map(({ scrollTop }) => scrollTop);
   const focused = view.contains(document.activeElement) ? document.activeElement?.id : undefined;
   view.innerHTML = markup;
+  if (!isSameWork) return;
   for (const [id, isOpen] of open) document.getElementById(id)?.toggleAttribute("open", isOpen);
   for (const [place, side] of [...view.children].entries()) side.scrollTop = scrolled[place] ?? 0;
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-function showVerdict(id: string, verdict: Verdict | undefined): void {
-  if (verdict) Object.assign(byId(id), { textContent: verdict.text, className: verdict.ok ? "" : "wrong" });
+function showPrompt(prompt: Answer["prompt"], work: string, hint: string): void {
+  if (prompt?.body !== shown?.body) replaceView(prompt?.body ?? "", work === shownWork);
+  if (!prompt) byId("head").replaceChildren(element("p", { className: "hint" }, hint));
+  else if (prompt.head !== shown?.head) byId("head").innerHTML = prompt.head;
+  [shown, shownWork] = [prompt, work];
+  byId("copy-command").title = prompt?.command.slice(0, 500) ?? "";
 }
 
-export function showAnswer({ errors, warnings, prompt }: Answer): void {
-  showAlerts(errors);
-  const [summary, list] = byId("warnings").children;
-  byId("warnings").hidden = warnings.length === 0;
-  summary?.replaceChildren(`${warnings.length > 1 ? `${warnings.length} notes` : "Note"}: ${warnings[0]}`);
-  list?.replaceChildren(warnings.join("\n"));
-  if (!prompt && errors.length > 0) return;
+function traceOf({ ok, text }: Verdict): Node {
+  return ok ? element("div", { innerHTML: text }) : element("pre", { className: "wrong" }, text);
+}
 
-  if (prompt?.body !== shown?.body) replaceView(prompt?.body ?? "");
-  if (!prompt)
-    byId("head").replaceChildren(
-      element("p", { className: "hint" }, "Choose a spec or a task, ask a question, or paste a diff."),
-    );
-  else if (prompt.head !== shown?.head) byId("head").innerHTML = prompt.head;
-  shown = prompt;
-  for (const id of ["copy-prompt", "copy-command"]) byId(id).disabled = !prompt;
-  byId("copy-command").title = prompt?.command.slice(0, 500) ?? "";
-  showVerdict("request-result", prompt ? prompt.request : { ok: true, text: "" });
-  showVerdict("reply-result", prompt ? prompt.reply : { ok: true, text: "" });
-  byId("reply-verdict").textContent = prompt?.reply ? (prompt.reply.ok ? "Valid" : "Not valid") : "Not checked";
+/** `work` tells one piece of work from another. */
+export function showAnswer(answer: Answer, work: string): void {
+  const { errors, warnings, prompt, trace } = answer;
+  const hint = errors.length > 0 ? "" : "Choose a spec or a task, ask a question, or paste a diff.";
+  if (prompt || errors.length === 0 || work !== shownWork) showPrompt(prompt, work, hint);
+  refill(byId("warnings"), warnings, () => warnings.map((message) => element("li", {}, message)));
+  if (trace) refill(byId("trace-result"), trace, () => [traceOf(trace)]);
+  showVerdicts(answer);
+  showAlerts(errors);
 }
 
 async function copy(what: "prompt" | "command"): Promise<void> {
@@ -65,7 +83,7 @@ async function copy(what: "prompt" | "command"): Promise<void> {
     () => "The browser refused to copy",
   );
   byId("copied").textContent = said;
-  setTimeout(() => byId("copied").replaceChildren(), 2000);
+  setTimeout(() => byId("copied").textContent === said && byId("copied").replaceChildren(), 2000);
 }
 
 export function listenToResult(chooseTab: (name: string) => void): void {
