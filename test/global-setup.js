@@ -24,5 +24,6 @@ export default function setup({ provide }) {
   provide("tarball", join(scratch, packed.trim().split("\n").at(-1)));
   provide("redis", find("redis-server"));
   provide("chromium", find("chromium", "chromium-browser", "google-chrome"));
+  provide("firefox", find("firefox-esr", "firefox"));
   return () => rmSync(scratch, { recursive: true, force: true });
 }

@@ -1,4 +1,4 @@
-import { isDataFile, isMarkdown, slugKey } from "../base/names.js";
+import { isDataFile, isMarkdown, slugKey, stemOf } from "../base/names.js";
 import { clipped, escapeMarkup, fenceFor, freeSuffix, oneLine } from "../base/text.js";
 import type { Entry, Hole, Item, Section } from "../contracts/context.js";
 import { headingText } from "../select/sections.js";
@@ -151,16 +151,27 @@ export const CITED: Frames = {
 
 const isFenced = (item: Item) => hasLines(item) && !isCode(item) && /\.\w+$/.test(item.file) && !isMarkdown(item.file);
 
-/** `cited` with a header of one line, which says only what the path does not. Under a mark stand only the file's own lines. */
+/** `cited` in fewer tokens: a header of one line, with only what the path does not say, and one heading for a hole.
+ * Under a mark stand only the file's own lines. */
 export const COMPACT: Frames = {
   ...CITED,
   framesTables: true,
   isFenced,
+  gap: (hole, item) => {
+    const headings = hole.headings.slice(0, 1).map((heading) => heading.replace(/^[\d.]+\s+|\s*[(（].*/g, ""));
+    return CITED.gap({ ...hole, headings }, item);
+  },
   spec: (item) => {
     if (!hasLines(item)) return CITED.spec(item);
     const { file, id, title, status } = item;
     const adds = (name: string) => !isCode(item) && !slugKey(file).includes(slugKey(name));
-    const words = [file, adds(id) && `[${id}]`, adds(title) && `"${title}"`, status && `(status: ${status})`];
+    const isNameless = !/[a-z]{4}|[^ -~]/.test(stemOf(file));
+    const words = [
+      file,
+      adds(id) && `[${id}]`,
+      isNameless && adds(title) && `"${title}"`,
+      status && `(status: ${status})`,
+    ];
     const { before, after } = guardOf(item);
     return { before: `# File: ${oneLine(words.filter(Boolean).join(" "))}\n${before}`, after };
   },

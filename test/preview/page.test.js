@@ -1,23 +1,33 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
-import { afterAll, describe, expect, inject, onTestFinished, test } from "vitest";
+import { chromium, firefox } from "playwright-core";
+import { afterAll, test as anyTest, beforeAll, describe, expect, inject, onTestFinished } from "vitest";
 import { CLI, CONFIG, succeed, write } from "../helpers/index.js";
 import { startPreview } from "../helpers/preview.js";
 
-const browser = inject("chromium") && (await chromium.launch({ executablePath: inject("chromium") }));
-afterAll(() => browser?.close());
-
-async function open(files, args) {
-  const server = await startPreview(files, args);
-  const page = await browser.newPage({
-    viewport: { width: 800, height: 600 },
+// Debian's Firefox is driven over WebDriver BiDi. Later releases of Playwright send commands that it lacks.
+const BROWSERS = {
+  chromium: {
+    launch: (executablePath) => chromium.launch({ executablePath }),
     permissions: ["clipboard-read", "clipboard-write"],
-  });
+  },
+  firefox: {
+    launch: (executablePath) =>
+      firefox.launch({
+        executablePath,
+        channel: "moz-firefox",
+        firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+      }),
+  },
+};
+
+async function openIn(browser, permissions, files, args) {
+  const server = await startPreview(files, args);
+  const page = await browser.newPage({ viewport: { width: 800, height: 600 }, permissions });
   const strays = [];
   page
     .on("pageerror", (error) => strays.push(error))
-    .on("request", (sent) => sent.url().startsWith(server.url) || strays.push(sent.url()));
+    .on("request", (sent) => sent.url().startsWith(server.url) || sent.url() === "data:," || strays.push(sent.url()));
   onTestFinished(() => page.close().then(() => expect(strays).toEqual([])));
   await page.goto(server.url);
   const textOf = (selector) =>
@@ -43,7 +53,15 @@ async function open(files, args) {
 const DIFF =
   "diff --git a/open.js b/open.js\n--- a/open.js\n+++ b/open.js\n@@ -1 +1 @@\n-lock();\n+if (code_hash === `$HOME's DIFF`) openLocker();";
 
-describe.runIf(browser)("the preview", () => {
+describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
+  const test = anyTest.runIf(inject(name));
+  let browser;
+  beforeAll(async () => {
+    browser = inject(name) && (await BROWSERS[name].launch(inject(name)));
+  }, 120_000);
+  afterAll(() => browser?.close?.());
+  const open = (files, args) => openIn(browser, BROWSERS[name].permissions, files, args);
+
   test("shows a task, a question and a diff, each with the command that makes it", async () => {
     const { page, textOf, expectSameBytes } = await open({ "keypad.js": "export function lockKeypad() {}\n" });
     await textOf("#user").toContain("T002");
