@@ -30,14 +30,14 @@ function whyOfSection(item: Item, section: Section, entry: Entry | undefined, wo
       ? "too large to come whole"
       : item.stands_in_for
         ? "the whole file comes"
-        : "only fills a budget";
+        : "comes only to fill a budget";
   if (score === undefined) return entry ? (entry.tier ?? "") : "the preset leaves it out";
   if (isBareHeading(section, item.sections[section.index + 1])) return BARE_HEADING;
   const moved = score_by_words === undefined ? "" : `, by words ${score_by_words.toFixed(2)}`;
   const scored = `score ${score.toFixed(2)}${moved}${terms ? `: ${terms.join(", ")}` : ""}`;
   if (entry) return entry.tier === undefined || entry.tier === "ranked" ? scored : `${entry.tier}; ${scored}`;
   if (isRanked(work) && score < WEIGHTS.least) return `little to do with the ${work.kind}; ${scored}`;
-  return `${!hasBudget && (meaningOf(item).onlyFills || isWeak(item)) ? "only fills a budget" : "the preset leaves it out"}; ${scored}`;
+  return `${!hasBudget && (meaningOf(item).onlyFills || isWeak(item)) ? "comes only to fill a budget" : "the preset leaves it out"}; ${scored}`;
 }
 
 /** Every section of the context with its fate. Specs stand in the order of the prompt, and those with no part in it last. */

@@ -45,7 +45,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => prompt,
   },
   context: {
-    about: "build a ContextBundle",
+    about: "gather the passages for a prompt, with no instructions; as JSON, this is a ContextBundle",
     args: "[SEED...]",
     formats: ["markdown", "json"],
     examples: ["context IF-200 --depth 2 --format json"],
@@ -156,14 +156,14 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       "trace --base main",
       "trace --format html --output trace.html",
     ],
-    options: { check: { about: "exit with 3 if there is a gap" }, ...DIFF_OPTIONS, ...SECRETS_OPTIONS },
+    options: { check: { about: "exit with 3 if there is a gap, such as a requirement with no task" }, ...DIFF_OPTIONS, ...SECRETS_OPTIONS },
     load: async () => (await import("./commands/trace.js")).trace,
   },
   presets: {
     about: "list the presets, or show one with where each field came from",
     args: "[NAME]",
     examples: ["presets", "presets default.review", "presets --export presets.json"],
-    options: { export: { value: "FILE", about: "write them as JSON that createRegistry accepts" } },
+    options: { export: { value: "FILE", about: "write them as JSON, for a program to load with createRegistry" } },
     load: async () => (await import("./commands/presets.js")).presets,
   },
   config: {
@@ -172,7 +172,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/config.js")).config,
   },
   init: {
-    about: "write a starting point: config, preset NAME, pack DIR or agent CLIENT",
+    about: "start a config, a preset NAME or a pack DIR (an npm package), or connect an agent CLIENT",
     args: "[WHAT] [NAME]",
     examples: ["init config", "init preset team.api", "init pack iori-preset-acme --typescript", "init agent claude"],
     options: { typescript: { about: "for a pack: write it in TypeScript" } },
@@ -193,7 +193,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/validate.js")).validate,
   },
   check: {
-    about: "find the faults in every preset, and drift from the lock file",
+    about: "find the faults in every preset, and any change since the lock file was written",
     examples: ["check", "check --require-lock"],
     options: { "require-lock": { about: "fail where there is no lock file" } },
     load: async () => (await import("./commands/check.js")).check,
@@ -204,12 +204,12 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/lock.js")).lock,
   },
   test: {
-    about: "run the cases of each preset",
+    about: "run the test cases of each preset",
     args: "[PRESET...]",
     examples: ["test", "test team.api --update", "test --run ./ask-model.sh"],
     options: {
-      update: { about: "rewrite the golden files" },
-      run: { value: "COMMAND", about: "a command that takes a PromptBundle on standard input and prints the reply" },
+      update: { about: "save the present prompts as the expected ones" },
+      run: { value: "COMMAND", about: "a command that reads a prompt as JSON on standard input and prints the reply" },
       timeout: { value: "SECONDS", kind: "count", about: "how long it may take for each case (default: 60)" },
     },
     load: async () => (await import("./commands/test.js")).test,
@@ -233,7 +233,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/store.js")).activate,
   },
   "store set": {
-    about: "change params or inputs with no deploy",
+    about: "change a stored preset's params or inputs with no deploy",
     args: "NAME [KEY=VALUE...]",
     examples: ["store set adr.scoring inputs.thresholds.Light=30"],
     options: { unset: { value: "KEY", kind: "list", about: "take a value back" }, ...STORE_OPTIONS },
@@ -263,7 +263,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/store-check.js")).check,
   },
   mcp: {
-    about: "serve presets and specs to an MCP client, on standard input and output",
+    about: "serve the specs and presets to a coding agent, as an MCP server",
     examples: ["mcp --root my-project"],
     options: {
       "find-root": { about: "for a client that may start it in a subfolder: look upward for the project" },

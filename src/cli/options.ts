@@ -44,7 +44,7 @@ const RUN_OPTIONS: Options = {
   send: {
     value: "FORMAT",
     choices: PROMPT_FORMATS,
-    about: "what the command gets: plain text (default), or another format of prompt",
+    about: "what your command reads: plain text (default), json, or a provider's request",
   },
   timeout: {
     value: "SECONDS",
@@ -59,7 +59,7 @@ export const RANKER_OPTIONS: Options = {
     value: "COMMAND",
     about: "let your model help to find the passages: it reads a prompt and prints the reply",
   },
-  ranker: { value: "NAME", about: "a pack's ranker (default: the config's)" },
+  ranker: { value: "NAME", about: "a plugin that scores the passages (default: the config's, if any)" },
   ...RUN_OPTIONS,
 };
 
@@ -69,25 +69,25 @@ export const TERMS_OPTIONS: Options = {
 
 export const DIFF_OPTIONS: Options = {
   diff: { value: "FILE|-", about: "a diff, from a file or from standard input" },
-  base: { value: "REF", about: "in the place of a diff: all that has changed since you left this branch or commit" },
+  base: { value: "REF", about: "take as the diff all that has changed since you left this branch or commit" },
 };
 
 /** How a context is gathered from seeds. */
 export const CONTEXT_OPTIONS: Options = {
-  query: { value: "TEXT", kind: "list", about: "a question, in the place of seeds or beside them" },
+  query: { value: "TEXT", kind: "list", about: "a question to answer; beside a task or a diff, it steers the choice of passages" },
   ...TERMS_OPTIONS,
-  next: { about: "the first open task of the seed, or of the one feature that has any" },
+  next: { about: "take the next open task, of the seed or of the active feature" },
   "with-code": { about: "add the source code that the task, the question or the diff needs" },
   "code-map": { about: "say only where that code is, for a model that can open files" },
   ...DIFF_OPTIONS,
-  "max-tokens": { value: "N", kind: "count", about: "a bound on the sum of the estimated tokens" },
-  depth: { value: "N", kind: "count", about: "how far to follow links (default: 1)" },
+  "max-tokens": { value: "N", kind: "count", about: "a rough budget, which takes four bytes as one token" },
+  depth: { value: "N", kind: "count", about: "how many links to follow in a row (default: 1)" },
   radius: { value: "N", kind: "count", about: "the same as --depth" },
-  roles: { value: "A,B", kind: "words", about: "only neighbours of these roles" },
+  roles: { value: "A,B", kind: "words", about: "only add specs of these roles: req, if, data, test, task, arch, steer or other" },
   sections: {
     value: "WHICH",
     choices: ["all", "schema"],
-    about: "all, or those that the section schema marks: schema",
+    about: "all (default), or schema for those that an iori-spec section schema marks",
   },
   always: { value: "GLOB", kind: "list", about: "add these Markdown files" },
   attach: { value: "GLOB|-", kind: "list", about: "add code or a diff, which is never cut" },
@@ -98,8 +98,8 @@ export const CONTEXT_OPTIONS: Options = {
 /** How a prompt is made of a context. */
 export const PROMPT_OPTIONS: Options = {
   ...CONTEXT_OPTIONS,
-  "max-tokens": { value: "N", kind: "count", about: "the budget for the whole prompt, in o200k tokens" },
-  context: { value: "FILE", about: "a ContextBundle, in the place of seeds or standard input" },
+  "max-tokens": { value: "N", kind: "count", about: "the most tokens that the whole prompt may have" },
+  context: { value: "FILE", about: "use the JSON that the command context wrote, instead of gathering passages" },
   preset: { value: "NAME", about: "the preset (default: the config's choice, else by the kind of work)" },
   language: { value: "TAG", about: "the language of the instructions, such as en or ja" },
   "extra-instruction": { value: "TEXT", about: "text to end the prompt with" },

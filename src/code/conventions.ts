@@ -8,7 +8,8 @@ export const CODE_CONVENTIONS = {
     words(`vendor vendors vendored third_party third-party thirdparty bower_components pods .yarn .venv venv site-packages
     dist generated __generated__ __snapshots__ coverage *.min.* *.bundle.* *.map *.snap *.generated.* *_generated.* *.gen.*
     *.g.* *.freezed.* *.pb.* *_pb2.* *.designer.* *.pbxproj .gitignore .gitattributes .gitmodules .env .env.* *.env .envrc *.pem *.key
-    .specify .kiro .claude .cursor .codex .gemini .agents .windsurf .opencode .serena .bmad* _bmad .openspec.yaml`),
+    .specify .kiro .claude .cursor .codex .gemini .agents .windsurf .opencode .serena .bmad* _bmad .openspec.yaml
+    iori_spec_config.* iori-prompt.lock.json`),
   /** How a tool says so at the top of a file. */
   generatedMark:
     /@generated|(?:auto-?|automatically )generated|generated (?:by|code|file).{0,120}do not (?:edit|modify)/is,

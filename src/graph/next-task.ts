@@ -136,7 +136,7 @@ export function nextTask(tree: Tree, seeds: readonly string[]): Task {
   const [first] = ready;
   if (first?.task && (ready.length === 1 || seeds.length > 0)) {
     const passed = meant.flatMap((each) => (each === first || !each.task ? each.passed : []));
-    if (passed.length > 0) warn(lines("passed over:", ...firstFew(passed, 5)));
+    if (passed.length > 0) warn(lines("--next passed over these open tasks:", ...firstFew(passed, 5)));
     return first.task;
   }
   if (first) {
