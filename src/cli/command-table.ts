@@ -156,7 +156,11 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       "trace --base main",
       "trace --format html --output trace.html",
     ],
-    options: { check: { about: "exit with 3 if there is a gap, such as a requirement with no task" }, ...DIFF_OPTIONS, ...SECRETS_OPTIONS },
+    options: {
+      check: { about: "exit with 3 if there is a gap, such as a requirement with no task" },
+      ...DIFF_OPTIONS,
+      ...SECRETS_OPTIONS,
+    },
     load: async () => (await import("./commands/trace.js")).trace,
   },
   presets: {

@@ -43,7 +43,10 @@ export function helpOf(name: string): string {
     command ? optionList("Options", command.options) : list("Commands", rows),
     optionList("Options of every command", COMMON_OPTIONS),
     command && `Formats: ${(command.formats ?? FORMATS).join(", ")}`,
-    lines("Examples:", ...(name === "" ? FIRST_STEPS : examples).map((line) => (line.includes(" | ") ? line : `iori-prompt ${line}`))),
+    lines(
+      "Examples:",
+      ...(name === "" ? FIRST_STEPS : examples).map((line) => (line.includes(" | ") ? line : `iori-prompt ${line}`)),
+    ),
   ];
   return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
 }

@@ -74,7 +74,11 @@ export const DIFF_OPTIONS: Options = {
 
 /** How a context is gathered from seeds. */
 export const CONTEXT_OPTIONS: Options = {
-  query: { value: "TEXT", kind: "list", about: "a question to answer; beside a task or a diff, it steers the choice of passages" },
+  query: {
+    value: "TEXT",
+    kind: "list",
+    about: "a question to answer; beside a task or a diff, it steers the choice of passages",
+  },
   ...TERMS_OPTIONS,
   next: { about: "take the next open task, of the seed or of the active feature" },
   "with-code": { about: "add the source code that the task, the question or the diff needs" },
@@ -83,7 +87,11 @@ export const CONTEXT_OPTIONS: Options = {
   "max-tokens": { value: "N", kind: "count", about: "a rough budget, which takes four bytes as one token" },
   depth: { value: "N", kind: "count", about: "how many links to follow in a row (default: 1)" },
   radius: { value: "N", kind: "count", about: "the same as --depth" },
-  roles: { value: "A,B", kind: "words", about: "only add specs of these roles: req, if, data, test, task, arch, steer or other" },
+  roles: {
+    value: "A,B",
+    kind: "words",
+    about: "only add specs of these roles: req, if, data, test, task, arch, steer or other",
+  },
   sections: {
     value: "WHICH",
     choices: ["all", "schema"],
