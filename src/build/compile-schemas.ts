@@ -23,6 +23,17 @@ function withFewFaults(code: string): string {
   return parts.join(": vErrors.length > 100 ? vErrors : vErrors.concat(");
 }
 
+/** Most of a validator is the text of its faults, which Node must parse at each start. `toFault` reads only some of it. */
+const withShortFaults = (code: string) =>
+  code
+    .replace(/schemaPath:"[^"]*",|(?<=,)schema:[\w.]+,(?=parentSchema:)/g, "")
+    .replace(/(?<=keyword:"type",)params:\{[^{}]*\},message:"[^"]*",/g, "")
+    .replace(/(?<=keyword:"(?:required|additionalProperties)",params:\{[^{}]*\},)message:(?:"[^"]*"\+?)+,/g, "")
+    .replace(
+      /if\(vErrors === null\)\{vErrors = \[(err\d+)\];\}else \{vErrors\.push\(\1\);\}/g,
+      "(vErrors ??= []).push($1);",
+    );
+
 /** A `$ref` that has a description beside it gets a numbered copy of its type, such as `Globs2`. */
 function withOneName(types: string): string {
   const names = Array.from(types.matchAll(/^export type ([A-Za-z]+) = /gm), ([, name]) => name).join("|") || "(?!)";
@@ -55,7 +66,7 @@ export async function compileSchemas(): Promise<void> {
     const name = file.replace(".schema.json", "");
     writeFileSync(
       `${OUT}/${name}.js`,
-      BANNER + withImports(withFewFaults(standalone.default(ajv, { validate: file }))),
+      BANNER + withImports(withShortFaults(withFewFaults(standalone.default(ajv, { validate: file })))),
     );
 
     const options = { cwd: "schemas", additionalProperties: false, bannerComment: BANNER, format: false };

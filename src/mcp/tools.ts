@@ -31,14 +31,14 @@ export const TOOLS = Object.entries(SPECS).map(
     }) as Tool,
 );
 
-/** Some clients fill every optional argument, with null or an empty text. And a model may give one text for a list. */
-function meantBy(args: DataMap, { properties, required = [] }: ToolSpec): DataMap {
-  const isBlank = (value: unknown) => value === null || (typeof value === "string" && value.trim() === "");
+const isBlank = (value: unknown) => value === null || (typeof value === "string" && value.trim() === "");
+
+/** Some clients fill every optional argument, with null or an empty text. And a model may give its terms as one text. */
+function meantBy(args: DataMap, { required = [] }: ToolSpec): DataMap {
   const meant = Object.entries(args).filter(([key, value]) => required.includes(key) || !isBlank(value));
-  return mapValues(Object.fromEntries(meant), (value, key) => {
-    const isTexts = own(properties, key)?.type === "array" && (typeof value === "string" || Array.isArray(value));
-    return isTexts ? toList(value).filter((member) => !isBlank(member)) : value;
-  });
+  return mapValues(Object.fromEntries(meant), (value, key) =>
+    Array.isArray(value) || key === "terms" ? toList(value).filter((member) => !isBlank(member)) : value,
+  );
 }
 
 /** Only an unknown tool is a protocol error. Any other failure is a result, so that the model can try again. */

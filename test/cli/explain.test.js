@@ -54,7 +54,7 @@ test.runIf(inject("chromium"))(
       await page.setContent(html);
       expect(await page.textContent("#context")).toBe(bundle.context_markdown);
       expect(await page.locator("mark").allTextContents()).toEqual([hostile, "word ".repeat(100), "短い。"]);
-      expect(await page.locator("tr.out").allInnerTexts()).toEqual([expect.stringMatching(/big.*out: budget/)]);
+      expect(await page.locator("tr.out").allInnerTexts()).toEqual([expect.stringMatching(/big.*out: budget/s)]);
       const [seed, neighbour] = await page
         .locator(".bar a")
         .evaluateAll((all) => all.map(({ offsetWidth }) => offsetWidth));

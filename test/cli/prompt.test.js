@@ -124,7 +124,7 @@ test("options stand anywhere, and a value may start with a dash", async () => {
     "IF-200",
   ];
   const text = await cliText(args);
-  expect([text.match(/(?<=^<!-- )\S+/gm), text.endsWith("\n\n- Be brief.")]).toEqual([
+  expect([text.match(/(?<=^# File: \S+\/)[^/.]+(?=\.md)/gm), text.endsWith("\n\n- Be brief.")]).toEqual([
     ["IF-200", "DATA-300", "REQ-100"],
     true,
   ]);

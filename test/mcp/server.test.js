@@ -54,11 +54,11 @@ test("an agent lists specs and gets a context within its budget", async () => {
     "id\trole\tfile\ttitle\nTEST-400\ttest\tspecs/tests/TEST-400.md\tロッカー解錠のテスト",
   );
   const text = await call("get_context", { seeds: ["IF-200"], max_tokens: 200 });
-  expect([text.startsWith("<!-- IF-200 -->"), text.includes("omitted"), countTokens(text) <= 200]).toEqual([
-    true,
-    true,
-    true,
-  ]);
+  expect([
+    text.startsWith("# File: specs/interfaces/IF-200.md"),
+    text.includes("omitted"),
+    countTokens(text) <= 200,
+  ]).toEqual([true, true, true]);
   expect(await call("get_context", { seeds: ["IF-201"] })).toContain('Did you mean "IF-200"?');
 });
 

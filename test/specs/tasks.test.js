@@ -79,9 +79,9 @@ test("tasks lists the live tasks with their progress, and each seed gives that v
   expect(await cliText("tasks b --open", { cwd })).toBe("b: 1 of 2 done\n  [ ] b/tasks.md#T2  Mast\n");
 });
 
-test("--next takes the first open task, the deepest first, and says which", async () => {
+test("--next takes the first open subtask with its steps, and says which", async () => {
   const { stdout, stderr } = await cli("prompt a --next --preset default.agent", { cwd });
-  expect(stderr).toBe("the next task is a/tasks.md#Sand: Sand, then oil\n");
+  expect(stderr).toBe("the next task is a/tasks.md#2.2: 2.2 Fit\n");
   expect(stdout).toMatch(/<focus>\n {2}- \[ \] Sand, then oil\n<\/focus>.*tick this task's box/s);
   expect(await cliError("prompt --next", { cwd })).toMatch(/2 features have open tasks.*\n {2}a .*\n {2}b /);
   expect(

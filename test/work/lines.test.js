@@ -51,7 +51,8 @@ Never.
 
 test("the cited renderer gives each run's lines and trail, and each hole's lines and headings", async () => {
   const { context, prompt } = await project({ "pier.md": FILE });
-  expect((await prompt(await context([], { query: "storms" }))).context_markdown).toBe(
+  const preset = { name: "a", extends: "default.answer", renderer: "cited" };
+  expect((await prompt(await context([], { query: "storms" }), { preset })).context_markdown).toBe(
     "<!-- P-1 -->\n# [P-1] Pier\nFile: pier.md\n\n[lines 6-14]\n## Rules\n\n### Mooring\n\nTie up at the cleat.\n\n" +
       "#### Storms\n\nDouble the lines.\n\n[… 16-22 omitted: Fishing, Diving]",
   );
