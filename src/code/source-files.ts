@@ -1,6 +1,6 @@
 import { attempt } from "../base/error.js";
 import { pathMatcher } from "../base/glob.js";
-import { isMarkdown } from "../base/names.js";
+import { folderOf, isMarkdown, nameOf } from "../base/names.js";
 import { listOf } from "../base/near-match.js";
 import { walk } from "../files/walk.js";
 import { readFile, type Tree } from "../graph/tree.js";
@@ -36,8 +36,12 @@ export function sourceFiles(tree: Tree): Source[] {
   const excludes = (path: string) => pathMatcher(notOurs)(path) || pathMatcher(conventions.lockFiles)(path);
   const whole = { ...settings, specRoots: [{ folder: root, includes: () => true, excludes }] };
   const unread: string[] = [];
-  const sources = walk(whole, (name) => !isMarkdown(name) && !noText.test(name)).flatMap((file) => {
-    if (tree.at(file)) return [];
+  const files = walk(whole, (name) => !isMarkdown(name) && !noText.test(name));
+  // A preset's templates speak of specs and tasks, and so would match any work.
+  const presets = new Set(files.filter((file) => nameOf(file) === "preset.yaml").map(folderOf));
+  const isOfPreset = (file: string) => presets.has(folderOf(file)) && /(?:\.njk|(?:preset|cases)\.yaml)$/.test(file);
+  const sources = files.flatMap((file) => {
+    if (tree.at(file) || isOfPreset(file)) return [];
     const read = attempt(
       () => readSource(tree, file),
       () => {},

@@ -82,7 +82,7 @@ test("tasks lists the live tasks with their progress, and each seed gives that v
 test("--next takes the first open subtask with its steps, and says which", async () => {
   const { stdout, stderr } = await cli("prompt a --next --preset default.agent", { cwd });
   expect(stderr).toBe("the next task is a/tasks.md#2.2: 2.2 Fit\n");
-  expect(stdout).toMatch(/<focus>\n {2}- \[ \] Sand, then oil\n<\/focus>.*tick this task's box/s);
+  expect(stdout).toMatch(/<focus>\n- \[ \] 2\.2 Fit\n.*Sand, then oil.*<\/focus>.*tick this task's box/s);
   expect(await cliError("prompt --next", { cwd })).toMatch(/2 features have open tasks.*\n {2}a .*\n {2}b /);
   expect(
     (await cliJson("context --next", { cwd: folder({ "tasks.md": "- [x] T1 A\n- [ ] T2 B" }) })).items[0].focus,

@@ -147,3 +147,15 @@ test("a key in found code is masked, or with secrets: fail keeps its file out", 
   expect(await gather("fail")).not.toContain("transport.send");
   expect(warnings).toContain("left out src/post.js, which holds a key or a password");
 });
+
+test("our own config and presets are no code of the project's", async () => {
+  const { context } = await project({
+    "tasks.md": "- [ ] T1 Lock the keypad",
+    "keypad.js": "export function lockKeypad() {}\n",
+    "prompts/a/preset.yaml": "description: lock the keypad",
+    "prompts/a/user.njk": "Lock the keypad.",
+    "iori_spec_config.yaml": "project: { name: lock the keypad }",
+  });
+  const { items } = await context(["tasks.md#T1"], { withCode: true });
+  expect(items.map(({ file }) => file)).toEqual(["tasks.md", "keypad.js"]);
+});

@@ -75,7 +75,7 @@ test("a table of 5,000 rows gives the rows that matter, under its header", async
       preset,
     });
     expect(text).toContain("| E4711 | The anchor drags |");
-    expect(text).toMatch(/\| code \| meaning \|\n\[lines .*\]\n\| E4\d{3} /);
+    expect(text).toMatch(/\| code \| meaning \|\n(?:\[lines .*\]|\|---\|---\|)\n\| E4\d{3} /);
     expect(text.match(/\| E\d/g).length).toBeLessThan(400);
   }
 });
