@@ -15,7 +15,10 @@ export type Ask = (bundle: PromptBundle, options?: { signal?: AbortSignal }) => 
 
 /** What makes the two prompts. A loaded project is one. */
 export interface Prompter {
-  prompt(context: null, options: { preset: string; inputs: DataMap; maxTokens: number }): Promise<PromptBundle>;
+  prompt(
+    context: null,
+    options: { preset: string; inputs: Record<string, unknown>; maxTokens: number },
+  ): Promise<PromptBundle>;
 }
 
 const BUILT_IN: Prompter = {
