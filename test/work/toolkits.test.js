@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { toText } from "iori-prompt";
+import { createRegistry, toText } from "iori-prompt";
 import { describe, expect, test } from "vitest";
 import { CLI, CONFIG, cli, cliText, folder, git, project, rejection, repository } from "../helpers/index.js";
 import { connect } from "../helpers/mcp.js";
@@ -181,6 +181,18 @@ describe("frames", () => {
     const [, first, line] = /\| name \| note \|\n\[lines (\d+)-\d+\]\n(.*)/.exec(text);
     expect(line).toBe(files["t.md"].split("\n")[first - 1]);
     expect(text).toContain("````yaml\nhelp: |\n  ```\n  zircon\n````");
+  });
+
+  test("only a preset with the new renderer is stored in format 3, which opens again", async () => {
+    const presets = { old: { user_template: "x", renderer: "cited" }, now: { extends: "default.answer" } };
+    const cwd = folder({ [CONFIG]: { prompt: { presets } } });
+    await cliText("presets --export out.json", { cwd });
+    const exported = JSON.parse(readFileSync(join(cwd, "out.json"), "utf8"));
+    expect(Object.fromEntries(exported.map(({ name, format_version }) => [name, format_version]))).toEqual({
+      old: 2,
+      now: 3,
+    });
+    expect(createRegistry(exported).get("now").renderer).toBe("compact");
   });
 
   test("a preset that names cited keeps its three lines", async () => {
