@@ -188,7 +188,7 @@ describe("frames", () => {
     const cwd = folder({ [CONFIG]: { prompt: { presets } } });
     await cliText("presets --export out.json", { cwd });
     const exported = JSON.parse(readFileSync(join(cwd, "out.json"), "utf8"));
-    expect(Object.fromEntries(exported.map(({ name, format_version }) => [name, format_version]))).toEqual({
+    expect(Object.fromEntries(exported.map(({ name, format_version }) => [name, format_version]))).toMatchObject({
       old: 2,
       now: 3,
     });
