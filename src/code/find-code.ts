@@ -1,4 +1,3 @@
-import { highest } from "../base/data.js";
 import { estimateTokens } from "../base/text.js";
 import type { Tree } from "../graph/tree.js";
 import { scanOf } from "../privacy/mask-specs.js";
@@ -49,10 +48,10 @@ async function asRanked(found: readonly FoundFile[], sources: readonly Source[],
   const before = new Map(files.map(({ source, passages }) => [source, passages]));
   const scores = await consultant.rescore("code", before, brief);
   if (scores === before) return found;
-  return highest(
-    files.map((file) => ({ ...file, passages: scores.get(file.source) ?? [] })),
-    ({ passages }) => Math.max(0, ...passages.map(scoreOf)),
-  );
+  const bestOf = ({ passages }: FoundFile) => Math.max(0, ...passages.map(scoreOf));
+  return files
+    .map((file) => ({ ...file, passages: scores.get(file.source) ?? [] }))
+    .sort((a, b) => bestOf(b) - bestOf(a));
 }
 
 /** The source files that some work needs, the best first. `scores` are those of the specs, and `specs` the files that come as such. */

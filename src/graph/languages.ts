@@ -1,5 +1,5 @@
 import { franc } from "franc-min";
-import { groupBy, highest } from "../base/data.js";
+import { groupBy } from "../base/data.js";
 import type { Tree } from "./tree.js";
 
 const SAMPLE = { specs: 24, bytes: 6000, leastShare: 0.15 };
@@ -20,7 +20,8 @@ export function languagesOf({ specs }: Tree): string[] {
   const step = Math.ceil(specs.length / SAMPLE.specs);
   const sample = specs.filter((_, place) => place % step === 0);
   const groups = [...groupBy(sample, ({ bytes }) => languageOf(bytes.toString("utf8", 0, SAMPLE.bytes)))];
-  const tags = highest(groups, ([, own]) => own.length)
+  const tags = groups
+    .sort(([, a], [, b]) => b.length - a.length)
     .filter(([, own], place) => place === 0 || own.length >= SAMPLE.leastShare * sample.length)
     .map(([tag]) => tag);
   return tags.length > 0 ? tags : ["en"];

@@ -143,6 +143,25 @@ describe("a ranker", () => {
     expect(filesOf(await context([], { query: QUESTION, ...options }))).toEqual(["src/a.js"]);
   });
 
+  test("keeps every file of code that it scores, the best first", async () => {
+    const { context } = await project({
+      "tasks.md": "- [ ] T1 Join src/a.js and src/b.js",
+      "src/a.js": "export const a = 1;\n",
+      "src/b.js": "export const b = 2;\n",
+    });
+    const score = ({ passages }) => passages.map(({ file }) => (file === "src/b.js" ? 0.9 : 0.4));
+    const bundle = await context(["tasks.md#T1"], { withCode: true, ranker: { name: "b", score } });
+    expect(filesOf(bundle)).toEqual(["tasks.md", "src/b.js", "src/a.js"]);
+  });
+
+  test("is told each language that many of the specs are in, the commonest first", async () => {
+    const [ja, ko] = ["# A\n\nlamp を点ける。\n", "# B\n\n주문을 취소한다.\n"];
+    const { search } = await project({ "a.md": ko, "b.md": ja, "c.md": ja });
+    const told = [];
+    await search("lamp", { ranker: { name: "a", terms: ({ languages }) => told.push(...languages) && [] } });
+    expect(told).toEqual(["ja", "ko"]);
+  });
+
   test.each([
     ["throws", { score: () => JSON.parse("{") }, "JSON"],
     ["hangs", { score: () => new Promise(() => {}) }, "timed out"],
