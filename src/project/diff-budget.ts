@@ -37,7 +37,7 @@ export async function withLargestFiles(
     error.code,
     lines(
       error.message,
-      "That leaves no room for the specs. With no budget, a diff gets 8000 tokens beyond its own.",
+      `That leaves no room for the specs. With no budget, a diff gets ${WORK.diff.budget} tokens beyond its own.`,
       hint,
     ),
   );

@@ -5,6 +5,7 @@ import type { RankedPassage, RankedWork } from "../contracts/plugins.js";
 import type { SpecSettings } from "../graph/settings.js";
 import { scanOf } from "../privacy/mask-specs.js";
 import { maskText } from "../privacy/mask-text.js";
+import { headingText } from "../select/sections.js";
 import type { Excerpt } from "../specs/excerpts.js";
 import type { Spec } from "../specs/spec.js";
 import { type Brief, reasonToOmit } from "./brief.js";
@@ -41,7 +42,7 @@ export function rankedPassage(spec: Spec, passage: Excerpt, settings: SpecSettin
     file: spec.file,
     start_line,
     end_line,
-    trail: [...passage.trail, heading.replace(/^#+ ?/, "")].filter(
+    trail: [...passage.trail, headingText(heading)].filter(
       (name) => name !== "" && (!hasSecrets || lines.some((line) => line.includes(name))),
     ),
     text: lines.slice(start_line - 1, end_line).join("\n"),
