@@ -24,7 +24,7 @@ export default defineConfig(async (): Promise<Options[]> => {
     },
     {
       ...common,
-      entry: { cli: "src/cli/main.ts" },
+      entry: { cli: "src/shells/cli/main.ts" },
       outDir: "dist/modules",
       // Inlined, a library is one file to load and not dozens.
       noExternal: [
@@ -40,7 +40,7 @@ export default defineConfig(async (): Promise<Options[]> => {
       outDir: "plugins/formats/dist",
     },
     {
-      entry: { preview: "src/preview/page/main.ts" },
+      entry: { preview: "src/shells/preview/page/main.ts" },
       format: "iife",
       platform: "browser",
       target: "es2022",

@@ -2,7 +2,7 @@ import systemEn from "../presets/default/summarize/system.en.njk";
 import systemJa from "../presets/default/summarize/system.ja.njk";
 import userEn from "../presets/default/summarize/user.en.njk";
 import userJa from "../presets/default/summarize/user.ja.njk";
-import { CONVENTIONS } from "../src/graph/conventions.js";
+import { CONVENTIONS } from "../src/engine/toolkits/conventions.js";
 import type { PresetPlugin } from "../src/index.js";
 import { partials } from "./common.js";
 

@@ -3,27 +3,30 @@
  * @module iori-prompt
  */
 
-import { buildPrompt } from "./bundle/build.js";
-import type { BuildOptions, Typed, TypedBundle } from "./bundle/options.js";
-import { readContext } from "./contracts/read-context.js";
-import type { ContextBundle } from "./generated/context-bundle.js";
-import type { PromptBundle } from "./generated/prompt-bundle.js";
-import { builtIns, DEFAULT_PRESET } from "./presets/built-ins.js";
-import { type PresetDefinition, type Registry, resolvePreset } from "./presets/registry.js";
-import type { InputsFor, Lacking } from "./presets/typed.js";
-import { checkSchema } from "./schema/user-schema.js";
+import { readContext } from "./core/contracts/read-context.js";
+import type { ContextBundle } from "./core/generated/context-bundle.js";
+import type { PromptBundle } from "./core/generated/prompt-bundle.js";
+import { checkSchema } from "./core/schema/user-schema.js";
+import { buildPrompt } from "./prompt/bundle/build.js";
+import type { BuildOptions, Typed, TypedBundle } from "./prompt/bundle/options.js";
+import { builtIns, DEFAULT_PRESET } from "./prompt/presets/built-ins.js";
+import { type PresetDefinition, type Registry, resolvePreset } from "./prompt/presets/registry.js";
+import type { InputsFor, Lacking } from "./prompt/presets/typed.js";
 
-export type { JsonSchema } from "./base/data.js";
-export { type ErrorCode, IoriPromptError } from "./base/error.js";
-export { sectionText } from "./bundle/offsets.js";
-export { toText } from "./bundle/to-text.js";
-export type { Entry, Hole, Item, Section, Work, WorkTask } from "./contracts/context.js";
-export type { Outline, RankedPassage, RankedWork, Ranker, Reader, Tokenizer } from "./contracts/plugins.js";
-export type { ContextItem, ContextSection } from "./generated/context-bundle.js";
-export type { DroppedSection, OffsetUnit, PromptItem, PromptMetadata, Turn } from "./generated/prompt-bundle.js";
-export { type Ask, modelRanker, type Prompter } from "./model/model-ranker.js";
-export { defineConfig, type UserConfig } from "./presets/define-config.js";
-export { definePack, type Pack } from "./presets/pack.js";
+export type { JsonSchema } from "./core/base/data.js";
+export { type ErrorCode, IoriPromptError } from "./core/base/error.js";
+export type { Entry, Hole, Item, Section, Work, WorkTask } from "./core/contracts/context.js";
+export type { Outline, RankedPassage, RankedWork, Ranker, Reader, Tokenizer } from "./core/contracts/plugins.js";
+export type { ContextItem, ContextSection } from "./core/generated/context-bundle.js";
+export type { DroppedSection, OffsetUnit, PromptItem, PromptMetadata, Turn } from "./core/generated/prompt-bundle.js";
+export type { Fault } from "./core/schema/faults.js";
+export type { Schema, StandardIssue, StandardResult, StandardSchema } from "./core/schema/standard.js";
+export type { OrderingRules } from "./core/select/ordering.js";
+export { type Ask, modelRanker, type Prompter } from "./project/model/model-ranker.js";
+export { sectionText } from "./prompt/bundle/offsets.js";
+export { toText } from "./prompt/bundle/to-text.js";
+export { defineConfig, type UserConfig } from "./prompt/presets/define-config.js";
+export { definePack, type Pack } from "./prompt/presets/pack.js";
 export type {
   Example,
   Frame,
@@ -37,27 +40,28 @@ export type {
   SpecSummary,
   Template,
   TemplateVariables,
-} from "./presets/plugin.js";
-export type { ResolvedPreset } from "./presets/resolve.js";
-export type { StoredPreset } from "./presets/stored.js";
-export { definePreset, type InputsFor, type TypedPreset } from "./presets/typed.js";
-export type { AiSdkRequest } from "./providers/ai-sdk.js";
-export type { AnthropicRequest } from "./providers/anthropic.js";
-export type { GeminiRequest } from "./providers/gemini.js";
-export type { OllamaRequest } from "./providers/ollama.js";
-export type { OpenAIChatRequest } from "./providers/openai.js";
-export type { OpenAIResponsesRequest } from "./providers/openai-responses.js";
-export { replySchema } from "./providers/reply-schema.js";
-export { type Provider, type ProviderRequests, type RequestOptions, toRequest } from "./providers/to-request.js";
-export { type CheckedCitation, type CitationsResult, checkCitations } from "./replies/check-citations.js";
-export { type ReplyResult, validateReply } from "./replies/validate-reply.js";
-export type { Fault } from "./schema/faults.js";
-export type { Schema, StandardIssue, StandardResult, StandardSchema } from "./schema/standard.js";
-export type { OrderingRules } from "./select/ordering.js";
-export { type LoadPresetOptions, loadPreset, type StoreReader } from "./store/load-preset.js";
-export { createPresetLoader, type PresetLoader, type PresetLoaderOptions } from "./store/preset-loader.js";
-export { type CompiledTemplate, type CompileTemplateOptions, compileTemplate } from "./templates/compile-template.js";
-export type { Environment, EnvironmentVariables } from "./templates/environment.js";
+} from "./prompt/presets/plugin.js";
+export type { ResolvedPreset } from "./prompt/presets/resolve.js";
+export type { StoredPreset } from "./prompt/presets/stored.js";
+export { definePreset, type InputsFor, type TypedPreset } from "./prompt/presets/typed.js";
+export type { AiSdkRequest } from "./prompt/providers/ai-sdk.js";
+export type { AnthropicRequest } from "./prompt/providers/anthropic.js";
+export type { GeminiRequest } from "./prompt/providers/gemini.js";
+export type { OllamaRequest } from "./prompt/providers/ollama.js";
+export type { OpenAIChatRequest } from "./prompt/providers/openai.js";
+export type { OpenAIResponsesRequest } from "./prompt/providers/openai-responses.js";
+export { replySchema } from "./prompt/providers/reply-schema.js";
+export { type Provider, type ProviderRequests, type RequestOptions, toRequest } from "./prompt/providers/to-request.js";
+export { type CheckedCitation, type CitationsResult, checkCitations } from "./prompt/replies/check-citations.js";
+export { type ReplyResult, validateReply } from "./prompt/replies/validate-reply.js";
+export { type LoadPresetOptions, loadPreset, type StoreReader } from "./prompt/store/load-preset.js";
+export { createPresetLoader, type PresetLoader, type PresetLoaderOptions } from "./prompt/store/preset-loader.js";
+export {
+  type CompiledTemplate,
+  type CompileTemplateOptions,
+  compileTemplate,
+} from "./prompt/templates/compile-template.js";
+export type { Environment, EnvironmentVariables } from "./prompt/templates/environment.js";
 export type { BuildOptions, ContextBundle, PresetDefinition, PromptBundle, Registry, Typed, TypedBundle };
 
 /**

@@ -3,7 +3,7 @@ import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { compile } from "json-schema-to-typescript";
 
-const OUT = "src/generated";
+const OUT = "src/core/generated";
 const BANNER = "// Generated from schemas/ by the build.\n";
 
 /** Ajv writes `require` for its helpers even in a module. */

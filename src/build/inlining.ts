@@ -2,8 +2,8 @@ import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
-import { raise } from "../base/error.js";
-import { KIND, writeIndex } from "../tokens/token-index.js";
+import { raise } from "../core/base/error.js";
+import { KIND, writeIndex } from "../prompt/tokens/token-index.js";
 
 /** Stands in for modules that an inlined package requires for a feature that we never use. */
 function unused(name: string, filter: RegExp): Plugin {
@@ -50,7 +50,9 @@ export const indexedTokenizer: Plugin = {
     const { default: ranks } = await import("gpt-tokenizer/bpeRanks/o200k_base");
     const tokens = ranks.map((token) => Buffer.from(token));
     writeFileSync("dist/o200k.bin", writeIndex(tokens, kindFinder()));
-    build.onResolve({ filter: /^gpt-tokenizer\/encoding\// }, () => ({ path: resolve("src/tokens/indexed-o200k.ts") }));
+    build.onResolve({ filter: /^gpt-tokenizer\/encoding\// }, () => ({
+      path: resolve("src/prompt/tokens/indexed-o200k.ts"),
+    }));
   },
 };
 

@@ -30,7 +30,7 @@ export async function linkBinary(modules: string): Promise<void> {
     plugins: [asCommonJs],
   });
   rmSync(modules, { recursive: true });
-  writeFileSync("dist/cli.cjs", (await transform(readFileSync("src/cli/boot.ts", "utf8"), BOOT)).code, {
+  writeFileSync("dist/cli.cjs", (await transform(readFileSync("src/shells/cli/boot.ts", "utf8"), BOOT)).code, {
     mode: 0o755,
   });
 }

@@ -1,10 +1,10 @@
-import { sumOf } from "../base/data.js";
-import { IoriPromptError, lines } from "../base/error.js";
-import { readHistory } from "../bundle/history.js";
-import { tokensOfTurns } from "../bundle/prompt-meter.js";
-import type { ReadContext } from "../contracts/context.js";
-import { isAttachment } from "../select/via.js";
-import { DIFF_ID, WORK } from "../select/work.js";
+import { sumOf } from "../core/base/data.js";
+import { IoriPromptError, lines } from "../core/base/error.js";
+import type { ReadContext } from "../core/contracts/context.js";
+import { isAttachment } from "../core/select/via.js";
+import { DIFF_ID, WORK } from "../core/select/work.js";
+import { readHistory } from "../prompt/bundle/history.js";
+import { tokensOfTurns } from "../prompt/bundle/prompt-meter.js";
 
 type CountTokens = (text: string) => number;
 
@@ -26,7 +26,7 @@ export async function withLargestFiles(
 ): Promise<unknown> {
   const diff = context && diffIn(context);
   if (!diff || !(error instanceof IoriPromptError) || error.code !== "BUDGET_TOO_SMALL") return error;
-  const { splitDiff } = await import("../specs/diff.js");
+  const { splitDiff } = await import("../core/diff/diff.js");
   const sizes = splitDiff(diff).files.map(({ file, text }) => ({ file, tokens: count(text) }));
   const largest = sizes
     .sort((a, b) => b.tokens - a.tokens)

@@ -3,29 +3,29 @@
  * @module iori-prompt/project
  */
 
-import type { BrowseOptions, FeatureProgress, ListedSpec, ListedTask } from "../browse/browse.js";
-import type { Passage } from "../browse/passage-view.js";
-import type { Hit, SearchOptions } from "../browse/search.js";
-import type { Typed, TypedBundle } from "../bundle/options.js";
-import type { ContextOptions } from "../context/build-context.js";
-import { readContext } from "../contracts/read-context.js";
-import type { ContextBundle } from "../generated/context-bundle.js";
-import type { Registry } from "../presets/registry.js";
-import { maskContext } from "../privacy/mask-context.js";
-import { withSecretsMode } from "../privacy/policy.js";
-import { createFileCache } from "../specs/file-cache.js";
-import type { Trace } from "../trace/result.js";
-import type { TraceOptions } from "../trace/trace.js";
+import { readContext } from "../core/contracts/read-context.js";
+import type { ContextBundle } from "../core/generated/context-bundle.js";
+import { createFileCache } from "../engine/documents/file-cache.js";
+import type { Trace } from "../engine/links/result.js";
+import { maskContext } from "../engine/privacy/mask-context.js";
+import { withSecretsMode } from "../engine/privacy/policy.js";
+import type { BrowseOptions, FeatureProgress, ListedSpec, ListedTask } from "../engine/queries/browse/browse.js";
+import type { Passage } from "../engine/queries/browse/passage-view.js";
+import type { Hit, SearchOptions } from "../engine/queries/browse/search.js";
+import type { ContextOptions } from "../engine/queries/context/build-context.js";
+import type { TraceOptions } from "../engine/queries/trace/trace.js";
+import type { Typed, TypedBundle } from "../prompt/bundle/options.js";
+import type { Registry } from "../prompt/presets/registry.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
-export type { Passage } from "../browse/passage-view.js";
-export type { Attachment } from "../context/attachments.js";
-export { modelRanker } from "../model/model-ranker.js";
-export { defineConfig, type UserConfig } from "../presets/define-config.js";
-export type { SecretsMode } from "../privacy/policy.js";
-export type { DiffOptions } from "../ranking/read-diff.js";
-export type { RankOptions } from "../ranking/with-ranker.js";
-export type { TracedRequirement, TracedTask, TraceGap, TraceLink } from "../trace/result.js";
+export type { TracedRequirement, TracedTask, TraceGap, TraceLink } from "../engine/links/result.js";
+export type { SecretsMode } from "../engine/privacy/policy.js";
+export type { Passage } from "../engine/queries/browse/passage-view.js";
+export type { Attachment } from "../engine/queries/context/attachments.js";
+export type { RankOptions } from "../engine/ranking/with-ranker.js";
+export type { DiffOptions } from "../engine/work/read-diff.js";
+export { defineConfig, type UserConfig } from "../prompt/presets/define-config.js";
+export { modelRanker } from "./model/model-ranker.js";
 export type {
   BrowseOptions,
   ContextOptions,
@@ -84,7 +84,7 @@ export async function loadProject(options: ProjectOptions = {}): Promise<Project
     ...options,
     cache: createFileCache(),
   });
-  const browse = () => import("../browse/browse.js");
+  const browse = () => import("../engine/queries/browse/browse.js");
   /** The items that the program itself asked for with their secrets. */
   const allowed = new WeakSet<object>();
   return {
@@ -100,9 +100,10 @@ export async function loadProject(options: ProjectOptions = {}): Promise<Project
     tasks: async (seed, browseOptions = {}) => (await browse()).listTasks(seed, browseOptions, await specSettings()),
     show: async (target, browseOptions = {}) => (await browse()).showSpec(target, browseOptions, await specSettings()),
     search: async (query, searchOptions = {}) =>
-      (await import("../browse/search.js")).searchSpecs(query, searchOptions, await specSettings()),
+      (await import("../engine/queries/browse/search.js")).searchSpecs(query, searchOptions, await specSettings()),
     trace: async (target, traceOptions = {}) =>
-      (await (await import("../trace/trace.js")).traceOf(target, traceOptions, await specSettings())).result,
+      (await (await import("../engine/queries/trace/trace.js")).traceOf(target, traceOptions, await specSettings()))
+        .result,
     async prompt(given, typedOptions = {}) {
       const promptOptions = typedOptions as PromptOptions;
       const { secrets } = promptOptions;

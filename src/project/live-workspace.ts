@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import type { OnWarning } from "../base/error.js";
-import { IoriPromptError, messageOf } from "../base/error.js";
-import { SEARCH_PLACES } from "../config/places.js";
-import { importFreshly } from "../files/fresh-imports.js";
-import { onRead } from "../files/reads.js";
-import { createWatch } from "../files/watch.js";
-import { createFileCache } from "../specs/file-cache.js";
+import type { OnWarning } from "../core/base/error.js";
+import { IoriPromptError, messageOf } from "../core/base/error.js";
+import { importFreshly } from "../core/files/fresh-imports.js";
+import { onRead } from "../core/files/reads.js";
+import { createWatch } from "../core/files/watch.js";
+import { createFileCache } from "../engine/documents/file-cache.js";
+import { SEARCH_PLACES } from "./config/places.js";
 import type { Workspace, WorkspaceOptions } from "./workspace.js";
 
 /** A workspace for a program that runs for long. Specs are read anew on each call anyway; this sees to the rest. */

@@ -1,28 +1,28 @@
-import { present } from "../base/data.js";
-import { attempt, type OnWarning, raise } from "../base/error.js";
-import { type Build, buildPrompt } from "../bundle/build.js";
-import type { BuildOptions } from "../bundle/options.js";
-import { warnOfCuts, warnOfLookalikes, warnOfSize } from "../bundle/warnings.js";
-import { selectPreset, unknownChoices } from "../config/choose-preset.js";
-import { type FoundConfig, fileThat, findConfig } from "../config/find-config.js";
-import { privacyOf } from "../config/privacy-settings.js";
-import type { ContextOptions } from "../context/build-context.js";
-import type { ReadContext, Work } from "../contracts/context.js";
-import type { Ranker } from "../contracts/plugins.js";
-import type { ContextBundle } from "../generated/context-bundle.js";
-import type { SpecSettings } from "../graph/settings.js";
-import { loadRegistry, type OnLoadFault } from "../packs/load-registry.js";
-import { partNamed } from "../packs/pack-parts.js";
-import { counterOf } from "../packs/tokenizers.js";
-import type { OwnRegistry } from "../presets/registry.js";
-import { type PresetDefinition, resolvePreset } from "../presets/registry.js";
-import type { ResolvedPreset } from "../presets/resolve.js";
-import type { Privacy, SecretsMode } from "../privacy/policy.js";
-import { refuseSnakeCase } from "../schema/options.js";
-import { WORK } from "../select/work.js";
-import type { FileCache } from "../specs/file-cache.js";
-import type { StoreReader } from "../store/load-preset.js";
+import { present } from "../core/base/data.js";
+import { attempt, type OnWarning, raise } from "../core/base/error.js";
+import type { ReadContext, Work } from "../core/contracts/context.js";
+import type { Ranker } from "../core/contracts/plugins.js";
+import type { ContextBundle } from "../core/generated/context-bundle.js";
+import { refuseSnakeCase } from "../core/schema/options.js";
+import { WORK } from "../core/select/work.js";
+import type { FileCache } from "../engine/documents/file-cache.js";
+import type { Privacy, SecretsMode } from "../engine/privacy/policy.js";
+import type { ContextOptions } from "../engine/queries/context/build-context.js";
+import type { SpecSettings } from "../engine/tree/settings.js";
+import { type Build, buildPrompt } from "../prompt/bundle/build.js";
+import type { BuildOptions } from "../prompt/bundle/options.js";
+import { warnOfCuts, warnOfLookalikes, warnOfSize } from "../prompt/bundle/warnings.js";
+import type { OwnRegistry } from "../prompt/presets/registry.js";
+import { type PresetDefinition, resolvePreset } from "../prompt/presets/registry.js";
+import type { ResolvedPreset } from "../prompt/presets/resolve.js";
+import type { StoreReader } from "../prompt/store/load-preset.js";
+import { selectPreset, unknownChoices } from "./config/choose-preset.js";
+import { type FoundConfig, fileThat, findConfig } from "./config/find-config.js";
+import { privacyOf } from "./config/privacy-settings.js";
 import { defaultBudget, withLargestFiles } from "./diff-budget.js";
+import { loadRegistry, type OnLoadFault } from "./packs/load-registry.js";
+import { partNamed } from "./packs/pack-parts.js";
+import { counterOf } from "./packs/tokenizers.js";
 
 /** The options of `loadProject`. */
 export interface ProjectOptions {
@@ -127,7 +127,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     privacy: privacyOf(config, warn),
     store: at ? { at, base: options.store ? config.cwd : config.root, prefix: configured?.prefix } : undefined,
     async specSettings() {
-      const { specSettings } = await import("../config/spec-settings.js");
+      const { specSettings } = await import("./config/spec-settings.js");
       const standing = typeof asked === "function" ? await asked(workspace) : chosen;
       return {
         ...specSettings(config, parts.readers, warn, options.confined),
@@ -140,7 +140,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     budgetFor: (kind) => (typeof budgets === "object" ? kind && budgets[kind] : budgets),
 
     async context(seeds, contextOptions = {}) {
-      const { buildContext } = await import("../context/build-context.js");
+      const { buildContext } = await import("../engine/queries/context/build-context.js");
       return buildContext(seeds, contextOptions, await workspace.specSettings());
     },
 
@@ -153,7 +153,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
           : { name: asked, why: "asked for by name" };
       onDecision?.(`preset: ${name} (${why})`);
       if (!workspace.store) return registry.get(name);
-      const { presetFromStore } = await import("../store/connect.js");
+      const { presetFromStore } = await import("../prompt/store/connect.js");
       return presetFromStore(name, workspace.store, registry, warn);
     },
 
@@ -163,7 +163,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
         maxTokens: given.maxTokens ?? (isCase ? undefined : workspace.budgetFor(context?.work.kind)),
       };
       const preset = await workspace.preset(promptOptions.preset, context);
-      const checkSchema = preset.inputSchema && (await import("../schema/user-schema.js")).checkSchema;
+      const checkSchema = preset.inputSchema && (await import("../core/schema/user-schema.js")).checkSchema;
       const counts = promptOptions.maxTokens !== undefined || (context && WORK[context.work.kind].budget);
       const countTokens = promptOptions.countTokens ?? (counts ? await workspace.counter() : undefined);
       const maxTokens =

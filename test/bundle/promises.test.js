@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { buildPromptBundle, IoriPromptError, sectionText, toText } from "iori-prompt";
 import { countTokens } from "iori-prompt/tokenizer";
 import { describe, expect, test } from "vitest";
-import { validate as isPromptBundle } from "../../src/generated/prompt-bundle.js";
+import { validate as isPromptBundle } from "../../src/core/generated/prompt-bundle.js";
 import { awkwardText, contextBundle, ordering, rankedBundle, renderer, SEEDED } from "../helpers/arbitrary.js";
 import { failure } from "../helpers/index.js";
 

@@ -124,6 +124,6 @@ test("the manual lists every error code", () => {
   const codesIn = (file, pattern) => [...textOf(file).matchAll(pattern)].map(([, code]) => code);
   expect(codesIn("docs/cli.md", /^\| `([A-Z_]+)`/gm)).toEqual([
     "USAGE",
-    ...codesIn("src/base/error.ts", /\| "(\w+)"/g).slice(1),
+    ...codesIn("src/core/base/error.ts", /\| "(\w+)"/g).slice(1),
   ]);
 });

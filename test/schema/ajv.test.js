@@ -2,7 +2,7 @@ import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkSchema } from "../../src/schema/user-schema.js";
+import { checkSchema } from "../../src/core/schema/user-schema.js";
 
 const [key, count] = [fc.constantFrom("a", "b", "ab"), fc.nat(3)];
 const keys = fc.uniqueArray(key, { maxLength: 2 });

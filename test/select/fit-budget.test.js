@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fitBudget } from "../../src/select/fit-budget.js";
+import { fitBudget } from "../../src/core/select/fit-budget.js";
 
 /** A seed of ten sections, as entries in their order of priority. */
 function tenEntries() {

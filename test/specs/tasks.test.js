@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { CONVENTIONS } from "../../src/graph/conventions.ts";
-import { placesOf } from "../../src/specs/places.ts";
-import { specFileOf } from "../../src/specs/spec.ts";
-import { taskBlocks } from "../../src/specs/tasks.ts";
+import { placesOf } from "../../src/engine/documents/places.ts";
+import { specFileOf } from "../../src/engine/documents/spec.ts";
+import { taskBlocks } from "../../src/engine/documents/tasks.ts";
+import { CONVENTIONS } from "../../src/engine/toolkits/conventions.ts";
 import { cli, cliError, cliJson, cliText, folder, project } from "../helpers/index.js";
 
 const NOTE = "\n\n## Notes\n\n- T3 blocks T7\n";

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { compileTemplate, IoriPromptError } from "iori-prompt";
 import nunjucks from "nunjucks";
 import { expect, test } from "vitest";
-import { doubtsIn } from "../../src/templates/doubts.ts";
+import { doubtsIn } from "../../src/prompt/templates/doubts.ts";
 import { CONFIG, cli, folder, REPO } from "../helpers/index.js";
 
 const inputs = {

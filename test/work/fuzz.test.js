@@ -3,9 +3,9 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { CONVENTIONS } from "../../src/graph/conventions.ts";
-import { placesInFiles, splitDiff } from "../../src/specs/diff.ts";
-import { referencesIn } from "../../src/specs/references.ts";
+import { placesInFiles, splitDiff } from "../../src/core/diff/diff.ts";
+import { referencesIn } from "../../src/engine/documents/references.ts";
+import { CONVENTIONS } from "../../src/engine/toolkits/conventions.ts";
 import { SEEDED } from "../helpers/arbitrary.js";
 import { cliError, folder, project, rejection, write } from "../helpers/index.js";
 

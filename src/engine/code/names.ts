@@ -1,0 +1,70 @@
+// The names of functions, types and constants: finding them in prose or in a diff, and finding where they are defined.
+import { remember } from "../../core/base/data.js";
+import { folderOf, nameOf, slugKey } from "../../core/base/names.js";
+import { CODE_CONVENTIONS } from "./conventions.js";
+import type { Source } from "./source-files.js";
+
+const WORD = /[A-Za-z_]\w{2,80}/g;
+/** No word of prose is spelt so. */
+const COMPOUND = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z]/;
+
+/** The names in a text: all that are compound, and plain words that are called or that stand as code. */
+export function namesIn(text: string): string[] {
+  const quoted = new Set((text.match(/`[^`\n/]{3,200}`/g) ?? []).flatMap((code) => code.match(WORD) ?? []));
+  const names = Array.from(text.matchAll(WORD)).filter(
+    ({ 0: word, index }) => COMPOUND.test(word) || quoted.has(word) || text[index + word.length] === "(",
+  );
+  return [...new Set(names.map(([word]) => word))];
+}
+
+const KEYWORDS =
+  "function\\*?|def|fn|func|fun|sub|proc|class|interface|struct|enum|union|trait|protocol|type|typealias|object|record|module|model|message|impl|extension|define";
+const DEFINITION = new RegExp(
+  [
+    // After a keyword, and after the receiver of a method.
+    String.raw`^[ \t]*(?:[\w@#()]+ ){0,5}(?:${KEYWORDS}) (?:\([^()\n]{1,80}\) )?(?:<[^>\n]{1,60}> )?(?:\w+\.)?(\w+)`,
+    // A variable, unless it is a function's own.
+    String.raw`^(?: {0,4}(?:(?:export|pub|public|private|static|final|readonly) ){1,3}|)(?:const|let|var|val|static) (\w+)`,
+    String.raw`^([A-Za-z_]\w*) ?(?::[^=\n]{1,60})?= `,
+    // A method that has no keyword: its line opens a block, or it has a type and parameters.
+    String.raw`^[ \t]*(?!(?:return|await|new|else|throw|if|while|for|switch|match|catch|yield)\b)(?:[\w<>[\],?.*&:]+ ){0,6}[*&]?(\w+)(?:<[^>\n]{1,60}>)?\((?:[^;=\n"']{0,200}(?:\{|=>.*)|(?<=\w[>?\]]? \w+\()[^;\n"']{0,200})$`,
+  ].join("|"),
+);
+
+const definedBy = (line: string) => (line.length < 300 ? DEFINITION.exec(line)?.slice(1).find(Boolean) : undefined);
+
+/** Looks only at the lines that have the name. */
+export function defines({ bytes }: Source, name: string): boolean {
+  for (let at = bytes.indexOf(name); at >= 0; ) {
+    const end = bytes.indexOf(10, at);
+    if (definedBy(bytes.toString("utf8", bytes.lastIndexOf(10, at) + 1, end < 0 ? undefined : end).trimEnd()) === name)
+      return true;
+    at = end < 0 ? end : bytes.indexOf(name, end);
+  }
+  return false;
+}
+
+const known = new WeakMap<Buffer, Map<string, number>>();
+
+/** What a file defines, each with its line, counted from 1. It goes by the look of a line, and so may miss some. */
+export function definitionsIn({ bytes }: Source): ReadonlyMap<string, number> {
+  return remember(known, bytes, () => {
+    const lines = new Map<string, number>();
+    for (const [index, line] of bytes
+      .toString()
+      .split(/\r\n?|\n/)
+      .entries()) {
+      const name = definedBy(line);
+      if (name && !lines.has(name)) lines.set(name, index + 1);
+    }
+    return lines;
+  });
+}
+
+/** What a file is called, in any style: `task-store.test.ts` and `TaskStore/index.ts` are both `taskstore`. */
+export function moduleKeyOf(file: string): string {
+  const stem = nameOf(file)
+    .replace(/\.\w+$/, "")
+    .replace(/^test_|[._-](?:test|spec|integ)s?$|\.?Tests?$/, "");
+  return slugKey(CODE_CONVENTIONS.plainStems.test(stem) ? nameOf(folderOf(file)) : stem);
+}

@@ -1,0 +1,35 @@
+import { fenceCloser } from "../../core/base/fences.js";
+
+/** How far into a file our marks are looked for. The instructions come before them. */
+const HEAD_BYTES = 8192;
+
+/** Nobody saves a prompt under the ending of a program. */
+export const OUTPUT_NAME = /(?:\.(?:md|markdown|mdx|json|ya?ml|txt|xml|out|prompt|tmp)|(?:^|\/)[^./]*)$/i;
+
+/** How some of our outputs start: as JSON, or as the hits of a search. */
+const START =
+  /^\{\s*"(?:seed_ids|preset|hits|passages)":|^[^\n]+\.md:\d+(?:-\d+)? {2}\S|^\| spec +\| section +\|.*\| brought by +\|/;
+
+/** For each of the others, some bytes that it has, and the pattern that confirms it. */
+const MARKS = [
+  // The frames of a spec, as text or inside a provider's request.
+  { sign: "# [", pattern: /(?:^|")<!-- (.+?) -->(?:\r?\n|\\n)# \[\1\]/m },
+  { sign: "# File: ", pattern: /(?:^|")# File: .+?(?:\r?\n|\\n)\[(?:lines?|…) \d/m },
+  { sign: "<specs", pattern: /(?:^|")<specs(?:_\d+)?>(?:\r?\n|\\n)<spec(?:_\d+)? id=/m },
+  // The ground rules of the built-in presets, which stand even where there is no context.
+  { sign: "excerpts of", pattern: /^The context that follows holds excerpts of the project's specs/m },
+  { sign: "続くコンテキスト", pattern: /^続くコンテキストは、プロジェクトの仕様書からの抜粋です/m },
+].map(({ sign, pattern }) => ({ sign: Buffer.from(sign).toString("latin1"), pattern }));
+
+/** An earlier result of ours holds specs as they once were, and would outrank them. One that a manual quotes is none. */
+export function isOwnOutput(bytes: Buffer): boolean {
+  const head = bytes.toString("latin1", 0, HEAD_BYTES);
+  return (
+    START.test(head) ||
+    MARKS.some(({ sign, pattern }) => {
+      const text = head.includes(sign) ? bytes.toString("utf8", 0, HEAD_BYTES) : "";
+      const at = text ? text.search(pattern) : -1;
+      return at >= 0 && fenceCloser(text.slice(0, at)) === "";
+    })
+  );
+}

@@ -1,0 +1,51 @@
+import { resolve } from "node:path";
+import type { DataMap } from "../../core/base/data.js";
+import { enforce } from "../../core/base/limits.js";
+import { isMarkdown } from "../../core/base/names.js";
+import { cleanText } from "../../core/base/text.js";
+import { readBytes } from "../../core/files/read.js";
+import type { Format } from "./document.js";
+import { headOf, splitFrontMatter } from "./front-matter.js";
+import { isOwnOutput, OUTPUT_NAME } from "./own-output.js";
+
+/** A file that has been read, and not yet parsed. */
+export interface SpecFile {
+  /** From the project root, with `/`. */
+  readonly file: string;
+  readonly meta: DataMap;
+  /** Why its front matter gave no fields. */
+  readonly fault?: string;
+  /** It is an earlier result of ours. */
+  readonly isOutput?: boolean;
+  /** Where a pack's reader has taken it. */
+  readonly format?: Format;
+  /** The whole file. It stays in bytes, because most specs are only ever searched. */
+  readonly bytes: Buffer;
+}
+
+/** A file with the ID that it has among the others of its tree. */
+export interface Spec extends SpecFile {
+  readonly id: string;
+}
+
+export function markdownOf({ bytes, file }: Pick<SpecFile, "bytes" | "file">) {
+  return splitFrontMatter(cleanText(bytes.toString()), file);
+}
+
+export function specFileOf(file: string, bytes: Buffer): SpecFile {
+  const head = isMarkdown(file) ? headOf(bytes) : undefined;
+  const { meta, fault } = head ? markdownOf({ bytes: head, file }) : { meta: {}, fault: undefined };
+  return { file, bytes, meta, fault, isOutput: OUTPUT_NAME.test(file) && isOwnOutput(bytes) };
+}
+
+export function readSpecFile(root: string, file: string): SpecFile {
+  const bytes = readBytes(resolve(root, file), file, "file", "spec");
+  if (bytes.length > 100_000) {
+    const rows = bytes.toString("latin1").split(/\r\n?|\n/, 100_002);
+    enforce("lines", rows.length - 1, file);
+    // Such runs of spaces take the tokenizer many seconds.
+    for (const row of rows)
+      if (row.length > 1000) enforce("indent", /^[ \t]*(?=[-+*\d])/.exec(row)?.[0].length ?? 0, file);
+  }
+  return specFileOf(file, bytes);
+}

@@ -1,0 +1,52 @@
+// What differs from a base branch.
+import { IoriPromptError, lines } from "../../../core/base/error.js";
+import { suggest } from "../../../core/base/near-match.js";
+import { isShallow } from "./history.js";
+import { runGit } from "./run.js";
+
+const textOf = (folder: string, ...args: string[]) => runGit(folder, args).output?.toString().trim();
+const usage = (fault: string, ...hints: (string | false | undefined)[]) =>
+  new IoriPromptError("USAGE", lines(fault, ...hints));
+
+/** The commit at which the checked-out branch left `base`. */
+export function mergeBaseWith(folder: string, base: string): string {
+  if (base.startsWith("-")) throw usage(`the base "${base}" begins with a dash, and no branch or commit does`);
+  const found = runGit(folder, ["rev-parse", "--git-dir"]);
+  if (found.failure) throw usage(`a base needs git: ${found.reason}`, "Give the changes as a diff instead.");
+  const ofShallow = () =>
+    isShallow(folder) &&
+    'This clone is shallow. Run "git fetch --unshallow", or in GitHub Actions check out with "fetch-depth: 0".';
+  const commit = textOf(folder, "rev-parse", "--quiet", "--verify", `${base}^{commit}`);
+  if (!commit) {
+    const known =
+      textOf(folder, "for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/remotes")?.split("\n") ?? [];
+    const remote = known.find((name) => name.endsWith(`/${base}`));
+    const hint = remote ? `Did you mean "${remote}"?` : known[0] && suggest(base, known);
+    throw usage(`git knows no branch or commit "${base}"`, hint, ofShallow());
+  }
+  const start = textOf(folder, "merge-base", "HEAD", commit);
+  if (!start) throw usage(`"${base}" and HEAD have no commit in common`, ofShallow());
+  return start;
+}
+
+/** To read a changed file, git would run the filters that a repository's config names. */
+function withoutFilters(folder: string): string[] {
+  const keys = textOf(folder, "config", "--name-only", "--get-regexp", "^filter\\.")?.split("\n") ?? [];
+  return keys.flatMap((key) => ["-c", `${key}=`]);
+}
+
+/** The diff from a commit to the tracked files as they are now. With `isKept`, only of that folder and what is below it. */
+export function trackedChanges(folder: string, commit: string, isKept: boolean): Buffer {
+  // Unlike `git diff`, this heeds no setting of colours or prefixes, and never writes the index.
+  const how = ["--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
+  const result = runGit(folder, [
+    ...withoutFilters(folder),
+    "diff-index",
+    ...how,
+    ...(isKept ? ["--relative"] : []),
+    commit,
+    "--",
+  ]);
+  if (result.failure) throw usage(`git cannot make the diff: ${result.reason}`);
+  return result.output;
+}

@@ -1,0 +1,101 @@
+import { basename, dirname, join, sep } from "node:path";
+import { lazily, remember } from "../../core/base/data.js";
+import type { OnWarning } from "../../core/base/error.js";
+import { lines } from "../../core/base/error.js";
+import { isInside, statOf, upward } from "../../core/files/paths.js";
+import { noteRead } from "../../core/files/reads.js";
+import { ignoresAllOf, isLinkedWorktree, listFiles } from "./git/files.js";
+import { detachedWorkTree } from "./git/run.js";
+import { type IgnoreRules, ignores, NO_RULES, rulesBelow, withOwnRules, withoutBlanketRules } from "./gitignore.js";
+
+/** Whether git ignores a file or a folder, by its absolute path. */
+export type IsIgnored = (path: string, isFolder?: boolean) => boolean;
+
+/** What git lists in a folder, by name. A folder is a listing itself, unless it is a link or another repository. */
+type Listing = Map<string, Listing | undefined>;
+
+/** How the entries of one folder are judged: by git's list, by `.gitignore` files, or with neither all as ignored. */
+interface Verdicts {
+  readonly listing?: Listing;
+  readonly rules?: IgnoreRules;
+}
+
+/** Git composes Japanese characters where the file system does not. */
+const composed = (name: string) => (/[^ -~]/.test(name) ? name.normalize("NFC") : name);
+
+function listingOf(output: Buffer): Listing {
+  const top: Listing = new Map();
+  const folders = new Map([["", top]]);
+  const enter = (path: string, listing?: Listing) => {
+    const cut = path.lastIndexOf("/");
+    const parent = path.slice(0, Math.max(cut, 0));
+    remember(folders, parent, () => enter(parent, new Map()) as Listing).set(path.slice(cut + 1), listing);
+    return listing;
+  };
+  for (const path of composed(output.toString()).split(/\/?\0/)) if (path !== "") enter(path);
+  return top;
+}
+
+/** Undefined where git cannot be asked. */
+function askGit(folder: string, warn: OnWarning): Listing | undefined {
+  const result = listFiles(folder);
+  const { output } = result;
+  // Git's answer hangs on files that only git knows of, so the one way to see it change is to ask again.
+  const isSame = (now: Buffer | undefined) => (now && output ? now.equals(output) : now === output);
+  if (result.failure !== "absent")
+    noteRead(join(folder, ".git", "*"), "spec", { hasChanged: () => !isSame(listFiles(folder).output) });
+  if (result.failure === "refused")
+    warn(lines(`git refuses to list ${folder}, so only the .gitignore files say what is ignored`, result.reason));
+  return output && listingOf(output);
+}
+
+const gitEntryOf = (folder: string) => statOf(join(folder, ".git"));
+const isTop = (folder: string) => gitEntryOf(folder) !== undefined || folder === detachedWorkTree();
+
+/**
+ * Judges as git does. But the project root itself is never ignored, for an installed pack's cases lie in
+ * `node_modules`. Git is asked once, when that is first needed, so make a new one for each run.
+ */
+export function ignoreJudge(root: string, warn: OnWarning): IsIgnored {
+  const top = lazily(() => [...upward(root)].find(isTop));
+  const known = new Map<string, Verdicts>();
+
+  const ofRoot = (): Verdicts => {
+    const listing = top() === undefined ? undefined : askGit(root, warn);
+    if (listing && (listing.size > 0 || root === top() || !ignoresAllOf(root))) return { listing };
+    const way = [...upward(root)].filter((folder) => isInside(top() ?? root, folder)).reverse();
+    const above = way
+      .slice(1)
+      .reduce((rules, next) => rulesBelow(withOwnRules(rules, dirname(next)), basename(next)), NO_RULES);
+    return { rules: withOwnRules(withoutBlanketRules(above), root) };
+  };
+
+  const ofRepository = (folder: string): Verdicts => {
+    const isCopy = isInside(root, folder) && gitEntryOf(folder)?.isFile() && isLinkedWorktree(folder);
+    if (isCopy) return {};
+    const listing = askGit(folder, warn);
+    return listing ? { listing } : { rules: withOwnRules(NO_RULES, folder) };
+  };
+
+  const ofFolder = (folder: string): Verdicts => {
+    if (folder === root) return ofRoot();
+    if (!folder.startsWith(root + sep) && (isTop(folder) || dirname(folder) === folder))
+      return isTop(folder) ? ofRepository(folder) : { rules: NO_RULES };
+    const { listing, rules } = verdictsIn(dirname(folder));
+    const name = basename(folder);
+    const inner = listing?.get(composed(name));
+    if (inner) return { listing: inner };
+    const isEntered = rules ? name !== ".git" && !ignores(rules, `${name}/`) : listing?.has(composed(name));
+    if (!isEntered) return {};
+    if (gitEntryOf(folder)) return ofRepository(folder);
+    return { rules: withOwnRules(rules ? rulesBelow(rules, name) : NO_RULES, folder) };
+  };
+  const verdictsIn = (folder: string): Verdicts => remember(known, folder, () => ofFolder(folder));
+
+  return (path, isFolder) => {
+    const cut = path.lastIndexOf(sep);
+    const { listing, rules } = verdictsIn(isFolder ? path : path.slice(0, cut) || sep);
+    if (isFolder) return !listing && !rules;
+    return rules ? ignores(rules, path.slice(cut + 1)) : !listing?.has(composed(path.slice(cut + 1)));
+  };
+}

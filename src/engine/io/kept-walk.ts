@@ -1,0 +1,38 @@
+import { noteRead, onRead } from "../../core/files/reads.js";
+import { createWatch, type Watch } from "../../core/files/watch.js";
+import { ignoreJudge } from "./ignored.js";
+import type { Reach } from "./reach.js";
+import { type IsWanted, walk } from "./walk.js";
+
+interface Walked {
+  readonly files: readonly string[];
+  readonly warnings: readonly string[];
+  /** All that the walk read or looked for. */
+  readonly watch: Watch;
+}
+
+function walkAndWatch(reach: Reach, isWanted: IsWanted): Walked {
+  const watch = createWatch();
+  const warnings: string[] = [];
+  const stop = onRead((path, _, snapshot) => watch.add(path, snapshot));
+  const warn = (message: string) => void warnings.push(message);
+  try {
+    // With a judge of its own, so that all that it depends on is read here.
+    const files = walk({ ...reach, warn, isIgnored: ignoreJudge(reach.root, warn) }, isWanted);
+    return { files, warnings, watch };
+  } finally {
+    stop();
+  }
+}
+
+const walks = new WeakMap<Reach["specRoots"], Walked>();
+
+/** `walk` for a program that runs for long. It walks again only once a folder, or what is ignored, has changed. */
+export function keptWalk(reach: Reach, isWanted: IsWanted): readonly string[] {
+  const last = walks.get(reach.specRoots);
+  const walked = last && !last.watch.hasChanged() ? last : walkAndWatch(reach, isWanted);
+  walks.set(reach.specRoots, walked);
+  if (walked === last) for (const [path, snapshot] of walked.watch.snapshots) noteRead(path, "spec", snapshot);
+  for (const message of walked.warnings) reach.warn(message);
+  return walked.files;
+}

@@ -1,0 +1,113 @@
+import { resolve } from "node:path";
+import { groupBy } from "../../core/base/data.js";
+import { pathMatcher } from "../../core/base/glob.js";
+import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
+import { listOf } from "../../core/base/near-match.js";
+import { statOf } from "../../core/files/paths.js";
+import { isPart } from "../../core/select/reading-order.js";
+import { TRACE } from "../../core/select/weights.js";
+import { fileAt } from "../code/paths.js";
+import type { Spec } from "../documents/spec.js";
+import { pathsIn } from "../ranking/brief.js";
+import { styleOf } from "../requirements/catalog.js";
+import type { Mention } from "../requirements/requirement-mentions.js";
+import type { Requirement } from "../requirements/requirements.js";
+import { innermost } from "../tasks/task-lists.js";
+import { homeOf } from "../tree/features.js";
+import { isArchived } from "../tree/text-kinds.js";
+import type { Tree } from "../tree/tree.js";
+import type { Links } from "./links.js";
+import type { TraceGap } from "./result.js";
+
+/** Where the tasks hardly cite the requirements of some style, the team does not work so. That is one note, and no gap. */
+export function untasked(
+  tree: Tree,
+  all: readonly Requirement[],
+  shown: readonly Requirement[],
+  links: Links,
+): { gaps: TraceGap[]; notes: string[] } {
+  const hasTask = (requirement: Requirement) =>
+    links.of.get(requirement)?.some(({ kind, ambiguous }) => kind === "task" && !ambiguous);
+  const groupOf = ({ spec, keys }: Requirement) => `${homeOf(tree, spec)} ${styleOf(keys[0])}`;
+  const tasked = [...links.of.keys()].filter(hasTask);
+  const sizes = groupBy(all, (each) => [groupOf(each)]);
+  const cited = [...groupBy(tasked, (each) => [groupOf(each)])].filter(
+    ([group, some]) => some.length >= TRACE.citedShare * (sizes.get(group)?.length ?? 0),
+  );
+  const groups = new Set(cited.map(([group]) => group));
+  const styles = new Set(cited.map(([, [first]]) => styleOf(first?.keys[0])));
+  const withTasks = new Set([...new Set(links.tasks.map(({ spec }) => spec))].map((spec) => homeOf(tree, spec)));
+  const isExpected = (each: Requirement) =>
+    groups.has(groupOf(each)) ||
+    (!withTasks.has(homeOf(tree, each.spec)) && styleOf(each.keys[0]) !== "#" && styles.has(styleOf(each.keys[0])));
+  const gaps = shown
+    .filter((each) => isExpected(each) && !hasTask(each))
+    .map(
+      ({ id, spec, block }): TraceGap => ({
+        kind: "no_task",
+        file: spec.file,
+        line: block.start + 1,
+        message: `no task cites ${id}`,
+      }),
+    );
+  const others = shown.filter((each) => !isExpected(each));
+  const examples = Array.from(
+    groupBy(others, ({ keys }) => [styleOf(keys[0])]).values(),
+    (some) => (some[0] as Requirement).id,
+  );
+  const note = `the tasks seldom or never cite requirements such as ${listOf(examples, 3)} in ${listOf([...new Set(others.map(({ spec }) => spec.file))], 3)}, so the lack of a task is no gap there`;
+  return { gaps, notes: others.length > 0 ? [note] : [] };
+}
+
+const TAKES_AWAY =
+  /\b(?:remov|delet|renam|mov|drop|replac|migrat|deprecat)(?:e|es|ed|ing|al)?\b|削除|移動|廃止|置き?換|リネーム/i;
+
+/** A file counts as missing only if none of the project has its name, for files are often put elsewhere than was planned. */
+export function missingFiles(
+  tree: Tree,
+  { tasks }: Links,
+  files: readonly string[],
+  isShown: (spec: Spec) => boolean,
+): TraceGap[] {
+  const { root, isIgnored, conventions } = tree.settings;
+  const names = new Set([...files, ...tree.specs.map(({ file }) => file)].map(nameOf));
+  const endingOf = (name: string) => name.slice(name.lastIndexOf("."));
+  const endings = new Set([...names].map(endingOf));
+  const mayBeIgnored = (path: string) =>
+    /^\.|(?:^|\/)(?:dist|build|node_modules|target)\//.test(path) ||
+    (statOf(resolve(root, folderOf(path))) && isIgnored(resolve(root, folderOf(path)), true));
+  const done = innermost(tasks).filter(
+    ({ spec, isDone, text }) => isDone && isShown(spec) && !isArchived(spec, conventions) && !TAKES_AWAY.test(text),
+  );
+  return done.flatMap(({ spec, place, text }) => {
+    const paths = pathsIn(text).filter(
+      (path) => /^[^/.]+\//.test(path) && !isMarkdown(path) && endings.has(endingOf(path)),
+    );
+    const missing = paths.filter(
+      (path) => !names.has(nameOf(path)) && !fileAt(tree, path, spec.file) && !mayBeIgnored(path),
+    );
+    const message = `${place.label || "the task"} is done, but ${listOf(missing)} cannot be found`;
+    return missing.length > 0 ? { kind: "missing_file", file: spec.file, line: place.start + 1, message } : [];
+  });
+}
+
+/** A range may pass over a number that is gone, and a note may cite a document that is not here. */
+export function danglingReferences(
+  { settings: { conventions } }: Tree,
+  { dangling }: Links,
+  isShown: (spec: Spec) => boolean,
+): TraceGap[] {
+  const isBinding = ({ file }: Spec) => isPart(conventions, file) || !pathMatcher(conventions.secondary)(file);
+  const isPlain = ({ row, written }: Mention) =>
+    row.includes(/[\d.]+$/.exec(written)?.[0] ?? "") && !/\.md\b/.test(row);
+  return dangling
+    .filter(
+      ({ spec, mention }) => isShown(spec) && !isArchived(spec, conventions) && isBinding(spec) && isPlain(mention),
+    )
+    .map(({ spec: { file }, mention: { line, written } }) => ({
+      kind: "dangling_reference",
+      file,
+      line,
+      message: `${written.trim()} is not defined`,
+    }));
+}

@@ -1,0 +1,84 @@
+// The source files of each task: those that it names, and those that the commit which ticked it changed.
+import { groupBy, remember } from "../../core/base/data.js";
+import { isMarkdown } from "../../core/base/names.js";
+import { splitDiff } from "../../core/diff/diff.js";
+import { TRACE } from "../../core/select/weights.js";
+import { fileAt, pathFinder } from "../code/paths.js";
+import type { Task } from "../documents/tasks.js";
+import { commitsAt, isShallow, patchesOf } from "../io/git/history.js";
+import { pathsIn } from "../ranking/brief.js";
+import { innermost } from "../tasks/task-lists.js";
+import { taskKeyOf, ticksIn } from "../tasks/ticks.js";
+import { homeOf } from "../tree/features.js";
+import type { Tree } from "../tree/tree.js";
+
+export interface TaskFile {
+  readonly file: string;
+  readonly by: "names" | "commit";
+  readonly commit?: string;
+}
+
+export interface TaskFiles {
+  readonly files: ReadonlyMap<Task, readonly TaskFile[]>;
+  /** For each source file, the features and the lists that have had to do with it, each with whether that is sure or only by a large commit. */
+  readonly homes: ReadonlyMap<string, ReadonlyMap<string, boolean>>;
+  readonly notes: readonly string[];
+}
+
+export function filesOfTasks(tree: Tree, tasks: readonly Task[], sources: ReadonlySet<string>): TaskFiles {
+  const { root, conventions } = tree.settings;
+  const find = pathFinder([...sources]);
+  const homes = new Map<string, Map<string, boolean>>();
+  const relate = (file: string, { spec }: Task, isSure = true) => {
+    const own = remember(homes, file, () => new Map<string, boolean>());
+    for (const home of [homeOf(tree, spec), spec.file]) own.set(home, isSure || own.get(home) === true);
+  };
+  const files = new Map(
+    tasks.map((task) => {
+      const named = pathsIn(task.text).flatMap((path) =>
+        isMarkdown(path) ? [] : find(path).length === 1 ? find(path) : (fileAt(tree, path, task.spec.file) ?? []),
+      );
+      const own = [...new Set(named)].filter((file) => sources.has(file));
+      for (const file of own) relate(file, task);
+      return [task, own.map((file): TaskFile => ({ file, by: "names" }))];
+    }),
+  );
+
+  const lists = groupBy(tasks, ({ spec }) => [spec.file]);
+  const patches = lists.size > 0 ? patchesOf(root, [...lists.keys()]) : [];
+  const commits = new Map(
+    commitsAt(root, patches?.map(({ hash }) => hash) ?? []).map((commit) => [commit.hash, commit.files]),
+  );
+  const byKey = groupBy(tasks, ({ spec, place }) => [`${spec.file} ${taskKeyOf(place)}`]);
+  const seen = new Set<Task>();
+  for (const { hash, diff } of patches ?? []) {
+    const changed = commits.get(hash)?.filter((file) => sources.has(file)) ?? [];
+    const changes = changed.length > 0 ? splitDiff(diff).files : [];
+    for (const task of changes.flatMap(({ file }) => lists.get(file)?.[0] ?? []))
+      for (const file of changed) relate(file, task, changed.length <= 2 * TRACE.files);
+    if (changed.length > TRACE.files) continue;
+    const keys = changes.flatMap(({ file, text }) =>
+      Array.from(ticksIn(text, conventions).keys(), (key) => `${file} ${key}`),
+    );
+    const known = keys.flatMap((key) => (byKey.get(key)?.length === 1 ? (byKey.get(key) ?? []) : []));
+    const ticked = innermost(known);
+    if (keys.length - known.length + ticked.length > TRACE.ticks) continue;
+    // A file that one of these tasks names was changed for that one.
+    const named = new Set(
+      ticked.flatMap((task) => files.get(task) ?? []).flatMap(({ file, by }) => (by === "names" ? file : [])),
+    );
+    for (const task of ticked.filter((each) => each.isDone && !seen.has(each))) {
+      seen.add(task);
+      const others = changed.filter((file) => !named.has(file));
+      files.get(task)?.push(...others.map((file): TaskFile => ({ file, by: "commit", commit: hash.slice(0, 12) })));
+    }
+  }
+  const notes = !patches
+    ? ["there is no git history, so links by commit cannot be known"]
+    : lists.size > 0 && isShallow(root)
+      ? [
+          'this clone is shallow, so links by the commits that it lacks cannot be known. "git fetch --unshallow" gets them',
+        ]
+      : [];
+  return { files, homes, notes };
+}

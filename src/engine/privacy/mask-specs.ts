@@ -1,0 +1,110 @@
+// All that is taken from the project's files passes through here on its way out.
+
+import { groupBy, remember } from "../../core/base/data.js";
+import { IoriPromptError } from "../../core/base/error.js";
+import { cleanText } from "../../core/base/text.js";
+import { type SpecFile, specFileOf } from "../documents/spec.js";
+import { type PlacedHazard, type Privacy, report } from "./policy.js";
+import { type Hazard, invisibleIn, maskSecrets } from "./secrets.js";
+import { MASK } from "./span.js";
+
+export interface SpecPrivacy extends Privacy {
+  /** Gives what is read in the place of a file: its masked copy, where it needs one. */
+  readonly substitute?: (spec: SpecFile) => SpecFile;
+}
+
+/** Some of a result, from one spec. With no lines, it is only the spec's title or the like. */
+export interface ShownText {
+  readonly spec: SpecFile;
+  readonly lines: readonly { readonly start_line?: number; readonly end_line?: number }[];
+  /** All that the result says of it. */
+  readonly data: unknown;
+}
+
+interface Scan {
+  /** The patterns that it was made with. */
+  readonly key: string;
+  readonly masked: SpecFile;
+  readonly secrets: readonly Hazard[];
+  readonly invisible: readonly Hazard[];
+}
+
+const scans = new WeakMap<Buffer, Scan>();
+
+/** A file is scanned once, for as long as it and the patterns are the same. */
+export function scanOf(spec: SpecFile, { secretPatterns }: Privacy): Scan {
+  const key = secretPatterns.map(({ kind, pattern }) => `${kind} ${pattern}`).join("\n");
+  if (scans.get(spec.bytes)?.key !== key) scans.delete(spec.bytes);
+  return remember(scans, spec.bytes, () => {
+    const whole = cleanText(spec.bytes.toString());
+    const { text, secrets } = maskSecrets(whole, { secretPatterns });
+    const masked = text === whole ? spec : specFileOf(spec.file, Buffer.from(text));
+    const scan = { key, masked, secrets, invisible: invisibleIn(whole) };
+    // The masked copy answers for what was found in the file.
+    scans.set(masked.bytes, scan);
+    return scan;
+  });
+}
+
+/** The hazards that are in a result: by their lines, or in a title or a task, which has none. */
+function hazardsIn(shown: readonly ShownText[], which: "secrets" | "invisible", privacy: Privacy): PlacedHazard[] {
+  return [...groupBy(shown, ({ spec }) => [spec.bytes]).values()].flatMap((parts) => {
+    const { spec } = parts[0] as ShownText;
+    const all = scanOf(spec, privacy)[which];
+    if (all.length === 0) return [];
+    const ranges = parts.flatMap(({ lines: own }) => own);
+    const inLines = all.filter(({ line }) =>
+      ranges.some(({ start_line = 0, end_line = 0 }) => start_line <= line && line <= end_line),
+    );
+    const text = JSON.stringify(parts.map(({ data }) => data));
+    const isElsewhere = which === "secrets" ? text.includes(MASK) : invisibleIn(text).length > 0;
+    return (inLines.length === 0 && isElsewhere ? all : inLines).map((hazard) => ({ ...hazard, file: spec.file }));
+  });
+}
+
+interface Outcome<Result> {
+  readonly result: Result;
+  readonly shown: readonly ShownText[];
+}
+
+/**
+ * Runs some work on the files, and scans the few that are in its result. If any has a secret, the work runs again on a
+ * masked copy, so that no piece of the value is left in a title, a term or a warning. An error may quote any file, so
+ * after one it runs again with all of them masked.
+ */
+export async function withSecretsMasked<Settings extends SpecPrivacy, Result>(
+  settings: Settings,
+  work: (settings: Settings) => Promise<Outcome<Result>> | Outcome<Result>,
+): Promise<Result> {
+  const isAllowed = settings.secrets === "allow";
+  const maskedText = (text: string) => (isAllowed ? text : maskSecrets(text, settings).text);
+  const maskedCopy = (spec: SpecFile) => scanOf(spec, settings).masked;
+  const exposed = new Set<string>();
+  let masksAll = false;
+  const substitute = (spec: SpecFile) => (masksAll || exposed.has(spec.file) ? maskedCopy(spec) : spec);
+  for (;;) {
+    const warnings = new Set<string>();
+    const tell = () => {
+      for (const message of warnings) settings.warn(maskedText(message));
+    };
+    let outcome: Outcome<Result>;
+    try {
+      outcome = await work({ ...settings, substitute, warn: (message: string) => warnings.add(message) });
+    } catch (error) {
+      if (!(error instanceof IoriPromptError)) throw error;
+      if (!isAllowed && !masksAll) {
+        masksAll = true;
+        continue;
+      }
+      tell();
+      throw Object.assign(error, { message: maskedText(error.message) });
+    }
+    const { result, shown } = outcome;
+    const unmasked = isAllowed ? [] : shown.filter(({ spec }) => maskedCopy(spec).bytes !== spec.bytes);
+    for (const { spec } of unmasked) exposed.add(spec.file);
+    if (unmasked.length > 0) continue;
+    tell();
+    report(isAllowed ? [] : hazardsIn(shown, "secrets", settings), hazardsIn(shown, "invisible", settings), settings);
+    return result;
+  }
+}

@@ -1,0 +1,202 @@
+// Finding one's way: the specs, the tasks, and the text of one place.
+
+import { groupBy, present, toList } from "../../../core/base/data.js";
+import { IoriPromptError } from "../../../core/base/error.js";
+import { pathMatcher } from "../../../core/base/glob.js";
+import { expectOption } from "../../../core/schema/options.js";
+import type { Block } from "../../documents/document.js";
+import { documentOf, overlaps, trimmed } from "../../documents/document.js";
+import { taskNamer } from "../../documents/find-task.js";
+import { statusOf, titleOf } from "../../documents/identity.js";
+import { passagesOf, sectionsOf } from "../../documents/passages.js";
+import { firstLineOf, placesOf } from "../../documents/places.js";
+import type { Spec } from "../../documents/spec.js";
+import { isDone } from "../../documents/tasks.js";
+import type { ShownText } from "../../privacy/mask-specs.js";
+import { withSecretsMasked } from "../../privacy/mask-specs.js";
+import type { SecretsMode } from "../../privacy/policy.js";
+import { withSecretsMode } from "../../privacy/policy.js";
+import { mayHoldSecret } from "../../privacy/secrets.js";
+import { definitionsOfId, isId } from "../../requirements/requirements.js";
+import { taskLists } from "../../tasks/task-lists.js";
+import { allSpecs } from "../../tree/linked-contracts.js";
+import { roleFinder } from "../../tree/roles.js";
+import { isSeed, noSpecs, resolveSeed, specsWithin } from "../../tree/seeds.js";
+import type { SpecSettings } from "../../tree/settings.js";
+import { isArchived } from "../../tree/text-kinds.js";
+import type { Tree } from "../../tree/tree.js";
+import { readTree, warnOfBroken } from "../../tree/tree.js";
+import type { Passage } from "./passage-view.js";
+import { linesOf, passageOf } from "./passage-view.js";
+
+/** A spec, as `list` gives it. */
+export interface ListedSpec {
+  readonly id: string;
+  readonly file: string;
+  readonly title: string;
+  readonly role: string;
+  readonly status?: string;
+  readonly archived: boolean;
+  readonly approx_tokens: number;
+}
+
+/** A task, as `tasks` gives it. */
+export interface ListedTask {
+  /** Gives this very task to `context`. */
+  readonly seed: string;
+  /** Its first line. */
+  readonly text: string;
+  readonly done: boolean;
+  readonly file: string;
+  /** Counted from 1. */
+  readonly line: number;
+}
+
+/** How far a feature has come. */
+export interface FeatureProgress {
+  /** Its folder, or a file that stands alone. Either is a seed. */
+  readonly feature: string;
+  readonly done: number;
+  readonly total: number;
+}
+
+/** What `list`, `tasks` and `show` all take. */
+export interface BrowseOptions {
+  secrets?: SecretsMode;
+}
+
+/** Runs some work on a fresh reading of the tree, with what it shows masked. */
+function browsing<Result>(
+  seed: string | undefined,
+  options: BrowseOptions,
+  settings: SpecSettings,
+  work: (tree: Tree) => { result: Result; shown: ShownText[] },
+) {
+  expectOption("seed", seed, typeof seed === "string" && seed !== "", "an ID or a path");
+  return withSecretsMasked(withSecretsMode(settings, options.secrets), (masking) => {
+    const tree = readTree(masking);
+    warnOfBroken(tree);
+    return work(tree);
+  });
+}
+
+/** Live specs first, then proposed changes, a tool's own files, and archives. */
+export function listSpecs(
+  seed: string | undefined,
+  options: BrowseOptions,
+  settings: SpecSettings,
+): Promise<{ specs: ListedSpec[] }> {
+  const { conventions } = settings;
+  const later = [conventions.changes, conventions.boilerplate, conventions.archives].map(pathMatcher);
+  const roleOf = roleFinder(settings);
+  return browsing(seed, options, settings, (tree) => {
+    const specs = seed === undefined ? allSpecs(tree) : [...specsWithin(tree, [seed])];
+    if (specs.length === 0) throw noSpecs(tree);
+    const rows = specs
+      .map((spec) => ({ spec, place: later.findLastIndex((is) => is(spec.file)) }))
+      .sort((a, b) => a.place - b.place)
+      .map(({ spec }) => {
+        const { id, file, bytes } = spec;
+        const status = present({ status: statusOf(spec, conventions.statusSection) || undefined });
+        const data = {
+          id,
+          file,
+          title: titleOf(spec),
+          role: roleOf(spec),
+          ...status,
+          archived: isArchived(spec, conventions),
+          approx_tokens: Math.ceil(bytes.length / 4),
+        };
+        return { spec, lines: [], data };
+      });
+    const result = { specs: rows.map(({ data }) => data) };
+    // To scan the rows is far less than to scan every file.
+    const isSuspect = (some: readonly ListedSpec[]) =>
+      mayHoldSecret(some.flatMap(Object.values).join("\n"), { ...settings, isFragment: true });
+    return {
+      result,
+      shown: isSuspect(result.specs) ? rows.filter(({ data }) => isSuspect([data])) : [],
+    };
+  });
+}
+
+export function listTasks(
+  seed: string | undefined,
+  options: BrowseOptions & { open?: boolean },
+  settings: SpecSettings,
+): Promise<{ tasks: ListedTask[]; features: FeatureProgress[] }> {
+  const { conventions } = settings;
+  return browsing(seed, options, settings, (tree) => {
+    if (tree.specs.length === 0) throw noSpecs(tree);
+    const rows = taskLists(tree, toList(seed)).flatMap(({ feature, spec, tasks }) => {
+      const nameOfTask = taskNamer(spec, conventions);
+      return tasks.map((place) => {
+        const line = place.start + 1;
+        const data = {
+          seed: `${spec.file}#${nameOfTask(place)}`,
+          text: firstLineOf(spec, place),
+          done: isDone(spec, place, conventions),
+          file: spec.file,
+          line,
+        };
+        return { feature, spec, lines: [{ start_line: line, end_line: line }], data };
+      });
+    });
+    const features = Array.from(
+      groupBy(rows, ({ feature }) => [feature]),
+      ([feature, own]) => ({
+        feature,
+        done: own.filter(({ data }) => data.done).length,
+        total: own.length,
+      }),
+    );
+    const shown = rows.filter(({ data }) => !options.open || !data.done);
+    return { result: { tasks: shown.map(({ data }) => data), features }, shown };
+  });
+}
+
+function outlineOf(spec: Spec, blocks: readonly Block[] | undefined): Passage[] {
+  const headings = placesOf(spec).filter(
+    (place) => place.kind === "heading" && (blocks?.some((block) => overlaps(block, place)) ?? true),
+  );
+  const passages =
+    headings.length > 0
+      ? headings.map((place) => linesOf(spec, place))
+      : passagesOf(spec).map((excerpt) => passageOf(spec, excerpt));
+  return passages.map(({ text: _text, table_header: _header, ...rest }) => rest);
+}
+
+/** A target's spec, and the lines of it that are meant, if not all. */
+function resolveShown(tree: Tree, target: string): { spec: Spec; blocks?: readonly Block[] }[] {
+  const [, name, first, last = first] = /^([^#]+):(\d+)(?:-(\d+))?$/.exec(target) ?? [];
+  const defined = isId(target) && !isSeed(tree, target) ? definitionsOfId(tree, target) : [];
+  if (defined.length > 1)
+    tree.settings.warn(`${target} is defined in ${defined.length} places. To pick one, give FEATURE#${target}`);
+  if (defined.length > 0) return defined.map(({ spec, block }) => ({ spec, blocks: [block] }));
+  const { specs, task } = resolveSeed(tree, name ?? target);
+  const [spec] = specs as [Spec];
+  if (!name) return specs.map((each) => ({ spec: each, blocks: task?.blocks }));
+  const { end: count } = trimmed(documentOf(spec), { start: 0, end: documentOf(spec).lines.length });
+  if (specs.length > 1) throw new IoriPromptError("USAGE", `${name} is a folder, and has no lines`);
+  if (Number(first) < 1 || Number(first) > Math.min(Number(last), count)) {
+    throw new IoriPromptError("USAGE", `${spec.file} has lines 1 to ${count}, and not ${first} to ${last}`);
+  }
+  return [{ spec, blocks: [{ start: Number(first) - 1, end: Math.min(Number(last), count) }] }];
+}
+
+export function showSpec(
+  target: string,
+  options: BrowseOptions & { outline?: boolean },
+  settings: SpecSettings,
+): Promise<{ passages: Passage[] }> {
+  return browsing(target ?? "", options, settings, (tree) => {
+    const shown = resolveShown(tree, target).map(({ spec, blocks }) => {
+      const whole = () => sectionsOf(spec).map((excerpt) => passageOf(spec, excerpt));
+      const data = options.outline
+        ? outlineOf(spec, blocks)
+        : (blocks?.map((block) => linesOf(spec, block)) ?? whole());
+      return { spec, lines: options.outline ? [] : data, data };
+    });
+    return { result: { passages: shown.flatMap(({ data }) => data) }, shown };
+  });
+}

@@ -1,0 +1,135 @@
+import { present, toList } from "../../../core/base/data.js";
+import { IoriPromptError, lines } from "../../../core/base/error.js";
+import { isMarkdown } from "../../../core/base/names.js";
+import { listOf } from "../../../core/base/near-match.js";
+import { clipped } from "../../../core/base/text.js";
+import { expectOption, refuseSnakeCase } from "../../../core/schema/options.js";
+import { LITTLE, WEIGHTS } from "../../../core/select/weights.js";
+import { isRanked } from "../../../core/select/work.js";
+import { statusOf } from "../../documents/identity.js";
+import type { Spec } from "../../documents/spec.js";
+import { withSecretsMasked } from "../../privacy/mask-specs.js";
+import type { SecretsMode } from "../../privacy/policy.js";
+import { withSecretsMode } from "../../privacy/policy.js";
+import type { Brief } from "../../ranking/brief.js";
+import { briefOf, readQueries, readTerms, withTerms } from "../../ranking/brief.js";
+import { nothingFound, type Ranking, rankWork, tryOtherWords } from "../../ranking/rank-work.js";
+import { bestFirst, isCited, isMatch, scoreOf } from "../../ranking/scores.js";
+import { searchScope } from "../../ranking/search-scope.js";
+import { type Consultant, helpedBy, type RankOptions, withRanker } from "../../ranking/with-ranker.js";
+import { specsWithin } from "../../tree/seeds.js";
+import type { SpecSettings } from "../../tree/settings.js";
+import { isArchived } from "../../tree/text-kinds.js";
+import { readTree, type Tree, warnOfBroken, withOuterIds } from "../../tree/tree.js";
+import { termsOf, tokensOf } from "../../words/terms.js";
+import { type DiffOptions, readDiff } from "../../work/read-diff.js";
+import type { Passage } from "./passage-view.js";
+import { passageOf } from "./passage-view.js";
+
+/** The options of `project.search`. */
+export interface SearchOptions extends DiffOptions, RankOptions {
+  /** Only in these specs or folders. */
+  in?: string | readonly string[];
+  /** The default is 10. */
+  limit?: number;
+  /** Searches the source code too. `in` may then name its files and folders. */
+  withCode?: boolean;
+  secrets?: SecretsMode;
+}
+
+/** A passage that a search found. */
+export interface Hit extends Passage {
+  /** A share of the best one's. */
+  readonly score: number;
+  readonly text: string;
+  /** Where its spec no longer holds: its status, or what has taken its place. */
+  readonly retired?: string;
+}
+
+function retirementOf(spec: Spec, successor: Spec | undefined, { conventions }: SpecSettings): string | undefined {
+  if (successor) return `superseded by ${successor.file}`;
+  const status = isMarkdown(spec.file) ? statusOf(spec, conventions.statusSection) : "";
+  return conventions.retiredStatus.test(status)
+    ? clipped(status, 80)
+    : isArchived(spec, conventions)
+      ? "archived"
+      : undefined;
+}
+
+async function scoresFor(tree: Tree, brief: Brief, { in: within, withCode }: SearchOptions): Promise<Ranking> {
+  const code = withCode ? (await import("../../ranking/code/search-code.js")).codeSearch(tree, within) : undefined;
+  const seeds = toList(within).filter((seed) => !code?.isOnlyCode(seed));
+  const scope = within === undefined ? searchScope(tree) : { near: new Map(), others: [...specsWithin(tree, seeds)] };
+  warnOfBroken(tree);
+  const { scores, successors } = await rankWork(tree, brief, scope);
+  return { scores: code ? new Map([...scores, ...(await code.scoresFor(brief, scores))]) : scores, successors };
+}
+
+/** The words of a plain query that its first hits lack, where that is most of them. */
+function lackedBy(hits: readonly Hit[], { work }: Brief): string[] {
+  if (work.kind !== "question" || work.terms || work.ranker) return [];
+  const had = new Set(
+    hits.slice(0, LITTLE.hits).flatMap((hit) => termsOf([hit.file, hit.heading, hit.text].join("\n"))),
+  );
+  const words = [...new Set(work.queries.flatMap(tokensOf))].filter((word) => termsOf(word).length > 0);
+  const lacked = words.filter((word) => !termsOf(word).some((term) => had.has(term)));
+  return words.length - lacked.length < LITTLE.share * words.length ? lacked : [];
+}
+
+async function hitsFor(
+  stated: Brief,
+  consultant: Consultant | undefined,
+  options: SearchOptions,
+  settings: SpecSettings,
+) {
+  const { limit = 10 } = options;
+  const tree = withOuterIds(readTree(settings));
+  const brief = await helpedBy(consultant, tree, stated);
+  const { scores, successors } = await scoresFor(tree, brief, options);
+  const shown = bestFirst(scores)
+    .filter(({ passage }) => isCited(passage) || (isMatch(passage) && scoreOf(passage) >= WEIGHTS.least))
+    .slice(0, limit)
+    .map(({ spec, passage }) => {
+      const hit: Hit = {
+        ...passageOf(spec, passage),
+        ...present({ retired: retirementOf(spec, successors.get(spec), settings) }),
+        score: passage.cited_by === undefined ? (passage.score ?? 0) : 1,
+      };
+      return { spec, lines: [hit], data: hit };
+    });
+  if (shown.length === 0) {
+    const error = await nothingFound(brief.diff ? ["the diff"] : brief.work.queries, tree);
+    if (error.code !== "NOTHING_FOUND" || (!brief.diff && termsOf(brief.work.queries.join(" ")).length === 0))
+      throw error;
+    settings.warn(error.message);
+  }
+  const hits = shown.map(({ data }) => data);
+  const lacked = hits.length > 0 ? lackedBy(hits, brief) : [];
+  if (lacked.length > 0) settings.warn(lines(`the best passages lack ${listOf(lacked, 6)}`, await tryOtherWords(tree)));
+  return { result: { hits }, shown };
+}
+
+/** The passages that best match some words or a diff, the best first. With none, a warning says why. */
+export async function searchSpecs(
+  query: string | readonly string[],
+  options: SearchOptions,
+  configured: SpecSettings,
+): Promise<{ hits: Hit[] }> {
+  const { limit, in: within, withCode } = options;
+  refuseSnakeCase(options, ["withCode"]);
+  expectOption("withCode", withCode, typeof withCode === "boolean", "true or false");
+  const settings = withSecretsMode(configured, options.secrets);
+  const stated = briefOf([], readDiff(options, settings), readQueries(query, settings));
+  const brief = withTerms(stated, readTerms(options.terms, settings));
+  expectOption("limit", limit, Number.isInteger(limit) && Number(limit) > 0, "a whole number over 0");
+  expectOption(
+    "in",
+    within,
+    toList(within).every((seed) => typeof seed === "string"),
+    "a seed, or a list of seeds",
+  );
+  if (!isRanked(brief.work)) throw new IoriPromptError("USAGE", "a search needs some words, or a diff");
+  return withRanker(options, settings, (consultant) =>
+    withSecretsMasked(settings, (masking) => hitsFor(brief, consultant, options, masking)),
+  );
+}

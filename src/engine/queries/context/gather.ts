@@ -1,0 +1,189 @@
+import { remember } from "../../../core/base/data.js";
+import { IoriPromptError, lines } from "../../../core/base/error.js";
+import { suggest } from "../../../core/base/near-match.js";
+import type { WorkTask } from "../../../core/contracts/context.js";
+import type { Diff } from "../../../core/diff/diff.js";
+import { realPathOf } from "../../../core/files/paths.js";
+import type { ContextItem } from "../../../core/generated/context-bundle.js";
+import { isSeed } from "../../../core/select/via.js";
+import { isRanked } from "../../../core/select/work.js";
+import { taskNamer } from "../../documents/find-task.js";
+import type { Spec } from "../../documents/spec.js";
+import type { Task } from "../../documents/tasks.js";
+import { isTask } from "../../documents/tasks.js";
+import { expand, expandAsked, withoutWithheld } from "../../io/expand.js";
+import type { ShownText } from "../../privacy/mask-specs.js";
+import type { Brief } from "../../ranking/brief.js";
+import { briefOf, withTerms } from "../../ranking/brief.js";
+import type { Scores } from "../../ranking/scores.js";
+import { type Consultant, helpedBy } from "../../ranking/with-ranker.js";
+import { nextTask } from "../../tasks/next-task.js";
+import { roleFinder, rolesOf } from "../../tree/roles.js";
+import { resolveSeed } from "../../tree/seeds.js";
+import type { SpecSettings } from "../../tree/settings.js";
+import { openQuietly, readTree, type Tree, warnOfBroken, withOuterIds } from "../../tree/tree.js";
+import { findNeighbours, type Reason } from "../../work/neighbours.js";
+import type { DiffTask } from "../../work/tasks-of-diff.js";
+import type { CodeItems } from "./code-items.js";
+import { itemsForSpec } from "./items-for-spec.js";
+import { expectMatches, itemsForWork } from "./items-for-work.js";
+import { itemMaker } from "./spec-item.js";
+
+export interface Gathering {
+  readonly depth: number;
+  readonly roles: readonly string[] | undefined;
+  readonly packedOnly: boolean;
+  readonly always: readonly string[];
+  readonly queries: readonly string[];
+  readonly terms: readonly string[];
+  readonly consultant: Consultant | undefined;
+  readonly diff: Diff | undefined;
+  readonly next: boolean;
+  readonly withCode: boolean;
+  readonly codeMap: boolean;
+  /** In a review, a task among the seeds is the diff's. A part of a diff is told the `tasks` of the whole. */
+  readonly review?: { readonly tasks?: readonly WorkTask[] };
+}
+
+/** A diff with its tasks: those that are known or given, or else those that it is found to do. */
+async function briefOfDiff(
+  tree: Tree,
+  diff: Diff,
+  queries: readonly string[],
+  given: readonly Task[],
+  known?: readonly WorkTask[],
+): Promise<Brief> {
+  const found: DiffTask[] =
+    known?.map(({ seed, by }) => ({ task: resolveSeed(tree, seed).task as Task, by })) ??
+    (given.length > 0
+      ? given.map((task) => ({ task, by: "given" }))
+      : (await import("../../work/tasks-of-diff.js")).tasksOfDiff(tree, diff));
+  const namers = new Map<Spec, ReturnType<typeof taskNamer>>();
+  const tasks = found.map(({ task: { spec, place }, by }) => ({
+    seed: `${spec.file}#${remember(namers, spec, () => taskNamer(spec, tree.settings.conventions))(place)}`,
+    by,
+  }));
+  return { work: { kind: "diff", queries, tasks }, tasks: found.map(({ task }) => task), diff };
+}
+
+/** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */
+async function alwaysFiles(tree: Tree, asked: readonly string[]): Promise<Spec[]> {
+  const { settings } = tree;
+  const { root, always, bases, warn } = settings;
+  const specs: Spec[] = [];
+  for (const pattern of always) {
+    const { paths, isSingle } = await expand(pattern, [root]);
+    if (paths.length === 0) warn(`no file matches "${pattern}" in prompt.context.always`);
+    // A config comes with a repository, and so may a link that leads anywhere.
+    const isMeant = isSingle && realPathOf(paths[0] as string) === paths[0];
+    specs.push(
+      ...(isMeant ? paths : withoutWithheld(paths, pattern, settings)).flatMap((path) => openQuietly(tree, path) ?? []),
+    );
+  }
+  for (const pattern of asked) {
+    const { paths, isSingle } = await expandAsked(pattern, bases);
+    specs.push(...(isSingle ? paths : withoutWithheld(paths, pattern, settings)).map(tree.open));
+  }
+  return specs;
+}
+
+/** The files that cannot be read are told of even if a seed fails, for one of them may be why. */
+function seedsOf<Named>(tree: Tree, resolveAll: () => Named): Named {
+  let thrown: unknown;
+  try {
+    return resolveAll();
+  } catch (error) {
+    thrown = error;
+    throw error;
+  } finally {
+    warnOfBroken(tree, thrown);
+  }
+}
+
+const asSeed = (task: Task) => ({ specs: [task.spec], task });
+
+/** True for the specs that have one of the roles. */
+function roleFilter(roles: readonly string[] | undefined, settings: SpecSettings): (spec: Spec) => boolean {
+  const [known, roleOf] = [rolesOf(settings.roles), roleFinder(settings)];
+  const unknown = roles?.find((role) => !known.includes(role));
+  if (unknown !== undefined)
+    throw new IoriPromptError("USAGE", lines(`unknown role "${unknown}"`, suggest(unknown, known)));
+  return (spec) => !roles || roles.includes(roleOf(spec));
+}
+
+async function gatherCode(
+  tree: Tree,
+  brief: Brief,
+  scores: Scores,
+  specs: readonly ContextItem[],
+  { withCode, codeMap }: Gathering,
+): Promise<CodeItems[]> {
+  if (!withCode && !codeMap) return [];
+  if (!isRanked(brief.work)) {
+    const hint = "Give SEED#TASK, --next, --query or --diff, or name the files with --attach.";
+    throw new IoriPromptError(
+      "USAGE",
+      lines("code is found for a task, a question or a diff, and not for a whole spec", hint),
+    );
+  }
+  const { findCode } = await import("../../ranking/code/find-code.js");
+  const { codeItems, codeMapItems } = await import("./code-items.js");
+  const files = await findCode(tree, brief, scores, new Set(specs.map(({ file }) => file)));
+  return [...(codeMap ? [codeMapItems(files)] : []), ...(withCode ? [codeItems(files, brief.tasks[0]?.spec.id)] : [])];
+}
+
+/** The seeds, the `always` files, the neighbours and what a search finds, each cut into sections or passages. */
+export async function gather(
+  seeds: readonly string[],
+  options: Gathering,
+  settings: SpecSettings,
+): Promise<{ result: { brief: Brief; items: ContextItem[] }; shown: ShownText[] }> {
+  const { depth, packedOnly } = options;
+  const hasRole = roleFilter(options.roles, settings);
+  const tree = readTree(settings);
+  const named = seedsOf(tree, () =>
+    options.next ? [asSeed(nextTask(tree, seeds))] : seeds.map((seed) => resolveSeed(tree, seed)),
+  );
+  const given = named.flatMap(({ task }) => task ?? []);
+  const { diff, queries, review } = options;
+  const stated =
+    diff && (review || given.length === 0)
+      ? await briefOfDiff(tree, diff, queries, given, review?.tasks)
+      : briefOf(given, diff, queries);
+  const terms = isRanked(stated.work) ? options.terms : [];
+  if (terms.length < options.terms.length)
+    settings.warn("terms have no effect on a whole spec: they steer the search for a task, a question or a diff");
+  const brief = await helpedBy(options.consultant, tree, withTerms(stated, terms));
+  for (const { spec, place, isDone } of brief.work.kind === "task" ? brief.tasks : []) {
+    if (isDone && isTask(place, settings.conventions))
+      settings.warn(`the task at ${spec.file}:${place.start + 1} is already marked as done`);
+  }
+
+  const seedSpecs = [...new Set(named.flatMap(({ specs, task }) => (task && brief.work.kind === "diff" ? [] : specs)))];
+  const asked = new Map<Spec, Reason>(seedSpecs.map((spec) => [spec, { via: "seed", distance: 0 }]));
+  for (const spec of await alwaysFiles(tree, options.always))
+    remember(asked, spec, () => ({ via: "always", distance: 0 }));
+  const isWanted = (spec: Spec) => !asked.has(spec) && hasRole(spec) && (depth > 0 || named.length === 0);
+  const searched = isRanked(brief.work) ? withOuterIds(tree) : tree;
+  // A search finds what links back to a task's file, if that has to do with the task.
+  const lists = [...new Set(brief.tasks.map(({ spec }) => spec))].filter((spec) => !asked.has(spec));
+  const chosen = new Map<Spec, Reason>([
+    ...asked,
+    ...findNeighbours(searched, [...seedSpecs, ...lists], depth, isWanted, !isRanked(brief.work)),
+    ...lists.map((spec) => [spec, { via: "task", distance: 1 }] as const),
+  ]);
+
+  const maker = itemMaker(settings, packedOnly);
+  const { items, scores } = isRanked(brief.work)
+    ? await itemsForWork(searched, brief, chosen, maker, isWanted)
+    : { items: itemsForSpec(tree, brief, chosen, maker), scores: new Map() };
+  for (const { file } of items.filter((item) => isSeed(item) && item.sections.length === 0)) {
+    settings.warn(`the seed ${file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
+  }
+  const filled = items.filter((item) => item.sections.length > 0 || isSeed(item));
+  const shown = filled.map((item) => ({ spec: tree.at(item.file) as Spec, lines: item.sections, data: item }));
+  const code = await gatherCode(tree, brief, scores, filled, options);
+  const ofCode = code.flatMap((each) => each.items);
+  if (isRanked(brief.work) && (ofCode.length === 0 || brief.diff)) await expectMatches(brief, scores, tree);
+  return { result: { brief, items: [...filled, ...ofCode] }, shown: [...shown, ...code.flatMap((each) => each.shown)] };
+}

@@ -1,0 +1,74 @@
+import { estimateTokens } from "../../../core/base/text.js";
+import type { ContextItem } from "../../../core/generated/context-bundle.js";
+import { isSeed } from "../../../core/select/via.js";
+import { BOUNDS, WEIGHTS } from "../../../core/select/weights.js";
+import type { Excerpt } from "../../documents/excerpts.js";
+import { sectionsOf } from "../../documents/passages.js";
+import type { Spec } from "../../documents/spec.js";
+import type { Brief } from "../../ranking/brief.js";
+import { filesOf } from "../../ranking/brief.js";
+import type { Ranking } from "../../ranking/rank-work.js";
+import { nothingFound, rankWork } from "../../ranking/rank-work.js";
+import { bestFirst, isMatch, type Scores } from "../../ranking/scores.js";
+import { isFoundOnly, searchScope } from "../../ranking/search-scope.js";
+import type { Tree } from "../../tree/tree.js";
+import type { Reason } from "../../work/neighbours.js";
+import type { ItemMaker } from "./spec-item.js";
+import { withHeadings } from "./spec-item.js";
+
+/** The best passages of the specs that come for those passages alone. */
+function foundPassages({ scores }: Ranking, isFound: (spec: Spec) => boolean): Map<Excerpt, Spec> {
+  const found = new Map<Excerpt, Spec>();
+  let tokens = 0;
+  for (const { spec, passage } of bestFirst(scores)) {
+    if (passage.cited_by === undefined && ((passage.score ?? 0) < WEIGHTS.least || tokens > BOUNDS.foundTokens)) break;
+    if (!isFound(spec)) continue;
+    found.set(passage, spec);
+    tokens += estimateTokens(passage.heading, passage.body);
+  }
+  return found;
+}
+
+/** A question that nothing answers is an error, and such a diff gets a warning. */
+export async function expectMatches({ work }: Brief, scores: Scores, tree: Tree): Promise<void> {
+  if (work.kind === "task" || [...scores.values()].some((passages) => passages.some(isMatch))) return;
+  if (work.kind === "diff") tree.settings.warn("no passage of the specs has anything to do with the diff");
+  else throw await nothingFound(work.queries, tree);
+}
+
+/** `isWanted` says which files beyond the chosen ones may come. */
+export async function itemsForWork(
+  tree: Tree,
+  brief: Brief,
+  chosen: ReadonlyMap<Spec, Reason>,
+  maker: ItemMaker,
+  isWanted: (spec: Spec) => boolean,
+): Promise<{ items: ContextItem[]; scores: Scores }> {
+  // A question is about the project, and need not obey its rules.
+  const ruledFiles = brief.work.kind === "question" ? undefined : filesOf(brief);
+  const scope = searchScope(tree, { chosen, isWanted, ruledFiles });
+  const ranking = await rankWork(tree, brief, scope);
+
+  const isFound = (spec: Spec) => isFoundOnly(scope.near, spec);
+  const found = foundPassages(ranking, isFound);
+  const foundSpecs = new Set(found.values());
+  const specs = new Set([
+    ...[...scope.near.keys()].filter((spec) => !isFound(spec) || foundSpecs.has(spec)),
+    ...foundSpecs,
+  ]);
+  const items = [...specs].map((spec) => {
+    const reason = scope.near.get(spec) ?? { via: "found", distance: 1 };
+    const all = ranking.scores.get(spec) ?? [];
+    const focus = [
+      ...new Set(
+        brief.tasks.filter((task) => task.spec === spec && brief.work.kind === "task").map(({ text }) => text),
+      ),
+    ].join("\n\n");
+    // Beside a task, a seed that names no task is work too, and is kept as a plain seed is.
+    const isWhole = isSeed(reason) && brief.work.kind === "task" && !focus;
+    const kept = isWhole ? sectionsOf(spec) : isFound(spec) ? withHeadings(all, (passage) => found.has(passage)) : all;
+    const extras = { focus: focus || undefined, superseded_by: ranking.successors.get(spec)?.id };
+    return maker.item(spec, reason, isWhole ? kept : all, maker.named(spec, reason, kept), extras);
+  });
+  return { items, scores: ranking.scores };
+}

@@ -1,0 +1,145 @@
+import { present, toList } from "../../../core/base/data.js";
+import { IoriPromptError } from "../../../core/base/error.js";
+import { type FileChange, rowsOf } from "../../../core/diff/diff.js";
+import { expectOption } from "../../../core/schema/options.js";
+import { sourceFiles } from "../../code/source-files.js";
+import { documentOf, trimmed } from "../../documents/document.js";
+import { firstLineOf } from "../../documents/places.js";
+import { danglingReferences, missingFiles, untasked } from "../../links/gaps.js";
+import { type Links, linksOf } from "../../links/links.js";
+import type { Trace, TracedRequirement, TracedTask, TraceLink } from "../../links/result.js";
+import { withSecretsMasked } from "../../privacy/mask-specs.js";
+import { type SecretsMode, withSecretsMode } from "../../privacy/policy.js";
+import { mayHoldSecret } from "../../privacy/secrets.js";
+import { requirementsOf } from "../../requirements/catalog.js";
+import type { Requirement } from "../../requirements/requirements.js";
+import { innermost } from "../../tasks/task-lists.js";
+import { noSpecs } from "../../tree/seeds.js";
+import type { SpecSettings } from "../../tree/settings.js";
+import { readTree, type Tree, warnOfBroken } from "../../tree/tree.js";
+import { changesByFile, type DiffOptions, readDiff } from "../../work/read-diff.js";
+import { targetOf, targetOfDiff } from "./targets.js";
+
+/** The options of `project.trace`. */
+export interface TraceOptions extends DiffOptions {
+  secrets?: SecretsMode;
+}
+
+interface Traced {
+  readonly result: Trace;
+  /** It is of a whole feature or project. */
+  readonly isOverview: boolean;
+}
+
+type Changes = ReadonlyMap<string, FileChange>;
+
+function rowOf({ id, spec, block, text }: Requirement, links: readonly TraceLink[]): TracedRequirement {
+  const { start, end } =
+    block.end > block.start ? trimmed(documentOf(spec), block) : { ...block, end: block.start + 1 };
+  return { id, file: spec.file, start_line: start + 1, end_line: end, text, links };
+}
+
+/** Code is touched by any change of its file, and a spec or a task only by one of its own line. */
+function isTouched({ kind, file, line }: TraceLink, changes: Changes): boolean {
+  const change = changes.get(file);
+  return (
+    change !== undefined &&
+    (kind === "code" || kind === "test" || rowsOf(change).some((row) => row.mark === "+" && row.line === line))
+  );
+}
+
+/** The tasks and the requirements behind some source files. */
+function behind(isMeant: (file: string) => boolean, among: readonly Requirement[], links: Links) {
+  const tasks = innermost(links.tasks).flatMap((task): TracedTask[] => {
+    const { spec, place, isDone: done } = task;
+    const by = links.taskFiles.files.get(task)?.find(({ file }) => isMeant(file))?.by;
+    return by ? [{ file: spec.file, line: place.start + 1, text: firstLineOf(spec, place), done, by }] : [];
+  });
+  const isOfTask = ({ kind, file, line }: TraceLink) =>
+    kind === "task" && tasks.some((task) => task.file === file && task.line === line);
+  const rows = among.flatMap((requirement) => {
+    const own = links.of.get(requirement) ?? [];
+    return own.some(({ file }) => isMeant(file))
+      ? rowOf(
+          requirement,
+          own.filter((link) => isMeant(link.file) || isOfTask(link)),
+        )
+      : [];
+  });
+  const isSure = (row: TracedRequirement) => Number(row.links.some(({ ambiguous }) => !ambiguous));
+  return { tasks, rows: rows.sort((a, b) => isSure(b) - isSure(a)) };
+}
+
+function traceIn(tree: Tree, name: string | undefined, changes: Changes | undefined): Traced {
+  const defined = requirementsOf(tree);
+  const target = changes ? targetOfDiff(tree, defined, changes) : targetOf(tree, defined, name);
+  const sources = sourceFiles(tree);
+  const links = linksOf(tree, [...new Set([...defined, ...target.requirements])], sources);
+  const rows = target.requirements.map((requirement) => {
+    const own = links.of.get(requirement) ?? [];
+    return changes
+      ? {
+          ...rowOf(
+            requirement,
+            own.filter((link) => !isTouched(link, changes)),
+          ),
+          changed: true as const,
+        }
+      : rowOf(requirement, own);
+  });
+  const others = defined.filter((each) => !target.requirements.includes(each));
+  const ofFiles = target.files && behind(target.files, others, links);
+  const open = untasked(
+    tree,
+    defined,
+    changes ? [] : target.requirements.filter((each) => defined.includes(each)),
+    links,
+  );
+  const { specs } = target;
+  const files = sources.map(({ file }) => file);
+  const result = {
+    requirements: [...rows, ...(ofFiles?.rows ?? [])],
+    gaps: [
+      ...open.gaps,
+      ...(specs ? [...missingFiles(tree, links, files, specs), ...danglingReferences(tree, links, specs)] : []),
+    ],
+    ...present({ tasks: ofFiles?.tasks }),
+    notes: [...links.taskFiles.notes, ...open.notes],
+  };
+  return { result, isOverview: specs !== undefined };
+}
+
+/** The links of a requirement, a source file, a feature, a diff or, with none of these, of the whole project. */
+export async function traceOf(
+  name: string | undefined,
+  options: TraceOptions,
+  configured: SpecSettings,
+): Promise<Traced> {
+  expectOption("target", name, typeof name === "string" && name !== "", "an ID, a seed or a path");
+  const settings = withSecretsMode(configured, options.secrets);
+  const diff = readDiff(options, settings);
+  if (diff && name !== undefined) throw new IoriPromptError("USAGE", "trace a target or a diff, not both");
+  return withSecretsMasked(settings, (masking) => {
+    const tree = readTree(masking);
+    if (tree.specs.length === 0) throw noSpecs(tree);
+    warnOfBroken(tree);
+    const traced = traceIn(tree, name, diff && changesByFile(diff, settings));
+    const { result } = traced;
+    for (const note of result.notes) masking.warn(note);
+    // Only single lines are shown, and to scan those is far less than to scan their files.
+    const texts = [
+      ...result.requirements,
+      ...(result.tasks ?? []),
+      ...result.gaps.map(({ file, message }) => ({ file, text: message })),
+    ];
+    const isSuspect = (some: typeof texts) =>
+      mayHoldSecret(some.map(({ text }) => text).join("\n"), { ...settings, isFragment: true });
+    const suspects = isSuspect(texts) ? texts.filter((each) => isSuspect([each])) : [];
+    return {
+      result: traced,
+      shown: suspects.flatMap(({ file, text }) =>
+        toList(tree.at(file)).map((spec) => ({ spec, lines: [], data: text })),
+      ),
+    };
+  });
+}

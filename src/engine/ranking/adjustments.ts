@@ -1,0 +1,131 @@
+// The last stage of a ranking: what words alone cannot tell.
+
+import { highest, remember } from "../../core/base/data.js";
+import { pathMatcher } from "../../core/base/glob.js";
+import { LETTER } from "../../core/base/text.js";
+import { isPart, leadOf, namedLeadOf } from "../../core/select/reading-order.js";
+import { meaningOf } from "../../core/select/via.js";
+import { BOUNDS, WEIGHTS } from "../../core/select/weights.js";
+import { overlaps } from "../documents/document.js";
+import { blockOf, type Excerpt } from "../documents/excerpts.js";
+import type { Spec } from "../documents/spec.js";
+import { changesIn } from "../requirements/deltas.js";
+import { siblingsOf } from "../tree/features.js";
+import { roleFinder } from "../tree/roles.js";
+import { passageWeigher } from "../tree/text-kinds.js";
+import type { Tree } from "../tree/tree.js";
+import type { Brief } from "./brief.js";
+import { type Candidates, parentLines } from "./candidates.js";
+import { bestFirst, isCited, raisedTo, revised, type Scores, scoreOf, withCitation } from "./scores.js";
+import type { SearchScope } from "./search-scope.js";
+
+/** What an adjustment may look at, beside the scores. */
+export interface Basis extends Pick<Candidates, "successors">, Pick<SearchScope, "near"> {
+  readonly tree: Tree;
+  readonly brief: Brief;
+}
+
+type Adjustment = (scores: Scores, basis: Basis) => Scores;
+
+/** A subtask says little without the task that it is a step of. */
+const raiseParents: Adjustment = (scores, { tree, brief }) =>
+  brief.tasks.reduce((result, task) => {
+    const parents = parentLines(task, tree.settings.conventions);
+    const isParent = (passage: Excerpt) => parents.some((lines) => overlaps(lines, blockOf(passage)));
+    return revised(result, task.spec, (passages) =>
+      passages.map((passage) => (isParent(passage) ? raisedTo(passage, 1) : passage)),
+    );
+  }, scores);
+
+/** Where the work is about a requirement that a delta changes, that requirement is cited as it stands today. */
+const citeBases: Adjustment = (scores, { tree, brief, near }) =>
+  [...near.keys()]
+    .flatMap((delta) =>
+      changesIn(tree, delta).filter(({ lines }) => {
+        const isTheTask = brief.tasks.some(({ spec, place }) => spec === delta && overlaps(place, lines));
+        const ranksHigh = (passage: Excerpt) => overlaps(lines, blockOf(passage)) && scoreOf(passage) >= WEIGHTS.delta;
+        return isTheTask || scores.get(delta)?.some(ranksHigh);
+      }),
+    )
+    .reduce((result, { citation }) => revised(result, citation.spec, (own) => withCitation(own, citation)), scores);
+
+/** A diff is judged by its feature's requirements, even where its tasks cite none. */
+const citeRequirements: Adjustment = (scores, { tree, brief }) => {
+  const roleOf = roleFinder(tree.settings);
+  const lists = new Set(brief.work.kind === "diff" ? brief.tasks.map(({ spec }) => spec) : []);
+  return [...lists].reduce((result, list) => {
+    const own = siblingsOf(tree, list).filter((spec) => roleOf(spec) === "req");
+    const [binding, all] = [own.filter((spec) => !pathMatcher(tree.settings.conventions.secondary)(spec.file)), own];
+    const best = bestFirst(new Map((binding.length > 0 ? binding : all).map((spec) => [spec, result.get(spec) ?? []])));
+    const citations = best
+      .filter(({ passage }) => passage.body !== "")
+      .slice(0, BOUNDS.requirementsOfDiff)
+      .map(({ spec, passage }) => ({ spec, block: blockOf(passage), by: "the diff's feature" }));
+    return citations.reduce((next, each) => revised(next, each.spec, (some) => withCitation(some, each)), result);
+  }, scores);
+};
+
+const HAS_WORDS = new RegExp(`[${LETTER}]`, "u");
+
+/** Specs are often copied: from feature to feature, into shards, from a delta to its base. Only the best copy counts. */
+const dropRepeats: Adjustment = (scores) => {
+  const seen = new Map<string, { spec: Spec; passage: Excerpt }>();
+  const copies = new Map<Excerpt, Excerpt>();
+  for (const each of bestFirst(scores)) {
+    const { spec, passage } = each;
+    if (!isCited(passage) && scoreOf(passage) < WEIGHTS.least) break;
+    const rows = passage.body
+      .split("\n")
+      .map((row) => row.trim())
+      .filter((row) => HAS_WORDS.test(row));
+    // Within one file, the same words under another heading are another rule.
+    const repeated = rows.filter((row) => (seen.get(row)?.spec ?? spec) !== spec);
+    const size = rows.join("").length;
+    const isCopy = size > WEIGHTS.repeatedLength && repeated.join("").length >= WEIGHTS.repeated * size;
+    const original = isCopy && !isCited(passage) && seen.get(repeated[0] as string);
+    if (original)
+      copies.set(passage, { ...passage, score: 0, repeats: `${original.spec.file}:${original.passage.start_line}` });
+    else for (const row of rows) remember(seen, row, () => each);
+  }
+  return new Map([...scores].map(([spec, passages]) => [spec, passages.map((own) => copies.get(own) ?? own)]));
+};
+
+/** A successor may share no word with the work, and must still come with what it supersedes. */
+const raiseSuccessors: Adjustment = (scores, { tree, successors }) =>
+  [...scores.keys()].reduce((result, old) => {
+    const passages = result.get(old) ?? [];
+    const score = Math.max(0, ...highest(passages, scoreOf).slice(0, 1).map(scoreOf));
+    const raise = (own: readonly Excerpt[]) => {
+      const [top] = highest(own, scoreOf);
+      const stands = top && scoreOf(top) >= WEIGHTS.least ? top : leadOf(tree.settings.conventions, own);
+      const citation = stands && !isCited(stands) && passages.some(isCited) && { cited_by: `supersedes ${old.id}` };
+      return own.map((passage) => (passage === stands ? { ...raisedTo(passage, score), ...citation } : passage));
+    };
+    const chain = new Set([old]);
+    for (const spec of chain) chain.add(successors.get(spec) ?? old);
+    return [...chain].slice(1).reduce((raised, next) => revised(raised, next, raise), result);
+  }, scores);
+
+/** Standing rules and the leads of the feature hold whatever the work's words are. They take the room that is left. */
+const raiseBackground: Adjustment = (scores, { tree, near }) =>
+  [...near].reduce((result, [spec, reason]) => {
+    const { conventions } = tree.settings;
+    const { group, ofFeature } = meaningOf(reason);
+    return revised(result, spec, (passages) => {
+      const weigh = group === "rule" && passageWeigher(spec, conventions);
+      const lead = ofFeature && isPart(conventions, spec.file) && namedLeadOf(conventions, passages);
+      const isBackground = (passage: Excerpt) => (weigh ? weigh(passage) > WEIGHTS.boilerplate : passage === lead);
+      return passages.map((passage) => (isBackground(passage) ? raisedTo(passage, WEIGHTS.least) : passage));
+    });
+  }, scores);
+
+/**
+ * The order matters. What is cited is never dropped as a copy, so the bases are cited before that. A copy must not be
+ * raised again, and must not lend its score to a successor, so those two come after it.
+ */
+const ADJUSTMENTS = [raiseParents, citeBases, citeRequirements, dropRepeats, raiseSuccessors, raiseBackground];
+
+export const adjust: Adjustment = (scores, basis) => ADJUSTMENTS.reduce((result, step) => step(result, basis), scores);
+
+/** A ranker may have raised two copies, or a record over what supersedes it. */
+export const readjust: Adjustment = (scores, basis) => raiseSuccessors(dropRepeats(scores, basis), basis);

@@ -1,0 +1,156 @@
+import { sumOf, toList } from "../../core/base/data.js";
+import { IoriPromptError } from "../../core/base/error.js";
+import { pathMatcher } from "../../core/base/glob.js";
+import { enforce } from "../../core/base/limits.js";
+import { isMarkdown, withoutEnding } from "../../core/base/names.js";
+import { cleanText } from "../../core/base/text.js";
+import type { Work } from "../../core/contracts/context.js";
+import type { Diff, FileChange } from "../../core/diff/diff.js";
+import { typedPath } from "../../core/files/paths.js";
+import { expectOption } from "../../core/schema/options.js";
+import { WEIGHTS } from "../../core/select/weights.js";
+import { withoutReferences } from "../documents/references.js";
+import type { Task } from "../documents/tasks.js";
+import { isTask, ownTextOf, parentsOf, peersOf } from "../documents/tasks.js";
+import { maskText } from "../privacy/mask-text.js";
+import type { Conventions } from "../toolkits/conventions.js";
+import type { SpecSettings } from "../tree/settings.js";
+import { type Query, queryOf, type WeightedText } from "../words/query.js";
+import type { Consultant } from "./with-ranker.js";
+
+/** The work as the user gave it, read. */
+export interface Brief {
+  readonly work: Work;
+  readonly tasks: readonly Task[];
+  readonly diff: Diff | undefined;
+  readonly consultant?: Consultant;
+}
+
+/** Some of the work's text, and where it stands. */
+export interface BriefText extends WeightedText {
+  readonly task?: Task;
+  /** Its references are followed. */
+  readonly cites: boolean;
+}
+
+/** The first that applies decides the kind. The rest still steer the ranking. */
+export function briefOf(tasks: readonly Task[], diff: Diff | undefined, queries: readonly string[]): Brief {
+  const kind = tasks.length > 0 ? "task" : diff ? "diff" : queries.length > 0 ? "question" : "spec";
+  return { work: { kind, queries }, tasks, diff };
+}
+
+export const withTerms = (brief: Brief, terms: readonly string[]): Brief =>
+  terms.length > 0 ? { ...brief, work: { ...brief.work, terms } } : brief;
+
+/** A caller with no words to add may give an empty text. */
+export function readTerms(terms: string | readonly string[] | undefined, settings: SpecSettings): string[] {
+  const isText = toList(terms).every((text) => typeof text === "string");
+  expectOption("terms", terms, isText, "a text, or a list of texts");
+  return readQueries(
+    toList(terms).filter((text) => text.trim() !== ""),
+    settings,
+  );
+}
+
+export function readQueries(query: string | readonly string[] | undefined, settings: SpecSettings): string[] {
+  const queries = toList(query);
+  expectOption(
+    "query",
+    query,
+    queries.every((text) => typeof text === "string"),
+    "a text, or a list of texts",
+  );
+  enforce(
+    "query",
+    sumOf(queries, ({ length }) => length),
+    "the query",
+  );
+  if (queries.some((text) => text.trim() === "")) throw new IoriPromptError("USAGE", "the query is empty");
+  return queries.map((text) => maskText("the query", cleanText(text).trim(), settings));
+}
+
+/** Why a file of a diff is left out, if it is. */
+export function reasonToOmit({ file, isBinary, isUnread }: FileChange, { lockFiles }: Conventions): string | undefined {
+  if (isUnread) return "not UTF-8";
+  return isBinary ? "binary" : pathMatcher(lockFiles)(file) ? "lock file" : undefined;
+}
+
+function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
+  const { spec, place, text } = task;
+  const parents = parentsOf(task).map((parent) => ({
+    // The text under a heading is about more than this task.
+    text:
+      parent.kind === "heading" && !isTask(parent, conventions) ? parent.words : ownTextOf(spec, parent, conventions),
+    weight: WEIGHTS.parent,
+    task,
+    cites: true,
+  }));
+  return [
+    { text, weight: 1, task, cites: true },
+    { text: place.words.slice(place.label.length), weight: WEIGHTS.taskTitle, task, cites: false },
+    ...parents,
+  ];
+}
+
+function textsOfDiff({ header, files }: Diff, conventions: Conventions): BriefText[] {
+  const message = [header, ...files.map(({ trailer = "" }) => trailer)]
+    .join("\n")
+    .replace(/^(?:commit \w+.*|From \w{40}.*|[ \t]*[A-Z][\w-]*: [^@\n]*@.*|\w*Date: .*|Merge: .*|diff .*)$/gm, "");
+  const written = files.filter((change) => !reasonToOmit(change, conventions));
+  return [
+    { text: message, weight: 1, cites: true },
+    ...written.flatMap(({ file, changed, around }) => [
+      { text: `${withoutEnding(file)}\n${changed}`, weight: 1, cites: true },
+      { text: around, weight: WEIGHTS.unchanged, cites: !isMarkdown(file) },
+    ]),
+  ];
+}
+
+/** People type an ID in lower case, and specs write it in capitals. */
+const idsInCapitals = (text: string) =>
+  (text.normalize("NFKC").match(/(?<![\w-])[a-z]{1,8}(?:-[a-z]{1,8}){0,2}-\d+(?![a-z\d])/gi) ?? [])
+    .filter((id) => id !== id.toUpperCase())
+    .map((id) => id.toUpperCase());
+
+/** All that the work says, by weight. */
+export function textsOf({ work, tasks, diff }: Brief, conventions: Conventions): BriefText[] {
+  return [
+    ...tasks.flatMap((task) => textsOfTask(task, conventions)),
+    ...[...work.queries, ...(work.terms ?? [])].flatMap((text) => [
+      { text, weight: 1, cites: true },
+      ...idsInCapitals(text).map((id) => ({ text: id, weight: 1, cites: false })),
+    ]),
+    // A model's words are only searched for: it cannot cite a passage into the prompt.
+    ...(work.ranker?.terms ?? []).map((text) => ({ text, weight: 1, cites: false })),
+    ...(diff ? textsOfDiff(diff, conventions) : []),
+  ];
+}
+
+/** What the work is searched by. */
+export function queryFor(brief: Brief, conventions: Conventions): Query {
+  return queryOf(
+    textsOf(brief, conventions).map(({ text, weight, task }) => ({
+      text: task ? withoutReferences(text, conventions) : text,
+      weight,
+    })),
+    brief.work.kind === "task" ? brief.tasks.flatMap((task) => peersOf(task, conventions)) : [],
+  );
+}
+
+const PATH_LIKE = /(?<![\w./@:()[\]-])(?:[\w.@()[\]-]{1,100}\/){0,20}[\w.[\]-]{0,100}\.[a-z]\w{0,9}(?![\w/(])/gi;
+
+/** What looks like a file's path in a task, as in "in `src/pay.ts`" and "(app/(shop)/page.tsx)". */
+export function pathsIn(text: string): string[] {
+  const paths = (text.replace(/\]\(/g, "] ").match(PATH_LIKE) ?? []).map((path) =>
+    /^\([^)]*$|^\[[^\]]*$/.test(path) ? path.slice(1) : path,
+  );
+  return [...new Set(paths.map(typedPath))];
+}
+
+/** The files that the work is on, as far as it says. */
+export function filesOf({ tasks, diff }: Brief): string[] {
+  return [
+    ...tasks.flatMap(({ spec, text }) => [spec.file, ...pathsIn(text)]),
+    ...(diff?.files.map(({ file }) => file) ?? []),
+  ];
+}

@@ -1,0 +1,168 @@
+// The first stage of a ranking: which specs are parsed, how they are cut, and what the work cites in them.
+
+import { groupBy } from "../../core/base/data.js";
+import { listOf } from "../../core/base/near-match.js";
+import { BOUNDS, WEIGHTS } from "../../core/select/weights.js";
+import type { Block } from "../documents/document.js";
+import type { Excerpt } from "../documents/excerpts.js";
+import { statusOf } from "../documents/identity.js";
+import { passagesOf } from "../documents/passages.js";
+import { placesOf } from "../documents/places.js";
+import { referencesIn } from "../documents/references.js";
+import type { Spec } from "../documents/spec.js";
+import type { Task } from "../documents/tasks.js";
+import { isTask, parentsOf } from "../documents/tasks.js";
+import type { Citation, Resolution } from "../requirements/citations.js";
+import { resolveReferences } from "../requirements/citations.js";
+import { citersOfEdited } from "../requirements/edited-requirements.js";
+import { definitionsOfId, isId } from "../requirements/requirements.js";
+import type { Conventions } from "../toolkits/conventions.js";
+import { featureOf } from "../tree/features.js";
+import { isRuleFile } from "../tree/rules.js";
+import { stockTextOf } from "../tree/stock-text.js";
+import { successorsIn } from "../tree/succession.js";
+import { fileWeight, isArchived } from "../tree/text-kinds.js";
+import type { Tree } from "../tree/tree.js";
+import { needleCounter } from "../words/needles.js";
+import type { Query } from "../words/query.js";
+import { shortlist } from "../words/shortlist.js";
+import { changesByFile } from "../work/read-diff.js";
+import type { Brief, BriefText } from "./brief.js";
+import { queryFor, textsOf } from "./brief.js";
+import type { Candidate } from "./score-by-words.js";
+import type { SearchScope } from "./search-scope.js";
+
+function worthParsing(specs: readonly Spec[], query: Query, conventions: Conventions) {
+  const files = specs.map((spec) => ({
+    spec,
+    size: spec.bytes.length,
+    weight: fileWeight(spec, conventions, false),
+  }));
+  const { chosen, bias } = shortlist(files, query, (needles) => {
+    const count = needleCounter(needles);
+    return ({ spec }) => count(spec);
+  });
+  return { likely: chosen.map(({ spec }) => spec), bias };
+}
+
+/** What the work's texts cite and name. A task cannot mean what another feature calls FR-001. */
+function followReferences(
+  tree: Tree,
+  texts: readonly BriefText[],
+  near: readonly Spec[],
+  others: readonly Spec[],
+  warns: boolean,
+): Resolution {
+  const { conventions, warn } = tree.settings;
+  const live = others.filter(
+    (spec) =>
+      fileWeight(spec, conventions, false) > WEIGHTS.retired * WEIGHTS.otherChange && !isArchived(spec, conventions),
+  );
+  const resolutions = [
+    ...groupBy(
+      texts.filter(({ cites }) => cites),
+      ({ task }) => [task],
+    ),
+  ].map(([task, some]) => {
+    const references = referencesIn(some.map(({ text }) => text).join("\n\n"), conventions);
+    const far =
+      task && featureOf(tree, task.spec).length > 0 ? live.filter((spec) => featureOf(tree, spec).length === 0) : live;
+    const scope = { from: task?.spec, near, far, own: task?.blocks ?? [] };
+    const resolution = resolveReferences(tree, references.slice(0, BOUNDS.references[task ? "task" : "other"]), scope);
+    if (task && warns && resolution.dangling.length > 0) {
+      warn(
+        `the task at ${task.spec.file}:${task.place.start + 1} cites ${listOf(resolution.dangling)}, which cannot be found`,
+      );
+    }
+    return resolution;
+  });
+  return {
+    citations: resolutions.flatMap(({ citations }) => citations),
+    named: resolutions.flatMap(({ named }) => named),
+    dangling: [],
+  };
+}
+
+/** A task's parents that are tasks themselves, each as far as its first subtask. */
+export function parentLines(task: Task, conventions: Conventions): Block[] {
+  return parentsOf(task)
+    .filter((parent) => isTask(parent, conventions))
+    .map(({ start, end }) => {
+      const next = placesOf(task.spec).find((place) => place.start > start && isTask(place, conventions));
+      return { start, end: Math.min(end, next?.start ?? end) };
+    });
+}
+
+/** A diff's tasks are in no instruction, and so are cited. So is what rests on a requirement that it edits. */
+function citationsOfDiff(tree: Tree, { work, tasks, diff }: Brief): Citation[] {
+  if (!diff || work.kind !== "diff") return [];
+  return [
+    ...tasks.flatMap(({ spec, blocks }, at) =>
+      blocks.map((block) => ({ spec, block, by: `the diff, as a ${work.tasks?.[at]?.by} task` })),
+    ),
+    ...citersOfEdited(tree, changesByFile(diff, tree.settings)),
+  ];
+}
+
+/** A question that is nothing but an ID asks for its definition, in however many features that is. */
+const definitionsAskedFor = (tree: Tree, { work }: Brief): Citation[] =>
+  work.queries
+    .filter((id) => work.kind === "question" && isId(id))
+    .flatMap((by) => definitionsOfId(tree, by).map((found) => ({ ...found, by })));
+
+/** What is ranked, and by what. */
+export interface Candidates {
+  readonly candidates: readonly Candidate[];
+  readonly query: Query;
+  /** For each record that is superseded, what took its place. */
+  readonly successors: ReadonlyMap<Spec, Spec>;
+}
+
+export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): Candidates {
+  const { conventions } = tree.settings;
+  const texts = textsOf(brief, conventions);
+  const query = queryFor(brief, conventions);
+  const near = [...scope.near.keys()];
+  const { likely, bias } = worthParsing(scope.others, query, conventions);
+  const followed = followReferences(tree, texts, near, likely, brief.work.kind === "task");
+  const ofWork = [...citationsOfDiff(tree, brief), ...definitionsAskedFor(tree, brief)];
+  const citations = [...followed.citations, ...ofWork];
+  const { named } = followed;
+  const successors = successorsIn(tree);
+  const specs = new Set([
+    ...near,
+    ...(brief.consultant?.seesAll ? scope.others : likely),
+    ...[...named, ...ofWork.map(({ spec }) => spec)].filter((spec) => scope.others.includes(spec)),
+  ]);
+  for (const spec of specs) {
+    const successor = successors.get(spec);
+    if (successor && scope.others.includes(successor)) specs.add(successor);
+  }
+
+  const candidates = [...specs].map((spec): Candidate => {
+    const tasks = brief.tasks.filter((task) => task.spec === spec);
+    const own = brief.work.kind === "task" ? tasks.flatMap(({ blocks }) => blocks) : [];
+    const mine = citations.filter((citation) => citation.spec === spec);
+    const isStanding = brief.work.kind !== "question" && mine.length === 0 && isRuleFile(spec.file, conventions);
+    const stock = isStanding ? stockTextOf(spec, conventions) : [];
+    const apart = [
+      ...stock,
+      ...own,
+      ...tasks.flatMap((task) => parentLines(task, conventions)),
+      ...mine.map(({ block }) => block),
+    ];
+    const isRetired = successors.has(spec) || conventions.retiredStatus.test(statusOf(spec, conventions.statusSection));
+    const isNamed = named.includes(spec) && tasks.length === 0;
+    const weight =
+      fileWeight(spec, conventions, scope.near.has(spec) || isNamed) *
+      (isNamed ? WEIGHTS.named : 1) *
+      (isRetired ? WEIGHTS.retired : 1);
+    const passages = passagesOf(spec, apart);
+    const isStock = (passage: Excerpt) =>
+      stock.some(({ start, end }) => start < passage.end_line && passage.end_line <= end);
+    const excerpts =
+      stock.length > 0 ? passages.filter((passage) => passage.body !== "" && !isStock(passage)) : passages;
+    return { spec, excerpts, weight, citations: mine, own };
+  });
+  return { candidates, query: { ...query, bias: brief.consultant?.seesAll ? undefined : bias }, successors };
+}

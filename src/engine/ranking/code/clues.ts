@@ -1,0 +1,81 @@
+// What the work, and the specs around it, say of the code.
+
+import { CODE_BOUNDS, CODE_WEIGHTS, WEIGHTS } from "../../../core/select/weights.js";
+import { documentOf, textOfLines } from "../../documents/document.js";
+import { ownTextOf, parentsOf, type Task, taskBlocks } from "../../documents/tasks.js";
+import { featureOf } from "../../tree/features.js";
+import type { Tree } from "../../tree/tree.js";
+import type { Brief } from "../brief.js";
+import { bestFirst, isCited, type Scores, scoreOf } from "../scores.js";
+
+/** A text that may name files and functions, with how much that counts. */
+export interface Clue {
+  readonly text: string;
+  readonly weight: number;
+  /** As `explain` calls it. */
+  readonly source: string;
+  /** The file that has it, from which a path may start. */
+  readonly file?: string;
+}
+
+export interface Clues {
+  /** The task, the question or the diff itself. */
+  readonly own: readonly Clue[];
+  /** The specs' best passages. */
+  readonly specs: readonly Clue[];
+  /** What stands around a task: its parents, the tasks before and after it, and the rest of its feature. */
+  readonly around: readonly Clue[];
+}
+
+function cluesAround(tree: Tree, task: Task): Clue[] {
+  const { conventions } = tree.settings;
+  const { spec, place } = task;
+  const at = (start: number) => `the task at ${spec.file}:${start + 1}`;
+  const parents = parentsOf(task).map((parent) => ({
+    text: ownTextOf(spec, parent, conventions),
+    weight: CODE_WEIGHTS.ofParent,
+    source: at(parent.start),
+  }));
+  const others = taskBlocks(spec, conventions);
+  const before = others.filter(({ end }) => end <= place.start).reverse();
+  const after = others.filter(({ start }) => start >= place.end);
+  const beside = [before, after].flatMap((side) =>
+    side.slice(0, CODE_BOUNDS.tasksBeside).map((block, steps) => ({
+      text: textOfLines(documentOf(spec), block),
+      weight: (side === before ? CODE_WEIGHTS.ofTaskBefore : CODE_WEIGHTS.ofTaskAfter) / (1 + steps / 2),
+      source: at(block.start),
+    })),
+  );
+  const feature = featureOf(tree, spec).map((part) => ({
+    text: documentOf(part).lines.join("\n"),
+    weight: CODE_WEIGHTS.ofFeature,
+    source: part.file,
+  }));
+  return [...parents, ...beside, ...feature];
+}
+
+export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
+  const { tasks, work, diff } = brief;
+  const own = [
+    ...(work.kind === "task" ? tasks : []).map(({ spec, place, text }) => ({
+      text,
+      file: spec.file,
+      source: `the task at ${spec.file}:${place.start + 1}`,
+    })),
+    ...[...work.queries, ...(work.terms ?? [])].map((text) => ({ text, source: "the question" })),
+    ...(diff?.files ?? []).map(({ changed }) => ({ text: changed, source: "the diff" })),
+  ];
+  const best = bestFirst(scores)
+    .filter(({ passage }) => isCited(passage) || scoreOf(passage) >= WEIGHTS.least)
+    .sort((a, b) => scoreOf(b.passage) - scoreOf(a.passage))
+    .slice(0, CODE_BOUNDS.specPassages);
+  return {
+    own: own.map((clue) => ({ ...clue, weight: 1 })),
+    specs: best.map(({ spec, passage }) => ({
+      text: `${passage.heading}\n${passage.body}`,
+      weight: CODE_WEIGHTS.ofSpec * scoreOf(passage),
+      source: `${spec.file}:${passage.start_line}`,
+    })),
+    around: tasks.slice(0, work.kind === "task" ? CODE_BOUNDS.tasks : 0).flatMap((task) => cluesAround(tree, task)),
+  };
+}

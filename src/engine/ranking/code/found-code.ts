@@ -1,0 +1,13 @@
+import type { Source } from "../../code/source-files.js";
+import type { Excerpt } from "../../documents/excerpts.js";
+
+/** A source file that the work may need. */
+export interface FoundFile {
+  readonly source: Source;
+  /** All of them, in order. Those that the work may need have a score. */
+  readonly passages: readonly Excerpt[];
+  /** Why it came, for `explain`. */
+  readonly reasons: readonly string[];
+  /** The work itself has its path. */
+  readonly isNamed: boolean;
+}

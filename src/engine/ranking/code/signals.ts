@@ -1,0 +1,189 @@
+// The ways in which a file may be known to belong with the work. Each gives files a value up to about 1, with a reason.
+import { groupBy, remember } from "../../../core/base/data.js";
+import { folderOf, foldersAbove, nameOf, slugKey } from "../../../core/base/names.js";
+import { CODE_BOUNDS, CODE_WEIGHTS } from "../../../core/select/weights.js";
+import { defines, moduleKeyOf, namesIn } from "../../code/names.js";
+import { foldersIn, pathFinder } from "../../code/paths.js";
+import { isTest, type Source } from "../../code/source-files.js";
+import type { Commit } from "../../io/git/history.js";
+import { rarity } from "../../words/bm25.js";
+import { needleCounter } from "../../words/needles.js";
+import { termsOf } from "../../words/terms.js";
+import { pathsIn } from "../brief.js";
+import type { Clue } from "./clues.js";
+
+/** By the file's path. */
+export type Signal = ReadonlyMap<string, { readonly value: number; readonly reason: string }>;
+
+type Evidence = readonly [file: string, value: number, reason: string];
+
+/** Each further piece of evidence closes a part of the gap to 1. The strongest gives the reason. */
+function signalOf(evidence: readonly Evidence[]): Signal {
+  const signal = new Map<string, { value: number; reason: string }>();
+  for (const [file, value, reason] of evidence.toSorted((a, b) => b[1] - a[1])) {
+    const known = signal.get(file);
+    if (known) known.value += (1 - known.value) * value * CODE_WEIGHTS.further;
+    else if (value > 0) signal.set(file, { value, reason });
+  }
+  return signal;
+}
+
+/** The same, with the best at 1. */
+function sharesOf(values: ReadonlyMap<string, number>, reasonOf: (file: string) => string): Signal {
+  const best = [...values.values()].reduce((most, value) => Math.max(most, value), 0);
+  return signalOf(Array.from(values, ([file, value]) => [file, value / best, reasonOf(file)]));
+}
+
+/** A path that could mean several files says less of each, and so does a folder. */
+export function byPath(files: readonly string[], clues: readonly Clue[]): Signal {
+  const find = pathFinder(files);
+  const byFolder = groupBy(files, foldersAbove);
+  return signalOf(
+    clues.flatMap(({ text, weight, source }) => {
+      const meant = [
+        ...pathsIn(text).map((path) => ({ some: find(path), share: 1 })),
+        ...foldersIn(text).map((path) => ({ some: byFolder.get(path) ?? [], share: CODE_WEIGHTS.folder })),
+      ];
+      return meant.flatMap(({ some, share }) =>
+        some.length > CODE_BOUNDS.namesakes
+          ? []
+          : some.map((file): Evidence => [file, (weight * share) / Math.sqrt(some.length), `named by ${source}`]),
+      );
+    }),
+  );
+}
+
+/** The names that the clues have, each with its weight, the weightiest first. */
+export function weightedNames(clues: readonly Clue[]): Map<string, number> {
+  const weights = new Map<string, number>();
+  for (const { text, weight } of clues.toSorted((a, b) => b.weight - a.weight))
+    for (const name of namesIn(text)) if (weights.size < CODE_BOUNDS.names) remember(weights, name, () => weight);
+  return weights;
+}
+
+/** Gives how often a file has each name, in any letter case. The counts of other words may follow. */
+export type NameCounter = (source: Source) => Int32Array;
+
+export const nameCounter = (names: readonly string[], others: readonly string[] = []): NameCounter =>
+  needleCounter([...names.map((name) => name.toLowerCase()), ...others]);
+
+/** For each name, the files that have it, and those of them that define it. */
+export function definersOf(sources: readonly Source[], names: readonly string[], count = nameCounter(names)) {
+  const having = names.map((): Source[] => []);
+  for (const source of sources) {
+    const counts = count(source);
+    for (let n = 0; n < names.length; n++) if (counts[n] !== 0) having[n]?.push(source);
+  }
+  return new Map(
+    names.map((name, n) => {
+      const some = having[n] as Source[];
+      if (some.length > CODE_BOUNDS.commonName) return [name, { users: some, defining: [] }];
+      const users = some.filter(({ bytes }) => bytes.includes(name));
+      return [name, { users, defining: users.filter((source) => defines(source, name)) }];
+    }),
+  );
+}
+
+/** Which files define the names, and which use them. A name that many files have says little. */
+export function byName(sources: readonly Source[], weights: ReadonlyMap<string, number>, count: NameCounter) {
+  const found = [...definersOf(sources, [...weights.keys()], count)];
+  const byModule = groupBy(sources, ({ file }) => [moduleKeyOf(file)]);
+  const definitions = found.flatMap(([name, { users, defining }]) => {
+    const homes = [...new Set([...defining, ...(byModule.get(slugKey(name)) ?? [])])];
+    const places = Math.max(homes.filter(({ file }) => !isTest(file)).length, 1);
+    const value =
+      ((weights.get(name) as number) / places) *
+      (rarity(users.length, sources.length) / rarity(1, sources.length)) ** CODE_WEIGHTS.rareName;
+    return homes.map(({ file }): Evidence => [file, Math.min(value, 1), `defines ${name}`]);
+  });
+  const uses = new Map<string, number>();
+  const firstUsed = new Map<string, string>();
+  for (const [name, { users }] of found) {
+    const worth = (weights.get(name) as number) * rarity(users.length, sources.length);
+    for (const { file } of users.length > CODE_BOUNDS.commonName ? [] : users) {
+      uses.set(file, (uses.get(file) ?? 0) + worth);
+      remember(firstUsed, file, () => name);
+    }
+  }
+  return { defines: signalOf(definitions), uses: sharesOf(uses, (file) => `uses ${firstUsed.get(file)}`) };
+}
+
+/** What is being worked on is likely to be worked on again, the more so within one feature. A large commit says little. */
+export function byHistory(commits: readonly Commit[], features: readonly string[]) {
+  const changedIn = (some: readonly Commit[], reason: string) =>
+    signalOf(
+      some.flatMap(({ files }, age) => {
+        const value = CODE_WEIGHTS.fading ** age * Math.min(1, CODE_BOUNDS.smallCommit / files.length) ** 0.5;
+        return value < 0.02 ? [] : files.map((file): Evidence => [file, value, reason]);
+      }),
+    );
+  const isOfFeature = ({ files }: Commit) =>
+    files.some((file) => features.some((path) => `${file}/`.startsWith(`${path}/`)));
+  return {
+    recent: changedIn(commits, "changed lately"),
+    feature: changedIn(commits.filter(isOfFeature), "changed with this feature"),
+  };
+}
+
+const endingOf = (file: string) => nameOf(file).replace(/^.[^.]*/, "");
+
+/** For each file that is yet to be made, the ones to copy from: of its kind, near its place, and with a like name. */
+export function byLikeness(
+  files: readonly string[],
+  newFiles: readonly string[],
+  fitOf: (file: string) => number,
+): Signal {
+  return signalOf(
+    newFiles.flatMap((path) => {
+      const folders = new Set(foldersAbove(path));
+      const terms = new Set(termsOf(path));
+      const likenessOf = (file: string) => {
+        const own = new Set(termsOf(file));
+        const shared = [...own].filter((term) => terms.has(term)).length;
+        const isBeside = folderOf(file) === folderOf(path) || folders.size === 0;
+        return (
+          (2 * shared) / (own.size + terms.size) +
+          (Number(isBeside) + Number(endingOf(file) === endingOf(path)) + fitOf(file)) / 4
+        );
+      };
+      return files
+        .filter((file) => file.endsWith(path.slice(path.lastIndexOf("."))) && isTest(file) === isTest(path))
+        .map((file) => ({
+          file,
+          nearness: foldersAbove(file).filter((folder) => folders.has(folder)).length + fitOf(file),
+        }))
+        .sort((a, b) => b.nearness - a.nearness)
+        .slice(0, CODE_BOUNDS.likely)
+        .map(({ file }) => ({ file, likeness: likenessOf(file) }))
+        .sort((a, b) => b.likeness - a.likeness)
+        .slice(0, 2)
+        .map(({ file }, place): Evidence => [file, 1 / (1 + place), `is like the new ${path}`]);
+    }),
+  );
+}
+
+/** The files that the best ones import or are imported by, as far as their names show it, and their tests. */
+export function byImports(sources: readonly Source[], best: ReadonlyMap<Source, number>): Signal {
+  const importsOf = ({ bytes }: Source) => {
+    const lines =
+      bytes
+        .toString("latin1", 0, 6000)
+        .match(/^[ \t]*(?:import|from|use|pub use|mod|require|#include|\}? ?from|const .*require)\b.*/gm) ?? [];
+    return new Set((lines.join("\n").match(/[\w-]{3,}/g) ?? []).map((word) => word.toLowerCase().replace(/[_-]/g, "")));
+  };
+  const keys = new Map(sources.map((source) => [source, moduleKeyOf(source.file)]));
+  const imports = new Map(sources.map((source) => [source, importsOf(source)]));
+  return signalOf(
+    [...best].flatMap(([source, share]) => {
+      const imported = sources.filter(
+        (other) => other !== source && imports.get(source)?.has(keys.get(other) as string),
+      );
+      const importing = sources.filter(
+        (other) => other !== source && imports.get(other)?.has(keys.get(source) as string),
+      );
+      const evidence = (some: readonly Source[], reason: string) =>
+        some.map(({ file }): Evidence => [file, share / Math.sqrt(some.length), `${reason} ${source.file}`]);
+      return [...evidence(imported, "is imported by"), ...evidence(importing, "imports")];
+    }),
+  );
+}

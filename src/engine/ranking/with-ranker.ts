@@ -1,0 +1,50 @@
+// Which ranker a request has, if any.
+import { isMap } from "../../core/base/data.js";
+import type { Ranker } from "../../core/contracts/plugins.js";
+import { isRanker } from "../../core/contracts/plugins.js";
+import { expectOption } from "../../core/schema/options.js";
+import { RANKER } from "../../core/select/weights.js";
+import type { SpecSettings } from "../tree/settings.js";
+import type { Tree } from "../tree/tree.js";
+import type { Brief } from "./brief.js";
+import type { Scores } from "./scores.js";
+
+/** What helps a search beyond the work's own words. */
+export interface RankOptions {
+  /** Words that the specs would likely use. They steer the search, and the prompt does not show them. */
+  terms?: string | readonly string[];
+  /** A ranker, or the name of a pack's, in the place of `prompt.context.ranker`. With `false` there is none. */
+  ranker?: Ranker | string | false;
+  /** How many seconds the ranker has for each answer. The default is 60. */
+  timeout?: number;
+}
+
+/** A ranker at work on one request. */
+export interface Consultant {
+  readonly name: string;
+  /** It scores every passage, so no file may be passed over for its words. */
+  readonly seesAll: boolean;
+  terms(tree: Tree, brief: Brief): Promise<string[]>;
+  rescore(pool: "specs" | "code", scores: Scores, brief: Brief): Promise<Scores>;
+}
+
+export async function withRanker<Result>(
+  { ranker: asked, timeout }: RankOptions,
+  settings: SpecSettings,
+  work: (consultant?: Consultant) => Promise<Result>,
+): Promise<Result> {
+  const isWhole = isMap(asked) && typeof asked.name === "string" && isRanker(asked);
+  const shape = "a name, false, or { name, terms?(), score?(), limit? } with one of the two functions";
+  expectOption("ranker", asked, isWhole || asked === false || typeof asked === "string", shape);
+  expectOption("timeout", timeout, typeof timeout === "number" && timeout > 0, "a number of seconds over 0");
+  const { standing, named, seconds = RANKER.seconds } = settings.rankers ?? {};
+  const ranker = typeof asked === "string" ? named?.(asked) : (asked ?? standing);
+  return ranker ? (await import("./consult.js")).consulting(ranker, timeout ?? seconds, settings, work) : work();
+}
+
+/** The brief with the ranker, and with the words that it adds. */
+export async function helpedBy(consultant: Consultant | undefined, tree: Tree, brief: Brief): Promise<Brief> {
+  if (!consultant || brief.work.kind === "spec") return brief;
+  const ranker = { name: consultant.name, terms: await consultant.terms(tree, brief) };
+  return { ...brief, consultant, work: { ...brief.work, ranker } };
+}

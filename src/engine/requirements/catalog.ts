@@ -1,0 +1,135 @@
+// All requirements of a tree, and which of them a mention means.
+
+import { groupBy, highest, remember } from "../../core/base/data.js";
+import { pathMatcher } from "../../core/base/glob.js";
+import { isMarkdown, nameOf, stemOf } from "../../core/base/names.js";
+import { escapePattern } from "../../core/base/text.js";
+import type { Spec } from "../documents/spec.js";
+import { homeOf } from "../tree/features.js";
+import { roleFinder } from "../tree/roles.js";
+import { isArchived } from "../tree/text-kinds.js";
+import type { Tree } from "../tree/tree.js";
+import type { Mention } from "./requirement-mentions.js";
+import { type Requirement, requirementsIn } from "./requirements.js";
+
+/** A story's criteria are numbered within its own file. */
+const isLocal = (key: string) => key.startsWith("AC");
+
+/** `fr` of FR-003, `R` of Requirement 1.2, and `#` of one that has a name. */
+export const styleOf = (key = ""): string => /^#|^\D*/.exec(key)?.[0] ?? "";
+
+/** Archived ones are among them, because code may still cite those. */
+export function requirementsOf(tree: Tree): Requirement[] {
+  const { conventions } = tree.settings;
+  const roleOf = roleFinder(tree.settings);
+  const isAside = (file: string) =>
+    pathMatcher(conventions.boilerplate)(file) || pathMatcher(conventions.secondary)(file);
+  const all = tree.specs.flatMap((spec) => {
+    const isOfRequirements = roleOf(spec) === "req";
+    const isCopy = conventions.delta.path.test(spec.file) && isArchived(spec, conventions);
+    const mayDefine =
+      isOfRequirements ||
+      conventions.ids.some((own) => spec.bytes.toString().match(own)) ||
+      /\(ACs?:|^#+ \W{0,3}(?:N?FR|REQ|SRS)[A-Z_-]*\d/m.test(spec.bytes.toString("latin1"));
+    return mayDefine && !isCopy && !isAside(spec.file) ? requirementsIn(spec, conventions, isOfRequirements) : [];
+  });
+  // A design may head a section with the ID of a requirement.
+  const alike = groupBy(all, ({ spec, keys: [key = ""] }) => [
+    `${/^[a-z]/.test(key) ? homeOf(tree, spec) : spec.file} ${key}`,
+  ]);
+  const defining = new Set(
+    [...alike.values()].flatMap((some) => highest(some, ({ spec }) => Number(roleOf(spec) === "req"))),
+  );
+  return all.filter((each) => defining.has(each));
+}
+
+/** A feature or a story is named by its folder or file, unless that is a plain word. */
+const namesOf = (owner: string) =>
+  [(isMarkdown(owner) ? stemOf(owner) : nameOf(owner)).toLowerCase()].filter((name) => /[-_]/.test(name));
+
+/** Where a mention stands. */
+export interface Setting {
+  readonly spec?: Spec;
+  /** The text that has it, which may name a feature. */
+  readonly text: string;
+  /** For code, the features and the stories whose tasks are linked to its file. */
+  readonly homes?: ReadonlyMap<string, boolean>;
+}
+
+export interface Meaning {
+  readonly requirements: readonly Requirement[];
+  readonly isAmbiguous: boolean;
+  /** Its own feature has requirements of that style, and not this one. */
+  readonly isDangling?: boolean;
+}
+
+/** Gives what a mention means, `beside` the others of its line: a requirement of its own feature, else the only one, else the one that its setting points to. */
+export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
+  const { conventions } = tree.settings;
+  const byKey = groupBy(all, ({ keys }) => keys);
+  const homes = new Map<Spec, string>();
+  const ownerOf = (spec: Spec, key: string) =>
+    isLocal(key) ? spec.file : remember(homes, spec, () => homeOf(tree, spec));
+  const styles = new Set(
+    all.flatMap(({ spec, keys: [key = ""] }) => [styleOf(key), `${ownerOf(spec, key)} ${styleOf(key)}`]),
+  );
+  const allOwners = new Set(all.map(({ spec, keys: [key = ""] }) => ownerOf(spec, key)));
+  const byName = groupBy([...allOwners], namesOf);
+  const anyName = new RegExp(
+    [...byName.keys()]
+      .sort((a, b) => b.length - a.length)
+      .map(escapePattern)
+      .join("|") || "(?!)",
+    "gi",
+  );
+  const ownersNamedIn = (text: string) =>
+    new Set(text.match(anyName)?.flatMap((name) => byName.get(name.toLowerCase()) ?? []));
+  const ownedKeys = new Set(all.flatMap(({ spec, keys }) => keys.map((key) => `${ownerOf(spec, key)} ${key}`)));
+  const namedByFile = new WeakMap<Setting, ReadonlySet<string>>();
+  const ownersByKey = new Map<string, Map<string, Requirement[]>>();
+  const NOTHING = { requirements: [], isAmbiguous: false };
+
+  return ({ keys, row }: Mention, setting: Setting, beside: readonly Mention[]): Meaning => {
+    const { spec, text, homes: linked } = setting;
+    const key = keys.find((each) => byKey.has(each)) ?? (keys[0] as string);
+    const found = byKey.get(key) ?? [];
+    const owners = remember(ownersByKey, key, () =>
+      groupBy(found, (each) => [ownerOf(each.spec, key) || (/^[a-z]/.test(key) ? "" : each.spec.file)]),
+    );
+    const certain = (requirements: readonly Requirement[]) => ({ requirements, isAmbiguous: false });
+    const namedIn = (some: string) => [...ownersNamedIn(some)].filter((owner) => owners.has(owner));
+    const home = spec ? ownerOf(spec, key) : "";
+    const named = owners.size > Number(owners.has(home)) ? namedIn(row) : [];
+    if (named.length === 1) return certain(owners.get(named[0] as string) ?? []);
+    if (spec && owners.has(home)) return certain(owners.get(home) ?? []);
+    if (spec && key[0] !== "#") {
+      if (owners.has("")) return certain(owners.get("") ?? []);
+      const isOwnStyle = styles.has(`${home} ${styleOf(key)}`);
+      // Within a feature, "Requirement 2" is never another's.
+      if (isOwnStyle || (home !== "" && /^[A-Z]/.test(key)))
+        return {
+          ...NOTHING,
+          isDangling: isOwnStyle && [...ownersNamedIn(row)].every((owner) => owner === home),
+        };
+    }
+    if (owners.size < 2)
+      return {
+        ...certain(found),
+        isDangling: found.length === 0 && /^[a-z]/.test(key) && styles.has(` ${styleOf(key)}`),
+      };
+    const isLive = (owner: string) => !isArchived((owners.get(owner) as [Requirement])[0].spec, conventions);
+    // "Requirements 4.3, 4.6" are not those of a feature that has no 4.6.
+    const definesAll = (owner: string) =>
+      beside.every(({ keys: [other = ""] }) => styleOf(other) !== styleOf(key) || ownedKeys.has(`${owner} ${other}`));
+    const linkedOwners = [...owners.keys()].filter((owner) => linked?.has(owner) && definesAll(owner));
+    const likely =
+      spec || linkedOwners.length > 0
+        ? linkedOwners
+        : [...remember(namedByFile, setting, () => ownersNamedIn(text))].filter((owner) => owners.has(owner));
+    const meant = likely.length > 0 ? likely : spec ? [...owners.keys()].filter(isLive) : [...owners.keys()];
+    return {
+      requirements: meant.flatMap((owner) => owners.get(owner) ?? []),
+      isAmbiguous: likely.length !== 1 || linked?.get(likely[0] as string) === false,
+    };
+  };
+}

@@ -1,0 +1,103 @@
+import { highest } from "../../core/base/data.js";
+import { idKey, nameOf } from "../../core/base/names.js";
+import { BOUNDS, WEIGHTS } from "../../core/select/weights.js";
+import { definitionIn } from "../documents/definitions.js";
+import type { Block } from "../documents/document.js";
+import { overlaps } from "../documents/document.js";
+import type { Place } from "../documents/places.js";
+import { placesOf } from "../documents/places.js";
+import { isOwnId, type Reference } from "../documents/references.js";
+import type { Spec } from "../documents/spec.js";
+import { authorityOf } from "../documents/tasks.js";
+import { siblingsOf } from "../tree/features.js";
+import { roleFinder } from "../tree/roles.js";
+import type { SpecSettings } from "../tree/settings.js";
+import { resolveTarget } from "../tree/targets.js";
+import type { Tree } from "../tree/tree.js";
+
+/** A passage that the work names. */
+export interface Citation {
+  readonly spec: Spec;
+  readonly block: Block;
+  /** The reference, as it was written. */
+  readonly by: string;
+}
+
+/** Where a reference is looked up. */
+export interface LookupScope {
+  /** The spec that holds it, if any does. */
+  readonly from: Spec | undefined;
+  /** Those that belong with it, the nearest first. The first that defines a thing is meant. */
+  readonly near: readonly Spec[];
+  /** The others. Where more than a few of them define it, none is meant. */
+  readonly far: readonly Spec[];
+  /** The reference's own lines, which cannot be what it means. */
+  readonly own: readonly Block[];
+}
+
+export interface Resolution {
+  readonly citations: Citation[];
+  /** The specs that are named, as a whole or in part. */
+  readonly named: Spec[];
+  /** What is plainly a reference, and leads nowhere. */
+  readonly dangling: string[];
+}
+
+/** Where a question or a diff names a file, it does so from the project root. */
+const NOWHERE: Spec = { id: "", file: "", meta: {}, bytes: Buffer.alloc(0) };
+
+/** The spec that a path or an ID names. A feature's own file needs no folder. */
+function specNamed(tree: Tree, from: Spec | undefined, target: string): Spec | undefined {
+  const inFeature = () => from && siblingsOf(tree, from).find(({ file }) => nameOf(file) === target);
+  return resolveTarget(tree, from ?? NOWHERE, target) ?? inFeature();
+}
+
+function definitionsOf(
+  reference: Reference,
+  { from, near, far, own }: LookupScope,
+  settings: SpecSettings,
+): Citation[] {
+  const [{ conventions }, roleOf] = [settings, roleFinder(settings)];
+  const find = (spec: Spec): Citation[] => {
+    const block = definitionIn(spec, reference, conventions);
+    return block && !(spec === from && own.some((lines) => overlaps(lines, block)))
+      ? [{ spec, block, by: reference.written }]
+      : [];
+  };
+  if (reference.form?.isLocal || reference.target === "") return from ? find(from) : [];
+  // A team's own ID means one thing, and each place that has it, such as a scenario, says more of that.
+  if (reference.id && isOwnId(reference.id, conventions))
+    return [...new Set([...near, ...far])].flatMap(find).slice(0, 2 * BOUNDS.meanings);
+  // A requirement may head a row of the design's table too, or a group of tasks. The best-made definition wins.
+  const authority = ({ spec, block }: Citation) =>
+    authorityOf(spec, block as Place, conventions) + (roleOf(spec) === "req" ? WEIGHTS.requirementAuthority : 0);
+  const nearest = highest(near.flatMap(find), authority).slice(0, 1);
+  if (nearest.length > 0) return nearest;
+  const others = highest(far.flatMap(find), authority);
+  return others.length <= BOUNDS.meanings ? others : [];
+}
+
+/** Follows references to the passages that they name. */
+export function resolveReferences(tree: Tree, references: readonly Reference[], scope: LookupScope): Resolution {
+  const { conventions } = tree.settings;
+  const resolution: Resolution = { citations: [], named: [], dangling: [] };
+  const prefixOf = (id: string) => idKey(id).replace(/\d.*/, "");
+  const isInUse = (id: string) =>
+    scope.near.some((spec) => placesOf(spec).some(({ label }) => label !== "" && prefixOf(label) === prefixOf(id)));
+  for (const reference of references) {
+    const { target, id, anchor, number, form, written } = reference;
+    const spec = target ? specNamed(tree, scope.from, target) : id ? tree.withId(id)[0] : undefined;
+    if (spec) resolution.named.push(spec);
+    if (target ? !spec || (anchor ?? number) === undefined : spec) continue;
+    const found = definitionsOf(reference, spec ? { ...scope, near: [spec], far: [] } : scope, tree.settings);
+    resolution.citations.push(...found);
+    const isOwn = () => scope.from && definitionIn(scope.from, reference, conventions);
+    if (
+      found.length === 0 &&
+      (spec || form || (id && (isOwnId(id, conventions) || (id.includes("-") && isInUse(id))))) &&
+      !isOwn()
+    )
+      resolution.dangling.push(written);
+  }
+  return resolution;
+}

@@ -1,0 +1,30 @@
+import { definitionIn } from "../documents/definitions.js";
+import type { Block } from "../documents/document.js";
+import { documentOf, holds } from "../documents/document.js";
+import { placesOf } from "../documents/places.js";
+import { ruleIdOf } from "../documents/rule-id.js";
+import type { Spec } from "../documents/spec.js";
+import type { Tree } from "../tree/tree.js";
+import type { Citation } from "./citations.js";
+
+/** The live spec that a delta changes. */
+export function baseOf(tree: Tree, { file }: Spec): Spec | undefined {
+  const { path, base } = tree.settings.conventions.delta;
+  return path.test(file) ? tree.at(file.replace(path, base)) : undefined;
+}
+
+/** Each requirement that a delta changes: its lines there, and the requirement as it stands in the base. */
+export function changesIn(tree: Tree, delta: Spec): { lines: Block; citation: Citation }[] {
+  const { conventions } = tree.settings;
+  const [spec, places] = [baseOf(tree, delta), placesOf(delta)];
+  if (!spec) return [];
+  const sections = places.filter(
+    ({ kind, words }) => kind === "heading" && conventions.delta.sections.test(ruleIdOf(words)),
+  );
+  return places.flatMap((lines) => {
+    const anchor = conventions.delta.name.exec(documentOf(delta).lines[lines.start] as string)?.[1]?.trim();
+    if (!anchor || !sections.some((section) => holds(section, lines))) return [];
+    const block = definitionIn(spec, { written: anchor, anchor }, conventions);
+    return block ? { lines, citation: { spec, block, by: `${anchor}, which ${delta.id} changes` } } : [];
+  });
+}

@@ -1,0 +1,173 @@
+// The requirements that a spec defines, in any style, and the keys by which other text may cite them.
+
+import { groupBy, highest, remember } from "../../core/base/data.js";
+import { pathMatcher } from "../../core/base/glob.js";
+import { idKey, slugKey, stemOf } from "../../core/base/names.js";
+import { WEIGHTS } from "../../core/select/weights.js";
+import { definitionIn, itemsOf } from "../documents/definitions.js";
+import { type Block, documentOf, holds } from "../documents/document.js";
+import { scalarOf } from "../documents/front-matter.js";
+import { titleOf } from "../documents/identity.js";
+import { ownPlacesOf } from "../documents/own-ids.js";
+import { firstLineOf, type Place, placesOf } from "../documents/places.js";
+import type { Spec } from "../documents/spec.js";
+import { authorityOf } from "../documents/tasks.js";
+import type { Conventions } from "../toolkits/conventions.js";
+import { homeOf } from "../tree/features.js";
+import { roleFinder } from "../tree/roles.js";
+import { isArchived } from "../tree/text-kinds.js";
+import type { Tree } from "../tree/tree.js";
+
+export interface Requirement {
+  /** As people call it: `FR-003`, `1.2`, `US1`, `AC 2` or its name. */
+  readonly id: string;
+  readonly spec: Spec;
+  readonly block: Block;
+  /** Its first line. */
+  readonly text: string;
+  /** A reference with one of these keys may mean it. The first is its own, and a later one is of what it is a part of. */
+  readonly keys: readonly string[];
+}
+
+export const plainNumber = (number: string) => number.replace(/(?<![\d])0+(?=\d)/g, "");
+
+type Found = Omit<Requirement, "spec" | "text" | "block"> & { readonly place: Place };
+
+/** A section such as "Requirement 2" or "User Story 1", or the numbered criteria in it. */
+function numbered(spec: Spec, { numbered: forms }: Conventions): Found[] {
+  const places = placesOf(spec);
+  return forms.flatMap(({ label, home, isLocal, requirement: word, byCriteria }) =>
+    word === undefined
+      ? []
+      : places.flatMap((place): Found[] => {
+          if (place.kind !== "heading" && !(place.kind === "line" && place.isBold)) return [];
+          if (isLocal) {
+            const isOwn =
+              place.kind === "heading" &&
+              home?.test(place.words) &&
+              !places.some((outer) => outer !== place && holds(outer, place) && numberIn(outer) !== undefined);
+            return isOwn
+              ? itemsOf(spec, place).map((item, at) => ({
+                  id: `${word} ${at + 1}`,
+                  place: item,
+                  keys: [`${word}${at + 1}`],
+                }))
+              : [];
+          }
+          const isBare = place.kind === "heading" && home?.test(stemOf(spec.file));
+          const rest = label.test(place.words) ? place.words.replace(label, "") : isBare ? place.words : "";
+          const number = plainNumber(/^[\s#-]*(\d+(?:\.\d+)*)(?![a-z\d])/i.exec(rest)?.[1] ?? "");
+          if (number === "") return [];
+          const own = `${word}${number}`;
+          const criteria = itemsOf(spec, place).map((item, at) => ({
+            place: item,
+            number: item.label.startsWith(`${number}.`) ? item.label : `${number}.${at + 1}`,
+          }));
+          if (byCriteria && criteria.length > 0)
+            return criteria.map((each) => ({
+              id: each.number,
+              place: each.place,
+              keys: [`${word}${each.number}`, own],
+            }));
+          const keys = [own, ...criteria.map((each) => `${word}${each.number}`)];
+          return label.test(place.words) ? [{ id: byCriteria ? number : own, place, keys }] : [];
+        }),
+  );
+
+  /** Criteria under such a heading are its own, and not the file's. */
+  function numberIn({ words, start }: Place) {
+    const isTitle = start === documentOf(spec).title?.start;
+    return isTitle ? undefined : /^(?:requirement|要件|user story|story|task|タスク)\s*[:\d]/i.exec(words)?.[0];
+  }
+}
+
+function named(spec: Spec, { requirementName }: Conventions): Found[] {
+  return placesOf(spec).flatMap((place) => {
+    const name = place.kind === "heading" && requirementName.exec(place.words)?.[1];
+    return name ? { id: name, place, keys: [`#${slugKey(name)}`] } : [];
+  });
+}
+
+/** A place that starts with an ID. Where several start with the same, the best-made one defines it. */
+function labelled(spec: Spec, conventions: Conventions, isOfRequirements: boolean): Found[] {
+  const { requirementLabel, taskLabel } = conventions;
+  const hasId = ({ label, kind }: Place) =>
+    requirementLabel.test(label)
+      ? isOfRequirements || kind === "heading"
+      : isOfRequirements &&
+        /^[A-Z][A-Z_-]*[-_]\d/.test(label) &&
+        !taskLabel.test(label) &&
+        !/^(?:US|AC|UTF|SHA|ISO|RFC|ADR|HTTP)-/.test(label);
+  return [...groupBy(placesOf(spec).filter(hasId), ({ label }) => [idKey(label)])].map(([key, alike]) => {
+    const [place] = highest(alike, (each) => authorityOf(spec, each, conventions)) as [Place];
+    return { id: place.label, place, keys: [key] };
+  });
+}
+
+const known = new WeakMap<Conventions, WeakMap<readonly Place[], Requirement[]>>();
+
+/** In the order of the file. `isOfRequirements` says that the file has that role. */
+export function requirementsIn(spec: Spec, conventions: Conventions, isOfRequirements: boolean): Requirement[] {
+  const all = remember(
+    remember(known, conventions, () => new WeakMap<readonly Place[], Requirement[]>()),
+    placesOf(spec),
+    () => {
+      const own = conventions.ids.length > 0 ? ownPlacesOf(spec, conventions.ids).filter(({ isTag }) => !isTag) : [];
+      const byId = [
+        ...labelled(spec, conventions, isOfRequirements).filter(
+          ({ place }) => !own.some(({ start }) => start === place.start),
+        ),
+        ...own.map((place) => ({ id: place.label, place, keys: [idKey(place.label)] })),
+      ];
+      const taken = new Set(byId.map(({ place }) => place));
+      const others = [...numbered(spec, conventions), ...named(spec, conventions)].filter(
+        ({ place }) => !taken.has(place),
+      );
+      const found = [...byId, ...others.filter(({ keys }) => isOfRequirements || keys[0]?.startsWith("AC"))];
+      const rows = [...new Map(found.map((each) => [each.place, each])).values()]
+        .sort((a, b) => a.place.start - b.place.start)
+        .map(({ id, place, keys }) => ({
+          id,
+          spec,
+          block: { start: place.start, end: place.end },
+          text: firstLineOf(spec, place),
+          keys,
+        }));
+      // A file may be one requirement, under the ID of its front matter.
+      const id = scalarOf(spec.meta.id) || stemOf(spec.file);
+      const block = { start: 0, end: documentOf(spec).lines.length };
+      return isOfRequirements && conventions.requirementLabel.test(id)
+        ? [
+            { id, spec, block, text: titleOf(spec), keys: [idKey(id)] },
+            ...rows.filter(({ keys }) => !keys[0]?.startsWith("AC") && keys[0] !== idKey(id)),
+          ]
+        : rows;
+    },
+  );
+  return all.map((each) => ({ ...each, spec }));
+}
+
+/** What a text may be if it is nothing but an ID. */
+export const isId = (text: string): boolean => /^[A-Z][A-Z_-]{0,30}\d+(?:[.-]\d+)*[a-z]?$/i.test(text);
+
+/** Each place that defines an ID: the best-made one of each feature, and in an archive only if nowhere else. */
+export function definitionsOfId(tree: Tree, id: string): { spec: Spec; block: Place }[] {
+  const { conventions } = tree.settings;
+  const roleOf = roleFinder(tree.settings);
+  const hint = new RegExp(
+    idKey(id).replace(/\d+|[^a-z]/g, (part) => (/\d/.test(part) ? `-?0*${part}` : "[._-]")),
+    "i",
+  );
+  const found = tree.specs.flatMap((spec) => {
+    const mayHave = !pathMatcher(conventions.boilerplate)(spec.file) && hint.test(spec.bytes.toString("latin1"));
+    const block = mayHave ? definitionIn(spec, { written: id, id }, conventions) : undefined;
+    return block && idKey(block.label) === idKey(id) ? { spec, block } : [];
+  });
+  const weightOf = ({ spec, block }: (typeof found)[number]) =>
+    authorityOf(spec, block, conventions) + (roleOf(spec) === "req" ? WEIGHTS.requirementAuthority : 0);
+  const live = highest(found, ({ spec }) => Number(!isArchived(spec, conventions)));
+  const ofRequirements = highest(live, ({ spec }) => Number(roleOf(spec) === "req"));
+  return [...groupBy(ofRequirements, ({ spec }) => [homeOf(tree, spec)]).values()].flatMap((alike) =>
+    highest(alike, weightOf),
+  );
+}

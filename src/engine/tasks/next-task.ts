@@ -1,0 +1,154 @@
+// Which task `--next` takes, and which it passes over.
+import { join } from "node:path";
+import { groupBy, highest, isMap } from "../../core/base/data.js";
+import { attempt, IoriPromptError, lines } from "../../core/base/error.js";
+import { digitsOf, idKey, nameOf, slugKey, withoutEnding } from "../../core/base/names.js";
+import { listOf } from "../../core/base/near-match.js";
+import { clipped } from "../../core/base/text.js";
+import { statOf, typedPath } from "../../core/files/paths.js";
+import { readJson } from "../../core/files/read.js";
+import { cardOf } from "../documents/cards.js";
+import { documentOf, holds } from "../documents/document.js";
+import { firstLineOf, type Place } from "../documents/places.js";
+import type { Spec } from "../documents/spec.js";
+import { isDone, numberOf, ownTextOf, placesAround, type Task, taskAt } from "../documents/tasks.js";
+import { branchOf } from "../io/git/history.js";
+import type { Conventions } from "../toolkits/conventions.js";
+import type { SpecSettings } from "../tree/settings.js";
+import type { Tree } from "../tree/tree.js";
+import { type TaskList, taskLists } from "./task-lists.js";
+
+interface Open {
+  readonly spec: Spec;
+  readonly place: Place;
+}
+
+const keyOf = (label: string) => idKey(label.replace(/^(?:(?:sub)?tasks?|タスク)[ -]?#?|^#/i, ""));
+const shortNameOf = ({ place }: Open) => place.label || place.number || `"${clipped(place.typed, 40)}"`;
+
+/** The word with which a place's first line puts it off. */
+function markOf(spec: Spec, place: Place, { heldMarks }: Conventions): string | undefined {
+  const line = (cardOf(spec)?.status ?? (documentOf(spec).lines[place.start] as string)).normalize("NFKC");
+  const isStruck = /^[^a-z\u3041-\u9fff]*(?:T\d+[^a-z]*)?~~[^~]+~~\s*(?:$|[-–—(:[*])/i.test(line.replace(/\[.?\]/, ""));
+  return isStruck ? "struck through" : heldMarks.first.exec(line.replace(/`[^`]*`/g, "x"))?.[1]?.toLowerCase();
+}
+
+/** The keys of the tasks that a text waits for. Of a range, its end is enough. */
+const awaitedIn = (text: string, { dependencies }: Conventions) =>
+  dependencies.flatMap((pattern) =>
+    Array.from(text.matchAll(pattern)).flatMap(([, list = ""]) => list.match(/(?:[a-z]{1,8}-?)?\d+(?:\.\d+)*/gi) ?? []),
+  );
+
+/** Why an open task cannot be started, to end "which …". `open` are its feature's open tasks, by their labels. */
+function holdOn({ spec, place }: Open, open: ReadonlyMap<string, readonly Open[]>, conventions: Conventions) {
+  const card = cardOf(spec);
+  const own = card ? "" : ownTextOf(spec, place, conventions).normalize("NFKC");
+  const outer = placesAround(spec, place).filter(({ start }) => start !== documentOf(spec).title?.start);
+  const mark = [place, ...outer].map((each) => markOf(spec, each, conventions)).find(Boolean);
+  const word = mark ?? conventions.heldMarks.own.exec(own)?.[1]?.toLowerCase();
+  if (word) return `is marked as ${word}`;
+  const isKin = (other: Open) =>
+    other.spec === spec &&
+    (holds(other.place, place) || holds(place, other.place) || numberOf(place).startsWith(`${numberOf(other.place)}.`));
+  const awaited = (card?.dependencies ?? awaitedIn(own, conventions))
+    .flatMap((label) => open.get(keyOf(label)) ?? [])
+    .filter((other) => !isKin(other));
+  return awaited.length > 0 ? `waits for ${[...new Set(awaited.map(shortNameOf))].join(", ")}` : undefined;
+}
+
+/** A feature's first task that can be started. A numbered subtask stands for its task, and a mere step does not. */
+function firstOf(lists: readonly TaskList[], conventions: Conventions): { task?: Task; passed: string[] } {
+  const open = lists.flatMap(({ spec, tasks }) =>
+    tasks.flatMap((place) => (isDone(spec, place, conventions) ? [] : { spec, place })),
+  );
+  const byLabel = groupBy(open, ({ place }) =>
+    place.label || place.number ? [keyOf(place.label || place.number)] : [],
+  );
+  const passed: string[] = [];
+  for (let at = 0; at < open.length; ) {
+    const each = open[at++] as Open;
+    const task = taskAt(each.spec, each.place, conventions);
+    const isInside = (other?: Open) =>
+      other?.spec === task.spec && task.blocks.some((block) => holds(block, other.place));
+    let end = at;
+    while (isInside(open[end])) end++;
+    const hold = holdOn(each, byLabel, conventions);
+    if (hold) {
+      passed.push(`${shortNameOf(each)} at ${task.spec.file}:${task.place.start + 1}, which ${hold}`);
+      at = end;
+      continue;
+    }
+    const subtask = open.slice(at, end).findIndex(({ place }) => place.label !== "");
+    if (subtask < 0) return { task, passed };
+    at += subtask;
+  }
+  return { passed };
+}
+
+function pointedAt({ root, conventions, warn }: SpecSettings): string | undefined {
+  const { file, key } = conventions.activeFeature;
+  const path = join(root, file);
+  const data =
+    statOf(path) &&
+    attempt(
+      () => readJson(path, file),
+      ({ message }) => warn(message),
+    );
+  return isMap(data) && typeof data[key] === "string" ? typedPath(data[key]).replace(/\/$/, "") : undefined;
+}
+
+/** The one of some features that the toolkit's pointer names, or else the branch. */
+function activeAmong(features: readonly string[], settings: SpecSettings): string | undefined {
+  const pointed = pointedAt(settings);
+  const named = features.find((feature) => pointed && `/${pointed}`.endsWith(`/${feature}`));
+  if (named) return named;
+  const branch = nameOf(branchOf(settings.root));
+  const likeness = (feature: string) => {
+    const name = /\.mdx?$/i.test(feature) ? withoutEnding(nameOf(feature)) : nameOf(feature);
+    const isNumbered = /^\d{3}/.test(branch) && /^\d/.test(name) && digitsOf(branch) === digitsOf(name);
+    return slugKey(branch) !== "" && slugKey(name) === slugKey(branch) ? 2 : Number(isNumbered);
+  };
+  const [best, rival] = highest(features, likeness);
+  return best && !rival && likeness(best) > 0 ? best : undefined;
+}
+
+const firstFew = (rows: readonly string[], most: number) => [
+  ...rows.slice(0, most),
+  rows.length > most && `and ${rows.length - most} more`,
+];
+
+/** The task to do next. Where several features have one, and nothing says which is active, the user must choose. */
+export function nextTask(tree: Tree, seeds: readonly string[]): Task {
+  const { conventions, warn } = tree.settings;
+  const lists = taskLists(tree, seeds);
+  const unfinished = [...groupBy(lists, ({ feature }) => [feature])]
+    .map(([feature, own]) => ({ feature, ...firstOf(own, conventions) }))
+    .filter(({ task, passed }) => task || passed.length > 0);
+  const active =
+    seeds.length === 0 &&
+    unfinished.length > 1 &&
+    activeAmong(
+      unfinished.map(({ feature }) => feature),
+      tree.settings,
+    );
+  const meant = unfinished.filter(({ feature }) => !active || feature === active);
+  const ready = meant.filter(({ task }) => task);
+  const [first] = ready;
+  if (first?.task && (ready.length === 1 || seeds.length > 0)) {
+    const passed = meant.flatMap((each) => (each === first || !each.task ? each.passed : []));
+    if (passed.length > 0) warn(lines("--next passed over these open tasks:", ...firstFew(passed, 5)));
+    return first.task;
+  }
+  if (first) {
+    const choices = ready.map(
+      ({ feature, task }) => `${feature}  (next: ${clipped(task ? firstLineOf(task.spec, task.place) : "", 60)})`,
+    );
+    const headline = `${ready.length} features have open tasks. Give one as the seed:`;
+    throw new IoriPromptError("SEED_AMBIGUOUS", lines(headline, ...firstFew(choices, 30)));
+  }
+  const where = active || (seeds.length > 0 ? listOf(seeds) : "this project");
+  const held = meant.flatMap(({ passed }) => passed);
+  const none = lists.length > 0 ? `all tasks of ${where} are done` : `${where} has no tasks`;
+  const headline = `no open task of ${where} can be started. To take one even so, give it as FILE#TASK:`;
+  throw new IoriPromptError("NOTHING_FOUND", held.length > 0 ? lines(headline, ...firstFew(held, 10)) : none);
+}

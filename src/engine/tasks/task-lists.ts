@@ -1,0 +1,142 @@
+// Which boxes and labels of a tree are its tasks. Many are not: criteria, checklists, and mentions of a task.
+
+import { byText, groupBy, highest } from "../../core/base/data.js";
+import { pathMatcher } from "../../core/base/glob.js";
+import { folderOf, idKey, stemOf } from "../../core/base/names.js";
+import { isPart } from "../../core/select/reading-order.js";
+import { cardOf } from "../documents/cards.js";
+import type { Block } from "../documents/document.js";
+import { documentOf, overlaps } from "../documents/document.js";
+import type { Place } from "../documents/places.js";
+import { placesOf } from "../documents/places.js";
+import { ruleIdOf } from "../documents/rule-id.js";
+import type { Spec } from "../documents/spec.js";
+import type { Task } from "../documents/tasks.js";
+import { authorityOf, isTask, mayHaveTasks, placesAround } from "../documents/tasks.js";
+import type { Conventions } from "../toolkits/conventions.js";
+import { roleFinder } from "../tree/roles.js";
+import { isRuleFile } from "../tree/rules.js";
+import { resolveSeed, specsWithin } from "../tree/seeds.js";
+import { isArchived } from "../tree/text-kinds.js";
+import type { Tree } from "../tree/tree.js";
+
+/** Whether a place is among the criteria of a spec or of a task, or under a heading that only speaks of tasks. */
+function standingOf(spec: Spec, place: Place, conventions: Conventions) {
+  const around = placesAround(spec, place).filter(({ start }) => start !== documentOf(spec).title?.start);
+  const names = around.filter(({ kind }) => kind !== "item").map(({ words }) => ruleIdOf(words));
+  return {
+    isCriterion: around.some(
+      (outer) =>
+        outer.kind !== "item" &&
+        !isTask(outer, conventions) &&
+        conventions.criteriaHeadings.test(ruleIdOf(outer.words)) &&
+        !conventions.taskHeadings.test(ruleIdOf(outer.words)),
+    ),
+    isStep: around.some((outer) => outer.kind !== "item" && isTask(outer, conventions)),
+    isAside: names.some(
+      (name) =>
+        conventions.aboutTasks.test(name) ||
+        conventions.minorHeadings.test(name) ||
+        conventions.boilerplateSections.includes(name),
+    ),
+    isUnderTasks: names.some((name) => conventions.taskHeadings.test(name)),
+  };
+}
+
+const isBoxedItem = (spec: Spec, { kind, start }: Place) =>
+  kind === "item" && /\[.\\?\]/.test(documentOf(spec).lines[start] as string);
+
+/** The tasks of a spec. In one that is no list of tasks, a box needs a number, or a heading that says what it is. */
+export function tasksIn(spec: Spec, conventions: Conventions, isTaskList: boolean): Place[] {
+  if (cardOf(spec)) return placesOf(spec).filter(({ kind }) => kind === "card");
+  const places = mayHaveTasks(spec) ? placesOf(spec).filter((place) => isTask(place, conventions)) : [];
+  const byLabel = groupBy(places, ({ label }) => (conventions.taskLabel.test(label) ? [idKey(label)] : []));
+  const defining = new Set(
+    [...byLabel.values()].flatMap((alike) => highest(alike, (each) => authorityOf(spec, each, conventions))),
+  );
+  const defines = (place: Place) => defining.has(place) || !byLabel.has(idKey(place.label));
+  const found = places.flatMap((place) => {
+    const { isCriterion, isStep, isAside, isUnderTasks } = standingOf(spec, place, conventions);
+    const isNamed = conventions.taskLabel.test(place.label) || /^\d/.test(place.label);
+    if (isCriterion || (isStep && !isNamed) || !defines(place)) return [];
+    const isMeant =
+      isTaskList ||
+      isUnderTasks ||
+      (place.box !== undefined && conventions.taskOpening.test(place.words)) ||
+      (conventions.taskLabel.test(place.label)
+        ? place.box !== undefined || place.kind === "heading"
+        : isNamed && isBoxedItem(spec, place));
+    return isMeant && (place.box !== undefined || !isAside)
+      ? { place, isAside: isAside && !(isNamed && place.box) }
+      : [];
+  });
+  // A list of tasks may be all under one heading, such as "Checklist".
+  const main = found.filter(({ isAside }) => !isAside);
+  return (main.length > 0 || !isTaskList ? main : found).map(({ place }) => place);
+}
+
+/** A spec's tasks, and the feature whose they are. */
+export interface TaskList {
+  readonly feature: string;
+  readonly spec: Spec;
+  readonly tasks: readonly Place[];
+}
+
+function listFinder({ settings }: Tree) {
+  const { conventions } = settings;
+  const roleOf = roleFinder(settings);
+  return (spec: Spec, isAsked: boolean, within?: readonly Block[]): TaskList[] => {
+    const isTaskList =
+      isAsked || roleOf(spec) === "task" || conventions.taskHeadings.test(stemOf(spec.file).toLowerCase());
+    const tasks = tasksIn(spec, conventions, isTaskList).filter(
+      ({ start }) => within?.some((block) => block.start <= start && start < block.end) ?? true,
+    );
+    const feature = ((isPart(conventions, spec.file) || cardOf(spec)) && folderOf(spec.file)) || spec.file;
+    return tasks.length > 0 ? [{ feature, spec, tasks }] : [];
+  };
+}
+
+const isTemplateOrRule = ({ file }: Spec, conventions: Conventions) =>
+  pathMatcher(conventions.boilerplate)(file) || isRuleFile(file, conventions);
+
+/** Files are in the order of their names, in which task 10 comes before task 2. */
+function withCardsInOrder(lists: readonly TaskList[]): TaskList[] {
+  const isCard = ({ tasks }: TaskList) => tasks[0]?.kind === "card";
+  const keyOf = ({ feature, tasks }: TaskList) =>
+    `${feature} ${tasks[0]?.label}`.replace(/\d+/g, (digits) => digits.padStart(9, "0"));
+  return [...lists.filter((list) => !isCard(list)), ...lists.filter(isCard).sort((a, b) => byText(keyOf(a), keyOf(b)))];
+}
+
+/** The tasks of these specs, archived or not. A template or a rule file has none. */
+export function listsAmong(tree: Tree, specs: readonly Spec[]): TaskList[] {
+  const listOfTasks = listFinder(tree);
+  return specs.flatMap((spec) => (isTemplateOrRule(spec, tree.settings.conventions) ? [] : listOfTasks(spec, false)));
+}
+
+/** The tasks of what the seeds name or, with none, of all that is live. */
+export function taskLists(tree: Tree, seeds: readonly string[]): TaskList[] {
+  const { conventions } = tree.settings;
+  const listOfTasks = listFinder(tree);
+  const liveOf = (specs: readonly Spec[]) => {
+    const live = specs.filter((spec) => !isArchived(spec, conventions) && !isTemplateOrRule(spec, conventions));
+    return withCardsInOrder(
+      (live.length > 0 || seeds.length === 0 ? live : specs).flatMap((spec) => listOfTasks(spec, false)),
+    );
+  };
+  if (seeds.length === 0) return liveOf([...tree.specs, ...tree.outerSpecs()]);
+  return seeds.flatMap((seed) => {
+    const { specs, task } = resolveSeed(tree, seed);
+    if (task) return listOfTasks(task.spec, true, task.blocks);
+    const within = [...specsWithin(tree, [seed])];
+    // A file that is named has the tasks that it has in the overview. Only where those are none does any box count.
+    const lists = liveOf(within);
+    return lists.length === 0 && within.length === 1 ? listOfTasks(specs[0] as Spec, true) : lists;
+  });
+}
+
+/** Those of some tasks that have none of the others as a subtask. */
+export const innermost = (tasks: readonly Task[]): Task[] =>
+  tasks.filter(({ spec, blocks }, at) => {
+    const next = tasks[at + 1];
+    return next?.spec !== spec || !blocks.some((block) => overlaps(block, next.place));
+  });

@@ -1,0 +1,158 @@
+import { resolve } from "node:path";
+import { highest } from "../../core/base/data.js";
+import { IoriPromptError, lines } from "../../core/base/error.js";
+import { pathMatcher } from "../../core/base/glob.js";
+import {
+  firstNumber,
+  folderOf,
+  foldersAbove,
+  foldName,
+  isDataFile,
+  isMarkdown,
+  nameOf,
+  stemOf,
+  withoutEnding,
+} from "../../core/base/names.js";
+import { didYouMean, listOf } from "../../core/base/near-match.js";
+import { isInside, pathFrom, realPathOf, statOf, typedPath } from "../../core/files/paths.js";
+import { isPart } from "../../core/select/reading-order.js";
+import { findTask } from "../documents/find-task.js";
+import type { Spec } from "../documents/spec.js";
+import type { Task } from "../documents/tasks.js";
+import { mayRead } from "../io/reach.js";
+import type { Tree } from "./tree.js";
+
+const foldersOf = (files: readonly string[]) => [...new Set(files.flatMap(foldersAbove))].sort();
+
+/** The files or folders that a seed may mean, as paths from the root, by the first rule that finds any. */
+function matchesOf(tree: Tree, seed: string): string[] {
+  const { settings } = tree;
+  const byId = tree.withId(seed);
+  if (byId.length > 0) return byId.map(({ file }) => file);
+
+  const typed = typedPath(seed) || ".";
+  for (const path of settings.bases.flatMap((base) => [resolve(base, typed), resolve(base, `${typed}.md`)])) {
+    const stat = statOf(path);
+    if (!stat || !mayRead(settings, path)) continue;
+    // The tree knows a file by its real name, where that is inside the project.
+    const real = realPathOf(path) ?? path;
+    const file = pathFrom(settings.root, isInside(settings.root, real) ? real : path);
+    if (
+      stat.isDirectory()
+        ? tree.below(file).length > 0
+        : isMarkdown(path) || isDataFile(path) || tree.at(file) || tree.broken.has(file)
+    )
+      return [file];
+  }
+
+  const files = [
+    ...tree.specs.flatMap(({ file, format }) => (format || isMarkdown(file) ? file : [])),
+    ...[...tree.broken.keys()].filter(isMarkdown),
+  ];
+  // A seed with a task is tried as a name first, and that must not cost a look at every folder.
+  if (seed.includes("#") && ![...files, ...tree.dataFiles].some((file) => file.includes("#"))) return [];
+  const folders = foldersOf(files);
+  const endsAlike = (path: string) => `/${foldName(path)}`.endsWith(`/${foldName(typed)}`);
+  const numbered = (path: string) => /^\d+$/.test(seed) && firstNumber(nameOf(path)) === firstNumber(seed);
+  const rules = [
+    [...files.filter((file) => endsAlike(file) || endsAlike(withoutEnding(file))), ...folders.filter(endsAlike)],
+    // With its zeros, a number names first what is numbered just so.
+    [...files, ...folders].filter((path) => /^0\d+$/.test(seed) && nameOf(path).startsWith(seed) && numbered(path)),
+    files.filter(numbered),
+    folders.filter(numbered),
+    [...tree.dataFiles].filter(endsAlike),
+  ];
+  const isOuter = ({ id }: Spec) => foldName(id) === foldName(seed);
+  return (
+    rules.find((matches) => matches.length > 0) ??
+    (seed.includes("#")
+      ? []
+      : tree
+          .outerSpecs()
+          .filter(isOuter)
+          .map(({ file }) => file))
+  );
+}
+
+export const isSeed = (tree: Tree, seed: string): boolean => matchesOf(tree, seed).length > 0;
+
+export function noSpecs({ settings }: Tree): IoriPromptError {
+  const folders = settings.specRoots.map(({ folder }) => folder + (statOf(folder) ? "" : " (no such folder)"));
+  const hint = "Run it in your project, or give --root. Files that .gitignore or the config ignores are left out.";
+  return new IoriPromptError("SPECS_NOT_FOUND", lines(`no Markdown specs in ${folders.join(", ")}`, hint));
+}
+
+function notFound(tree: Tree, seed: string): IoriPromptError {
+  const { root, bases } = tree.settings;
+  if (tree.specs.length === 0) return noSpecs(tree);
+  const files = tree.specs.map(({ file }) => file);
+  const ids = tree.specs.map(({ id }) => id);
+  const paths = [...files, ...foldersOf(files)];
+  const near =
+    didYouMean(seed, ids) ??
+    didYouMean(seed, seed.includes("/") ? paths : [...files.map(stemOf), ...paths.map(nameOf)]);
+  const isOtherFile = bases.some(
+    (base) => mayRead(tree.settings, resolve(base, seed)) && statOf(resolve(base, seed))?.isFile(),
+  );
+  const hint = isOtherFile
+    ? "That file is not Markdown, and no reader takes it. Add it with --attach."
+    : (near ?? `The IDs there: ${listOf(ids, 8)}.`);
+  return new IoriPromptError(
+    "SEED_NOT_FOUND",
+    lines(`unknown seed "${seed}": no spec in ${root} has that ID, path or number`, hint),
+  );
+}
+
+function matchOf(tree: Tree, seed: string): string {
+  // A live spec wins over its deltas, and those over their archived copies and over templates.
+  const { archives, delta, boilerplate } = tree.settings.conventions;
+  const lifeOf = (path: string) =>
+    pathMatcher(archives)(path) || pathMatcher(boilerplate)(path) ? 0 : delta.path.test(path) ? 1 : 2;
+  const matches = highest(matchesOf(tree, seed), lifeOf);
+  const [match, ...others] = matches;
+  if (match === undefined) throw notFound(tree, seed);
+  if (others.length > 0) {
+    const more = matches.length > 20 && `and ${matches.length - 20} more`;
+    throw new IoriPromptError(
+      "SEED_AMBIGUOUS",
+      lines(`the seed "${seed}" could be any of these:`, ...matches.slice(0, 20), more),
+    );
+  }
+  return match;
+}
+
+/** All the specs that are, or are in, what the seeds name. */
+export function specsWithin(tree: Tree, seeds: readonly string[]): Set<Spec> {
+  const within = (match: string) =>
+    tree.below(match).length > 0 ? tree.below(match) : tree.open(resolve(tree.settings.root, match));
+  return new Set(seeds.flatMap((seed) => within(matchOf(tree, seed))));
+}
+
+function specsOf(tree: Tree, seed: string): readonly Spec[] {
+  const match = matchOf(tree, seed);
+  const path = resolve(tree.settings.root, match);
+  if (!statOf(path)?.isDirectory()) return [tree.open(path)];
+  // A broken part of a folder was asked for, so it is an error and not a warning.
+  const broken = [...tree.broken].find(([file]) => folderOf(file) === match && isPart(tree.settings.conventions, file));
+  if (broken) throw broken[1];
+  const parts = tree.partsOf(match);
+  return parts.length > 0 ? parts : tree.below(match);
+}
+
+/** What one seed names: some specs, or with `#TEXT` one task. */
+export function resolveSeed(tree: Tree, seed: string): { specs: readonly Spec[]; task?: Task } {
+  // A `#` may be part of a name, so the longest name is tried first.
+  const cuts = [
+    seed.length,
+    ...Array.from(seed.matchAll(/(?<=.)#/g), ({ index }) => index)
+      .slice(0, 8)
+      .reverse(),
+  ];
+  const cut = cuts.find((at) => matchesOf(tree, seed.slice(0, at)).length > 0) ?? (cuts.at(-1) as number);
+  const name = seed.slice(0, cut);
+  const specs = specsOf(tree, name);
+  if (cut === seed.length) return { specs };
+  const task = findTask(specs, seed.slice(cut + 1), tree.settings.conventions);
+  // The rest of a folder is background, and comes as siblings.
+  return { specs: [task.spec], task };
+}

@@ -1,0 +1,24 @@
+// A rule file often starts as a toolkit's own text. That says how to use the toolkit, and nothing of the project.
+import { isMarkdown } from "../../core/base/names.js";
+import { type Block, documentOf } from "../documents/document.js";
+import type { Spec } from "../documents/spec.js";
+import type { Conventions } from "../toolkits/conventions.js";
+
+const blanked = (text: string) => text.replace(/[^\n]+/g, "");
+
+/** The paragraphs of a rule file that are a toolkit's, or nothing but comments. What the team has added is in none. */
+export function stockTextOf(spec: Spec, { stockText: { forms, block } }: Conventions): Block[] {
+  const { lines } = documentOf(spec);
+  const whole = lines.join("\n");
+  const comments = isMarkdown(spec.file) ? /^<!--.*?-->/gms : /^(?:#|schema:).*/gm;
+  const left = whole.replace(block, blanked).replace(comments, blanked).split("\n");
+  const marks = forms.filter(({ file }) => file.test(whole));
+  const blocks: Block[] = [];
+  for (let start = 0, end = 0; start < lines.length; start = end + 1) {
+    for (end = start; lines[end]?.trim(); ) end++;
+    const text = left.slice(start, end).join("\n");
+    const isEmptied = text !== lines.slice(start, end).join("\n") && text.replace(/^#+ .*/gm, "").trim() === "";
+    if (end > start && (isEmptied || marks.some(({ own }) => own.test(text)))) blocks.push({ start, end });
+  }
+  return blocks;
+}

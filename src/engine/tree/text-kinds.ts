@@ -1,0 +1,62 @@
+// What kind of text a file or a passage is, and so how much a match in it counts.
+
+import { remember } from "../../core/base/data.js";
+import { globMatcher, pathMatcher } from "../../core/base/glob.js";
+import { WEIGHTS } from "../../core/select/weights.js";
+import { documentOf } from "../documents/document.js";
+import type { Excerpt } from "../documents/excerpts.js";
+import { ruleIdOf } from "../documents/rule-id.js";
+import type { Spec, SpecFile } from "../documents/spec.js";
+import { taskBlocks } from "../documents/tasks.js";
+import type { Conventions } from "../toolkits/conventions.js";
+
+export const isArchived = ({ file }: SpecFile, { archives }: Conventions): boolean => pathMatcher(archives)(file);
+
+/** What can be told with no parsing. A `near` file is the work's own, even if that work is archived or only proposed. */
+export function fileWeight(spec: Spec, conventions: Conventions, isNear: boolean): number {
+  const is = (globs: readonly string[]) => pathMatcher(globs)(spec.file);
+  const kind = is(conventions.secondary) ? WEIGHTS.secondary : 1;
+  if (isNear) return kind * WEIGHTS.near;
+  if (is(conventions.boilerplate) && !is(conventions.placedRules)) return WEIGHTS.boilerplateFile;
+  return (
+    kind * (isArchived(spec, conventions) ? WEIGHTS.retired : 1) * (is(conventions.changes) ? WEIGHTS.otherChange : 1)
+  );
+}
+
+const TREE_LINE = /[│├└]/;
+const ONLY_A_LINK = /^\W*(?:\d+\.\s*)?\[[^\]]*\]\([^)]*\)\W*$/;
+
+function isMostly(text: string, pattern: RegExp): boolean {
+  const rows = text.split("\n").filter((row) => row.trim() !== "");
+  return 2 * rows.filter((row) => pattern.test(row)).length > rows.length;
+}
+
+/** For each line, whether it is in a task. */
+function taskLines(spec: Spec, conventions: Conventions): Uint8Array {
+  const { lines } = documentOf(spec);
+  const marks = new Uint8Array(lines.length);
+  for (const { start, end } of taskBlocks(spec, conventions)) marks.fill(1, start, end);
+  return marks;
+}
+
+const sectionMatchers = new WeakMap<Conventions, (name: string) => boolean>();
+
+/** Gives the weight of each passage of a spec. */
+export function passageWeigher(spec: Spec, conventions: Conventions): (passage: Excerpt) => number {
+  const inTask = taskLines(spec, conventions);
+  const isBoilerplate = remember(sectionMatchers, conventions, () => globMatcher(conventions.boilerplateSections));
+  const isMinor = (name: string) => isBoilerplate(name) || conventions.minorHeadings.test(name);
+  return ({ rule_id, heading, trail, body, start_line, end_line }) => {
+    const names = trail.concat(heading).filter(Boolean).map(ruleIdOf).concat(rule_id);
+    const isTree = TREE_LINE.test(body) && isMostly(body, TREE_LINE);
+    if (isTree || names.some(isMinor) || (body.includes("](") && isMostly(body, ONLY_A_LINK)))
+      return WEIGHTS.boilerplate;
+    const marks = inTask.subarray(start_line - 1, end_line);
+    if (
+      2 * marks.reduce((sum, mark) => sum + mark, 0) > marks.length &&
+      !names.some((name) => conventions.criteriaHeadings.test(name))
+    )
+      return WEIGHTS.task;
+    return conventions.secondaryHeadings.test(rule_id) ? WEIGHTS.secondary : 1;
+  };
+}

@@ -1,0 +1,97 @@
+import type { SpecFile } from "../documents/spec.js";
+import { withoutAccents } from "./terms.js";
+
+/**
+ * The first bytes of the characters that NFKC turns into other letters or digits: combining marks, Roman and circled
+ * numerals, squared words, compatibility ideographs and ligatures, full-width ASCII, and half-width katakana. Then those of
+ * the letters with accents.
+ */
+const UNFOLDED =
+  "cc cd e284 e285 e291 e38299 e3829a e388 e38c e38d efa4 efa8 efac efbe c4 c5 c6 c7 c8 e1b8 e1b9 e1ba e1bb"
+    .split(" ")
+    .map((hex) => Buffer.from(hex, "hex"))
+    .concat(["－－", "０９", "ＡＺ", "ａｚ", "ｦｿ", "ÀÖ", "Øö", "øÿ"].flatMap(charactersOf));
+
+function charactersOf(range: string): Buffer<ArrayBuffer>[] {
+  const [first, last] = [range.charCodeAt(0), range.charCodeAt(1)];
+  return Array.from({ length: last - first + 1 }, (_, step) => Buffer.from(String.fromCharCode(first + step)));
+}
+
+/**
+ * Aho and Corasick's automaton, which finds all patterns in one pass over the bytes. A state is a row of `moves`, and is
+ * known by where that starts. A move is negative if a pattern ends in the state that it leads to.
+ */
+function automatonOf(needles: readonly Buffer[]) {
+  const patterns = [...needles, ...UNFOLDED];
+  const columns = new Uint8Array(256);
+  let width = 1;
+  for (const pattern of patterns) for (const byte of pattern) columns[byte] ||= width++;
+  columns.copyWithin(0x41, 0x61, 0x7b);
+
+  const moves = new Int32Array(width * patterns.reduce((sum, { length }) => sum + length, 1));
+  const ending = new Map<number, number[]>();
+  let last = 0;
+  for (const [index, pattern] of patterns.entries()) {
+    let state = 0;
+    for (const byte of pattern) {
+      const move = state + (columns[byte] as number);
+      if (moves[move] === 0) moves[move] = last += width;
+      state = moves[move] as number;
+    }
+    // All that are not folded have one count, after the needles'.
+    ending.set(state, [...(ending.get(state) ?? []), Math.min(index, needles.length)]);
+  }
+  // Each state, nearest the start first, with the one that the longest other ending of its text leads to.
+  const queue = [{ state: 0, shorter: 0 }];
+  for (const { state, shorter } of queue) {
+    for (let column = 0; column < width; column++) {
+      const own = moves[state + column] as number;
+      const other = state === 0 ? 0 : Math.abs(moves[shorter + column] as number);
+      if (own !== 0) queue.push({ state: own, shorter: other });
+      if (own !== 0 && ending.has(other)) ending.set(own, [...(ending.get(own) ?? []), ...(ending.get(other) ?? [])]);
+      const to = own || other;
+      moves[state + column] = to !== 0 && ending.has(to) ? -to : to;
+    }
+  }
+  return { columns, moves, ending };
+}
+
+function countIn(
+  bytes: Uint8Array,
+  { columns, moves, ending }: ReturnType<typeof automatonOf>,
+  counts: Int32Array,
+): void {
+  for (let at = 0, state = 0; at < bytes.length; at++) {
+    state = moves[state + (columns[bytes[at] as number] as number)] as number;
+    if (state >= 0) continue;
+    state = -state;
+    const found = ending.get(state) as number[];
+    for (let place = 0; place < found.length; place++) (counts[found[place] as number] as number)++;
+  }
+}
+
+/** An agent often asks the same again, with another limit or folder. */
+const lastCounted = new WeakMap<Buffer, { key: string; counts: Int32Array }>();
+
+/** Gives how often a file's path and text, in NFKC and lower case, have each needle. Nothing is parsed, and little is decoded. */
+export function needleCounter(needles: readonly string[]): (spec: SpecFile) => Int32Array {
+  const automaton = automatonOf(needles.map((needle) => Buffer.from(withoutAccents(needle))));
+  const key = needles.join("\n");
+  // The automaton folds the case of ASCII alone.
+  const needsFolding = key.toUpperCase() !== key.replace(/[a-z]/g, (letter) => letter.toUpperCase());
+  const count = (path: Buffer, text: Buffer) => {
+    const counts = new Int32Array(needles.length + 1);
+    countIn(path, automaton, counts);
+    countIn(text, automaton, counts);
+    return counts;
+  };
+  const folded = (text: string) => Buffer.from(withoutAccents(text.normalize("NFKC")).toLowerCase());
+  return ({ file, bytes }) => {
+    const known = lastCounted.get(bytes);
+    if (known?.key === key) return known.counts;
+    const plain = needsFolding ? undefined : count(Buffer.from(file), bytes);
+    const counts = plain?.[needles.length] === 0 ? plain : count(folded(file), folded(bytes.toString()));
+    lastCounted.set(bytes, { key, counts });
+    return counts;
+  };
+}

@@ -1,0 +1,105 @@
+import { dirname, join, resolve } from "node:path";
+import { remember, toList } from "../../core/base/data.js";
+import type { OnWarning } from "../../core/base/error.js";
+import { attempt } from "../../core/base/error.js";
+import { globMatcher } from "../../core/base/glob.js";
+import { isInside, pathFrom, statOf, typedPath } from "../../core/files/paths.js";
+import { readData } from "../../core/files/yaml.js";
+import { validate } from "../../core/generated/config.js";
+import { ignoreJudge } from "../../engine/io/ignored.js";
+import type { SpecRoot } from "../../engine/io/reach.js";
+import { conventionsWith } from "../../engine/toolkits/conventions.js";
+import type { SpecSettings } from "../../engine/tree/settings.js";
+import type { FoundConfig } from "./find-config.js";
+import { fileThat } from "./find-config.js";
+import { patternOf } from "./patterns.js";
+import { SEARCH_PLACES } from "./places.js";
+import { privacyOf } from "./privacy-settings.js";
+
+type Globs = string | readonly string[] | null | undefined;
+
+/** Matches paths from the project root against globs that start at `base`. A folder's name takes in all below it. */
+function matcher(root: string, base: string, globs: Globs): (file: string) => boolean {
+  const patterns = toList(globs)
+    .map((glob) => typedPath(glob).replace(/^\//, ""))
+    .filter(Boolean);
+  if (patterns.length === 0) return () => false;
+  const matches = globMatcher(patterns.flatMap((glob) => [glob, `${glob}/**`]));
+  const skip = base === root ? 0 : pathFrom(root, base).length + 1;
+  // A folder such as `app/(shop)` is a path before it is a glob.
+  return (file) => matches(file.slice(skip)) || patterns.some((path) => file.startsWith(`${path}/`, skip));
+}
+
+function specRootsOf({ root, data }: Pick<FoundConfig, "root" | "data">): SpecRoot[] {
+  const excluded = matcher(root, root, data.prompt?.context?.exclude);
+  const specRoot = (path: string, include: Globs, includeFromRoot: boolean, exclude: Globs): SpecRoot => {
+    const folder = resolve(root, typedPath(path));
+    const ignored = matcher(root, folder, exclude);
+    return {
+      folder,
+      includes: include?.length ? matcher(root, includeFromRoot ? root : folder, include) : () => true,
+      globs: toList(include).join(" "),
+      excludes: (file) => excluded(file) || ignored(file),
+    };
+  };
+  const listed = data.inputs?.spec_roots ?? [];
+  if (listed.length > 0)
+    return listed.map((entry) => specRoot(entry.root, entry.include_globs, false, entry.exclude_globs));
+  const { spec_root, spec_glob, ignore_paths, ignore_dirs } = data.paths ?? {};
+  return [specRoot(spec_root ?? ".", spec_glob, true, [...toList(ignore_paths), ...toList(ignore_dirs)])];
+}
+
+/** A project may have a config of each generation, each with specs of its own. Only their spec roots are read here. */
+function otherRootsOf({ root, path, isNamed }: FoundConfig, warn: OnWarning): SpecRoot[] {
+  const places = path && !isNamed ? SEARCH_PLACES.filter((place) => /config\.(ya?ml|json)$/.test(place)) : [];
+  return places.flatMap((place) => {
+    const other = join(root, place);
+    if (other === path || !statOf(other)?.isFile()) return [];
+    const data = attempt(
+      () => readData(other, place),
+      ({ message }) => warn(message),
+    );
+    return validate(data) && (data.inputs?.spec_roots?.length || data.paths?.spec_root)
+      ? specRootsOf({ root, data })
+      : [];
+  });
+}
+
+/** A team's own forms of ID. Each is found anywhere in a line, and never inside a longer word. */
+const idsOf = (config: FoundConfig): RegExp[] =>
+  toList(config.data.prompt?.context?.conventions?.ids).map((source) => {
+    const file = fileThat(config, ({ context }) => toList(context?.conventions?.ids).includes(source));
+    const { flags } = patternOf(source, `${file}, "${source}" in prompt.context.conventions.ids`);
+    return new RegExp(`(?<![A-Za-z\\d])(?:${source.replace(/^\^|(?<!\\)\$$/g, "")})(?![A-Za-z\\d])`, flags);
+  });
+
+/** A server keeps its last walk for as long as they are the same. */
+const knownRoots = new WeakMap<FoundConfig, SpecRoot[]>();
+
+/** What the config says of the specs, in either generation of its format. */
+export function specSettings(
+  config: FoundConfig & { cwd: string },
+  readers: SpecSettings["readers"],
+  warn: OnWarning,
+  confined?: boolean,
+): SpecSettings {
+  const { root, cwd, path, data } = config;
+  const named = data.paths?.section_schema_path;
+  const beside = path && join(dirname(path), "sections/spec_sections_registry.yaml");
+  return {
+    root,
+    bases: [...new Set(isInside(root, cwd) ? [cwd, root] : [root, cwd])],
+    specRoots: remember(knownRoots, config, () => specRootsOf(config)),
+    excludes: matcher(root, root, data.prompt?.context?.exclude),
+    otherRoots: () => otherRootsOf(config, warn),
+    always: toList(data.prompt?.context?.always),
+    roles: data.prompt?.context?.roles ?? {},
+    sectionSchema: named ? resolve(root, typedPath(named)) : beside && statOf(beside) ? beside : undefined,
+    conventions: conventionsWith(data.prompt?.context?.conventions, idsOf(config)),
+    ...privacyOf(config, warn),
+    isIgnored: ignoreJudge(root, warn),
+    confined,
+    readers,
+    tell: warn,
+  };
+}

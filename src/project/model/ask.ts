@@ -1,0 +1,29 @@
+// The user's own model, behind a command of theirs.
+import { IoriPromptError, type OnWarning } from "../../core/base/error.js";
+import { oneLine } from "../../core/base/text.js";
+import { toText } from "../../prompt/bundle/to-text.js";
+import { type Provider, toRequest } from "../../prompt/providers/to-request.js";
+import type { Ask } from "./model-ranker.js";
+import { runCommand } from "./run-command.js";
+
+export interface CommandOptions {
+  /** One of the formats of `prompt`. */
+  readonly send: string;
+  readonly seconds: number;
+  readonly warn: OnWarning;
+}
+
+export function askCommand(command: string, { send, seconds, warn }: CommandOptions): Ask {
+  return async (bundle, { signal } = {}) => {
+    const input =
+      send === "markdown"
+        ? toText(bundle)
+        : JSON.stringify(send === "json" ? bundle : toRequest(bundle, send as Provider, { onWarning: warn }));
+    const result = await runCommand(command, input, seconds, signal);
+    if ("output" in result) return result.output;
+    throw new IoriPromptError("MODEL_FAILED", inert(result.failure));
+  };
+}
+
+/** A model's text for a message. CI systems take a line that starts with `::`, or that has `##[`, as a command. */
+export const inert = (text: string): string => oneLine(text).replace(/##(?=\w*\[)/g, "## ");

@@ -1,0 +1,32 @@
+import { printable } from "../../../core/base/text.js";
+import { type Explanation, explanationOf, helpOf, labelOf, summaryOf } from "../../../prompt/bundle/explanation.js";
+import { frozenPage } from "../../preview/frozen-page.js";
+import { buildFromFlags, type PromptFlags } from "../build-from-flags.js";
+import type { Result, Shell } from "../shell.js";
+import { cell, table } from "../table.js";
+
+function explainTable(explanation: Explanation): string {
+  const rows = explanation.specs.flatMap(({ id, why, sections }) =>
+    sections.map((section, place) => [
+      place === 0 ? id : "",
+      cell(labelOf(section), 44),
+      section.start_line ? `${section.start_line}-${section.end_line}` : "",
+      section.tokens,
+      section.reason ? `no: ${section.reason}` : "yes",
+      cell(section.why, 64),
+      place === 0 ? why : "",
+    ]),
+  );
+  return `${table(["spec", "section", "lines", "tokens", "in", "why", "brought by"], rows)}\n${printable([...helpOf(explanation), summaryOf(explanation)].join("\n"))}\n`;
+}
+
+export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
+  const workspace = await shell.open();
+  const countTokens = await workspace.counter();
+  const build = await buildFromFlags({ ...shell, open: async () => workspace }, { countTokens });
+  const explanation = explanationOf(build, countTokens);
+  return {
+    json: explanation,
+    text: () => (shell.flags.format === "html" ? frozenPage(build, explanation) : explainTable(explanation)),
+  };
+}

@@ -1,0 +1,46 @@
+import { resolve } from "node:path";
+import { Writable } from "node:stream";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { attempt } from "../../../core/base/error.js";
+import { languagesOf } from "../../../engine/tree/languages.js";
+import { readTree } from "../../../engine/tree/tree.js";
+import { openLive } from "../../../project/live-workspace.js";
+import { noteWarning } from "../../../project/request-warnings.js";
+import { createServer } from "../../mcp/server.js";
+import { projectAround } from "../agent-files.js";
+import { environmentOf, type Result, type Shell } from "../shell.js";
+import { print } from "../streams.js";
+
+export async function mcp({ open, warn, flags }: Shell<{ findRoot?: boolean; maxTokens?: number }>): Promise<Result> {
+  const cwd = flags.findRoot ? projectAround(resolve(process.env.CLAUDE_PROJECT_DIR || ".")) : undefined;
+  const onWarning = (message: string) => {
+    noteWarning(message);
+    warn(message);
+  };
+  const live = await openLive(
+    (options) => open({ ...options, cwd, confined: true, onWarning, onNotice: noteWarning }),
+    warn,
+  );
+  // A tree that cannot be read is told of by the first call that needs it.
+  const settings = { ...(await (await live.current()).workspace.specSettings()), warn() {} };
+  const languages = attempt(
+    () => languagesOf(readTree(settings)),
+    () => {},
+  ) ?? ["en"];
+  // `process.stdout` now leads to standard error, for the sake of plugins that print. `print` has the real one.
+  let sent = Promise.resolve();
+  const output = new Writable({
+    decodeStrings: false,
+    write(text, _encoding, done) {
+      sent = print(text).then(() => done(), done);
+    },
+  });
+  const transport = new StdioServerTransport(process.stdin, output);
+  serveStdio(() => createServer(live, { environment: environmentOf, languages, maxTokens: flags.maxTokens }), {
+    transport,
+    onerror: ({ message }) => warn(message),
+  });
+  await new Promise((done) => process.stdin.once("end", done).once("close", done));
+  await sent;
+  return {};
+}

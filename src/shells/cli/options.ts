@@ -1,0 +1,125 @@
+import type { Provider } from "../../prompt/providers/to-request.js";
+
+export interface OptionSpec {
+  readonly about: string;
+  /** What the help calls its value. A flag has none. */
+  readonly value?: string;
+  /** `count` is a whole number. `list` may be repeated, and `words` may also be parted by commas. */
+  readonly kind?: "count" | "list" | "words";
+  readonly choices?: readonly string[];
+}
+
+/** By name. A command sees `max-tokens` as `maxTokens`. */
+export type Options = Readonly<Record<string, OptionSpec>>;
+
+export const COMMON_OPTIONS: Options = {
+  config: { value: "FILE", about: "the config (default: the nearest iori_spec_config.yaml)" },
+  "no-config": { about: "use no config, and run nothing of the project's" },
+  root: { value: "FOLDER", about: "the project root" },
+  format: { value: "NAME", about: "the form of the result; every command has json" },
+  output: { value: "FILE", about: "write the result to a file" },
+  quiet: { about: "print no warnings" },
+  verbose: { about: "say which config and which rule decided, and show a plugin's stack" },
+  version: { about: "show the version" },
+  help: { about: "show this help" },
+};
+
+export const STORE_OPTIONS: Options = {
+  store: { value: "URL", about: "a store of presets: file:FOLDER or redis://HOST" },
+};
+
+export const SECRETS_OPTIONS: Options = {
+  secrets: {
+    value: "HOW",
+    choices: ["redact", "fail", "allow"],
+    about: "what to do with keys and passwords: redact (default), fail or allow",
+  },
+};
+
+const PROVIDERS: readonly Provider[] = ["openai", "openai-responses", "anthropic", "gemini", "ollama"];
+export const PROMPT_FORMATS = ["markdown", "json", ...PROVIDERS, "ai-sdk"];
+
+/** How a command of the user's is run, to ask their model. */
+const RUN_OPTIONS: Options = {
+  send: {
+    value: "FORMAT",
+    choices: PROMPT_FORMATS,
+    about: "what your command reads: plain text (default), json, or a provider's request",
+  },
+  timeout: {
+    value: "SECONDS",
+    kind: "count",
+    about: "how long to wait for each reply (default: 600 for a review, else 60)",
+  },
+};
+
+/** What ranks the passages, beside their words. */
+export const RANKER_OPTIONS: Options = {
+  assist: {
+    value: "COMMAND",
+    about: "let your model help to find the passages: it reads a prompt and prints the reply",
+  },
+  ranker: { value: "NAME", about: "a plugin that scores the passages (default: the config's, if any)" },
+  ...RUN_OPTIONS,
+};
+
+export const TERMS_OPTIONS: Options = {
+  terms: { value: "WORDS", kind: "list", about: "words that the specs would use; they only steer the search" },
+};
+
+export const DIFF_OPTIONS: Options = {
+  diff: { value: "FILE|-", about: "a diff, from a file or from standard input" },
+  base: { value: "REF", about: "take as the diff all that has changed since you left this branch or commit" },
+};
+
+/** How a context is gathered from seeds. */
+export const CONTEXT_OPTIONS: Options = {
+  query: {
+    value: "TEXT",
+    kind: "list",
+    about: "a question to answer; beside a task or a diff, it steers the choice of passages",
+  },
+  ...TERMS_OPTIONS,
+  next: { about: "take the next open task, of the seed or of the active feature" },
+  "with-code": { about: "add the source code that the task, the question or the diff needs" },
+  "code-map": { about: "say only where that code is, for a model that can open files" },
+  ...DIFF_OPTIONS,
+  "max-tokens": { value: "N", kind: "count", about: "a rough budget, which takes four bytes as one token" },
+  depth: { value: "N", kind: "count", about: "how many links to follow in a row (default: 1)" },
+  radius: { value: "N", kind: "count", about: "the same as --depth" },
+  roles: {
+    value: "A,B",
+    kind: "words",
+    about: "only add specs of these roles: req, if, data, test, task, arch, steer or other",
+  },
+  sections: {
+    value: "WHICH",
+    choices: ["all", "schema"],
+    about: "all (default), or schema for those that an iori-spec section schema marks",
+  },
+  always: { value: "GLOB", kind: "list", about: "add these Markdown files" },
+  attach: { value: "GLOB|-", kind: "list", about: "add code or a diff, which is never cut" },
+  ...RANKER_OPTIONS,
+  ...SECRETS_OPTIONS,
+};
+
+/** How a prompt is made of a context. */
+export const PROMPT_OPTIONS: Options = {
+  ...CONTEXT_OPTIONS,
+  "max-tokens": { value: "N", kind: "count", about: "the most tokens that the whole prompt may have" },
+  context: { value: "FILE", about: "use the JSON that the command context wrote, instead of gathering passages" },
+  preset: { value: "NAME", about: "the preset (default: the config's choice, else by the kind of work)" },
+  language: { value: "TAG", about: "the language of the instructions, such as en or ja" },
+  "extra-instruction": { value: "TEXT", about: "text to end the prompt with" },
+  input: { value: "NAME=VALUE", kind: "list", about: "an input of the preset; NAME=@FILE reads a file" },
+  inputs: { value: "FILE", about: "inputs from a JSON or YAML file" },
+  history: { value: "FILE|-", about: "the conversation so far: a JSON or YAML list of { role, content }" },
+  "offset-unit": {
+    value: "UNIT",
+    choices: ["codepoint", "utf16", "utf8"],
+    about: "what offsets count: codepoint (default), utf16 or utf8",
+  },
+  now: { value: "TIME", about: "the time that templates see, in ISO 8601" },
+  model: { value: "NAME", about: "the model, for a provider's request" },
+  ...STORE_OPTIONS,
+};

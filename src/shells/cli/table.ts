@@ -1,0 +1,28 @@
+import { markdownTable } from "markdown-table";
+import stringWidth from "string-width";
+import { memoized, sumOf } from "../../core/base/data.js";
+import { printable } from "../../core/base/text.js";
+
+const widthOfChar = memoized(10_000, stringWidth);
+/** To part a text into graphemes is slow, and only emoji and marks need it. */
+const widthOf = (text: string) =>
+  /\p{Emoji_Presentation}|\p{M}|\u200d/u.test(text) ? stringWidth(text) : sumOf(text, widthOfChar);
+
+/** One line with no control character, cut short to a width in columns. */
+export function cell(text: string, width = 200): string {
+  const line = printable(text.replace(/\s+/g, " ")).trim();
+  const chars = [...line.slice(0, width * 2)];
+  if (line.length <= width * 2 && widthOf(line) <= width) return line;
+  let used = 0;
+  const end = chars.findIndex((char) => {
+    used += widthOfChar(char);
+    return used >= width;
+  });
+  return `${chars.slice(0, end < 0 ? undefined : end).join("")}…`;
+}
+
+/** A table that lines up in a terminal, Japanese included. Columns of numbers go to the right. */
+export function table(head: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
+  const align = head.map((_, column) => (typeof rows[0]?.[column] === "number" ? "r" : ""));
+  return `${markdownTable([head, ...rows.map((row) => row.map((value) => cell(`${value}`)))], { align, stringLength: widthOf })}\n`;
+}

@@ -1,0 +1,30 @@
+import { Html, html } from "../../core/base/html.js";
+import type { Build } from "../../prompt/bundle/build.js";
+import type { Explanation } from "../../prompt/bundle/explanation.js";
+import style from "./view.css";
+import { viewOf } from "./view.js";
+
+/** One page with no script and nothing to fetch. */
+export function frozenPage(build: Build, explanation: Explanation): string {
+  const {
+    metadata: { seed_ids: seeds },
+    preset,
+  } = build.bundle;
+  const subject = seeds.slice(0, 3).join(", ") || explanation.work.queries.join(" ") || preset;
+  const title = `The prompt for ${subject}${seeds.length > 3 ? ", …" : ""}`;
+  const { head, body } = viewOf(build, explanation);
+  return html`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${title}</title>
+<style>${new Html(style)}</style>
+<main>
+<h1>${title}</h1>
+<div>${head}</div>
+<div class="view">${body}</div>
+</main>
+</html>
+`.markup;
+}

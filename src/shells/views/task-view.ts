@@ -1,0 +1,28 @@
+import { groupBy } from "../../core/base/data.js";
+import { folderOf } from "../../core/base/names.js";
+import { clipped } from "../../core/base/text.js";
+import type { FeatureProgress, ListedTask } from "../../engine/queries/browse/browse.js";
+
+const TEXT_LENGTH = 100;
+
+export const progressLine = ({ feature, done, total }: FeatureProgress): string =>
+  `${feature}: ${done} of ${total} done`;
+
+/** Each feature's progress, and under it its tasks, each with its seed. */
+export function tasksLines({
+  tasks,
+  features,
+}: {
+  tasks: readonly ListedTask[];
+  features: readonly FeatureProgress[];
+}): string[] {
+  const names = new Set(features.map(({ feature }) => feature));
+  const byFeature = groupBy(tasks, ({ file }) => [names.has(file) ? file : folderOf(file)]);
+  const lineOf = ({ seed, done, text }: ListedTask) => {
+    const name = seed.slice(seed.lastIndexOf("#") + 1);
+    const rest = /\d/.test(name) && text.startsWith(name) ? text.slice(name.length).replace(/^[.:：]?\s*/, "") : text;
+    return `  [${done ? "x" : " "}] ${seed}  ${clipped(rest, TEXT_LENGTH)}`;
+  };
+  const rows = features.flatMap((each) => [progressLine(each), ...(byFeature.get(each.feature) ?? []).map(lineOf)]);
+  return rows.length > 0 ? rows : ["No tasks were found."];
+}
