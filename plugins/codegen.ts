@@ -2,7 +2,7 @@ import systemEn from "../presets/default/codegen/system.en.njk";
 import systemJa from "../presets/default/codegen/system.ja.njk";
 import userEn from "../presets/default/codegen/user.en.njk";
 import userJa from "../presets/default/codegen/user.ja.njk";
-import { CONVENTIONS } from "../src/engine/toolkits/conventions.js";
+import { BOILERPLATE_SECTIONS } from "../src/core/select/reading-order.js";
 import type { PresetPlugin } from "../src/index.js";
 import { partials } from "./common.js";
 
@@ -37,6 +37,6 @@ export default {
       "project_structure",
       "what_changes",
     ],
-    exclude: CONVENTIONS.boilerplateSections,
+    exclude: BOILERPLATE_SECTIONS,
   },
 } satisfies PresetPlugin;

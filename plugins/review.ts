@@ -2,7 +2,7 @@ import systemEn from "../presets/default/review/system.en.njk";
 import systemJa from "../presets/default/review/system.ja.njk";
 import userEn from "../presets/default/review/user.en.njk";
 import userJa from "../presets/default/review/user.ja.njk";
-import { CONVENTIONS } from "../src/engine/toolkits/conventions.js";
+import { BOILERPLATE_SECTIONS } from "../src/core/select/reading-order.js";
 import type { PresetPlugin } from "../src/index.js";
 import { partials } from "./common.js";
 
@@ -34,6 +34,6 @@ export default {
       "consequences",
       "risks*",
     ],
-    exclude: CONVENTIONS.boilerplateSections,
+    exclude: BOILERPLATE_SECTIONS,
   },
 } satisfies PresetPlugin;

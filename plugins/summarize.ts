@@ -2,7 +2,7 @@ import systemEn from "../presets/default/summarize/system.en.njk";
 import systemJa from "../presets/default/summarize/system.ja.njk";
 import userEn from "../presets/default/summarize/user.en.njk";
 import userJa from "../presets/default/summarize/user.ja.njk";
-import { CONVENTIONS } from "../src/engine/toolkits/conventions.js";
+import { BOILERPLATE_SECTIONS } from "../src/core/select/reading-order.js";
 import type { PresetPlugin } from "../src/index.js";
 import { partials } from "./common.js";
 
@@ -32,6 +32,6 @@ export default {
       "context",
       "consequences",
     ],
-    exclude: CONVENTIONS.boilerplateSections,
+    exclude: BOILERPLATE_SECTIONS,
   },
 } satisfies PresetPlugin;

@@ -4,15 +4,21 @@ import ts from "typescript";
 import { expect, test } from "vitest";
 import { REPO } from "./helpers/index.js";
 
-/** A folder may import those in earlier rows, and those before it in its own. */
-const LAYERS = [
-  ["base", "schema", "contracts", "tokens", "tokenizer.ts", "git", "files"],
-  ["select", "specs", "privacy", "graph", "ranking", "code", "trace"],
-  ["templates", "presets"],
-  ["bundle", "replies", "providers", "model"],
-  ["store", "config", "packs", "context", "browse", "project", "review", "checks"],
-  ["index.ts", "mcp", "preview", "cli", "build"],
-].flat();
+/** Within a wing, a folder may import those before it. "" stands for the files of the wing's own folder. */
+const WINGS = {
+  core: "base generated schema contracts diff select files",
+  prompt: "tokens templates presets bundle replies providers store",
+  engine: "io documents privacy toolkits tree words tasks requirements code work links ranking queries",
+  project: "config packs model review  checks",
+  shells: "views mcp preview cli",
+};
+const MAY_IMPORT = {
+  core: [],
+  prompt: ["core"],
+  engine: ["core"],
+  project: ["core", "prompt", "engine"],
+  shells: ["core", "prompt", "project"],
+};
 
 const sources = readdirSync(join(REPO, "src"), { recursive: true }).filter((file) => /(?<!\.d)\.ts$/.test(file));
 const textOf = (file) => readFileSync(join(REPO, "src", file), "utf8");
@@ -23,16 +29,44 @@ const importsOf = (file, text = textOf(file)) =>
       fileName.startsWith(".") ? posix.join(posix.dirname(file), fileName) : fileName,
     )
     .map((target) => target.replace(/\.js$/, ".ts"));
-const layerOf = (file) => LAYERS.indexOf(file.split("/")[0]);
+const wingOf = (file) => file.split("/")[0];
+const folderOf = (file) => posix.dirname(file).split("/")[1] ?? "";
+const inWings = sources.filter((file) => wingOf(file) in WINGS);
+const edges = inWings.flatMap((file) =>
+  importsOf(file)
+    .filter((target) => inWings.includes(target))
+    .map((target) => [file, target]),
+);
 
-test("imports run one way", () => {
-  expect(sources.filter((file) => layerOf(file) < 0)).toEqual([]);
-  const upward = sources.flatMap((file) =>
-    importsOf(file)
-      .filter((target) => sources.includes(target) && layerOf(target) > layerOf(file))
-      .map((target) => `${file} → ${target}`),
+test("beside the five wings there are only the entries and the build", () => {
+  expect([...new Set(sources.map(wingOf))].sort()).toEqual(
+    [...Object.keys(WINGS), "build", "index.ts", "tokenizer.ts"].sort(),
   );
-  expect(upward).toEqual([]);
+});
+
+test("imports run from shells to project, to prompt and engine, to core. A shell imports nothing of the engine", () => {
+  expect(edges.length).toBeGreaterThan(1000);
+  const wrong = edges.filter(([file, target]) => ![wingOf(file), ...MAY_IMPORT[wingOf(file)]].includes(wingOf(target)));
+  expect(wrong).toEqual([]);
+  expect(inWings.filter((file) => wingOf(file) === "shells" && textOf(file).includes("specSettings"))).toEqual([]);
+});
+
+test("within a wing, imports run one way", () => {
+  const placeOf = (file) => WINGS[wingOf(file)].split(" ").indexOf(folderOf(file));
+  expect(inWings.filter((file) => placeOf(file) < 0)).toEqual([]);
+  // The project's own files load its folders, and those take the workspace as an argument.
+  const isJoint = (file) => posix.dirname(file) === "project";
+  const upward = edges.filter(([file, target]) => wingOf(file) === wingOf(target) && placeOf(target) > placeOf(file));
+  expect(upward.filter(([, target]) => !isJoint(target))).toEqual([]);
+});
+
+test("no name is exported twice", () => {
+  // That file stands in for the tokenizer in the binary, and so has the same export.
+  const files = sources.filter((file) => !/generated|indexed-o200k/.test(file));
+  const names = files.flatMap((file) => [
+    ...new Set(textOf(file).match(/(?<=^export (?:async )?(?:const|function|class|interface|type) )\w+/gm)),
+  ]);
+  expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
 });
 
 const atRunTime = new Map(
@@ -49,21 +83,22 @@ function loadedBy(file) {
 test("no file loads itself", () => expect(sources.filter((file) => loadedBy(file).includes(file))).toEqual([]));
 
 test("the main entry has no file system, no cosmiconfig and no tokenizer", () => {
-  expect(loadedBy("index.ts")).toContain("templates/parse.ts");
+  expect(loadedBy("index.ts")).toContain("prompt/templates/parse.ts");
   expect(loadedBy("index.ts").filter((name) => /^(node:|cosmiconfig|gpt-tokenizer)/.test(name))).toEqual([]);
 });
 
 test("selection is pure, and knows neither files nor presets", () => {
-  const loaded = sources.filter((file) => file.startsWith("select/")).flatMap(loadedBy);
-  expect(loaded).toContain("select/via.ts");
-  expect(loaded.filter((name) => /^(node:|files\/|specs\/|generated\/)/.test(name))).toEqual([]);
+  const loaded = sources.filter((file) => file.startsWith("core/select/")).flatMap(loadedBy);
+  expect(loaded).toContain("core/select/via.ts");
+  expect(loaded.filter((name) => /^(node:|core\/(files|generated)\/)/.test(name))).toEqual([]);
 });
 
 test("the manual lists each folder, in the order of their imports", () => {
-  const rows = readFileSync(join(REPO, "docs/architecture.md"), "utf8").match(/^\| `.*?\|/gm);
-  const listed = rows.flatMap((row) => row.match(/(?<=`)[a-z.]+(?=\/?`)/g));
-  expect(listed).toEqual(LAYERS.toReversed());
-  expect(LAYERS.filter((name) => !sources.some((file) => file.split("/")[0] === name))).toEqual([]);
+  const page = readFileSync(join(REPO, "docs/architecture.md"), "utf8");
+  for (const [wing, folders] of Object.entries(WINGS)) {
+    const row = page.split("\n").find((line) => line.startsWith(`| \`${wing}/\``));
+    expect(row.match(/(?<=`)[a-z]+(?=`)/g)).toEqual(folders.split(/ +/));
+  }
 });
 
 test("nothing that ships comes from the build's folder", () => {
@@ -73,24 +108,26 @@ test("nothing that ships comes from the build's folder", () => {
 
 test("only one folder runs git", () => {
   expect(
-    sources.filter((file) => /\bspawn(?:Sync)?\("git"|\brunGit\(/.test(textOf(file)) && !file.startsWith("git/")),
+    sources.filter(
+      (file) => /\bspawn(?:Sync)?\("git"|\brunGit\(/.test(textOf(file)) && !file.startsWith("engine/io/git/"),
+    ),
   ).toEqual([]);
-  expect(textOf("git/run.ts")).toContain('spawnSync("git"');
+  expect(textOf("engine/io/git/run.ts")).toContain('spawnSync("git"');
 });
 
 test("what a via means is decided in its table, and not where it is compared", () => {
   const comparing = sources.filter((file) => /\bvia [!=]== "/.test(textOf(file)));
   // That one gives a bundle's defaults.
-  expect(comparing).toEqual(["contracts/read-context.ts"]);
+  expect(comparing).toEqual(["core/contracts/read-context.ts"]);
 });
 
 test.each([
   ["nunjucks", "templates"],
   ["cosmiconfig", "config"],
-  ["markdown-it", "specs"],
+  ["markdown-it", "documents"],
 ])("only one folder knows %s", (name, home) => {
   const users = sources.filter((file) => importsOf(file).some((target) => target.split("/")[0] === name));
-  expect([...new Set(users.map((file) => file.split("/")[0]))]).toEqual([home]);
+  expect([...new Set(users.map(folderOf))]).toEqual([home]);
 });
 
 test("each entry point exports these names, and no others", async () => {

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -16,12 +16,9 @@ function find(...programs) {
 
 export default function setup({ provide }) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "iori-test-")));
-  // Packed before any test starts, because some versions of npm rebuild dist/ as they pack.
-  const packed = execFileSync("npm", ["pack", "--ignore-scripts", "--silent", "--pack-destination", scratch], {
-    encoding: "utf8",
-  });
+
   provide("scratch", scratch);
-  provide("tarball", join(scratch, packed.trim().split("\n").at(-1)));
+
   provide("redis", find("redis-server"));
   provide("chromium", find("chromium", "chromium-browser", "google-chrome"));
   provide("firefox", find("firefox-esr", "firefox"));

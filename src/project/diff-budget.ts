@@ -2,14 +2,11 @@ import { sumOf } from "../core/base/data.js";
 import { IoriPromptError, lines } from "../core/base/error.js";
 import type { ReadContext } from "../core/contracts/context.js";
 import { isAttachment } from "../core/select/via.js";
-import { DIFF_ID, WORK } from "../core/select/work.js";
+import { diffItemOf, WORK } from "../core/select/work.js";
 import { readHistory } from "../prompt/bundle/history.js";
 import { tokensOfTurns } from "../prompt/bundle/prompt-meter.js";
 
 type CountTokens = (text: string) => number;
-
-const diffIn = ({ items }: ReadContext) =>
-  items.findLast((item) => isAttachment(item) && item.id === DIFF_ID)?.sections[0]?.body;
 
 /** The budget of a work that was given none: so many tokens beyond what is attached, and beyond the history. */
 export function defaultBudget({ items, work }: ReadContext, history: unknown, count: CountTokens): number | undefined {
@@ -24,7 +21,7 @@ export async function withLargestFiles(
   context: ReadContext | null,
   count: CountTokens,
 ): Promise<unknown> {
-  const diff = context && diffIn(context);
+  const diff = context && diffItemOf(context)?.sections[0]?.body;
   if (!diff || !(error instanceof IoriPromptError) || error.code !== "BUDGET_TOO_SMALL") return error;
   const { splitDiff } = await import("../core/diff/diff.js");
   const sizes = splitDiff(diff).files.map(({ file, text }) => ({ file, tokens: count(text) }));

@@ -7,8 +7,6 @@ import { readContext } from "../core/contracts/read-context.js";
 import type { ContextBundle } from "../core/generated/context-bundle.js";
 import { createFileCache } from "../engine/documents/file-cache.js";
 import type { Trace } from "../engine/links/result.js";
-import { maskContext } from "../engine/privacy/mask-context.js";
-import { withSecretsMode } from "../engine/privacy/policy.js";
 import type { BrowseOptions, FeatureProgress, ListedSpec, ListedTask } from "../engine/queries/browse/browse.js";
 import type { Passage } from "../engine/queries/browse/passage-view.js";
 import type { Hit, SearchOptions } from "../engine/queries/browse/search.js";
@@ -16,8 +14,10 @@ import type { ContextOptions } from "../engine/queries/context/build-context.js"
 import type { TraceOptions } from "../engine/queries/trace/trace.js";
 import type { Typed, TypedBundle } from "../prompt/bundle/options.js";
 import type { Registry } from "../prompt/presets/registry.js";
+import type { Review, ReviewOptions } from "./review/review.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
+export type { LeftOutFile } from "../core/diff/diff.js";
 export type { TracedRequirement, TracedTask, TraceGap, TraceLink } from "../engine/links/result.js";
 export type { SecretsMode } from "../engine/privacy/policy.js";
 export type { Passage } from "../engine/queries/browse/passage-view.js";
@@ -25,7 +25,9 @@ export type { Attachment } from "../engine/queries/context/attachments.js";
 export type { RankOptions } from "../engine/ranking/with-ranker.js";
 export type { DiffOptions } from "../engine/work/read-diff.js";
 export { defineConfig, type UserConfig } from "../prompt/presets/define-config.js";
+export type { Ask } from "./model/model-ranker.js";
 export { modelRanker } from "./model/model-ranker.js";
+export type { CitedLine, Finding, Severity, StaleSpec } from "./review/findings.js";
 export type {
   BrowseOptions,
   ContextOptions,
@@ -35,6 +37,8 @@ export type {
   ListedTask,
   ProjectOptions,
   PromptOptions,
+  Review,
+  ReviewOptions,
   SearchOptions,
   Trace,
   TraceOptions,
@@ -63,6 +67,15 @@ export interface Project {
   search(query: string | readonly string[], options?: SearchOptions): Promise<{ hits: Hit[] }>;
   /** What is linked to a requirement, a source file, a feature or a diff. With none of them, it traces the whole project. */
   trace(target?: string, options?: TraceOptions): Promise<Trace>;
+  /**
+   * Has your model review a change against the specs, in parts if it is large, and checks each place that it cites.
+   *
+   * @example
+   * ```ts
+   * const { ok, findings } = await project.review({ base: "main", ask: (bundle) => callMyModel(toText(bundle)) });
+   * ```
+   */
+  review(options: ReviewOptions): Promise<Review>;
   /** `buildPromptBundle` with the config's defaults, selection, store and tokenizer, and the work's preset and budget. */
   prompt<Given = unknown, Reply = unknown>(
     context: ContextBundle | null,
@@ -80,11 +93,8 @@ export interface Project {
  * ```
  */
 export async function loadProject(options: ProjectOptions = {}): Promise<Project> {
-  const { config, registry, context, build, specSettings, privacy } = await openWorkspace({
-    ...options,
-    cache: createFileCache(),
-  });
-  const browse = () => import("../engine/queries/browse/browse.js");
+  const workspace = await openWorkspace({ ...options, cache: createFileCache() });
+  const { config, registry, context, build, list, tasks, show, search } = workspace;
   /** The items that the program itself asked for with their secrets. */
   const allowed = new WeakSet<object>();
   return {
@@ -96,19 +106,17 @@ export async function loadProject(options: ProjectOptions = {}): Promise<Project
       if (contextOptions?.secrets === "allow") for (const item of bundle.items) allowed.add(item);
       return bundle;
     },
-    list: async (seed, browseOptions = {}) => (await browse()).listSpecs(seed, browseOptions, await specSettings()),
-    tasks: async (seed, browseOptions = {}) => (await browse()).listTasks(seed, browseOptions, await specSettings()),
-    show: async (target, browseOptions = {}) => (await browse()).showSpec(target, browseOptions, await specSettings()),
-    search: async (query, searchOptions = {}) =>
-      (await import("../engine/queries/browse/search.js")).searchSpecs(query, searchOptions, await specSettings()),
-    trace: async (target, traceOptions = {}) =>
-      (await (await import("../engine/queries/trace/trace.js")).traceOf(target, traceOptions, await specSettings()))
-        .result,
+    list,
+    tasks,
+    show,
+    search,
+    trace: async (target, traceOptions) => (await workspace.trace(target, traceOptions)).result,
+    review: async (reviewOptions) => (await import("./review/review.js")).reviewChange(workspace, reviewOptions),
     async prompt(given, typedOptions = {}) {
       const promptOptions = typedOptions as PromptOptions;
       const { secrets } = promptOptions;
       const isExempt = (place: number) => secrets === undefined && allowed.has(given?.items[place] as object);
-      const read = given == null ? null : maskContext(readContext(given), withSecretsMode(privacy, secrets), isExempt);
+      const read = given == null ? null : workspace.masked(readContext(given), secrets, isExempt);
       return (await build(read, promptOptions)).bundle;
     },
   };

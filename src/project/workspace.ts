@@ -2,16 +2,17 @@ import { present } from "../core/base/data.js";
 import { attempt, type OnWarning, raise } from "../core/base/error.js";
 import type { ReadContext, Work } from "../core/contracts/context.js";
 import type { Ranker } from "../core/contracts/plugins.js";
-import type { ContextBundle } from "../core/generated/context-bundle.js";
 import { refuseSnakeCase } from "../core/schema/options.js";
+import { warnOfCuts } from "../core/select/cuts.js";
 import { WORK } from "../core/select/work.js";
 import type { FileCache } from "../engine/documents/file-cache.js";
-import type { Privacy, SecretsMode } from "../engine/privacy/policy.js";
-import type { ContextOptions } from "../engine/queries/context/build-context.js";
+import { maskContext } from "../engine/privacy/mask-context.js";
+import type { SecretsMode } from "../engine/privacy/policy.js";
+import { withSecretsMode } from "../engine/privacy/policy.js";
 import type { SpecSettings } from "../engine/tree/settings.js";
 import { type Build, buildPrompt } from "../prompt/bundle/build.js";
 import type { BuildOptions } from "../prompt/bundle/options.js";
-import { warnOfCuts, warnOfLookalikes, warnOfSize } from "../prompt/bundle/warnings.js";
+import { warnOfLookalikes, warnOfSize } from "../prompt/bundle/warnings.js";
 import type { OwnRegistry } from "../prompt/presets/registry.js";
 import { type PresetDefinition, resolvePreset } from "../prompt/presets/registry.js";
 import type { ResolvedPreset } from "../prompt/presets/resolve.js";
@@ -23,6 +24,8 @@ import { defaultBudget, withLargestFiles } from "./diff-budget.js";
 import { loadRegistry, type OnLoadFault } from "./packs/load-registry.js";
 import { partNamed } from "./packs/pack-parts.js";
 import { counterOf } from "./packs/tokenizers.js";
+import type { Queries } from "./queries.js";
+import { queriesOf } from "./queries.js";
 
 /** The options of `loadProject`. */
 export interface ProjectOptions {
@@ -62,19 +65,21 @@ export interface WorkspaceOptions extends ProjectOptions {
 }
 
 /** A loaded project, with what the shells need beyond the public `Project`. */
-export interface Workspace {
+export interface Workspace extends Queries {
   readonly config: FoundConfig & { cwd: string };
   readonly registry: OwnRegistry;
   readonly warn: OnWarning;
-  readonly privacy: Privacy;
+  /** A ContextBundle that we did not make, with its secrets masked. */
+  masked(context: ReadContext, secrets?: SecretsMode, isExempt?: (place: number) => boolean): ReadContext;
   /** Where the store is, if there is one. A `file:` URL starts at `base`. */
   readonly store: { at: string | StoreReader; base: string; prefix: string | undefined } | undefined;
+  /** For the project's own folders. A shell asks the queries instead. */
   specSettings(): Promise<SpecSettings>;
   /** The config's tokenizer, or else o200k. */
   counter(): Promise<(text: string) => number>;
   /** The config's budget for a kind of work. */
   budgetFor(kind: Work["kind"] | undefined): number | undefined;
-  context(seeds: readonly string[], options?: ContextOptions): Promise<Required<ContextBundle>>;
+
   /** The preset that was asked for, else the one that the config selects. By name, it is the store's where it can be. */
   preset(asked: PromptOptions["preset"], context?: ReadContext | null): Promise<ResolvedPreset>;
   /**
@@ -120,11 +125,13 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const ofConfig = ranked && asked === undefined ? attempt(() => named(ranked, namer), onFault) : undefined;
   const chosen = typeof asked === "string" ? named(asked, "--ranker") : ofConfig;
   const at = options.store ?? configured?.url;
+  const privacy = privacyOf(config, warn);
   const workspace: Workspace = {
+    ...queriesOf(() => workspace.specSettings()),
     config,
     registry,
     warn,
-    privacy: privacyOf(config, warn),
+    masked: (context, secrets, isExempt) => maskContext(context, withSecretsMode(privacy, secrets), isExempt),
     store: at ? { at, base: options.store ? config.cwd : config.root, prefix: configured?.prefix } : undefined,
     async specSettings() {
       const { specSettings } = await import("./config/spec-settings.js");
@@ -138,11 +145,6 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
 
     counter: async () => (tokenizer ? counterOf(tokenizer) : (await import("../tokenizer.js")).countTokens),
     budgetFor: (kind) => (typeof budgets === "object" ? kind && budgets[kind] : budgets),
-
-    async context(seeds, contextOptions = {}) {
-      const { buildContext } = await import("../engine/queries/context/build-context.js");
-      return buildContext(seeds, contextOptions, await workspace.specSettings());
-    },
 
     async preset(asked, context) {
       if (typeof asked === "object") return resolvePreset(asked, registry);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { beforeAll, expect, inject, test } from "vitest";
 import { GATES } from "../helpers/gates.js";
-import { ADR_GATES, CONTEXT, EXAMPLE, exec, folder, REPO, succeed, write } from "../helpers/index.js";
+import { ADR_GATES, CONTEXT, EXAMPLE, exec, folder, REPO, succeed, tarball, write } from "../helpers/index.js";
 
 const tool = (name, args, cwd = REPO) => succeed(join(REPO, "node_modules/.bin", name), args, { cwd });
 const install = (cwd, ...what) =>
@@ -36,7 +36,7 @@ async function expectMainJob(home) {
 }
 
 const home = folder({ "package.json": { type: "module" } });
-beforeAll(async () => install(home, inject("tarball"), await pack(ADR_GATES)));
+beforeAll(async () => install(home, await tarball(), await pack(ADR_GATES)));
 
 test("from the tarball, the binary and the import do the main job", () => expectMainJob(home));
 
@@ -76,8 +76,8 @@ test("the main job works from a git URL too", { timeout: 300_000 }, async () => 
 });
 
 test("publint and arethetypeswrong pass", async () => {
-  expect(await tool("publint", ["--strict", inject("tarball")])).toContain("All good");
-  await tool("attw", [inject("tarball"), "--profile", "esm-only"]);
+  expect(await tool("publint", ["--strict", await tarball()])).toContain("All good");
+  await tool("attw", [await tarball(), "--profile", "esm-only"]);
 });
 
 test("a program's own preset type-checks, and runs after bundling", async () => {

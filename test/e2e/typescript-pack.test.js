@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { afterAll, expect, inject, test } from "vitest";
-import { folder, REPO, succeed, write } from "../helpers/index.js";
+import { afterAll, expect, test } from "vitest";
+import { folder, REPO, succeed, tarball, write } from "../helpers/index.js";
 import { vendorServer } from "../helpers/vendors.js";
 
 const { url, received, close } = await vendorServer(() => '{"safe": false, "risks": ["replay"], "note": null}');
@@ -54,7 +54,7 @@ test("a TypeScript pack from init is tested, packed, installed, chosen by a .ts 
   });
   const pack = join(folder(), "iori-preset-acme");
   const npm = (args, at) => succeed("npm", [...args, "--prefer-offline", "--no-audit", "--no-fund"], { cwd: at });
-  await npm(["install", inject("tarball")], cwd);
+  await npm(["install", await tarball()], cwd);
   await succeed("npx", ["iori-prompt", "init", "pack", pack, "--typescript"], { cwd });
   await npm(["install", "zod@4"], pack);
   expect(await npm(["test"], pack)).toContain("1 passed");

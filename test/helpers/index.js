@@ -136,3 +136,10 @@ export const CONTEXT = {
 };
 
 export const places = (entries) => entries.map(({ id, rule_id }) => `${id}.${rule_id}`);
+
+/** Packs the built package. Started in another folder, npm does not build it again under the other tests' feet. */
+export async function tarball() {
+  const cwd = folder();
+  const packed = await succeed("npm", ["pack", REPO, "--ignore-scripts", "--silent"], { cwd, env: { INIT_CWD: cwd } });
+  return join(cwd, packed.trim().split("\n").at(-1));
+}

@@ -71,3 +71,9 @@ export function attempt<T>(work: () => T, onFailure: (error: IoriPromptError) =>
 export function raise(error: unknown): never {
   throw error;
 }
+
+/** Passes each message on only the first time. */
+export function onlyOnce(warn: OnWarning): OnWarning {
+  const said = new Set<string>();
+  return (message) => void (said.has(message) || (said.add(message) && warn(message)));
+}

@@ -92,3 +92,10 @@ export function languageNames(tags: readonly string[]): string {
   const names = new Intl.DisplayNames("en", { type: "language" });
   return new Intl.ListFormat("en").format(tags.map((tag) => names.of(tag) ?? tag));
 }
+
+/** A long list is easier to read as one text. */
+export const wordList = (list: string): string[] => list.split(/\s+/);
+
+/** For a POSIX shell, in quotes where it needs them. */
+export const shellWord = (word: string): string =>
+  /^[\w./:=@+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

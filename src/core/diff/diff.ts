@@ -1,4 +1,14 @@
-import type { Block } from "../../engine/documents/document.js";
+import type { Block } from "../base/blocks.js";
+
+/** A line of a hunk, less its mark. */
+export interface DiffRow {
+  readonly mark: "+" | "-" | " ";
+  /** Its number in the new file, or in the old one if it is removed. */
+  readonly line: number;
+  /** Its number in the new file, or that of the line which now stands in its place. */
+  readonly now: number;
+  readonly text: string;
+}
 
 /** One file's part of a diff. */
 export interface FileChange {
@@ -8,8 +18,8 @@ export interface FileChange {
   /** In a series of commits, the message of the next one, with which `text` ends. */
   readonly trailer?: string;
   readonly isBinary: boolean;
-  /** It is not UTF-8, and only its name is known. */
-  readonly isUnread?: boolean;
+  readonly isNew: boolean;
+  readonly rows: readonly DiffRow[];
   /** The lines that are added or removed, less their marks. */
   readonly changed: string;
   /** The other lines of its hunks, and what their headers say of the function that they are in. */
@@ -18,10 +28,17 @@ export interface FileChange {
   readonly hunks: readonly Block[];
 }
 
+/** A changed file that no prompt has. */
+export interface LeftOutFile {
+  readonly file: string;
+  readonly why: string;
+}
+
 export interface Diff {
   /** What comes before the first file, such as a commit's message. */
   readonly header: string;
   readonly files: readonly FileChange[];
+  readonly leftOut: readonly LeftOutFile[];
 }
 
 const GIT_START = /^diff --(?:git|cc|combined) /;
@@ -79,17 +96,35 @@ const isNew = (row: string) => !/^[-\\]/.test(row);
 
 const COMMIT_START = /^(?:From [\da-f]{40,64} |commit [\da-f]{7,64}\b)/;
 
+/** Gives a function that takes the rows of hunks in order, and numbers each. A hunk's header gives nothing. */
+function rowReader(): (row: string) => DiffRow | undefined {
+  let [old, now] = [Number.NaN, Number.NaN];
+  return (row) => {
+    const hunk = HUNK.exec(row);
+    // A hunk that leaves no line has the number of the line before it.
+    if (hunk) [old, now] = [Number(hunk[1]), Number(hunk[3]) + Number(hunk[4] === "0")];
+    if (hunk || Number.isNaN(old) || row[0] === "\\") return undefined;
+    const mark = row[0] === "+" || row[0] === "-" ? row[0] : " ";
+    const read = { mark, line: mark === "-" ? old : now, now, text: row.slice(1) } as const;
+    [old, now] = [old + Number(isOld(row)), now + Number(isNew(row))];
+    return read;
+  };
+}
+
 function changeOf(all: readonly string[]): FileChange {
   const next = all.findIndex((row) => COMMIT_START.test(row));
   const rows = next < 0 ? all : all.slice(0, next);
   const firstHunk = rows.findIndex((row) => row.startsWith("@@"));
   const [head, hunks] = firstHunk < 0 ? [rows, []] : [rows.slice(0, firstHunk), rows.slice(firstHunk)];
   const isChanged = (row: string) => row.startsWith("+") || row.startsWith("-");
+  const read = rowReader();
   return {
     file: pathIn(head),
     text: all.join("\n"),
     ...(next >= 0 && { trailer: all.slice(next).join("\n") }),
     isBinary: head.some((row) => /^(?:Binary files .* differ|GIT binary patch)$/.test(row)),
+    isNew: head.some((row) => /^(?:new file|--- \/dev\/null)/.test(row)),
+    rows: hunks.flatMap((row) => read(row) ?? []),
     changed: hunks.flatMap((row) => (isChanged(row) ? row.slice(1) : [])).join("\n"),
     around: hunks
       .flatMap((row) => (isChanged(row) || row.startsWith("\\") ? [] : row.replace(/^@@+ .*? @@+/, "")))
@@ -109,6 +144,7 @@ export function splitDiff(text: string): Diff {
   return {
     header: rows.slice(0, starts[0]).join("\n"),
     files: starts.map((start, index) => changeOf(rows.slice(start, starts[index + 1]))),
+    leftOut: [],
   };
 }
 
@@ -116,32 +152,33 @@ export function splitDiff(text: string): Diff {
 export function placesInFiles(text: string): ({ file: string; line: number } | undefined)[] {
   const rows = text.split("\n");
   const starts = new Set(startsIn(rows));
-  let [file, old, now] = ["", Number.NaN, Number.NaN];
-  let head: string[] = [];
+  let [file, head, read] = ["", [] as string[], rowReader()];
   return rows.map((row, at) => {
-    if (starts.has(at)) [head, file, old, now] = [[], "", Number.NaN, Number.NaN];
-    const hunk = HUNK.exec(row);
-    if (hunk) [file, old, now] = [file || pathIn(head), Number(hunk[1]), Number(hunk[3])];
-    else if (Number.isNaN(old)) head.push(row);
-    if (hunk || file === "") return undefined;
-    const place = { file, line: isNew(row) ? now : old };
-    [old, now] = [old + Number(isOld(row)), now + Number(isNew(row))];
-    return place;
+    if (starts.has(at)) [file, head, read] = ["", [], rowReader()];
+    if (HUNK.test(row)) file ||= pathIn(head);
+    else if (file === "") head.push(row);
+    const line = read(row)?.line;
+    return file === "" || line === undefined ? undefined : { file, line };
   });
 }
 
-/** A line of a hunk, less its mark. A removed one has its old number. */
-export interface DiffRow {
-  readonly mark: "+" | "-" | " ";
-  readonly line: number;
-  readonly text: string;
+/** As git writes a path in the head of a file's diff. */
+export const diffPath = (path: string): string => (/["\\\p{Cc}]/u.test(path) ? JSON.stringify(path) : path);
+
+/** The text of a change, with other paths in its head. */
+export function withPaths({ file, text }: FileChange, pathOf: (path: string) => string): string {
+  const [head = ""] = text.split(/^@@/m, 1);
+  const old = unquoted(/^(?:rename|copy) from (.+)/m.exec(head)?.[1] ?? "") || file;
+  const [a, b] = [diffPath(`a/${pathOf(old)}`), diffPath(`b/${pathOf(file)}`)];
+  const renamed = head
+    .replace(/^diff --git .*/, () => `diff --git ${a} ${b}`)
+    .replace(/^(---|\+\+\+) (?!\/dev\/null).*/gm, (_, mark) => `${mark} ${mark === "---" ? a : b}`)
+    .replace(
+      /^((?:rename|copy) (from|to)) .*/gm,
+      (_, start, side) => `${start} ${diffPath(pathOf(side === "to" ? file : old))}`,
+    );
+  return renamed + text.slice(head.length);
 }
 
-export function rowsOf({ text }: Pick<FileChange, "text">): DiffRow[] {
-  const places = placesInFiles(text);
-  return text.split("\n").flatMap((row, at) => {
-    const line = places[at]?.line;
-    const mark = row[0] === "+" || row[0] === "-" ? row[0] : " ";
-    return line === undefined || row[0] === "\\" ? [] : { mark, line, text: row.slice(1) };
-  });
-}
+export const leftOutNames = (files: readonly LeftOutFile[]): string[] =>
+  files.map(({ file, why }) => `${file} (${why})`);

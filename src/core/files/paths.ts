@@ -14,7 +14,7 @@ export function statOf(path: string): Stats | undefined {
 }
 
 /** A folder's entries, in the same order on every machine. */
-export function entriesOf(folder: string, name: string) {
+export function folderEntries(folder: string, name: string) {
   try {
     return readdirSync(folder, { withFileTypes: true }).sort((a, b) => byText(a.name, b.name));
   } catch (cause) {

@@ -16,3 +16,6 @@ export function refuseSnakeCase<Options extends object>(options: Options, names:
     throw new IoriPromptError("USAGE", lines(`unknown option "${key}"`, `In a program it is spelled "${name}".`));
   }
 }
+
+export const isTexts = (value: unknown): boolean =>
+  Array.isArray(value) && value.every((member) => typeof member === "string" && member !== "");

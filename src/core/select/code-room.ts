@@ -3,7 +3,11 @@ import { sumOf } from "../base/data.js";
 import type { Entry, Item } from "../contracts/context.js";
 import type { Fit } from "./fit-budget.js";
 import { isAttachment, isCode } from "./via.js";
-import { CODE_BOUNDS, CODE_WEIGHTS } from "./weights.js";
+
+/** The share of a budget that code takes, where there is enough of both code and specs. */
+export const CODE_SHARE = 0.55;
+/** The code that was found, in a prompt with no budget. */
+const PROMPT_TOKENS = 8000;
 
 const tokensOf = (entries: readonly Entry[]) => sumOf(entries, ({ section }) => section.approx_tokens);
 
@@ -26,7 +30,7 @@ export function withCodeUnfitted(entries: readonly Entry[]): readonly Entry[] {
     .sort((a, b) => (b.section.score ?? 0) - (a.section.score ?? 0))
     .filter(({ section }) => {
       tokens += section.approx_tokens;
-      return tokens > CODE_BOUNDS.promptTokens;
+      return tokens > PROMPT_TOKENS;
     });
   const left = new Set(beyond);
   return chosen.filter((entry) => !left.has(entry));
@@ -36,7 +40,7 @@ export function withCodeUnfitted(entries: readonly Entry[]): readonly Entry[] {
 function fittingWhole(entries: readonly Entry[], budget: number): Set<string> {
   const free = budget - tokensOf(entries.filter(({ item }) => isAttachment(item)));
   const specs = tokensOf(entries.filter(({ item }) => !isCode(item) && !isAttachment(item)));
-  let room = Math.max(CODE_WEIGHTS.share * free, free - specs);
+  let room = Math.max(CODE_SHARE * free, free - specs);
   const named = entries.filter(({ item, section }) => isCode(item) && section.score === undefined);
   const fitting = named
     .sort((a, b) => a.section.approx_tokens - b.section.approx_tokens)

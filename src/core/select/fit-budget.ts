@@ -3,7 +3,7 @@ import type { Entry, Item, Work } from "../contracts/context.js";
 import { isEmpty } from "./sections.js";
 import { type Step, toSteps } from "./steps.js";
 import { isAttachment, isNeighbour } from "./via.js";
-import { isCited, isWholeSeed } from "./work.js";
+import { isCitedEntry, isWholeSeed } from "./work.js";
 
 /** Token counts of joined texts do not add up exactly, so the fit plans with `cost` and has `measure` confirm. */
 export interface Meter {
@@ -106,7 +106,7 @@ function smallest(steps: readonly Step[], wholes: readonly Set<Entry>[], meter: 
   return (least(wholes.filter((whole) => fitsWhole(whole, one.size, meter))) ?? one).set;
 }
 
-const citesSome = ({ entries }: Step) => entries.some(isCited);
+const citesSome = ({ entries }: Step) => entries.some(isCitedEntry);
 
 /**
  * How many of the first steps fit, up to `most`. Cited passages are taken only this way, with no step passed over, so

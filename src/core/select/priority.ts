@@ -1,10 +1,24 @@
 import { remember, sumOf, toList } from "../base/data.js";
 import type { Entry, Item, Section, Work } from "../contracts/context.js";
+import { CODE_SHARE } from "./code-room.js";
 import type { ReadingOrder } from "./reading-order.js";
 import { isPart, leadOf, partRank } from "./reading-order.js";
 import { isAlways, isAttachment, isCode, isNeighbour, isSeed, isWeak, meaningOf } from "./via.js";
-import { BOUNDS, CODE_WEIGHTS, WEIGHTS } from "./weights.js";
 import { CODE_MAP_ID, isRanked } from "./work.js";
+
+/** Only a block that cannot be cut is longer, and it has many a word by chance. Beyond this, the power is greater. */
+export const LONG_TOKENS = 400;
+const WEIGHTS = {
+  /** A preset's `prefer` sections. */
+  preferred: 1.1,
+  /** A budget ranks by score ÷ tokens to this power, so that of two that are as good the shorter goes first. */
+  costPower: 0.12,
+  /** About what the frames around a passage cost. */
+  frameTokens: 50,
+  longPower: 0.25,
+};
+/** A cited block that is longer than any passage goes last, so that it cannot keep the other cited ones out. */
+const LONG_CITED_TOKENS = 1200;
 
 /** One spec's sections, as the rules sort them. */
 export interface SortedSpec {
@@ -53,9 +67,9 @@ const hasScore = ({ score }: Section) => score !== undefined;
 
 /** The best for its size first. Ties keep the order of printing. */
 function byWorth(sections: readonly Section[], preferred: ReadonlySet<Section>): Section[] {
-  const { costPower, frameTokens, longTokens, longPower } = WEIGHTS;
+  const { costPower, frameTokens, longPower } = WEIGHTS;
   const costOf = (tokens: number) =>
-    (tokens + frameTokens) ** costPower * Math.max(1, tokens / longTokens) ** longPower;
+    (tokens + frameTokens) ** costPower * Math.max(1, tokens / LONG_TOKENS) ** longPower;
   const worthOf = (section: Section) =>
     ((section.score ?? 0) * (preferred.has(section) ? WEIGHTS.preferred : 1)) / costOf(section.approx_tokens);
   return sections
@@ -80,7 +94,7 @@ function sharedWithCode(
       return { section, at: (tokens - section.approx_tokens / 2) / share };
     });
   };
-  return [...turnsOf(specs, ofSpecs, 1 - CODE_WEIGHTS.share), ...turnsOf(code, ofCode, CODE_WEIGHTS.share)]
+  return [...turnsOf(specs, ofSpecs, 1 - CODE_SHARE), ...turnsOf(code, ofCode, CODE_SHARE)]
     .sort((a, b) => a.at - b.at)
     .map(({ section }) => section);
 }
@@ -103,7 +117,7 @@ function tiersOf(specs: readonly Queues[], { reading, work }: PriorityBasis): Re
     favoured,
   );
   const cited = ranked.filter(({ cited_by }) => cited_by !== undefined);
-  const isLong = ({ approx_tokens }: Section) => Number(approx_tokens > BOUNDS.longCitedTokens);
+  const isLong = ({ approx_tokens }: Section) => Number(approx_tokens > LONG_CITED_TOKENS);
   cited.sort((a, b) => isLong(a) - isLong(b));
   const isMap = (item: Item) => isCode(item) && item.id === CODE_MAP_ID;
   const code = where(isCode).flatMap(({ wanted }) => wanted);

@@ -1,10 +1,12 @@
 import { remember } from "../base/data.js";
 import { globMatcher } from "../base/glob.js";
 import { isDataFile, nameOf, stemOf } from "../base/names.js";
-import { utf8Length } from "../base/text.js";
+import { utf8Length, wordList } from "../base/text.js";
 import type { Section } from "../contracts/context.js";
 import { isEmpty } from "./sections.js";
-import { BOUNDS } from "./weights.js";
+
+/** A shorter section is more likely a byline or a note than a lead. */
+const LEAD_BYTES = 200;
 
 /** The part of the conventions that says what is read first. */
 export interface ReadingOrder {
@@ -13,6 +15,18 @@ export interface ReadingOrder {
   /** The names of the sections that stand for a whole spec, the best first. */
   readonly leads: readonly RegExp[];
 }
+
+export const READING_ORDER: ReadingOrder = {
+  parts: ["spec", "requirements", "bugfix", "proposal", "plan", "design", "tasks"],
+  leads: "llm_brief .*summary abstract overview purpose why decision decision_outcome introduction"
+    .split(" ")
+    .map((name) => new RegExp(`^${name}$`)),
+};
+
+/** Globs on `rule_id`, for sections that are about the document and not about its subject. */
+export const BOILERPLATE_SECTIONS =
+  wordList(`usage read_next copyright doc_role operation_guidelines このドキュメントの役割 運用上の目安*
+  execution_flow execution_status quick_guidelines progress_tracking review_acceptance_checklist parallel_execution_examples`);
 
 const rankers = new WeakMap<readonly string[], (file: string) => number>();
 
@@ -51,7 +65,7 @@ export function namedLeadOf<T extends Named>({ leads }: ReadingOrder, sections: 
 
 /** The section that best stands for a whole spec. */
 export function leadOf<T extends Named>(order: ReadingOrder, sections: readonly T[]): T | undefined {
-  const isLong = (section: T) => !isEmpty(section) && utf8Length(section.body) >= BOUNDS.leadBytes;
+  const isLong = (section: T) => !isEmpty(section) && utf8Length(section.body) >= LEAD_BYTES;
   return (
     namedLeadOf(order, sections) ??
     sections.find(isLong) ??

@@ -1,7 +1,13 @@
-import type { Entry, Item, Section, Work } from "../contracts/context.js";
+import type { Entry, Item, ReadContext, Section, Work } from "../contracts/context.js";
 import { isBareHeading } from "./sections.js";
-import { isAlways, isCode, isSeed, isWeak, meaningOf } from "./via.js";
-import { RANKER, WEIGHTS } from "./weights.js";
+import { isAlways, isAttachment, isCode, isSeed, isWeak, meaningOf } from "./via.js";
+
+/** A passage under this has little to do with the work. */
+export const LEAST_SCORE = 0.08;
+/** The share of a budget that a diff may take, so that the specs have room too. */
+export const DIFF_SHARE = 0.6;
+/** A passage that a ranker raises this high comes even with no budget to fill. */
+const RAISED_SCORE = 0.75;
 
 /** What the kind of the work decides. */
 export const WORK: Readonly<Record<Work["kind"], { preset?: string; budget?: number; isRanked: boolean }>> = {
@@ -14,13 +20,16 @@ export const WORK: Readonly<Record<Work["kind"], { preset?: string; budget?: num
 /** The ID of the attachment that holds the diff. */
 export const DIFF_ID = "diff";
 
+export const diffItemOf = ({ items }: ReadContext): Item | undefined =>
+  items.findLast((item) => isAttachment(item) && item.id === DIFF_ID);
+
 /** The ID of the item that says where the code is. */
 export const CODE_MAP_ID = "code-map";
 
 /** Its specs are cut into passages, and each stands or falls by its score. */
 export const isRanked = ({ kind }: Work): boolean => WORK[kind].isRanked;
 
-export const isCited = ({ section }: Entry): boolean => section.cited_by !== undefined;
+export const isCitedEntry = ({ section }: Entry): boolean => section.cited_by !== undefined;
 
 /** Of a seed that is kept from its start, and not by the scores of its passages. */
 export const isWholeSeed = ({ item, section }: Entry): boolean => isSeed(item) && section.score === undefined;
@@ -30,10 +39,10 @@ const isAskedFor = (item: Item) => (isSeed(item) && !item.focus) || isAlways(ite
 
 function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean): boolean {
   const { item, section } = entry;
-  if (section.score === undefined || isCited(entry) || isAskedFor(item) || isCode(item)) return true;
+  if (section.score === undefined || isCitedEntry(entry) || isAskedFor(item) || isCode(item)) return true;
   if (!isRanked(work)) return hasBudget || !isWeak(item);
-  const isRaised = section.score > (section.score_by_words ?? section.score) && section.score >= RANKER.wanted;
-  return section.score >= WEIGHTS.least && (hasBudget || isRaised || !meaningOf(item).onlyFills);
+  const isRaised = section.score > (section.score_by_words ?? section.score) && section.score >= RAISED_SCORE;
+  return section.score >= LEAST_SCORE && (hasBudget || isRaised || !meaningOf(item).onlyFills);
 }
 
 /** The entries less those that stay out under any ordering, however much room there is. */

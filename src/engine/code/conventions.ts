@@ -1,11 +1,11 @@
 // What we know of how source code is laid out, in any language. Globs are on paths, as in `Conventions`.
 
-const words = (list: string) => list.split(/\s+/);
+import { wordList } from "../../core/base/text.js";
 
 export const CODE_CONVENTIONS = {
   /** Others' code, what a tool wrote, an agent's or a toolkit's own files, and local settings. */
   notOurs:
-    words(`vendor vendors vendored third_party third-party thirdparty bower_components pods .yarn .venv venv site-packages
+    wordList(`vendor vendors vendored third_party third-party thirdparty bower_components pods .yarn .venv venv site-packages
     dist generated __generated__ __snapshots__ coverage *.min.* *.bundle.* *.map *.snap *.generated.* *_generated.* *.gen.*
     *.g.* *.freezed.* *.pb.* *_pb2.* *.designer.* *.pbxproj .gitignore .gitattributes .gitmodules .env .env.* *.env .envrc *.pem *.key
     .specify .kiro .claude .cursor .codex .gemini .agents .windsurf .opencode .serena .bmad* _bmad .openspec.yaml

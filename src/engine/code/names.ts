@@ -1,8 +1,9 @@
 // The names of functions, types and constants: finding them in prose or in a diff, and finding where they are defined.
+
 import { remember } from "../../core/base/data.js";
 import { folderOf, nameOf, slugKey } from "../../core/base/names.js";
+import type { Spec } from "../documents/spec.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
-import type { Source } from "./source-files.js";
 
 const WORD = /[A-Za-z_]\w{2,80}/g;
 /** No word of prose is spelt so. */
@@ -34,7 +35,7 @@ const DEFINITION = new RegExp(
 const definedBy = (line: string) => (line.length < 300 ? DEFINITION.exec(line)?.slice(1).find(Boolean) : undefined);
 
 /** Looks only at the lines that have the name. */
-export function defines({ bytes }: Source, name: string): boolean {
+export function defines({ bytes }: Spec, name: string): boolean {
   for (let at = bytes.indexOf(name); at >= 0; ) {
     const end = bytes.indexOf(10, at);
     if (definedBy(bytes.toString("utf8", bytes.lastIndexOf(10, at) + 1, end < 0 ? undefined : end).trimEnd()) === name)
@@ -47,7 +48,7 @@ export function defines({ bytes }: Source, name: string): boolean {
 const known = new WeakMap<Buffer, Map<string, number>>();
 
 /** What a file defines, each with its line, counted from 1. It goes by the look of a line, and so may miss some. */
-export function definitionsIn({ bytes }: Source): ReadonlyMap<string, number> {
+export function definitionsIn({ bytes }: Spec): ReadonlyMap<string, number> {
   return remember(known, bytes, () => {
     const lines = new Map<string, number>();
     for (const [index, line] of bytes

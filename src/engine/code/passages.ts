@@ -1,11 +1,13 @@
 import { remember } from "../../core/base/data.js";
-import { CODE_BOUNDS } from "../../core/select/weights.js";
 import { type Document, documentOf, sizerOf, trimmed } from "../documents/document.js";
 import { type Excerpt, excerptMaker, hasText } from "../documents/excerpts.js";
 import { indentOf } from "../documents/read-indented.js";
-import type { Source } from "./source-files.js";
+import type { Spec } from "../documents/spec.js";
 
-const { least, most } = CODE_BOUNDS.passageBytes;
+/** Short functions go together, and only a longer one is cut. */
+const PASSAGE_BYTES = { least: 400, most: 2000 };
+
+const { least, most } = PASSAGE_BYTES;
 
 /** Where the passage that starts at a line ends: as far out as the code comes, and there after a blank line if it can. */
 function endOf(document: Document, start: number, sizeOf: ReturnType<typeof sizerOf>): number {
@@ -30,7 +32,7 @@ function endOf(document: Document, start: number, sizeOf: ReturnType<typeof size
 const known = new WeakMap<Document, Excerpt[]>();
 
 /** A source file cut between its functions, or whatever else stands at one indent. Only a long one is cut inside. */
-export function codePassagesOf(source: Source): readonly Excerpt[] {
+export function codePassagesOf(source: Spec): readonly Excerpt[] {
   const document = documentOf(source);
   return remember(known, document, () => {
     const sizeOf = sizerOf(document);

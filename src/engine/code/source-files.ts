@@ -2,14 +2,14 @@ import { attempt } from "../../core/base/error.js";
 import { pathMatcher } from "../../core/base/glob.js";
 import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
-import { CODE_BOUNDS } from "../../core/select/weights.js";
 import type { Spec } from "../documents/spec.js";
 import { walk } from "../io/walk.js";
 import { readFile, type Tree } from "../tree/tree.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
 
-/** A file of code is read as a spec is, and its path is its ID. */
-export type Source = Spec;
+/** A larger file is not searched, and one with longer lines is minified. */
+export const LARGEST_SOURCE = 1024 * 1024;
+const MEAN_LINE_LENGTH = 300;
 
 const { notOurs, generatedMark, noText, noLogic, test } = CODE_CONVENTIONS;
 
@@ -18,19 +18,19 @@ const SAMPLE = 20_000;
 
 export const isTest = (file: string): boolean => test.test(file);
 
-export const readSource = ({ settings }: Tree, file: string): Source => ({ ...readFile(settings, file), id: file });
+export const readSource = ({ settings }: Tree, file: string): Spec => ({ ...readFile(settings, file), id: file });
 
-function isWrittenByHand({ bytes, isOutput }: Source): boolean {
+function isWrittenByHand({ bytes, isOutput }: Spec): boolean {
   let rows = 1;
-  for (let at = bytes.indexOf(10); at >= 0 && at < SAMPLE && rows < SAMPLE / CODE_BOUNDS.meanLineLength; rows++)
+  for (let at = bytes.indexOf(10); at >= 0 && at < SAMPLE && rows < SAMPLE / MEAN_LINE_LENGTH; rows++)
     at = bytes.indexOf(10, at + 1);
-  const isMinified = bytes.length > 1000 && Math.min(bytes.length, SAMPLE) / rows > CODE_BOUNDS.meanLineLength;
+  const isMinified = bytes.length > 1000 && Math.min(bytes.length, SAMPLE) / rows > MEAN_LINE_LENGTH;
   const start = bytes.toString("latin1", 0, 400);
   return !isOutput && !isMinified && (bytes.length > 400 || start.trim() !== "") && !generatedMark.test(start);
 }
 
 /** All that a search may bring. What looks like source and cannot be searched is named in a warning. */
-export function sourceFiles(tree: Tree): Source[] {
+export function sourceFiles(tree: Tree): Spec[] {
   const { settings } = tree;
   const { root, conventions, warn } = settings;
   const excludes = (path: string) => pathMatcher(notOurs)(path) || pathMatcher(conventions.lockFiles)(path);
@@ -46,7 +46,7 @@ export function sourceFiles(tree: Tree): Source[] {
       () => readSource(tree, file),
       () => {},
     );
-    const source = read && read.bytes.length <= CODE_BOUNDS.fileBytes ? read : undefined;
+    const source = read && read.bytes.length <= LARGEST_SOURCE ? read : undefined;
     if (!source && !noLogic.test(file)) unread.push(file);
     return source && isWrittenByHand(source) ? source : [];
   });

@@ -1,14 +1,14 @@
+import { holds } from "../../core/base/blocks.js";
 import { groupBy, highest, memoized, remember, toList } from "../../core/base/data.js";
 import { idKey, slugKey, stemOf } from "../../core/base/names.js";
 import { escapePattern } from "../../core/base/text.js";
-import { holds } from "./document.js";
 import { ownPlacesOf } from "./own-ids.js";
 import type { Place } from "./places.js";
 import { namesOf, placesOf } from "./places.js";
 import { isOwnId, type NumberedForm, type Reference, type ReferenceForms } from "./references.js";
 import type { Spec } from "./spec.js";
 import type { TaskForms } from "./tasks.js";
-import { authorityOf, numberOf } from "./tasks.js";
+import { authorityOf, numberOf, placesWithin } from "./tasks.js";
 
 const numberPattern = memoized(
   1000,
@@ -16,45 +16,28 @@ const numberPattern = memoized(
 );
 const startsWithNumber = (text: string, number: string) => numberPattern(number).test(text);
 
-const innerOf = (spec: Spec, outer: Place) =>
-  placesOf(spec).filter((place) => place.start > outer.start && place.start < outer.end);
-
-function outermostItems(inner: readonly Place[]): Place[] {
-  const items = inner.filter(({ kind, number }) => kind === "item" && number !== "");
-  return items.filter((item) => !items.some((other) => other.start < item.start && holds(other, item)));
-}
-
-/** The numbered criteria of a place. Where it has several lists, they are the last. */
-export function itemsOf(spec: Spec, outer: Place): Place[] {
-  const inner = innerOf(spec, outer);
-  const number = numberOf(outer) || /\d+/.exec(outer.words)?.[0];
-  const labelled = inner.filter(({ label, kind }) => kind !== "heading" && label.startsWith(`${number}.`));
-  const items = outermostItems(inner);
-  const isCounted = items.some((item) => item.number !== items[0]?.number);
-  return labelled.length > 0
-    ? labelled
-    : items.slice(
-        isCounted
-          ? Math.max(
-              items.findLastIndex((item) => item.number === "1"),
-              0,
-            )
-          : 0,
-      );
-}
-
-/** The numbered item of a place. Where it has several lists, the criteria are the last that has the number. */
-function itemOf(spec: Spec, outer: Place, number: string): Place | undefined {
-  const inner = innerOf(spec, outer);
-  const whole = `${numberOf(outer) || /\d+/.exec(outer.words)?.[0]}.${number}`;
-  const outermost = outermostItems(inner);
+/** The criteria of a place, each with its own last number. Where it has several lists, they are the last. */
+export function criteriaOf(spec: Spec, outer: Place): { number: string; place: Place }[] {
+  const inner = placesWithin(spec, outer);
+  const start = `${numberOf(outer) || /\d+/.exec(outer.words)?.[0]}.`;
+  const labelled = inner.filter(({ label }) => label.startsWith(start));
+  if (labelled.some(({ kind }) => kind !== "heading"))
+    return labelled
+      .filter(({ kind }) => kind !== "heading")
+      .map((place) => ({ number: place.label.slice(start.length), place }));
+  const numbered = inner.filter(({ kind, number }) => kind === "item" && number !== "");
+  const items = numbered.filter((item) => !numbered.some((other) => other.start < item.start && holds(other, item)));
   // A list that is written "1. 1. 1." is still read as 1, 2, 3.
-  const isCounted = outermost.some((item) => item.number !== outermost[0]?.number);
-  return (
-    inner.find(({ label }) => label === whole) ??
-    (isCounted ? outermost.findLast((item) => item.number === number) : undefined) ??
-    outermost[Number(number) - 1]
+  if (items.every(({ number }) => number === items[0]?.number) && items.length > 1)
+    return items.map((place, at) => ({ number: `${at + 1}`, place }));
+  const last = items.slice(
+    Math.max(
+      items.findLastIndex(({ number }) => number === "1"),
+      0,
+    ),
   );
+  const isSound = new Set(last.map(({ number }) => number)).size === last.length;
+  return last.map((place, at) => ({ number: isSound ? place.number : `${at + 1}`, place }));
 }
 
 function withNumber(spec: Spec, number: string, form: NumberedForm | undefined): readonly Place[] {
@@ -73,7 +56,8 @@ function withNumber(spec: Spec, number: string, form: NumberedForm | undefined):
 
   const cut = number.lastIndexOf(".");
   const outers = cut > 0 ? withNumber(spec, number.slice(0, cut), form) : form?.isLocal ? homes : [];
-  return toList(outers.map((outer) => itemOf(spec, outer, number.slice(cut + 1))).find(Boolean));
+  const criteria = outers.flatMap((outer) => criteriaOf(spec, outer));
+  return toList(criteria.find((each) => each.number === number.slice(cut + 1))?.place);
 }
 
 function withAnchor(spec: Spec, anchor: string, mayBeStart: boolean): readonly Place[] {

@@ -1,3 +1,4 @@
+import type { Block } from "../../core/base/blocks.js";
 import { remember } from "../../core/base/data.js";
 import { isDataFile, isMarkdown, slugKey } from "../../core/base/names.js";
 import { cleanText, oneLine, utf8Length } from "../../core/base/text.js";
@@ -7,12 +8,6 @@ import { readDataFile, readSourceFile } from "./read-indented.js";
 import { readMarkdown } from "./read-markdown.js";
 import type { SpecFile } from "./spec.js";
 import { markdownOf } from "./spec.js";
-
-/** A block of a document, by its lines: `[start, end)`, counted from 0. */
-export interface Block {
-  readonly start: number;
-  readonly end: number;
-}
 
 export interface Heading extends Block {
   readonly level: number;
@@ -135,9 +130,6 @@ export function textOfLines(document: Document, block: Block): string {
   const { start, end } = trimmed(document, block);
   return document.lines.slice(start, end).join("\n");
 }
-
-export const overlaps = (a: Block, b: Block): boolean => a.start < b.end && b.start < a.end;
-export const holds = (outer: Block, inner: Block): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 /** Gives the size in bytes of any run of a document's lines. */
 export function sizerOf({ lines }: Document): (start: number, end: number) => number {

@@ -1,5 +1,6 @@
+import type { Block } from "../../core/base/blocks.js";
 import { clipped, oneLine } from "../../core/base/text.js";
-import type { Block, Document, Heading } from "./document.js";
+import type { Document, Heading } from "./document.js";
 import { trimmed } from "./document.js";
 
 /** Some lines of a file: a whole section, or a smaller passage. In a ContextBundle it becomes a `Section`. */

@@ -1,7 +1,7 @@
+import type { Block } from "../../core/base/blocks.js";
 import { remember } from "../../core/base/data.js";
 import { isDataFile, isMarkdown } from "../../core/base/names.js";
-import { BOUNDS } from "../../core/select/weights.js";
-import type { Block, Document } from "./document.js";
+import type { Document } from "./document.js";
 import { documentOf, formatOf, sizerOf, trimmed } from "./document.js";
 import type { Excerpt } from "./excerpts.js";
 import { excerptMaker, hasText, rangesOf } from "./excerpts.js";
@@ -9,7 +9,10 @@ import { ruleIdOf } from "./rule-id.js";
 import type { SpecFile } from "./spec.js";
 import { splitSections } from "./split.js";
 
-const BYTES = BOUNDS.passageBytes;
+/** Smaller passages say too little to be ranked, and larger ones spend the budget on their other lines. */
+const PASSAGE_BYTES = { least: 350, most: 1400, leastLast: 150 };
+
+const BYTES = PASSAGE_BYTES;
 
 const known = new WeakMap<Document, Excerpt[]>();
 

@@ -1,7 +1,8 @@
+import type { Block } from "../../core/base/blocks.js";
 import { remember } from "../../core/base/data.js";
 import { LETTER } from "../../core/base/text.js";
 import { cardOf } from "./cards.js";
-import type { Block, Document } from "./document.js";
+import type { Document } from "./document.js";
 import { documentOf } from "./document.js";
 import type { SpecFile } from "./spec.js";
 
@@ -66,7 +67,7 @@ function boxOf(text: string): Place["box"] {
   return found ? (TICK.test(found[1] ?? found[2] ?? "") ? "done" : "open") : undefined;
 }
 
-function placeOf(kind: Place["kind"], { start, end }: Block, text: string, number = ""): Place {
+export function placeOfText(kind: Place["kind"], { start, end }: Block, text: string, number = ""): Place {
   const words = wordsOf(text);
   const label = LABEL.exec(words)?.[0] ?? "";
   const typed = text.includes("_") ? typedWordsOf(text) : words;
@@ -74,9 +75,9 @@ function placeOf(kind: Place["kind"], { start, end }: Block, text: string, numbe
 }
 
 /** What a line would be as a place, with no sight of the lines around it. */
-export function placeOfLine(text: string): Pick<Place, "words" | "label" | "box"> {
+export function placeOfLine(text: string): Place {
   const start = { start: 0, end: 1 };
-  if (!/^\s*\|/.test(text)) return placeOf("line", start, text.replace(/^\s*(?:[-+*]|\d+[.)]|#{1,6})\s+/, ""));
+  if (!/^\s*\|/.test(text)) return placeOfText("line", start, text.replace(/^\s*(?:[-+*]|\d+[.)]|#{1,6})\s+/, ""));
   return rowPlace(text, 0);
 }
 
@@ -88,7 +89,7 @@ function headingPlaces({ headings, lines }: Document, isWanted: IsWanted): Place
     if (!isWanted(text)) return [];
     let next = index + 1;
     while ((headings[next]?.level ?? 0) > level) next++;
-    return placeOf("heading", { start, end: headings[next]?.start ?? lines.length }, text);
+    return placeOfText("heading", { start, end: headings[next]?.start ?? lines.length }, text);
   });
 }
 
@@ -102,7 +103,7 @@ function itemPlaces({ listItems, lines }: Document, isWanted: IsWanted): Place[]
     for (let next = startingAt.get(end); next && indentOf(next) > indentOf(item); next = startingAt.get(end)) {
       end = next.end;
     }
-    return placeOf("item", { start: item.start, end }, item.text, item.number);
+    return placeOfText("item", { start: item.start, end }, item.text, item.number);
   });
 }
 
@@ -113,7 +114,7 @@ function linePlaces({ paragraphs, headings, lines }: Document, isWanted: IsWante
   const places = paragraphs.flatMap(({ start, end }) =>
     lines.slice(start, end).flatMap((text, offset) => {
       if (!NAMED_LINE.test(text)) return [];
-      return placeOf("line", { start: start + offset, end: lines.length }, text);
+      return placeOfText("line", { start: start + offset, end: lines.length }, text);
     }),
   );
   const stops = new Set(headings.map(({ start }) => start));
@@ -138,7 +139,7 @@ function rowPlace(row: string, line: number): Place {
     .filter((cell) => !cell.startsWith("[]"))
     .map(boxOf)
     .find(Boolean);
-  return { ...placeOf("row", { start: line, end: line + 1 }, named), box };
+  return { ...placeOfText("row", { start: line, end: line + 1 }, named), box };
 }
 
 function rowPlaces({ tables, lines }: Document, isWanted: IsWanted): Place[] {
@@ -158,7 +159,7 @@ function isOnlyPraise({ box, label, start }: Place, document: Document): boolean
 function cardPlaces(spec: SpecFile): Place[] {
   const card = cardOf(spec);
   if (!card) return [];
-  const place = placeOf("card", { start: 0, end: documentOf(spec).lines.length }, `${card.id} ${card.title}`);
+  const place = placeOfText("card", { start: 0, end: documentOf(spec).lines.length }, `${card.id} ${card.title}`);
   return [{ ...place, label: card.id, box: card.isDone ? "done" : "open" }];
 }
 

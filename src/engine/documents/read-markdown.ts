@@ -1,6 +1,7 @@
 import MarkdownIt, { type Env, type Token } from "markdown-it";
+import type { Block } from "../../core/base/blocks.js";
 import { lazily, toList } from "../../core/base/data.js";
-import type { Block, Document, Heading, ListItem, WrittenLink } from "./document.js";
+import type { Document, Heading, ListItem, WrittenLink } from "./document.js";
 
 const parser = MarkdownIt({ html: true });
 

@@ -3,10 +3,10 @@ import type { DataMap } from "../../core/base/data.js";
 import { enforce } from "../../core/base/limits.js";
 import { isMarkdown } from "../../core/base/names.js";
 import { cleanText } from "../../core/base/text.js";
+import { isOwnOutput, OUTPUT_NAME } from "../../core/files/own-output.js";
 import { readBytes } from "../../core/files/read.js";
 import type { Format } from "./document.js";
 import { headOf, splitFrontMatter } from "./front-matter.js";
-import { isOwnOutput, OUTPUT_NAME } from "./own-output.js";
 
 /** A file that has been read, and not yet parsed. */
 export interface SpecFile {

@@ -1,4 +1,5 @@
-import type { Block, Document } from "./document.js";
+import type { Block } from "../../core/base/blocks.js";
+import type { Document } from "./document.js";
 import { sizerOf } from "./document.js";
 import type { Excerpt, Range } from "./excerpts.js";
 import { excerptMaker, hasText, rangesOf } from "./excerpts.js";

@@ -1,9 +1,10 @@
 // The one place where tasks are read, whether they are list items, headings, bold lines or table rows.
 
+import type { Block } from "../../core/base/blocks.js";
+import { holds, overlaps } from "../../core/base/blocks.js";
 import { countWhile, remember } from "../../core/base/data.js";
 import { cardOf } from "./cards.js";
-import type { Block } from "./document.js";
-import { documentOf, holds, overlaps, textOfLines } from "./document.js";
+import { documentOf, textOfLines } from "./document.js";
 import type { Place } from "./places.js";
 import { placesMatching, placesOf } from "./places.js";
 import { ruleIdOf } from "./rule-id.js";
@@ -72,17 +73,24 @@ export function placesAround(spec: Spec, place: Place): readonly Place[] {
 }
 
 /** The places that start below a place's first line, and within it. */
-function placesWithin(spec: Spec, { start, end }: Place): readonly Place[] {
+export function placesWithin(spec: Spec, { start, end }: Place): readonly Place[] {
   const places = placesOf(spec);
   const before = (line: number) => countWhile(places, (place) => place.start < line);
   return places.slice(before(start + 1), before(end));
 }
 
+const parentNumbers = new WeakMap<readonly Place[], ReadonlySet<string>>();
+
 /** The subtasks that belong to a task by their numbers alone, as 4.1 does to 4. */
 function numberedSubtasks(spec: Spec, task: Place): Place[] {
-  const number = numberOf(task);
+  const [number, places] = [numberOf(task), placesOf(spec)];
+  const parents = remember(
+    parentNumbers,
+    places,
+    () => new Set(places.map((place) => numberOf(place).replace(/\.?\d+$/, ""))),
+  );
   const found: Place[] = [];
-  for (const place of number ? placesOf(spec) : []) {
+  for (const place of number && parents.has(number) ? places : []) {
     if (place.start < (found.at(-1) ?? task).end || (place.kind !== task.kind && place.box === undefined)) continue;
     if (numberOf(place).startsWith(`${number}.`)) found.push(place);
     else if (place.label !== "" && numberOf(place) === number) break;

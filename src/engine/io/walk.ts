@@ -2,7 +2,7 @@ import { sep } from "node:path";
 import { attempt } from "../../core/base/error.js";
 import { enforce } from "../../core/base/limits.js";
 import { isDataFile, isMarkdown } from "../../core/base/names.js";
-import { entriesOf, pathFrom, realPathOf, statOf } from "../../core/files/paths.js";
+import { folderEntries, pathFrom, realPathOf, statOf } from "../../core/files/paths.js";
 import { noteRead } from "../../core/files/reads.js";
 import type { Reach, SpecRoot } from "./reach.js";
 import { mayRead, reasonToWithhold } from "./reach.js";
@@ -31,7 +31,7 @@ export function walk(reach: Reach, isWanted: IsWanted = (file) => isMarkdown(fil
     seen.add(real);
     noteRead(real, "spec");
     for (const entry of attempt(
-      () => entriesOf(folder, prefix || "."),
+      () => folderEntries(folder, prefix || "."),
       ({ message }) => warn(message),
     ) ?? []) {
       const { name } = entry;

@@ -5,19 +5,20 @@ import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { statOf } from "../../core/files/paths.js";
 import { isPart } from "../../core/select/reading-order.js";
-import { TRACE } from "../../core/select/weights.js";
-import { fileAt } from "../code/paths.js";
 import type { Spec } from "../documents/spec.js";
-import { pathsIn } from "../ranking/brief.js";
-import { styleOf } from "../requirements/catalog.js";
+import type { Requirement } from "../requirements/read-requirements.js";
+import { styleOf } from "../requirements/requirement-index.js";
 import type { Mention } from "../requirements/requirement-mentions.js";
-import type { Requirement } from "../requirements/requirements.js";
+import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
-import { homeOf } from "../tree/features.js";
+import { featureOf } from "../tree/features.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
 import type { Links } from "./links.js";
 import type { TraceGap } from "./result.js";
+
+/** Where tasks cite a smaller share of a feature's requirements, that is not how the team works. */
+const CITED_SHARE = 0.2;
 
 /** Where the tasks hardly cite the requirements of some style, the team does not work so. That is one note, and no gap. */
 export function untasked(
@@ -28,18 +29,22 @@ export function untasked(
 ): { gaps: TraceGap[]; notes: string[] } {
   const hasTask = (requirement: Requirement) =>
     links.of.get(requirement)?.some(({ kind, ambiguous }) => kind === "task" && !ambiguous);
-  const groupOf = ({ spec, keys }: Requirement) => `${homeOf(tree, spec)} ${styleOf(keys[0])}`;
+  const groupOf = ({ spec, keys }: Requirement) => `${featureOf(tree, spec).folder} ${styleOf(keys[0])}`;
   const tasked = [...links.of.keys()].filter(hasTask);
   const sizes = groupBy(all, (each) => [groupOf(each)]);
   const cited = [...groupBy(tasked, (each) => [groupOf(each)])].filter(
-    ([group, some]) => some.length >= TRACE.citedShare * (sizes.get(group)?.length ?? 0),
+    ([group, some]) => some.length >= CITED_SHARE * (sizes.get(group)?.length ?? 0),
   );
   const groups = new Set(cited.map(([group]) => group));
   const styles = new Set(cited.map(([, [first]]) => styleOf(first?.keys[0])));
-  const withTasks = new Set([...new Set(links.tasks.map(({ spec }) => spec))].map((spec) => homeOf(tree, spec)));
+  const withTasks = new Set(
+    [...new Set(links.tasks.map(({ spec }) => spec))].map((spec) => featureOf(tree, spec).folder),
+  );
   const isExpected = (each: Requirement) =>
     groups.has(groupOf(each)) ||
-    (!withTasks.has(homeOf(tree, each.spec)) && styleOf(each.keys[0]) !== "#" && styles.has(styleOf(each.keys[0])));
+    (!withTasks.has(featureOf(tree, each.spec).folder) &&
+      styleOf(each.keys[0]) !== "#" &&
+      styles.has(styleOf(each.keys[0])));
   const gaps = shown
     .filter((each) => isExpected(each) && !hasTask(each))
     .map(
@@ -76,15 +81,18 @@ export function missingFiles(
   const mayBeIgnored = (path: string) =>
     /^\.|(?:^|\/)(?:dist|build|node_modules|target)\//.test(path) ||
     (statOf(resolve(root, folderOf(path))) && isIgnored(resolve(root, folderOf(path)), true));
+  const find = fileFinder(tree, files);
   const done = innermost(tasks).filter(
     ({ spec, isDone, text }) => isDone && isShown(spec) && !isArchived(spec, conventions) && !TAKES_AWAY.test(text),
   );
   return done.flatMap(({ spec, place, text }) => {
-    const paths = pathsIn(text).filter(
-      (path) => /^[^/.]+\//.test(path) && !isMarkdown(path) && endings.has(endingOf(path)),
-    );
-    const missing = paths.filter(
-      (path) => !names.has(nameOf(path)) && !fileAt(tree, path, spec.file) && !mayBeIgnored(path),
+    const missing = find(text, spec.file).missing.filter(
+      (path) =>
+        /^[^/.]+\//.test(path) &&
+        !isMarkdown(path) &&
+        endings.has(endingOf(path)) &&
+        !names.has(nameOf(path)) &&
+        !mayBeIgnored(path),
     );
     const message = `${place.label || "the task"} is done, but ${listOf(missing)} cannot be found`;
     return missing.length > 0 ? { kind: "missing_file", file: spec.file, line: place.start + 1, message } : [];

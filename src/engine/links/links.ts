@@ -1,12 +1,14 @@
 // What is linked to each requirement.
+
+import { hasLine } from "../../core/base/blocks.js";
 import { groupBy, present, remember } from "../../core/base/data.js";
 import { pathMatcher } from "../../core/base/glob.js";
-import { isTest, type Source } from "../code/source-files.js";
+import { isTest } from "../code/source-files.js";
 import type { Spec } from "../documents/spec.js";
 import { type Task, taskAt } from "../documents/tasks.js";
-import { meaningFinder, type Setting } from "../requirements/catalog.js";
+import type { Requirement } from "../requirements/read-requirements.js";
+import { meaningFinder, type Surroundings } from "../requirements/requirement-index.js";
 import { hintFor, type Mention, mentionsIn } from "../requirements/requirement-mentions.js";
-import type { Requirement } from "../requirements/requirements.js";
 import { listsAmong } from "../tasks/task-lists.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
@@ -23,13 +25,13 @@ export interface Links {
 
 const ORDER = ["spec", "task", "code", "test"];
 const kindOf = (file: string) => (isTest(file) ? "test" : "code");
-const isOn = ({ start, end }: { start: number; end: number }, line: number) => start < line && line <= end;
+
 const linesOf = ({ bytes }: Spec) => {
   const text = bytes.toString();
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 };
 
-export function linksOf(tree: Tree, requirements: readonly Requirement[], sources: readonly Source[]): Links {
+export function traceLinksOf(tree: Tree, requirements: readonly Requirement[], sources: readonly Spec[]): Links {
   const { conventions } = tree.settings;
   const tasks = listsAmong(tree, tree.specs).flatMap(({ spec, tasks: places }) =>
     places.map((place) => taskAt(spec, place, conventions)),
@@ -48,7 +50,7 @@ export function linksOf(tree: Tree, requirements: readonly Requirement[], source
     const isBetter = known && !found.ambiguous && (known.ambiguous || (known.by === "commit" && found.by === "names"));
     if (!known || isBetter) own.set(key, found);
   };
-  const mentionsOf = (setting: Setting) =>
+  const mentionsOf = (setting: Surroundings) =>
     [...groupBy(mentionsIn(setting.text, hint, conventions), ({ line }) => [line]).values()].flatMap((beside) =>
       beside.map((mention) => ({ mention, ...meaningOf(mention, setting, beside) })),
     );
@@ -57,12 +59,12 @@ export function linksOf(tree: Tree, requirements: readonly Requirement[], source
     if (pathMatcher(conventions.boilerplate)(spec.file)) continue;
     for (const { mention, requirements: meant, isAmbiguous, isDangling } of mentionsOf({ spec, text: linesOf(spec) })) {
       const { line } = mention;
-      const task = tasksOf.get(spec)?.findLast(({ place }) => isOn(place, line));
+      const task = tasksOf.get(spec)?.findLast(({ place }) => hasLine(place, line));
       // A heading such as "Requirement 2" is where its criteria are defined.
       const isDefinition = meant.some(
         (each) =>
           each.spec === spec &&
-          (isOn(each.block, line) || (each.keys[0] !== mention.keys[0] && line <= each.block.start)),
+          (hasLine(each.block, line) || (each.keys[0] !== mention.keys[0] && line <= each.block.start)),
       );
       if (isDangling) dangling.push({ spec, mention });
       const doubt = present({ ambiguous: isAmbiguous || undefined }) as Pick<TraceLink, "ambiguous">;

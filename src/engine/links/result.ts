@@ -44,7 +44,10 @@ export interface TracedTask {
   /** Its first line. */
   readonly text: string;
   readonly done: boolean;
+  /** It has the file's path, or the commit that ticked it changed the file. */
   readonly by: "names" | "commit";
+  /** The diff that is traced ticks it, as a commit would. */
+  readonly ticked?: true;
 }
 
 /** The result of `project.trace`. */

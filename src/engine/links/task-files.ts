@@ -1,16 +1,20 @@
 // The source files of each task: those that it names, and those that the commit which ticked it changed.
+
 import { groupBy, remember } from "../../core/base/data.js";
-import { isMarkdown } from "../../core/base/names.js";
 import { splitDiff } from "../../core/diff/diff.js";
-import { TRACE } from "../../core/select/weights.js";
-import { fileAt, pathFinder } from "../code/paths.js";
 import type { Task } from "../documents/tasks.js";
 import { commitsAt, isShallow, patchesOf } from "../io/git/history.js";
-import { pathsIn } from "../ranking/brief.js";
+import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
 import { taskKeyOf, ticksIn } from "../tasks/ticks.js";
-import { homeOf } from "../tree/features.js";
+import { featureOf } from "../tree/features.js";
 import type { Tree } from "../tree/tree.js";
+
+const TRACE = {
+  /** A commit that ticks more tasks, or changes more source files, does not say which file was for which task. */
+  ticks: 4,
+  files: 15,
+};
 
 export interface TaskFile {
   readonly file: string;
@@ -27,18 +31,15 @@ export interface TaskFiles {
 
 export function filesOfTasks(tree: Tree, tasks: readonly Task[], sources: ReadonlySet<string>): TaskFiles {
   const { root, conventions } = tree.settings;
-  const find = pathFinder([...sources]);
+  const find = fileFinder(tree, [...sources]);
   const homes = new Map<string, Map<string, boolean>>();
   const relate = (file: string, { spec }: Task, isSure = true) => {
     const own = remember(homes, file, () => new Map<string, boolean>());
-    for (const home of [homeOf(tree, spec), spec.file]) own.set(home, isSure || own.get(home) === true);
+    for (const home of [featureOf(tree, spec).folder, spec.file]) own.set(home, isSure || own.get(home) === true);
   };
   const files = new Map(
     tasks.map((task) => {
-      const named = pathsIn(task.text).flatMap((path) =>
-        isMarkdown(path) ? [] : find(path).length === 1 ? find(path) : (fileAt(tree, path, task.spec.file) ?? []),
-      );
-      const own = [...new Set(named)].filter((file) => sources.has(file));
+      const own = find(task.text, task.spec.file).found.filter((file) => sources.has(file));
       for (const file of own) relate(file, task);
       return [task, own.map((file): TaskFile => ({ file, by: "names" }))];
     }),
@@ -57,8 +58,8 @@ export function filesOfTasks(tree: Tree, tasks: readonly Task[], sources: Readon
     for (const task of changes.flatMap(({ file }) => lists.get(file)?.[0] ?? []))
       for (const file of changed) relate(file, task, changed.length <= 2 * TRACE.files);
     if (changed.length > TRACE.files) continue;
-    const keys = changes.flatMap(({ file, text }) =>
-      Array.from(ticksIn(text, conventions).keys(), (key) => `${file} ${key}`),
+    const keys = changes.flatMap((change) =>
+      Array.from(ticksIn(change, conventions).keys(), (key) => `${change.file} ${key}`),
     );
     const known = keys.flatMap((key) => (byKey.get(key)?.length === 1 ? (byKey.get(key) ?? []) : []));
     const ticked = innermost(known);

@@ -1,23 +1,33 @@
 // The last stage of a ranking: what words alone cannot tell.
 
+import { overlaps } from "../../core/base/blocks.js";
 import { highest, remember } from "../../core/base/data.js";
 import { pathMatcher } from "../../core/base/glob.js";
 import { LETTER } from "../../core/base/text.js";
 import { isPart, leadOf, namedLeadOf } from "../../core/select/reading-order.js";
 import { meaningOf } from "../../core/select/via.js";
-import { BOUNDS, WEIGHTS } from "../../core/select/weights.js";
-import { overlaps } from "../documents/document.js";
+import { LEAST_SCORE } from "../../core/select/work.js";
 import { blockOf, type Excerpt } from "../documents/excerpts.js";
 import type { Spec } from "../documents/spec.js";
 import { changesIn } from "../requirements/deltas.js";
 import { siblingsOf } from "../tree/features.js";
 import { roleFinder } from "../tree/roles.js";
-import { passageWeigher } from "../tree/text-kinds.js";
+import { MINOR_WEIGHT, passageWeigher } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
 import type { Brief } from "./brief.js";
 import { type Candidates, parentLines } from "./candidates.js";
 import { bestFirst, isCited, raisedTo, revised, type Scores, scoreOf, withCitation } from "./scores.js";
 import type { SearchScope } from "./search-scope.js";
+
+const WEIGHTS = {
+  /** A passage that has this share of its text in better ones adds nothing, unless it is shorter than the second. */
+  repeated: 0.9,
+  repeatedLength: 80,
+  /** The base of a delta's requirement is cited where the delta's own text ranks this high. */
+  delta: 0.6,
+};
+/** A diff that does a task has at least so many passages of its feature's requirements. */
+const REQUIREMENTS_OF_DIFF = 2;
 
 /** What an adjustment may look at, beside the scores. */
 export interface Basis extends Pick<Candidates, "successors">, Pick<SearchScope, "near"> {
@@ -59,7 +69,7 @@ const citeRequirements: Adjustment = (scores, { tree, brief }) => {
     const best = bestFirst(new Map((binding.length > 0 ? binding : all).map((spec) => [spec, result.get(spec) ?? []])));
     const citations = best
       .filter(({ passage }) => passage.body !== "")
-      .slice(0, BOUNDS.requirementsOfDiff)
+      .slice(0, REQUIREMENTS_OF_DIFF)
       .map(({ spec, passage }) => ({ spec, block: blockOf(passage), by: "the diff's feature" }));
     return citations.reduce((next, each) => revised(next, each.spec, (some) => withCitation(some, each)), result);
   }, scores);
@@ -73,7 +83,7 @@ const dropRepeats: Adjustment = (scores) => {
   const copies = new Map<Excerpt, Excerpt>();
   for (const each of bestFirst(scores)) {
     const { spec, passage } = each;
-    if (!isCited(passage) && scoreOf(passage) < WEIGHTS.least) break;
+    if (!isCited(passage) && scoreOf(passage) < LEAST_SCORE) break;
     const rows = passage.body
       .split("\n")
       .map((row) => row.trim())
@@ -97,7 +107,7 @@ const raiseSuccessors: Adjustment = (scores, { tree, successors }) =>
     const score = Math.max(0, ...highest(passages, scoreOf).slice(0, 1).map(scoreOf));
     const raise = (own: readonly Excerpt[]) => {
       const [top] = highest(own, scoreOf);
-      const stands = top && scoreOf(top) >= WEIGHTS.least ? top : leadOf(tree.settings.conventions, own);
+      const stands = top && scoreOf(top) >= LEAST_SCORE ? top : leadOf(tree.settings.conventions, own);
       const citation = stands && !isCited(stands) && passages.some(isCited) && { cited_by: `supersedes ${old.id}` };
       return own.map((passage) => (passage === stands ? { ...raisedTo(passage, score), ...citation } : passage));
     };
@@ -114,8 +124,8 @@ const raiseBackground: Adjustment = (scores, { tree, near }) =>
     return revised(result, spec, (passages) => {
       const weigh = group === "rule" && passageWeigher(spec, conventions);
       const lead = ofFeature && isPart(conventions, spec.file) && namedLeadOf(conventions, passages);
-      const isBackground = (passage: Excerpt) => (weigh ? weigh(passage) > WEIGHTS.boilerplate : passage === lead);
-      return passages.map((passage) => (isBackground(passage) ? raisedTo(passage, WEIGHTS.least) : passage));
+      const isBackground = (passage: Excerpt) => (weigh ? weigh(passage) > MINOR_WEIGHT : passage === lead);
+      return passages.map((passage) => (isBackground(passage) ? raisedTo(passage, LEAST_SCORE) : passage));
     });
   }, scores);
 

@@ -1,22 +1,30 @@
 import { sumOf, toList } from "../../core/base/data.js";
 import { IoriPromptError } from "../../core/base/error.js";
-import { pathMatcher } from "../../core/base/glob.js";
 import { enforce } from "../../core/base/limits.js";
 import { isMarkdown, withoutEnding } from "../../core/base/names.js";
 import { cleanText } from "../../core/base/text.js";
 import type { Work } from "../../core/contracts/context.js";
-import type { Diff, FileChange } from "../../core/diff/diff.js";
-import { typedPath } from "../../core/files/paths.js";
-import { expectOption } from "../../core/schema/options.js";
-import { WEIGHTS } from "../../core/select/weights.js";
+import type { Diff } from "../../core/diff/diff.js";
 import { withoutReferences } from "../documents/references.js";
 import type { Task } from "../documents/tasks.js";
 import { isTask, ownTextOf, parentsOf, peersOf } from "../documents/tasks.js";
 import { maskText } from "../privacy/mask-text.js";
+import { fileFinder } from "../tasks/named-files.js";
 import type { Conventions } from "../toolkits/conventions.js";
 import type { SpecSettings } from "../tree/settings.js";
+import type { Tree } from "../tree/tree.js";
 import { type Query, queryOf, type WeightedText } from "../words/query.js";
 import type { Consultant } from "./with-ranker.js";
+
+const WEIGHTS = {
+  // How much a term counts, by where the work has it. A task's text, a question and a changed line are 1.
+  /** A task's first line says what it is about. This comes on top. */
+  taskTitle: 0.5,
+  /** Its parents and headings say what it is for. */
+  parent: 0.3,
+  /** The lines around a change say where it is. */
+  unchanged: 0.5,
+};
 
 /** The work as the user gave it, read. */
 export interface Brief {
@@ -44,8 +52,6 @@ export const withTerms = (brief: Brief, terms: readonly string[]): Brief =>
 
 /** A caller with no words to add may give an empty text. */
 export function readTerms(terms: string | readonly string[] | undefined, settings: SpecSettings): string[] {
-  const isText = toList(terms).every((text) => typeof text === "string");
-  expectOption("terms", terms, isText, "a text, or a list of texts");
   return readQueries(
     toList(terms).filter((text) => text.trim() !== ""),
     settings,
@@ -54,12 +60,7 @@ export function readTerms(terms: string | readonly string[] | undefined, setting
 
 export function readQueries(query: string | readonly string[] | undefined, settings: SpecSettings): string[] {
   const queries = toList(query);
-  expectOption(
-    "query",
-    query,
-    queries.every((text) => typeof text === "string"),
-    "a text, or a list of texts",
-  );
+
   enforce(
     "query",
     sumOf(queries, ({ length }) => length),
@@ -67,12 +68,6 @@ export function readQueries(query: string | readonly string[] | undefined, setti
   );
   if (queries.some((text) => text.trim() === "")) throw new IoriPromptError("USAGE", "the query is empty");
   return queries.map((text) => maskText("the query", cleanText(text).trim(), settings));
-}
-
-/** Why a file of a diff is left out, if it is. */
-export function reasonToOmit({ file, isBinary, isUnread }: FileChange, { lockFiles }: Conventions): string | undefined {
-  if (isUnread) return "not UTF-8";
-  return isBinary ? "binary" : pathMatcher(lockFiles)(file) ? "lock file" : undefined;
 }
 
 function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
@@ -92,14 +87,14 @@ function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
   ];
 }
 
-function textsOfDiff({ header, files }: Diff, conventions: Conventions): BriefText[] {
+function textsOfDiff({ header, files }: Diff): BriefText[] {
   const message = [header, ...files.map(({ trailer = "" }) => trailer)]
     .join("\n")
     .replace(/^(?:commit \w+.*|From \w{40}.*|[ \t]*[A-Z][\w-]*: [^@\n]*@.*|\w*Date: .*|Merge: .*|diff .*)$/gm, "");
-  const written = files.filter((change) => !reasonToOmit(change, conventions));
+
   return [
     { text: message, weight: 1, cites: true },
-    ...written.flatMap(({ file, changed, around }) => [
+    ...files.flatMap(({ file, changed, around }) => [
       { text: `${withoutEnding(file)}\n${changed}`, weight: 1, cites: true },
       { text: around, weight: WEIGHTS.unchanged, cites: !isMarkdown(file) },
     ]),
@@ -122,7 +117,7 @@ export function textsOf({ work, tasks, diff }: Brief, conventions: Conventions):
     ]),
     // A model's words are only searched for: it cannot cite a passage into the prompt.
     ...(work.ranker?.terms ?? []).map((text) => ({ text, weight: 1, cites: false })),
-    ...(diff ? textsOfDiff(diff, conventions) : []),
+    ...(diff ? textsOfDiff(diff) : []),
   ];
 }
 
@@ -137,20 +132,12 @@ export function queryFor(brief: Brief, conventions: Conventions): Query {
   );
 }
 
-const PATH_LIKE = /(?<![\w./@:()[\]-])(?:[\w.@()[\]-]{1,100}\/){0,20}[\w.[\]-]{0,100}\.[a-z]\w{0,9}(?![\w/(])/gi;
-
-/** What looks like a file's path in a task, as in "in `src/pay.ts`" and "(app/(shop)/page.tsx)". */
-export function pathsIn(text: string): string[] {
-  const paths = (text.replace(/\]\(/g, "] ").match(PATH_LIKE) ?? []).map((path) =>
-    /^\([^)]*$|^\[[^\]]*$/.test(path) ? path.slice(1) : path,
-  );
-  return [...new Set(paths.map(typedPath))];
-}
-
 /** The files that the work is on, as far as it says. */
-export function filesOf({ tasks, diff }: Brief): string[] {
-  return [
-    ...tasks.flatMap(({ spec, text }) => [spec.file, ...pathsIn(text)]),
-    ...(diff?.files.map(({ file }) => file) ?? []),
-  ];
+export function filesOf(tree: Tree, { tasks, diff }: Brief): string[] {
+  const named = fileFinder(tree, []);
+  const ofTasks = tasks.flatMap(({ spec, text }) => {
+    const { found, missing } = named(text, spec.file);
+    return [spec.file, ...found, ...missing];
+  });
+  return [...ofTasks, ...(diff?.files ?? []).map(({ file }) => file)];
 }

@@ -1,9 +1,8 @@
 // The first stage of a ranking: which specs are parsed, how they are cut, and what the work cites in them.
 
+import type { Block } from "../../core/base/blocks.js";
 import { groupBy } from "../../core/base/data.js";
 import { listOf } from "../../core/base/near-match.js";
-import { BOUNDS, WEIGHTS } from "../../core/select/weights.js";
-import type { Block } from "../documents/document.js";
 import type { Excerpt } from "../documents/excerpts.js";
 import { statusOf } from "../documents/identity.js";
 import { passagesOf } from "../documents/passages.js";
@@ -15,22 +14,25 @@ import { isTask, parentsOf } from "../documents/tasks.js";
 import type { Citation, Resolution } from "../requirements/citations.js";
 import { resolveReferences } from "../requirements/citations.js";
 import { citersOfEdited } from "../requirements/edited-requirements.js";
-import { definitionsOfId, isId } from "../requirements/requirements.js";
+import { definitionsOfId, isId } from "../requirements/requirement-index.js";
 import type { Conventions } from "../toolkits/conventions.js";
 import { featureOf } from "../tree/features.js";
 import { isRuleFile } from "../tree/rules.js";
 import { stockTextOf } from "../tree/stock-text.js";
 import { successorsIn } from "../tree/succession.js";
-import { fileWeight, isArchived } from "../tree/text-kinds.js";
+import { fileWeight, isArchived, PROPOSED_WEIGHT, RETIRED_WEIGHT } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
 import { needleCounter } from "../words/needles.js";
 import type { Query } from "../words/query.js";
 import { shortlist } from "../words/shortlist.js";
-import { changesByFile } from "../work/read-diff.js";
 import type { Brief, BriefText } from "./brief.js";
 import { queryFor, textsOf } from "./brief.js";
 import type { Candidate } from "./score-by-words.js";
+import { NAMED_WEIGHT } from "./score-by-words.js";
 import type { SearchScope } from "./search-scope.js";
+
+/** A diff of documents holds more references than a prompt can follow. */
+const REFERENCES = { task: 200, other: 20 };
 
 function worthParsing(specs: readonly Spec[], query: Query, conventions: Conventions) {
   const files = specs.map((spec) => ({
@@ -55,8 +57,7 @@ function followReferences(
 ): Resolution {
   const { conventions, warn } = tree.settings;
   const live = others.filter(
-    (spec) =>
-      fileWeight(spec, conventions, false) > WEIGHTS.retired * WEIGHTS.otherChange && !isArchived(spec, conventions),
+    (spec) => fileWeight(spec, conventions, false) > RETIRED_WEIGHT * PROPOSED_WEIGHT && !isArchived(spec, conventions),
   );
   const resolutions = [
     ...groupBy(
@@ -66,9 +67,11 @@ function followReferences(
   ].map(([task, some]) => {
     const references = referencesIn(some.map(({ text }) => text).join("\n\n"), conventions);
     const far =
-      task && featureOf(tree, task.spec).length > 0 ? live.filter((spec) => featureOf(tree, spec).length === 0) : live;
+      task && featureOf(tree, task.spec).parts.length > 0
+        ? live.filter((spec) => featureOf(tree, spec).parts.length === 0)
+        : live;
     const scope = { from: task?.spec, near, far, own: task?.blocks ?? [] };
-    const resolution = resolveReferences(tree, references.slice(0, BOUNDS.references[task ? "task" : "other"]), scope);
+    const resolution = resolveReferences(tree, references.slice(0, REFERENCES[task ? "task" : "other"]), scope);
     if (task && warns && resolution.dangling.length > 0) {
       warn(
         `the task at ${task.spec.file}:${task.place.start + 1} cites ${listOf(resolution.dangling)}, which cannot be found`,
@@ -97,10 +100,10 @@ export function parentLines(task: Task, conventions: Conventions): Block[] {
 function citationsOfDiff(tree: Tree, { work, tasks, diff }: Brief): Citation[] {
   if (!diff || work.kind !== "diff") return [];
   return [
-    ...tasks.flatMap(({ spec, blocks }, at) =>
-      blocks.map((block) => ({ spec, block, by: `the diff, as a ${work.tasks?.[at]?.by} task` })),
+    ...tasks.flatMap(({ spec, blocks }) =>
+      blocks.map((block) => ({ spec, block, by: `the diff, as a ${work.tasks?.[0]?.by} task` })),
     ),
-    ...citersOfEdited(tree, changesByFile(diff, tree.settings)),
+    ...citersOfEdited(tree, diff),
   ];
 }
 
@@ -155,8 +158,8 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
     const isNamed = named.includes(spec) && tasks.length === 0;
     const weight =
       fileWeight(spec, conventions, scope.near.has(spec) || isNamed) *
-      (isNamed ? WEIGHTS.named : 1) *
-      (isRetired ? WEIGHTS.retired : 1);
+      (isNamed ? NAMED_WEIGHT : 1) *
+      (isRetired ? RETIRED_WEIGHT : 1);
     const passages = passagesOf(spec, apart);
     const isStock = (passage: Excerpt) =>
       stock.some(({ start, end }) => start < passage.end_line && passage.end_line <= end);

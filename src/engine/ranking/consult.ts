@@ -1,10 +1,11 @@
 // Asks a ranker on behalf of one request, and believes nothing that it has not checked.
+
+import { overlaps } from "../../core/base/blocks.js";
 import { remember } from "../../core/base/data.js";
 import { messageOf } from "../../core/base/error.js";
 import { clipped, oneLine } from "../../core/base/text.js";
 import type { Ranker } from "../../core/contracts/plugins.js";
-import { RANKER, WEIGHTS } from "../../core/select/weights.js";
-import { overlaps } from "../documents/document.js";
+import { LEAST_SCORE } from "../../core/select/work.js";
 import { blockOf, type Excerpt } from "../documents/excerpts.js";
 import type { Spec } from "../documents/spec.js";
 import { maskSecrets } from "../privacy/secrets.js";
@@ -13,6 +14,16 @@ import type { Brief } from "./brief.js";
 import { rankedPassage, rankedWork } from "./ranker-view.js";
 import { bestFirst, type Scores, scoreOf } from "./scores.js";
 import type { Consultant } from "./with-ranker.js";
+
+const RANKER = {
+  /** What it is shown and how long it has, unless it or the user says otherwise. */
+  passages: 120,
+  /** The words that it may add. */
+  terms: 40,
+  termLength: 80,
+  /** The best passage that it was not shown comes this near to the worst that it was. */
+  unshown: 0.9,
+};
 
 class RankerFailure extends Error {}
 
@@ -53,7 +64,7 @@ function checkedScores(answer: unknown, count: number): number[] {
 
 /** Brings scores that go up to `top` under `lowest`, and keeps over the least that counts those that it can. */
 function keptUnder(lowest: number, top: number): (score: number) => number {
-  const { least } = WEIGHTS;
+  const least = LEAST_SCORE;
   const most = lowest > least ? least + (lowest - least) * RANKER.unshown : lowest;
   return (score) =>
     top <= most || score <= least || most <= least
@@ -96,7 +107,7 @@ function consultantOf(ranker: Ranker, seconds: number, settings: SpecSettings): 
 
     async terms(tree, brief) {
       if (!ranker.terms) return [];
-      const languages = (await import("../tree/languages.js")).languagesOf(tree);
+      const languages = (await import("../tree/languages.js")).specLanguages(tree);
       const work = rankedWork(brief, settings);
       terms ??= inTime(seconds, (signal) => ranker.terms?.({ work, languages, signal })).then(checkedTerms);
       return terms;

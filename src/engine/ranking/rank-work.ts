@@ -26,7 +26,7 @@ export async function rankWork(tree: Tree, brief: Brief, scope: SearchScope): Pr
 }
 
 export async function tryOtherWords(tree: Tree): Promise<string> {
-  const languages = languageNames((await import("../tree/languages.js")).languagesOf(tree));
+  const languages = languageNames((await import("../tree/languages.js")).specLanguages(tree));
   return `Try the words that the specs would use, in their language (${languages}), or add some as terms.`;
 }
 

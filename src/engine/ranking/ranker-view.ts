@@ -8,7 +8,7 @@ import type { Spec } from "../documents/spec.js";
 import { scanOf } from "../privacy/mask-specs.js";
 import { maskText } from "../privacy/mask-text.js";
 import type { SpecSettings } from "../tree/settings.js";
-import { type Brief, reasonToOmit } from "./brief.js";
+import type { Brief } from "./brief.js";
 import { parentLines } from "./candidates.js";
 import { isCited, scoreOf } from "./scores.js";
 
@@ -28,7 +28,7 @@ export function rankedWork({ work, tasks, diff }: Brief, settings: SpecSettings)
       .flatMap(({ start, end }) => maskedLines(task.spec, settings).slice(start, end))
       .join("\n"),
   );
-  const changes = diff?.files.filter((change) => !reasonToOmit(change, conventions)).map(({ text }) => text) ?? [];
+  const changes = diff?.files.map(({ text }) => text) ?? [];
   const ofDiff = diff ? masked([diff.header, ...changes].filter(Boolean).join("\n")) : "";
   const texts = [...ofTasks, ...work.queries.map(masked), ofDiff].map((text) => text.trim());
   return { kind: work.kind, text: texts.filter(Boolean).join("\n\n") };

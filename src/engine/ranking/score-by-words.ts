@@ -1,10 +1,9 @@
+import type { Block } from "../../core/base/blocks.js";
+import { overlaps } from "../../core/base/blocks.js";
 import { remember } from "../../core/base/data.js";
 import { withoutEnding } from "../../core/base/names.js";
 import type { Work } from "../../core/contracts/context.js";
 import { headingText } from "../../core/select/sections.js";
-import { WEIGHTS } from "../../core/select/weights.js";
-import type { Block } from "../documents/document.js";
-import { overlaps } from "../documents/document.js";
 import type { Excerpt } from "../documents/excerpts.js";
 import { blockOf } from "../documents/excerpts.js";
 import { aliasesOf, titleOf } from "../documents/identity.js";
@@ -17,6 +16,11 @@ import { rank } from "../words/bm25.js";
 import type { Query } from "../words/query.js";
 import { termsOf } from "../words/terms.js";
 import { type Scores, withCitation } from "./scores.js";
+
+/** A file that the work names, or the rest of a long section that it cites. */
+export const NAMED_WEIGHT = 1.5;
+/** "Must" and "shall" are what the work is judged by. */
+const NORMATIVE = 1.25;
 
 /** A spec to rank. */
 export interface Candidate {
@@ -52,9 +56,7 @@ function searchedFile(
   const weightOf = (excerpt: Excerpt, index: number) => {
     if (excerpt.body === "" || own.some((block) => overlaps(block, blockOf(excerpt)))) return 0;
     const isNormative = work.kind !== "question" && conventions.normativeWords.test(excerpt.body);
-    return (
-      weight * (isCited(excerpt) ? WEIGHTS.named : (kinds[index] as number)) * (isNormative ? WEIGHTS.normative : 1)
-    );
+    return weight * (isCited(excerpt) ? NAMED_WEIGHT : (kinds[index] as number)) * (isNormative ? NORMATIVE : 1);
   };
   return {
     name: termsOf(

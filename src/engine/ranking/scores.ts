@@ -1,11 +1,14 @@
 // What the stages of a ranking hand on. None of them changes it: each returns a new one.
 
+import { overlaps } from "../../core/base/blocks.js";
 import { utf8Length } from "../../core/base/text.js";
-import { BOUNDS, WEIGHTS } from "../../core/select/weights.js";
-import { overlaps } from "../documents/document.js";
+import { LEAST_SCORE } from "../../core/select/work.js";
 import { blockOf, type Excerpt } from "../documents/excerpts.js";
 import type { Spec } from "../documents/spec.js";
 import type { Citation } from "../requirements/citations.js";
+
+/** Of a longer section that is cited, only the best passages are, up to this size. */
+const CITED_BYTES = 6000;
 
 /** The passages of each spec that was ranked, in the order of its file. */
 export type Scores = ReadonlyMap<Spec, readonly Excerpt[]>;
@@ -17,7 +20,7 @@ export const isCited = ({ cited_by }: Excerpt): boolean => cited_by !== undefine
 export const isMatch = (passage: Excerpt): boolean =>
   isCited(passage) ||
   passage.terms !== undefined ||
-  (passage.score_by_words !== undefined && scoreOf(passage) >= WEIGHTS.least);
+  (passage.score_by_words !== undefined && scoreOf(passage) >= LEAST_SCORE);
 
 /** The scores, with one spec's passages as `change` gives them. */
 export function revised(
@@ -43,7 +46,7 @@ export function withCitation(passages: readonly Excerpt[], { block, by }: Citati
   let bytes = utf8Length(first.body);
   for (const passage of rest.sort((a, b) => scoreOf(b) - scoreOf(a))) {
     bytes += utf8Length(passage.body);
-    if (bytes <= BOUNDS.citedBytes) cited.add(passage);
+    if (bytes <= CITED_BYTES) cited.add(passage);
   }
   return passages.map((passage) => (cited.has(passage) && !isCited(passage) ? { ...passage, cited_by: by } : passage));
 }

@@ -3,11 +3,13 @@ import { isMap } from "../../core/base/data.js";
 import type { Ranker } from "../../core/contracts/plugins.js";
 import { isRanker } from "../../core/contracts/plugins.js";
 import { expectOption } from "../../core/schema/options.js";
-import { RANKER } from "../../core/select/weights.js";
 import type { SpecSettings } from "../tree/settings.js";
 import type { Tree } from "../tree/tree.js";
 import type { Brief } from "./brief.js";
 import type { Scores } from "./scores.js";
+
+/** How long a ranker has for each answer, unless the user says otherwise. */
+const SECONDS = 60;
 
 /** What helps a search beyond the work's own words. */
 export interface RankOptions {
@@ -37,7 +39,7 @@ export async function withRanker<Result>(
   const shape = "a name, false, or { name, terms?(), score?(), limit? } with one of the two functions";
   expectOption("ranker", asked, isWhole || asked === false || typeof asked === "string", shape);
   expectOption("timeout", timeout, typeof timeout === "number" && timeout > 0, "a number of seconds over 0");
-  const { standing, named, seconds = RANKER.seconds } = settings.rankers ?? {};
+  const { standing, named, seconds = SECONDS } = settings.rankers ?? {};
   const ranker = typeof asked === "string" ? named?.(asked) : (asked ?? standing);
   return ranker ? (await import("./consult.js")).consulting(ranker, timeout ?? seconds, settings, work) : work();
 }

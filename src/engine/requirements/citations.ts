@@ -1,19 +1,18 @@
-import { highest } from "../../core/base/data.js";
+import type { Block } from "../../core/base/blocks.js";
+import { overlaps } from "../../core/base/blocks.js";
 import { idKey, nameOf } from "../../core/base/names.js";
-import { BOUNDS, WEIGHTS } from "../../core/select/weights.js";
 import { definitionIn } from "../documents/definitions.js";
-import type { Block } from "../documents/document.js";
-import { overlaps } from "../documents/document.js";
-import type { Place } from "../documents/places.js";
 import { placesOf } from "../documents/places.js";
 import { isOwnId, type Reference } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
-import { authorityOf } from "../documents/tasks.js";
 import { siblingsOf } from "../tree/features.js";
-import { roleFinder } from "../tree/roles.js";
-import type { SpecSettings } from "../tree/settings.js";
 import { resolveTarget } from "../tree/targets.js";
 import type { Tree } from "../tree/tree.js";
+import type { Defined } from "./requirement-index.js";
+import { bestDefined, definedIn } from "./requirement-index.js";
+
+/** Where more specs than this define what a reference names, none of them is meant. */
+const MOST_MEANINGS = 3;
 
 /** A passage that the work names. */
 export interface Citation {
@@ -52,29 +51,19 @@ function specNamed(tree: Tree, from: Spec | undefined, target: string): Spec | u
   return resolveTarget(tree, from ?? NOWHERE, target) ?? inFeature();
 }
 
-function definitionsOf(
-  reference: Reference,
-  { from, near, far, own }: LookupScope,
-  settings: SpecSettings,
-): Citation[] {
-  const [{ conventions }, roleOf] = [settings, roleFinder(settings)];
-  const find = (spec: Spec): Citation[] => {
-    const block = definitionIn(spec, reference, conventions);
-    return block && !(spec === from && own.some((lines) => overlaps(lines, block)))
-      ? [{ spec, block, by: reference.written }]
-      : [];
-  };
+function definitionsOf(tree: Tree, reference: Reference, { from, near, far, own }: LookupScope): Defined[] {
+  const find = (spec: Spec) =>
+    definedIn(tree, spec, reference).filter(
+      ({ block }) => spec !== from || !own.some((lines) => overlaps(lines, block)),
+    );
   if (reference.form?.isLocal || reference.target === "") return from ? find(from) : [];
   // A team's own ID means one thing, and each place that has it, such as a scenario, says more of that.
-  if (reference.id && isOwnId(reference.id, conventions))
-    return [...new Set([...near, ...far])].flatMap(find).slice(0, 2 * BOUNDS.meanings);
-  // A requirement may head a row of the design's table too, or a group of tasks. The best-made definition wins.
-  const authority = ({ spec, block }: Citation) =>
-    authorityOf(spec, block as Place, conventions) + (roleOf(spec) === "req" ? WEIGHTS.requirementAuthority : 0);
-  const nearest = highest(near.flatMap(find), authority).slice(0, 1);
+  if (reference.id && isOwnId(reference.id, tree.settings.conventions))
+    return [...new Set([...near, ...far])].flatMap(find).slice(0, 2 * MOST_MEANINGS);
+  const nearest = bestDefined(tree, near.flatMap(find)).slice(0, 1);
   if (nearest.length > 0) return nearest;
-  const others = highest(far.flatMap(find), authority);
-  return others.length <= BOUNDS.meanings ? others : [];
+  const others = bestDefined(tree, far.flatMap(find));
+  return others.length <= MOST_MEANINGS ? others : [];
 }
 
 /** Follows references to the passages that they name. */
@@ -89,8 +78,8 @@ export function resolveReferences(tree: Tree, references: readonly Reference[], 
     const spec = target ? specNamed(tree, scope.from, target) : id ? tree.withId(id)[0] : undefined;
     if (spec) resolution.named.push(spec);
     if (target ? !spec || (anchor ?? number) === undefined : spec) continue;
-    const found = definitionsOf(reference, spec ? { ...scope, near: [spec], far: [] } : scope, tree.settings);
-    resolution.citations.push(...found);
+    const found = definitionsOf(tree, reference, spec ? { ...scope, near: [spec], far: [] } : scope);
+    resolution.citations.push(...found.map((each) => ({ ...each, by: written })));
     const isOwn = () => scope.from && definitionIn(scope.from, reference, conventions);
     if (
       found.length === 0 &&

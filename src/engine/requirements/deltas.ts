@@ -1,6 +1,7 @@
+import type { Block } from "../../core/base/blocks.js";
+import { holds } from "../../core/base/blocks.js";
 import { definitionIn } from "../documents/definitions.js";
-import type { Block } from "../documents/document.js";
-import { documentOf, holds } from "../documents/document.js";
+import { documentOf } from "../documents/document.js";
 import { placesOf } from "../documents/places.js";
 import { ruleIdOf } from "../documents/rule-id.js";
 import type { Spec } from "../documents/spec.js";

@@ -1,25 +1,28 @@
 // A diff that edits a requirement may leave stale whatever cites it.
 
 import { isMarkdown } from "../../core/base/names.js";
-import { type FileChange, rowsOf } from "../../core/diff/diff.js";
-import { BOUNDS } from "../../core/select/weights.js";
+import type { Diff, FileChange } from "../../core/diff/diff.js";
 import { documentOf } from "../documents/document.js";
-import { homeOf } from "../tree/features.js";
-import { roleFinder } from "../tree/roles.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
 import type { Citation } from "./citations.js";
+import type { Requirement } from "./read-requirements.js";
+import { meaningFinder, requirementsIn, requirementsOf } from "./requirement-index.js";
 import { hintFor, mentionsIn } from "./requirement-mentions.js";
-import { type Requirement, requirementsIn } from "./requirements.js";
+
+const BOUNDS = {
+  /** Of a spec that a diff edits, the rows that are read, and the lines that come for citing what it edits. */
+  editedRows: 2000,
+  citers: 20,
+};
 
 /** The requirements of which a diff changes a line. A line is found by its text, so the diff need not be applied. */
-export function editedRequirements(tree: Tree, changes: ReadonlyMap<string, FileChange>): Requirement[] {
-  const roleOf = roleFinder(tree.settings);
-  return [...changes].flatMap(([file, change]) => {
+export function editedRequirements(tree: Tree, changes: readonly FileChange[]): Requirement[] {
+  return changes.flatMap(({ file, rows }) => {
     const spec = isMarkdown(file) && tree.at(file);
-    if (!spec) return [];
+    if (!spec || requirementsIn(tree, spec).length === 0) return [];
     const { lines } = documentOf(spec);
-    const rows = rowsOf(change);
+
     const nearest = (text: string, line: number) => {
       const alike = [...lines.keys()].filter((at) => lines[at]?.trim() === text.trim());
       return alike.sort((a, b) => Math.abs(a + 1 - line) - Math.abs(b + 1 - line))[0];
@@ -31,34 +34,30 @@ export function editedRequirements(tree: Tree, changes: ReadonlyMap<string, File
       const before = mark === "-" && /^\s|^- \*\*(?:WHEN|THEN|AND|GIVEN)/.test(text) && rows[at - 1];
       return nearest(text, line) ?? (before && before.mark === " " ? (nearest(before.text, before.line) ?? []) : []);
     });
-    return requirementsIn(spec, tree.settings.conventions, roleOf(spec) === "req").filter(({ block }) =>
+    return requirementsIn(tree, spec).filter(({ block }) =>
       edited.some((line) => block.start <= line && line < block.end),
     );
   });
 }
 
 /** The lines that cite what a diff edits. Another feature's FR-003 is its own. */
-export function citersOfEdited(tree: Tree, changes: ReadonlyMap<string, FileChange>): Citation[] {
+export function citersOfEdited(tree: Tree, { files }: Diff): Citation[] {
   const { conventions } = tree.settings;
-  const isWritten = ({ spec }: Requirement) =>
-    !/^(?:new file|--- \/dev\/null)/m.test(changes.get(spec.file)?.text ?? "");
-  const edited = editedRequirements(tree, changes).filter(isWritten).slice(0, BOUNDS.references.other);
+  const edited = editedRequirements(
+    tree,
+    files.filter(({ isNew }) => !isNew),
+  ).slice(0, BOUNDS.citers);
   if (edited.length === 0) return [];
-  const hint = hintFor(edited, conventions);
+  const [hint, meaningOf] = [hintFor(edited, conventions), meaningFinder(tree, requirementsOf(tree))];
   const citations = tree.specs.flatMap((spec) => {
-    const mayMean = ({ spec: own, keys: [key = ""] }: Requirement) =>
-      key.startsWith("AC")
-        ? own === spec
-        : !homeOf(tree, own) ||
-          homeOf(tree, own) === homeOf(tree, spec) ||
-          (!homeOf(tree, spec) && !/^[A-Z]/.test(key));
-    const meant = isArchived(spec, conventions) ? [] : edited.filter(mayMean);
-    return (meant.length > 0 ? mentionsIn(spec.bytes.toString(), hint, conventions) : []).flatMap(
-      ({ keys: meanings, line }) => {
-        const cited = meant.find(({ keys }) => keys.some((key) => meanings.includes(key)));
-        return cited ? { spec, block: { start: line - 1, end: line }, by: `the diff's edit of ${cited.id}` } : [];
-      },
-    );
+    const text = isArchived(spec, conventions) ? "" : spec.bytes.toString();
+    return mentionsIn(text, hint, conventions).flatMap((mention) => {
+      const { requirements, isAmbiguous } = meaningOf(mention, { spec, text }, []);
+      const cited = !isAmbiguous && edited.find((each) => requirements.includes(each));
+      return cited
+        ? { spec, block: { start: mention.line - 1, end: mention.line }, by: `the diff's edit of ${cited.id}` }
+        : [];
+    });
   });
   return citations.slice(0, BOUNDS.citers);
 }

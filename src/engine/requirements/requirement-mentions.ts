@@ -2,10 +2,10 @@
 import { idKey, slugKey, stemOf } from "../../core/base/names.js";
 import { type Reference, referencesIn } from "../documents/references.js";
 import type { Conventions } from "../toolkits/conventions.js";
-import { plainNumber, type Requirement } from "./requirements.js";
+import { plainNumber, type Requirement } from "./read-requirements.js";
 
 /** What a reference is matched by, the likeliest first: `T-FR-003-2` may be one ID, or may hold `FR-003`. */
-function keysOf({ id, target, anchor, number, form }: Reference): string[] {
+export function keysOf({ id, target, anchor, number, form }: Reference): string[] {
   if (form) return form.requirement && number ? [`${form.requirement}${plainNumber(number)}`] : [];
   if (anchor && !/^[A-Z]+-?\d+$/i.test(anchor)) return [`#${slugKey(anchor.replace(/^requirement[:-]\s*/i, ""))}`];
   // A design's tables often shorten "Requirement 6.1" so.

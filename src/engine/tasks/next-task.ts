@@ -1,20 +1,18 @@
 // Which task `--next` takes, and which it passes over.
-import { join } from "node:path";
-import { groupBy, highest, isMap } from "../../core/base/data.js";
-import { attempt, IoriPromptError, lines } from "../../core/base/error.js";
-import { digitsOf, idKey, nameOf, slugKey, withoutEnding } from "../../core/base/names.js";
+
+import { holds } from "../../core/base/blocks.js";
+import { groupBy } from "../../core/base/data.js";
+import { IoriPromptError, lines } from "../../core/base/error.js";
+import { idKey } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { clipped } from "../../core/base/text.js";
-import { statOf, typedPath } from "../../core/files/paths.js";
-import { readJson } from "../../core/files/read.js";
 import { cardOf } from "../documents/cards.js";
-import { documentOf, holds } from "../documents/document.js";
+import { documentOf } from "../documents/document.js";
 import { firstLineOf, type Place } from "../documents/places.js";
 import type { Spec } from "../documents/spec.js";
 import { isDone, numberOf, ownTextOf, placesAround, type Task, taskAt } from "../documents/tasks.js";
-import { branchOf } from "../io/git/history.js";
 import type { Conventions } from "../toolkits/conventions.js";
-import type { SpecSettings } from "../tree/settings.js";
+import { activeAmong } from "../tree/features.js";
 import type { Tree } from "../tree/tree.js";
 import { type TaskList, taskLists } from "./task-lists.js";
 
@@ -83,33 +81,6 @@ function firstOf(lists: readonly TaskList[], conventions: Conventions): { task?:
     at += subtask;
   }
   return { passed };
-}
-
-function pointedAt({ root, conventions, warn }: SpecSettings): string | undefined {
-  const { file, key } = conventions.activeFeature;
-  const path = join(root, file);
-  const data =
-    statOf(path) &&
-    attempt(
-      () => readJson(path, file),
-      ({ message }) => warn(message),
-    );
-  return isMap(data) && typeof data[key] === "string" ? typedPath(data[key]).replace(/\/$/, "") : undefined;
-}
-
-/** The one of some features that the toolkit's pointer names, or else the branch. */
-function activeAmong(features: readonly string[], settings: SpecSettings): string | undefined {
-  const pointed = pointedAt(settings);
-  const named = features.find((feature) => pointed && `/${pointed}`.endsWith(`/${feature}`));
-  if (named) return named;
-  const branch = nameOf(branchOf(settings.root));
-  const likeness = (feature: string) => {
-    const name = /\.mdx?$/i.test(feature) ? withoutEnding(nameOf(feature)) : nameOf(feature);
-    const isNumbered = /^\d{3}/.test(branch) && /^\d/.test(name) && digitsOf(branch) === digitsOf(name);
-    return slugKey(branch) !== "" && slugKey(name) === slugKey(branch) ? 2 : Number(isNumbered);
-  };
-  const [best, rival] = highest(features, likeness);
-  return best && !rival && likeness(best) > 0 ? best : undefined;
 }
 
 const firstFew = (rows: readonly string[], most: number) => [

@@ -1,12 +1,12 @@
 // Which boxes and labels of a tree are its tasks. Many are not: criteria, checklists, and mentions of a task.
 
+import type { Block } from "../../core/base/blocks.js";
+import { overlaps } from "../../core/base/blocks.js";
 import { byText, groupBy, highest } from "../../core/base/data.js";
 import { pathMatcher } from "../../core/base/glob.js";
-import { folderOf, idKey, stemOf } from "../../core/base/names.js";
-import { isPart } from "../../core/select/reading-order.js";
+import { idKey, stemOf } from "../../core/base/names.js";
 import { cardOf } from "../documents/cards.js";
-import type { Block } from "../documents/document.js";
-import { documentOf, overlaps } from "../documents/document.js";
+import { documentOf } from "../documents/document.js";
 import type { Place } from "../documents/places.js";
 import { placesOf } from "../documents/places.js";
 import { ruleIdOf } from "../documents/rule-id.js";
@@ -14,6 +14,7 @@ import type { Spec } from "../documents/spec.js";
 import type { Task } from "../documents/tasks.js";
 import { authorityOf, isTask, mayHaveTasks, placesAround } from "../documents/tasks.js";
 import type { Conventions } from "../toolkits/conventions.js";
+import { featureOf } from "../tree/features.js";
 import { roleFinder } from "../tree/roles.js";
 import { isRuleFile } from "../tree/rules.js";
 import { resolveSeed, specsWithin } from "../tree/seeds.js";
@@ -82,7 +83,8 @@ export interface TaskList {
   readonly tasks: readonly Place[];
 }
 
-function listFinder({ settings }: Tree) {
+function listFinder(tree: Tree) {
+  const { settings } = tree;
   const { conventions } = settings;
   const roleOf = roleFinder(settings);
   return (spec: Spec, isAsked: boolean, within?: readonly Block[]): TaskList[] => {
@@ -91,8 +93,7 @@ function listFinder({ settings }: Tree) {
     const tasks = tasksIn(spec, conventions, isTaskList).filter(
       ({ start }) => within?.some((block) => block.start <= start && start < block.end) ?? true,
     );
-    const feature = ((isPart(conventions, spec.file) || cardOf(spec)) && folderOf(spec.file)) || spec.file;
-    return tasks.length > 0 ? [{ feature, spec, tasks }] : [];
+    return tasks.length > 0 ? [{ feature: featureOf(tree, spec).path, spec, tasks }] : [];
   };
 }
 

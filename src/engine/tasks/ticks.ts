@@ -1,4 +1,4 @@
-import { type DiffRow, rowsOf } from "../../core/diff/diff.js";
+import type { DiffRow, FileChange } from "../../core/diff/diff.js";
 import { placeOfLine } from "../documents/places.js";
 import type { TaskForms } from "../documents/tasks.js";
 
@@ -10,8 +10,7 @@ export const taskKeyOf = ({ label, words }: { label: string; words: string }): s
     .slice(0, 24)}`.toLowerCase();
 
 /** The tasks that a change of one file marks as done, by their keys, each with its new line. */
-export function ticksIn(text: string, { taskLabel, doneMark }: TaskForms): Map<string, number> {
-  const rows = rowsOf({ text });
+export function ticksIn({ rows }: FileChange, { taskLabel, doneMark }: TaskForms): Map<string, number> {
   const doneAmong = (mark: DiffRow["mark"]) =>
     rows.flatMap((row) => {
       const place = row.mark === mark && placeOfLine(row.text);

@@ -1,5 +1,7 @@
 import { toList } from "../../core/base/data.js";
+import { wordList } from "../../core/base/text.js";
 import type { ReadingOrder } from "../../core/select/reading-order.js";
+import { BOILERPLATE_SECTIONS, READING_ORDER } from "../../core/select/reading-order.js";
 import type { ReferenceForms } from "../documents/references.js";
 import type { TaskForms } from "../documents/tasks.js";
 
@@ -96,8 +98,6 @@ export interface Conventions extends ReadingOrder, TaskForms, ReferenceForms {
   readonly requirementName: RegExp;
 }
 
-const words = (list: string) => list.split(/\s+/);
-
 /** `1.2`, `1.2, 3.1-3.3`, `2 and 3`. */
 const LIST = String.raw`(\d+(?:\.\d+)*(?:\s*(?:[,、・&/~〜–-]|and\b|to\b|through\b)\s*(?:(?:Requirement|要件|AC)\s?|#)?\d+(?:\.\d+)*)*)(?![a-z\d])`;
 const COLON = String.raw`[*_]{0,2}\s?:?[*_]{0,2}\s?#?`;
@@ -108,25 +108,14 @@ const HELD =
 const LABELS = String.raw`((?:(?:tasks? ?|タスク ?)?#?[a-z]{0,8}-?\d+(?:\.\d+)*(?:\s*(?:[,、・&~〜–-]|and\b|to\b|through\b)*\s*)){1,40})`;
 
 const PLACED_RULES =
-  words(`.claude/claude.md .claude/rules .github/copilot-instructions.md .github/instructions .cursor/rules
+  wordList(`.claude/claude.md .claude/rules .github/copilot-instructions.md .github/instructions .cursor/rules
   .gemini/gemini.md`);
 const TOOLKIT =
-  words(`.*/{command,commands,prompts,skills,workflows,agents,chatmodes} skill.md *.prompt.md opsx opsx-*.md .*/openspec .specify/templates
+  wordList(`.*/{command,commands,prompts,skills,workflows,agents,chatmodes} skill.md *.prompt.md opsx opsx-*.md .*/openspec .specify/templates
   .specify/{scripts,extensions,integrations,presets} .kiro/settings .bmad* _bmad bmad-core web-bundles openspec/agents.md`);
 
 export const CONVENTIONS: Conventions = {
-  parts: ["spec", "requirements", "bugfix", "proposal", "plan", "design", "tasks"],
-  leads: [
-    /^llm_brief$/,
-    /summary$/,
-    /^abstract$/,
-    /^overview$/,
-    /^purpose$/,
-    /^why$/,
-    /^decision$/,
-    /^decision_outcome$/,
-    /^introduction$/,
-  ],
+  ...READING_ORDER,
   roles: {
     req: "req reqs requirement requirements fr nfr prd bugfix proposal story stories 要件 要件定義 要求",
     if: "if interface interfaces api apis contract contracts インターフェース",
@@ -137,21 +126,7 @@ export const CONVENTIONS: Conventions = {
     steer: "steer steering constitution 方針",
   },
   roleStems: { spec: "req" },
-  boilerplateSections: [
-    "usage",
-    "read_next",
-    "copyright",
-    "doc_role",
-    "operation_guidelines",
-    "このドキュメントの役割",
-    "運用上の目安*",
-    "execution_flow",
-    "execution_status",
-    "quick_guidelines",
-    "progress_tracking",
-    "review_acceptance_checklist",
-    "parallel_execution_examples",
-  ],
+  boilerplateSections: BOILERPLATE_SECTIONS,
   statusSection: /^(status|ステータス|状態)$/,
   tablesOfContents: /^(readme|index|summary|changelog)$/i,
   notFollowed: /^(licen[cs]e|changelog|contributing)$/i,
@@ -165,7 +140,7 @@ export const CONVENTIONS: Conventions = {
     { path: ["doc", "see_also"], via: "mention" },
   ],
   numberKeys: ["requires", "supersedes"],
-  succession: { replaces: ["supersedes", "replaces"], replacedBy: words("superseded_by superseded-by replaced_by") },
+  succession: { replaces: ["supersedes", "replaces"], replacedBy: wordList("superseded_by superseded-by replaced_by") },
   successionPhrases: {
     replaces: /\bsupersedes\b[\s:*]*/i,
     replacedBy: /\b(?:superseded|replaced) by\b[\s:*]*|(?:後継|置き?換え先)[\s:：*]+/i,
@@ -204,27 +179,27 @@ export const CONVENTIONS: Conventions = {
 
   rules: [
     ...PLACED_RULES,
-    ...words(`.kiro/steering steering .specify/memory/constitution.md constitution.md agents.md agents.override.md claude.md
+    ...wordList(`.kiro/steering steering .specify/memory/constitution.md constitution.md agents.md agents.override.md claude.md
     gemini.md project-context.md coding-standards.md openspec/config.{yaml,yml} openspec/project.md
     conductor/{workflow,tech-stack}.md conductor/code_styleguides`),
   ],
   placedRules: PLACED_RULES,
   overrides: { "agents.md": "agents.override.md" },
-  folderRules: words("agents.md agents.override.md claude.md gemini.md"),
-  archives: words("archive archives archived _archive .archive deprecated obsolete superseded アーカイブ"),
+  folderRules: wordList("agents.md agents.override.md claude.md gemini.md"),
+  archives: wordList("archive archives archived _archive .archive deprecated obsolete superseded アーカイブ"),
   changes: ["**/changes/*"],
   boilerplate: [
     ...TOOLKIT,
-    ...words(`templates *-template.md *_template.md template.md bmad .claude .cursor .codex .gemini .agents .windsurf .opencode
+    ...wordList(`templates *-template.md *_template.md template.md bmad .claude .cursor .codex .gemini .agents .windsurf .opencode
     .github .vscode changelog.md license.md licence.md code_of_conduct.md spec.json .openspec.yaml package.json tsconfig*.json
     *lock.json *lock.yaml`),
   ],
   toolkit: TOOLKIT,
-  secondary: words(
+  secondary: wordList(
     `plan.md proposal.md quickstart.md research.md readme.md checklists *notes* *brief* *report* *-plan.md`,
   ),
   lockFiles:
-    words(`*.lock *.lockb *.lockfile package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum
+    wordList(`*.lock *.lockb *.lockfile package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum
     package.resolved .terraform.lock.hcl`),
 
   minorHeadings:

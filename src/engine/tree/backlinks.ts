@@ -1,12 +1,14 @@
 import { byText } from "../../core/base/data.js";
 import { firstNumber, folderOf, nameOf, stemOf } from "../../core/base/names.js";
 import { escapePattern } from "../../core/base/text.js";
-import { BOUNDS } from "../../core/select/weights.js";
 import { scalarOf } from "../documents/front-matter.js";
 import type { Spec } from "../documents/spec.js";
 import { linksOf } from "./links.js";
 import { canBeMentioned } from "./mentions.js";
 import { isRoot, type Tree } from "./tree.js";
+
+/** The specs that come for linking to a seed. Hundreds may, and once the second are found the rest are not parsed. */
+const BACKLINKS = { most: 10, parsed: 15 };
 
 /** As a link may spell it. */
 const spellings = (name: string) => [
@@ -79,14 +81,14 @@ export function backlinksOf(tree: Tree, seeds: readonly Spec[], wanted: (spec: S
     (spec) => wanted(spec) && !tree.settings.conventions.tablesOfContents.test(stemOf(spec.file)),
   );
   for (const { spec, inText } of seeds.length > 0 ? candidates(tree, seeds, specs) : []) {
-    if ([...counts.values()].every(({ size }) => size >= BOUNDS.backlinks.parsed)) break;
+    if ([...counts.values()].every(({ size }) => size >= BACKLINKS.parsed)) break;
     for (const { to } of linksOf(tree, spec, { only: inText }))
       counts.get(to)?.set(spec, (counts.get(to)?.get(spec) ?? 0) + 1);
   }
   return [...counts].flatMap(([seed, sources]) =>
     [...sources]
       .sort(([a, x], [b, y]) => y - x || byText(a.file, b.file))
-      .slice(0, BOUNDS.backlinks.most)
+      .slice(0, BACKLINKS.most)
       .map(([spec]) => ({ spec, seed })),
   );
 }

@@ -1,16 +1,49 @@
-import { folderOf, foldersAbove, stemOf } from "../../core/base/names.js";
+import { join } from "node:path";
+import { highest, isMap, remember } from "../../core/base/data.js";
+import { attempt } from "../../core/base/error.js";
+import { digitsOf, folderOf, foldersAbove, isMarkdown, nameOf, slugKey, stemOf } from "../../core/base/names.js";
+import { statOf, typedPath } from "../../core/files/paths.js";
+import { readJson } from "../../core/files/read.js";
 import { isPart } from "../../core/select/reading-order.js";
+import { cardOf } from "../documents/cards.js";
 import type { Spec } from "../documents/spec.js";
+import { branchOf } from "../io/git/history.js";
+import type { SpecSettings } from "./settings.js";
 import type { Tree } from "./tree.js";
 import { isRoot } from "./tree.js";
 
-/** The conventional parts of the feature that a spec is in or below. One part alone makes no feature. */
-export function featureOf(tree: Tree, { file }: Spec): readonly Spec[] {
-  for (const folder of foldersAbove(file)) {
-    if (isRoot(tree.settings, folder)) break;
-    if (tree.partsOf(folder).length > 1) return tree.partsOf(folder);
-  }
-  return [];
+/** What some specs are about together: a folder of them, or else one file. */
+export interface Feature {
+  /** Its folder, or the file that stands alone. Either is a seed. */
+  readonly path: string;
+  /** Within this folder, an ID such as FR-001 has one meaning. A spec that is the whole project's has "". */
+  readonly folder: string;
+  /** Its conventional parts in their order. One alone does not make the folder a relation, and so is none. */
+  readonly parts: readonly Spec[];
+}
+
+const known = new WeakMap<Tree["specs"], Map<string, Feature>>();
+
+/** The nearest folder that has several conventional parts, or else the spec's own if that has one. */
+export function featureOf(tree: Tree, spec: Spec): Feature {
+  const { file } = spec;
+  return remember(
+    remember(known, tree.specs, () => new Map()),
+    file,
+    () => {
+      const above = foldersAbove(file);
+      const end = above.findIndex((folder) => isRoot(tree.settings, folder));
+      const inner = end < 0 ? above : above.slice(0, end);
+      const whole = inner.find((folder) => tree.partsOf(folder).length > 1);
+      const folder = whole ?? inner.slice(0, 1).find((own) => tree.partsOf(own).length > 0) ?? "";
+      const isOfFolder = isPart(tree.settings.conventions, file) || cardOf(spec);
+      return {
+        path: folder || (isOfFolder && folderOf(file)) || file,
+        folder,
+        parts: whole ? tree.partsOf(whole) : [],
+      };
+    },
+  );
 }
 
 /** The specs for which the folder is the only relation: all in or below a conventional part's, and a feature's parts. */
@@ -18,7 +51,7 @@ export function siblingsOf(tree: Tree, from: Spec): Spec[] {
   const home = folderOf(from.file);
   const found = [
     ...(isPart(tree.settings.conventions, from.file) && !isRoot(tree.settings, home) ? tree.below(home) : []),
-    ...featureOf(tree, from),
+    ...featureOf(tree, from).parts,
   ];
   return found.filter((to) => to !== from && isFollowed(tree, to.file));
 }
@@ -26,8 +59,31 @@ export function siblingsOf(tree: Tree, from: Spec): Spec[] {
 export const isFollowed = ({ settings }: Tree, file: string): boolean =>
   !settings.conventions.notFollowed.test(stemOf(file));
 
-/** The folder of the feature that a spec belongs to. A spec that is the whole project's has "". */
-export function homeOf(tree: Tree, spec: Spec): string {
-  const folder = folderOf((featureOf(tree, spec)[0] ?? spec).file);
-  return tree.partsOf(folder).length > 0 && !isRoot(tree.settings, folder) ? folder : "";
+export const featureName = (path: string): string => (isMarkdown(path) ? stemOf(path) : nameOf(path));
+
+function pointedAt({ root, conventions, warn }: SpecSettings): string | undefined {
+  const { file, key } = conventions.activeFeature;
+  const path = join(root, file);
+  const data =
+    statOf(path) &&
+    attempt(
+      () => readJson(path, file),
+      ({ message }) => warn(message),
+    );
+  return isMap(data) && typeof data[key] === "string" ? typedPath(data[key]).replace(/\/$/, "") : undefined;
+}
+
+/** Of some features' paths, the one that the toolkit's pointer names, or else the branch, by its name or its number. */
+export function activeAmong(paths: readonly string[], settings: SpecSettings): string | undefined {
+  const pointed = pointedAt(settings);
+  const named = paths.find((path) => pointed && `/${pointed}`.endsWith(`/${path}`));
+  if (named) return named;
+  const branch = nameOf(branchOf(settings.root));
+  const likeness = (path: string) => {
+    const name = featureName(path);
+    const isNumbered = /^\d{3}/.test(branch) && /^\d/.test(name) && digitsOf(branch) === digitsOf(name);
+    return slugKey(branch) !== "" && slugKey(name) === slugKey(branch) ? 2 : Number(isNumbered);
+  };
+  const [best, rival] = highest([...new Set(paths)], likeness);
+  return best && !rival && likeness(best) > 0 ? best : undefined;
 }

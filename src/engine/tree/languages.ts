@@ -16,7 +16,7 @@ function languageOf(text: string): string[] {
 }
 
 /** The tags of the languages that the specs are written in, the commonest first. */
-export function languagesOf({ specs }: Tree): string[] {
+export function specLanguages({ specs }: Tree): string[] {
   const step = Math.ceil(specs.length / SAMPLE.specs);
   const sample = specs.filter((_, place) => place % step === 0);
   const groups = [...groupBy(sample, ({ bytes }) => languageOf(bytes.toString("utf8", 0, SAMPLE.bytes)))];

@@ -6,7 +6,7 @@ import { documentOf } from "../documents/document.js";
 import { scalarOf } from "../documents/front-matter.js";
 import type { Spec } from "../documents/spec.js";
 import { isFollowed } from "./features.js";
-import { mentionsIn } from "./mentions.js";
+import { specsMentionedIn } from "./mentions.js";
 import { causeOf, includedFile, resolveDeclared, resolveTarget, specsOfFolder } from "./targets.js";
 import type { Tree } from "./tree.js";
 
@@ -90,6 +90,6 @@ export function linksOf(tree: Tree, from: Spec, { onUnfollowed, only }: LinkOpti
   const links = [...declaredIn(tree, from), ...written].flatMap((each) =>
     remember(followed, `${each.via} ${each.form} ${each.target}`, () => follow(tree, from, each, onUnfollowed)),
   );
-  const mentions = mentionsIn(tree, from, only).map((to): Link => ({ to, via: "mention" }));
+  const mentions = specsMentionedIn(tree, from, only).map((to): Link => ({ to, via: "mention" }));
   return [...links, ...mentions].filter(({ to }) => to !== from && isFollowed(tree, to.file));
 }

@@ -51,7 +51,7 @@ function unspacedFinder({ specs }: Tree): (prose: string) => Spec[] {
 const wordyIds = new WeakMap<Tree, ReadonlySet<string>>();
 
 /** The specs that prose names, once for each time. With `only`, just in the blocks that match it. */
-export function mentionsIn(tree: Tree, from: Spec, only?: RegExp): Spec[] {
+export function specsMentionedIn(tree: Tree, from: Spec, only?: RegExp): Spec[] {
   const blocks = documentOf(from)
     .prose.filter((block) => only?.test(block) ?? true)
     .join("\n");

@@ -1,4 +1,4 @@
-import { own } from "../../core/base/data.js";
+import { own, remember } from "../../core/base/data.js";
 import { globMatcher } from "../../core/base/glob.js";
 import { folderOf, foldName, stemOf } from "../../core/base/names.js";
 import { scalarOf } from "../documents/front-matter.js";
@@ -12,7 +12,16 @@ export function rolesOf(configured: Readonly<Record<string, string>>): string[] 
 }
 
 /** Gives a spec's role: by the config's globs, else by the first of its ID's prefix, kind, stem and folders that is a known word. */
-export function roleFinder({ roles: configured, conventions }: SpecSettings): (spec: Spec) => string {
+export function roleFinder(settings: SpecSettings): (spec: Spec) => string {
+  return remember(finders, settings, () => {
+    const [roles, find] = [new WeakMap<Spec, string>(), makeFinder(settings)];
+    return (spec) => remember(roles, spec, () => find(spec));
+  });
+}
+
+const finders = new WeakMap<SpecSettings, (spec: Spec) => string>();
+
+function makeFinder({ roles: configured, conventions }: SpecSettings): (spec: Spec) => string {
   const roleOfWord = new Map(
     Object.entries(conventions.roles).flatMap(([role, words]) => words.split(" ").map((word) => [word, role] as const)),
   );

@@ -74,7 +74,7 @@ function matchesOf(tree: Tree, seed: string): string[] {
   );
 }
 
-export const isSeed = (tree: Tree, seed: string): boolean => matchesOf(tree, seed).length > 0;
+export const namesSpec = (tree: Tree, seed: string): boolean => matchesOf(tree, seed).length > 0;
 
 export function noSpecs({ settings }: Tree): IoriPromptError {
   const folders = settings.specRoots.map(({ folder }) => folder + (statOf(folder) ? "" : " (no such folder)"));

@@ -1,6 +1,8 @@
 // A rule file often starts as a toolkit's own text. That says how to use the toolkit, and nothing of the project.
+
+import type { Block } from "../../core/base/blocks.js";
 import { isMarkdown } from "../../core/base/names.js";
-import { type Block, documentOf } from "../documents/document.js";
+import { documentOf } from "../documents/document.js";
 import type { Spec } from "../documents/spec.js";
 import type { Conventions } from "../toolkits/conventions.js";
 

@@ -69,7 +69,7 @@ function specByName(tree: Tree, from: Spec, file: string): Spec | undefined {
   const named = sole(
     tree.withName(nameOf(file)).filter((spec) => `/${foldName(spec.file)}`.endsWith(`/${foldName(file)}`)),
   );
-  const [mine, theirs] = [featureOf(tree, from)[0], named && featureOf(tree, named)[0]];
+  const [mine, theirs] = [featureOf(tree, from).parts[0], named && featureOf(tree, named).parts[0]];
   return mine && theirs && mine !== theirs ? undefined : named;
 }
 

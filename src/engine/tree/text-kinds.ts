@@ -2,13 +2,31 @@
 
 import { remember } from "../../core/base/data.js";
 import { globMatcher, pathMatcher } from "../../core/base/glob.js";
-import { WEIGHTS } from "../../core/select/weights.js";
 import { documentOf } from "../documents/document.js";
 import type { Excerpt } from "../documents/excerpts.js";
 import { ruleIdOf } from "../documents/rule-id.js";
 import type { Spec, SpecFile } from "../documents/spec.js";
 import { taskBlocks } from "../documents/tasks.js";
 import type { Conventions } from "../toolkits/conventions.js";
+
+/** Directory trees, progress tables, lists of links. */
+export const MINOR_WEIGHT = 0.3;
+/** Archived, superseded or rejected. */
+export const RETIRED_WEIGHT = 0.5;
+/** What another change proposes is not yet true. */
+export const PROPOSED_WEIGHT = 0.6;
+const WEIGHTS = {
+  // What kind of text it is. These multiply.
+  /** Other tasks look like the task, and do not say how to do it. */
+  task: 0.3,
+  /** Templates and a framework's own files are about no project. */
+  boilerplateFile: 0.15,
+  /** Plans, proposals, research and overviews repeat what the specs say better. */
+  secondary: 0.7,
+  // How near it is to the work. These multiply too.
+  /** A seed's feature, its links and the standing rules. */
+  near: 2,
+};
 
 export const isArchived = ({ file }: SpecFile, { archives }: Conventions): boolean => pathMatcher(archives)(file);
 
@@ -18,9 +36,7 @@ export function fileWeight(spec: Spec, conventions: Conventions, isNear: boolean
   const kind = is(conventions.secondary) ? WEIGHTS.secondary : 1;
   if (isNear) return kind * WEIGHTS.near;
   if (is(conventions.boilerplate) && !is(conventions.placedRules)) return WEIGHTS.boilerplateFile;
-  return (
-    kind * (isArchived(spec, conventions) ? WEIGHTS.retired : 1) * (is(conventions.changes) ? WEIGHTS.otherChange : 1)
-  );
+  return kind * (isArchived(spec, conventions) ? RETIRED_WEIGHT : 1) * (is(conventions.changes) ? PROPOSED_WEIGHT : 1);
 }
 
 const TREE_LINE = /[│├└]/;
@@ -49,8 +65,7 @@ export function passageWeigher(spec: Spec, conventions: Conventions): (passage: 
   return ({ rule_id, heading, trail, body, start_line, end_line }) => {
     const names = trail.concat(heading).filter(Boolean).map(ruleIdOf).concat(rule_id);
     const isTree = TREE_LINE.test(body) && isMostly(body, TREE_LINE);
-    if (isTree || names.some(isMinor) || (body.includes("](") && isMostly(body, ONLY_A_LINK)))
-      return WEIGHTS.boilerplate;
+    if (isTree || names.some(isMinor) || (body.includes("](") && isMostly(body, ONLY_A_LINK))) return MINOR_WEIGHT;
     const marks = inTask.subarray(start_line - 1, end_line);
     if (
       2 * marks.reduce((sum, mark) => sum + mark, 0) > marks.length &&

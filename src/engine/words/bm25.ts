@@ -1,7 +1,33 @@
 import { byText, groupBy, sumOf } from "../../core/base/data.js";
-import { BOUNDS, WEIGHTS } from "../../core/select/weights.js";
 import type { Query } from "./query.js";
 import { isFragment, isPair } from "./query.js";
+
+const WEIGHTS = {
+  // BM25.
+  saturation: 1.2,
+  lengthNorm: 0.6,
+  /** A term in a passage's headings counts as so many in its text. */
+  heading: 1.5,
+  /** The same, for its file's name and title. */
+  fileName: 0.5,
+  // The second search, which finds what shares no word with the work.
+  feedbackPassages: 8,
+  feedbackTerms: 25,
+  feedback: 0.4,
+  /** A term that more than this share of the passages has tells nothing. */
+  feedbackCommon: 0.25,
+  /** A rule and its exception, or a type and its use, stand side by side. */
+  beside: 0.25,
+  /** A requirement is read with its scenarios. In a section of more passages than the second, this thins out. */
+  section: 0.2,
+  sectionPassages: 8,
+  /** A file that is about the work has more to say of it. */
+  file: 0.15,
+  /** But a passage gains no more from its file than so many times its own score. */
+  fileAtMost: 2,
+};
+/** The words that `explain` shows for a passage. */
+const SHOWN_TERMS = 5;
 
 /** A passage as it is searched. */
 export interface PassageTerms {
@@ -216,7 +242,7 @@ export function rank(files: readonly SearchedFile[], query: Query): Match[][] {
 
   const wordsIn = (gains: readonly Gain[]) => {
     const best = gains.filter(({ term }) => !isPair(term)).sort(byValue);
-    return [...new Set(best.map(({ term }) => query.words.get(term) as string))].slice(0, BOUNDS.shownTerms);
+    return [...new Set(best.map(({ term }) => query.words.get(term) as string))].slice(0, SHOWN_TERMS);
   };
   let next = 0;
   return files.map(({ weights }) =>

@@ -1,7 +1,21 @@
 import { groupBy, highest, lazily } from "../../core/base/data.js";
-import { WEIGHTS } from "../../core/select/weights.js";
 import { KINDRED_WORDS } from "./kindred-words.js";
 import { FRAGMENT, termsOf, termsOfToken, tokensOf } from "./terms.js";
+
+const WEIGHTS = {
+  /** Two terms side by side, as in `startTask` and "start a task", tell more than each does alone. */
+  pair: 0.5,
+  /** A piece of a katakana word matches many others by chance. */
+  fragment: 0.15,
+  /** So does a kanji that stands alone. */
+  loneKanji: 0.6,
+  /** A word that may stand for one of the work's, in its language or the other. */
+  kindred: 0.45,
+  /** A term that all tasks of a list have, such as their file's name, counts 1 ÷ (1 + this). */
+  common: 4,
+  /** A handful of tasks is too few to tell that by, so a list counts as so many longer. */
+  commonMargin: 5,
+};
 
 /** Some of the work's text, with how much it counts. */
 export interface WeightedText {

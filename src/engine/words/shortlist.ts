@@ -3,18 +3,18 @@
 
 import { sumOf } from "../../core/base/data.js";
 import { utf8Length } from "../../core/base/text.js";
-import { BOUNDS } from "../../core/select/weights.js";
 import { rarity } from "./bm25.js";
 import type { Query } from "./query.js";
 import { isFragment } from "./query.js";
+
+/** In a larger tree, only so many bytes are parsed, chosen by so many words, each counted so often in a file. */
+const SHORTLIST = { bytes: 280_000, leastFiles: 10, needles: 48, mostCounted: 12, rareLength: 8 };
 
 /** A file that has not been parsed. */
 export interface Unparsed {
   readonly size: number;
   readonly weight: number;
 }
-
-const SHORTLIST = BOUNDS.shortlist;
 
 /** What every form of a term starts with: "librar" for library and libraries, and "fr-003" as it was typed. */
 function needleOf(term: string, word: string): string {

@@ -1,43 +1,60 @@
 // Which tasks a diff does: those that it ticks, or else the open ones that it most likely does.
 
-import { highest, sumOf } from "../../core/base/data.js";
+import { groupBy, highest, sumOf, toList } from "../../core/base/data.js";
 import { folderOf, isMarkdown, nameOf, withoutEnding } from "../../core/base/names.js";
 import type { WorkTask } from "../../core/contracts/context.js";
 import type { Diff, FileChange } from "../../core/diff/diff.js";
-import { GUESS } from "../../core/select/weights.js";
 import { withoutReferences } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
 import { isDone, type Task, taskAt } from "../documents/tasks.js";
 import { newFiles } from "../io/git/files.js";
-import { branchOf, latestCommits } from "../io/git/history.js";
-import { pathsIn, reasonToOmit } from "../ranking/brief.js";
+import { latestCommits } from "../io/git/history.js";
+import { fileFinder } from "../tasks/named-files.js";
 import { innermost, listsAmong, type TaskList } from "../tasks/task-lists.js";
 import { taskKeyOf, ticksIn } from "../tasks/ticks.js";
-import { homeOf } from "../tree/features.js";
+import { activeAmong, featureOf } from "../tree/features.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
 import { rank, rarity } from "../words/bm25.js";
 import { queryOf } from "../words/query.js";
 import { termsOf } from "../words/terms.js";
-import { changesByFile } from "./read-diff.js";
+
+const GUESS = {
+  /** A task's fit is the sum of these, each times a value from 0 to 1: it matches the changed lines, they have its words, */
+  words: 1,
+  cover: 1,
+  /** it names a changed file, and it is among the first open tasks, of which each counts so much of the one before. */
+  named: 0.7,
+  next: 1,
+  nextFading: 0.85,
+  /** A list is being worked on if one of so many last commits changed its feature. That adds so much, less with each commit. */
+  commits: 7,
+  active: 1.5,
+  fading: 0.8,
+  /** The share of a task's words that the diff must have, in a list that is being worked on and in any other. */
+  leastCover: 0.1,
+  leastCoverOfIdle: 0.7,
+  /** Further tasks of the best one's list need this share of its fit. */
+  besideBest: 0.65,
+  tasks: 5,
+  /** The changed files whose names are looked for in all lists. */
+  files: 30,
+};
 
 export interface DiffTask {
   readonly task: Task;
   readonly by: WorkTask["by"];
 }
 
-function tickedTasks(tree: Tree, changes: ReadonlyMap<string, FileChange>): Task[] {
+export function tickedTasks(tree: Tree, { files }: Diff): Task[] {
   const { conventions } = tree.settings;
+  const changes = groupBy(files, ({ file }) => toList(tree.at(file)));
   // A change that is finished may be archived by the same diff.
-  const lists = listsAmong(
-    tree,
-    [...changes.keys()].flatMap((file) => tree.at(file) ?? []),
-  );
-  return lists.flatMap(({ spec, tasks }) => {
-    const ticks = ticksIn(changes.get(spec.file)?.text ?? "", conventions);
-    const alike = (key: string) => tasks.filter((place) => taskKeyOf(place) === key);
+  return listsAmong(tree, [...changes.keys()]).flatMap(({ spec, tasks }) => {
+    const ticks = new Map(changes.get(spec)?.flatMap((change) => [...ticksIn(change, conventions)]));
+    const byKey = groupBy(tasks, (place) => [taskKeyOf(place)]);
     const places = [...ticks].flatMap(([key, line]) =>
-      highest(alike(key), ({ start }) => -Math.abs(start + 1 - line)).slice(0, 1),
+      highest(byKey.get(key) ?? [], ({ start }) => -Math.abs(start + 1 - line)).slice(0, 1),
     );
     return innermost(places.map((place) => taskAt(spec, place, conventions)));
   });
@@ -47,14 +64,18 @@ function tickedTasks(tree: Tree, changes: ReadonlyMap<string, FileChange>): Task
 function activityIn(tree: Tree, changed: readonly string[]): (spec: Spec) => number {
   const { root } = tree.settings;
   const commits = latestCommits(root, GUESS.commits);
-  const [branch, uncommitted] = commits.length > 0 ? [nameOf(branchOf(root)), newFiles(root)] : ["", []];
+  const uncommitted = commits.length > 0 ? newFiles(root) : [];
+  const active = activeAmong(
+    tree.specs.map((spec) => featureOf(tree, spec).path),
+    tree.settings,
+  );
   const steps = [[...changed, ...uncommitted], ...commits.map(({ files }) => files)].map(
     (files) => new Set(files.flatMap((file) => [file, folderOf(file)])),
   );
   return (spec) => {
-    const home = homeOf(tree, spec) || spec.file;
-    if (branch !== "" && withoutEnding(nameOf(home)) === branch) return 1;
-    const age = steps.findIndex((files) => files.has(home));
+    const { path, folder } = featureOf(tree, spec);
+    if (path === active) return 1;
+    const age = steps.findIndex((files) => files.has(folder || spec.file));
     return age < 0 ? 0 : GUESS.fading ** age;
   };
 }
@@ -80,10 +101,13 @@ function weighed(tree: Tree, lists: readonly TaskList[], changes: readonly FileC
   const having = new Map<string, number>();
   for (const { terms } of open) for (const term of new Set(terms)) having.set(term, (having.get(term) ?? 0) + 1);
   const worthOf = (term: string) => rarity(having.get(term) as number, open.length);
+  const changed = new Set(changes.map(({ file }) => file));
+  const find = fileFinder(tree, [...changed]);
   return open.map(({ task, order, terms }, place) => {
     const own = [...new Set(terms)];
-    const paths = pathsIn(task.text).filter((path) => !isMarkdown(path));
-    const touched = paths.filter((path) => changes.some(({ file }) => `/${file}`.endsWith(`/${path}`)));
+    const { found, missing, unsure } = find(task.text, task.spec.file);
+    const paths = [...found, ...missing, ...unsure.flat()].filter((path) => !isMarkdown(path));
+    const touched = paths.filter((path) => changed.has(path));
     /** The share of its words that the diff has, and of the files that it names. */
     const cover = sumOf(own, (term) => (query.weights.has(term) ? worthOf(term) : 0)) / (sumOf(own, worthOf) || 1);
     const named = touched.length > 0 ? (1 + touched.length / paths.length) / 2 : 0;
@@ -97,12 +121,13 @@ function weighed(tree: Tree, lists: readonly TaskList[], changes: readonly FileC
   });
 }
 
-function guessedTasks(tree: Tree, all: ReadonlyMap<string, FileChange>): Task[] {
-  const changes = [...all].flatMap(([file, change]) =>
-    tree.at(file) || reasonToOmit(change, tree.settings.conventions) ? [] : change,
-  );
+function guessedTasks(tree: Tree, { files }: Diff): Task[] {
+  const changes = files.filter(({ file }) => !tree.at(file) && !file.startsWith("../"));
   if (changes.length === 0) return [];
-  const activityOf = activityIn(tree, [...all.keys()]);
+  const activityOf = activityIn(
+    tree,
+    files.map(({ file }) => file),
+  );
   const names = changes.slice(0, GUESS.files).map(({ file }) => nameOf(file));
   const mayBeMeant = (spec: Spec) =>
     isMarkdown(spec.file) &&
@@ -122,9 +147,8 @@ function guessedTasks(tree: Tree, all: ReadonlyMap<string, FileChange>): Task[] 
 }
 
 export function tasksOfDiff(tree: Tree, diff: Diff): DiffTask[] {
-  const changes = changesByFile(diff, tree.settings);
-  const ticked = tickedTasks(tree, changes);
+  const ticked = tickedTasks(tree, diff);
   return ticked.length > 0
     ? ticked.map((task) => ({ task, by: "ticked" }))
-    : guessedTasks(tree, changes).map((task) => ({ task, by: "guessed" }));
+    : guessedTasks(tree, diff).map((task) => ({ task, by: "guessed" }));
 }

@@ -10,14 +10,14 @@ import { programsOf } from "../../prompt/presets/template-stack.js";
 import { TARGETS } from "../../prompt/providers/to-request.js";
 import { doubtsIn } from "../../prompt/templates/doubts.js";
 import { inputsRead, undeclaredVariables } from "../../prompt/templates/inputs.js";
-import type { Finding } from "./finding.js";
+import type { CheckFinding } from "./finding.js";
 import { misspeltKeywords } from "./misspelt-keywords.js";
 
 /** A translation may differ in these and still say the same. */
 const INCIDENTAL = ["parent", "language", "preset"];
 
-function schemaFindings({ name: preset, inputSchema, outputSchema, inputs }: ResolvedPreset): Finding[] {
-  const findings: Finding[] = [];
+function schemaFindings({ name: preset, inputSchema, outputSchema, inputs }: ResolvedPreset): CheckFinding[] {
+  const findings: CheckFinding[] = [];
   const note = ({ code, message }: IoriPromptError) =>
     findings.push({ kind: code === "SCHEMA_INVALID" ? "schema" : "input", preset, message });
   const owner = `preset ${preset}`;
@@ -37,7 +37,7 @@ function schemaFindings({ name: preset, inputSchema, outputSchema, inputs }: Res
 }
 
 /** What is wrong with a preset that loads. Where a template did not parse, what it reads cannot be known. */
-export function checkPreset(resolved: ResolvedPreset, parsed: boolean): Finding[] {
+export function checkPreset(resolved: ResolvedPreset, parsed: boolean): CheckFinding[] {
   const preset = resolved.name;
   const contract = inputContract(resolved);
   const undeclared = undeclaredVariables(contract).map(({ message }) => ({ kind: "variable", preset, message }));

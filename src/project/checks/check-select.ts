@@ -5,9 +5,9 @@ import { suggest } from "../../core/base/near-match.js";
 import type { SelectRule } from "../../core/generated/config.js";
 import { WORK } from "../../core/select/work.js";
 import { rolesOf } from "../../engine/tree/roles.js";
-import { placeOf, UNNAMED_WORK } from "../config/choose-preset.js";
+import { placeOfRule, UNNAMED_WORK } from "../config/choose-preset.js";
 import type { FoundConfig } from "../config/find-config.js";
-import type { Finding } from "./finding.js";
+import type { CheckFinding } from "./finding.js";
 
 type When = SelectRule["when"];
 
@@ -31,7 +31,7 @@ function shadows(earlier: When, later: When): boolean {
 }
 
 /** The `select` rules that no seed can ever reach. */
-export function checkSelect(config: FoundConfig): Finding[] {
+export function checkSelect(config: FoundConfig): CheckFinding[] {
   const rules = config.data.prompt?.select ?? [];
   const roles = rolesOf(config.data.prompt?.context?.roles ?? {});
   const reasonFor = (rule: SelectRule) => {
@@ -51,7 +51,7 @@ export function checkSelect(config: FoundConfig): Finding[] {
   return rules.flatMap((rule) => {
     const reason = reasonFor(rule);
     return reason
-      ? { kind: "select", preset: null, message: lines(`${placeOf(config, rule)} can never match`, reason) }
+      ? { kind: "select", preset: null, message: lines(`${placeOfRule(config, rule)} can never match`, reason) }
       : [];
   });
 }

@@ -8,9 +8,9 @@ import { type ResolvedPreset, resolveLayers } from "../../prompt/presets/resolve
 import { storedLayers } from "../../prompt/presets/stored.js";
 import { keysOf } from "../../prompt/store/keys.js";
 import { readActive, readServed, readVersion, type StoreReader } from "../../prompt/store/load-preset.js";
-import type { Finding } from "./finding.js";
+import type { CheckFinding } from "./finding.js";
 
-export interface Disagreement extends Finding {
+export interface Disagreement extends CheckFinding {
   /** `store`, or the name of the export's file. */
   readonly place: string;
 }

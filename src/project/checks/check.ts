@@ -5,7 +5,7 @@ import type { Workspace } from "../workspace.js";
 import { checkPreset, doubtsAbout } from "./check-preset.js";
 import { checkSelect } from "./check-select.js";
 import { driftOf } from "./drift.js";
-import type { Finding } from "./finding.js";
+import type { CheckFinding } from "./finding.js";
 import { LOCK_FILE, lockOf, projectPresets, readLock } from "./lock.js";
 
 const KINDS: Partial<Record<ErrorCode, string>> = {
@@ -16,7 +16,7 @@ const KINDS: Partial<Record<ErrorCode, string>> = {
 
 /** Loads a project without stopping at a fault, and finds all that is wrong with its presets. */
 export async function checkProject(open: (onFault: OnLoadFault) => Promise<Workspace>, needsLock = false) {
-  const findings: Finding[] = [];
+  const findings: CheckFinding[] = [];
   const broken = new Set<ResolvedPreset>();
   const { registry, config } = await open(({ code, message }, name, partly) => {
     findings.push({ kind: KINDS[code] ?? "load", preset: name ?? null, message });

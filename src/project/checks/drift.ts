@@ -4,7 +4,7 @@ import { canonical, own } from "../../core/base/data.js";
 import { lines } from "../../core/base/error.js";
 import type { Lock, LockedPreset } from "../../core/generated/lock.js";
 import type { Registry } from "../../prompt/presets/registry.js";
-import type { Finding } from "./finding.js";
+import type { CheckFinding } from "./finding.js";
 import { installedPackOf, LOCK_FILE, owedVersion } from "./lock.js";
 
 const RELOCK = 'If that is meant, run "iori-prompt lock".';
@@ -29,7 +29,7 @@ function changesOf(
   before: LockedPreset | undefined,
   now: LockedPreset | undefined,
   pack: string | undefined,
-): Finding[] {
+): CheckFinding[] {
   const finding = (kind: string, fault: string, shown: readonly string[] = [], advice = RELOCK) => ({
     kind,
     preset,
@@ -74,7 +74,12 @@ function changesOf(
 }
 
 /** The presets that are `broken` have been reported already. */
-export function driftOf(before: Lock, now: Lock, registry: Registry, broken: ReadonlySet<string | null>): Finding[] {
+export function driftOf(
+  before: Lock,
+  now: Lock,
+  registry: Registry,
+  broken: ReadonlySet<string | null>,
+): CheckFinding[] {
   const names = Object.keys({ ...before.presets, ...now.presets }).filter((name) => !broken.has(name));
   const ofConfig = shownChanges(before.config && { ...before.config }, { ...now.config });
   return [

@@ -1,5 +1,5 @@
 /** Something that `check` found. */
-export interface Finding {
+export interface CheckFinding {
   /** `load`, `syntax`, `variable`, `input`, `language`, `schema`, `select`, `config`, `lock`, `wording`, `contract` or `version`. */
   readonly kind: string;
   /** Null for a fault of the config or of a whole pack. */

@@ -11,7 +11,7 @@ import { type FoundConfig, fileThat } from "./find-config.js";
 export const UNNAMED_WORK = ["spec", "task"];
 
 /** Where a rule is written. */
-export function placeOf({ files }: FoundConfig, rule: SelectRule): string {
+export function placeOfRule({ files }: FoundConfig, rule: SelectRule): string {
   const file = files.find(({ data }) => data.prompt?.select?.includes(rule));
   return `${file?.name}, prompt.select[${file?.data.prompt?.select?.indexOf(rule)}]`;
 }
@@ -32,7 +32,7 @@ export function selectPreset(
     Object.entries(ofSeed).every(([key, globs]) => seed && globMatcher(globs)(seed[key as keyof typeof ofSeed]));
   const rule = select?.find(matches);
   if (rule) {
-    const why = `${placeOf(config, rule)}: ${seed?.id ?? `the ${kind}`} matches ${JSON.stringify(rule.when)}`;
+    const why = `${placeOfRule(config, rule)}: ${seed?.id ?? `the ${kind}`} matches ${JSON.stringify(rule.when)}`;
     return { name: rule.preset, why };
   }
   const { preset } = WORK[kind];
@@ -46,7 +46,7 @@ export function selectPreset(
 export function unknownChoices(config: FoundConfig, names: readonly string[]): IoriPromptError[] {
   const { data } = config;
   const choices = [
-    ...(data.prompt?.select ?? []).map((rule) => ({ preset: rule.preset, key: `${placeOf(config, rule)}.preset` })),
+    ...(data.prompt?.select ?? []).map((rule) => ({ preset: rule.preset, key: `${placeOfRule(config, rule)}.preset` })),
     { preset: data.prompt?.default_preset ?? DEFAULT_PRESET, key: placeOfDefault(config) },
   ];
   return choices

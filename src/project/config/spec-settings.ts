@@ -12,7 +12,7 @@ import { conventionsWith } from "../../engine/toolkits/conventions.js";
 import type { SpecSettings } from "../../engine/tree/settings.js";
 import type { FoundConfig } from "./find-config.js";
 import { fileThat } from "./find-config.js";
-import { patternOf } from "./patterns.js";
+import { configPattern } from "./patterns.js";
 import { SEARCH_PLACES } from "./places.js";
 import { privacyOf } from "./privacy-settings.js";
 
@@ -69,7 +69,7 @@ function otherRootsOf({ root, path, isNamed }: FoundConfig, warn: OnWarning): Sp
 const idsOf = (config: FoundConfig): RegExp[] =>
   toList(config.data.prompt?.context?.conventions?.ids).map((source) => {
     const file = fileThat(config, ({ context }) => toList(context?.conventions?.ids).includes(source));
-    const { flags } = patternOf(source, `${file}, "${source}" in prompt.context.conventions.ids`);
+    const { flags } = configPattern(source, `${file}, "${source}" in prompt.context.conventions.ids`);
     return new RegExp(`(?<![A-Za-z\\d])(?:${source.replace(/^\^|(?<!\\)\$$/g, "")})(?![A-Za-z\\d])`, flags);
   });
 

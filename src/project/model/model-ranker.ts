@@ -1,14 +1,23 @@
 // A ranker like anyone's: it has only what the `Ranker` type gives.
+
 import type { DataMap } from "../../core/base/data.js";
 import type { RankedPassage, RankedWork, Ranker } from "../../core/contracts/plugins.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { checkSchema } from "../../core/schema/user-schema.js";
-import { RANKER, WEIGHTS } from "../../core/select/weights.js";
+import { LEAST_SCORE } from "../../core/select/work.js";
 import { buildPrompt } from "../../prompt/bundle/build.js";
 import { toText } from "../../prompt/bundle/to-text.js";
 import { builtIns } from "../../prompt/presets/built-ins.js";
 import { validateReply } from "../../prompt/replies/validate-reply.js";
-import { outlineOf, subjectOf, tokensAbout } from "./outline.js";
+import { outlineOf, SNIPPET_LENGTH, subjectOf, tokensAbout } from "./outline.js";
+
+const RANKER = {
+  /** A model's picks go from 1 down to this, in its order. The rest keep this share of their scores. */
+  lastPick: 0.78,
+  unpicked: 0.5,
+  /** In tokens, the prompt that it picks from, and the work's share of that. */
+  pickTokens: 8000,
+};
 
 /** Takes a prompt to a model, and resolves to the text of its reply. `signal` fires when the reply is no longer wanted. */
 export type Ask = (bundle: PromptBundle, options?: { signal?: AbortSignal }) => Promise<string>;
@@ -40,7 +49,7 @@ const FAULTS = {
 /** Rows get shorter until the prompt fits, and only then fewer. */
 async function pickPrompt(prompter: Prompter, work: RankedWork, passages: readonly RankedPassage[]) {
   const subject = subjectOf(work);
-  for (let [length, count] = [RANKER.snippet, passages.length]; ; ) {
+  for (let [length, count] = [SNIPPET_LENGTH, passages.length]; ; ) {
     const inputs = { kind: work.kind, subject, outline: outlineOf(passages.slice(0, count), length) };
     const bundle = await promptOf(prompter, "default.pick", inputs);
     if (tokensAbout(toText(bundle)) <= RANKER.pickTokens || count <= 10) return { bundle, count };
@@ -85,7 +94,7 @@ export function modelRanker(ask: Ask, project: Prompter = BUILT_IN): Ranker {
       const picks = [...new Set(given)].filter((number) => number >= 1 && number <= count);
       if (given.length === 0) return scores;
       if (picks.length === 0) throw new Error(`the reply to ${bundle.preset} has no number of the outline`);
-      const { least } = WEIGHTS;
+      const least = LEAST_SCORE;
       return scores.map((score, place) => {
         const pick = picks.indexOf(place + 1);
         if (pick >= 0) return 1 - ((1 - RANKER.lastPick) * pick) / picks.length;

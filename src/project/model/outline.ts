@@ -1,8 +1,14 @@
 // The work and the passages, made short enough for a model to pick from.
+
 import { groupBy } from "../../core/base/data.js";
 import { clipped } from "../../core/base/text.js";
 import type { RankedPassage, RankedWork } from "../../core/contracts/plugins.js";
-import { RANKER } from "../../core/select/weights.js";
+import { splitDiff } from "../../core/diff/diff.js";
+
+/** The characters of a passage that an outline shows, where there is room. */
+export const SNIPPET_LENGTH = 140;
+/** The work's share of the prompt that a model picks from. */
+const WORK_TOKENS = 1500;
 
 /** It errs on the high side, and needs no tokenizer. */
 export const tokensAbout = (text: string): number =>
@@ -15,12 +21,13 @@ function shortened(text: string, tokens: number): string {
 
 /** Of a long diff, each file keeps its name and the start of what changes in it. */
 export function subjectOf({ kind, text }: RankedWork): string {
-  if (kind !== "diff" || tokensAbout(text) <= RANKER.workTokens) return shortened(text, RANKER.workTokens);
-  const files = text
-    .split(/^(?=diff --git )/m)
+  if (kind !== "diff" || tokensAbout(text) <= WORK_TOKENS) return shortened(text, WORK_TOKENS);
+  const diff = splitDiff(text);
+  const files = [diff.header, ...diff.files.map((change) => `${change.text}\n`)]
+    .filter(Boolean)
     .map((part) => part.replace(/^(?: (?! {3}\S).*|index .*|--- .*|\+\+\+ .*|[-+]\s*)\n/gm, "").replace(/ {2,}/g, " "));
-  const share = Math.max(30, RANKER.workTokens / files.length);
-  return shortened(files.map((part) => shortened(part.trim(), share)).join("\n"), RANKER.workTokens);
+  const share = Math.max(30, WORK_TOKENS / files.length);
+  return shortened(files.map((part) => shortened(part.trim(), share)).join("\n"), WORK_TOKENS);
 }
 
 const flat = (text: string) =>
@@ -36,7 +43,7 @@ function rowOf(
   above?: string,
 ): string {
   const heading = clipped(trail.at(-1) === above ? "" : flat(trail.at(-1) ?? ""), Math.max(24, Math.ceil(length / 2)));
-  const start = clipped(flat(text.replace(/^#{1,6} .*/, "").slice(0, 4 * RANKER.snippet)), length);
+  const start = clipped(flat(text.replace(/^#{1,6} .*/, "").slice(0, 4 * SNIPPET_LENGTH)), length);
   return `[${number}] ${start_line}-${end_line} ${heading && `${heading}: `}${start}`;
 }
 

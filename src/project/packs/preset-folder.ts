@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { type DataMap, isMap } from "../../core/base/data.js";
 import { attempt, IoriPromptError, lines } from "../../core/base/error.js";
-import { entriesOf, statOf } from "../../core/files/paths.js";
+import { folderEntries, statOf } from "../../core/files/paths.js";
 import { readText } from "../../core/files/read.js";
 import { noteRead } from "../../core/files/reads.js";
 import { readData, readOwnData } from "../../core/files/yaml.js";
@@ -31,7 +31,7 @@ const invalid = (place: NamedPath, fault: string, hint?: string) =>
 /** Less hidden files and editors' backups. */
 function namesIn({ path, name }: NamedPath): string[] {
   noteRead(path, "input");
-  return entriesOf(path, name)
+  return folderEntries(path, name)
     .map((entry) => entry.name)
     .filter((entry) => !/^[.#]|~$|\.(bak|orig)$|^Thumbs\.db$/.test(entry));
 }

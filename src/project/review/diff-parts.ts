@@ -1,5 +1,7 @@
 // A diff that is too large for one prompt, in parts.
+
 import type { Diff, FileChange } from "../../core/diff/diff.js";
+import { splitDiff } from "../../core/diff/diff.js";
 
 type Count = (text: string) => number;
 
@@ -45,9 +47,9 @@ function cutFile({ text }: FileChange, most: number, count: Count): string[] {
 }
 
 /** Whole files where they fit in so many tokens, and else runs of one file's lines. Each is a diff of its own. */
-export function partsOf({ header, files }: Diff, most: number, count: Count): string[] {
+export function partsOf({ header, files }: Diff, most: number, count: Count): Diff[] {
   const pieces = files.flatMap((change) => cutFile(change, most, count));
   return packed(header ? [header, ...pieces] : pieces, most, count)
-    .map((some) => some.join("\n"))
-    .filter((part) => part !== header);
+    .map((some) => splitDiff(some.join("\n")))
+    .filter((part) => part.files.length > 0);
 }

@@ -1,28 +1,33 @@
 // What a review finds, with each citation checked against the prompt that the model had.
+
 import type { JsonSchema } from "../../core/base/data.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { builtIns } from "../../prompt/presets/built-ins.js";
-import { type Cited, faultOf, fileMeant } from "../../prompt/replies/check-citations.js";
-import { shownLinesOf } from "../../prompt/replies/shown-lines.js";
 import { judgeValue, type ReplyResult, validateReply } from "../../prompt/replies/validate-reply.js";
+import type { RootPaths } from "../model/cited-places.js";
+import { citationChecker } from "../model/cited-places.js";
 
 export const FINDINGS_PRESET = "default.findings";
 
 /** The gravest first. */
 export const SEVERITIES = ["blocker", "major", "minor"] as const;
+/** A blocker breaks a requirement or loses data, and a major finding is a likely fault. */
 export type Severity = (typeof SEVERITIES)[number];
 
+/** A line of a file, by its path from the project root. */
 export interface CitedLine {
   readonly file: string;
   readonly line: number;
 }
 
-interface Checked {
+/** What the check of a finding's citations found. */
+export interface Checked {
   /** One of its citations is false, and so it fails nothing. */
   readonly unverified?: true;
   readonly faults?: readonly string[];
 }
 
+/** Something that the model found wrong with a change. */
 export interface Finding extends Checked {
   readonly severity: Severity;
   readonly summary: string;
@@ -31,6 +36,7 @@ export interface Finding extends Checked {
   readonly spec: (CitedLine & { readonly quote: string }) | null;
 }
 
+/** A line of a spec that the change has made untrue. */
 export interface StaleSpec extends CitedLine, Checked {
   readonly why: string;
 }
@@ -48,32 +54,26 @@ const leastSchema = (): JsonSchema =>
     ),
   );
 
-export function findingsIn(bundle: PromptBundle, reply: string): ReplyResult<Findings> {
+export const isAsGraveAs = (least: Severity, { severity }: Finding): boolean =>
+  SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least);
+
+export function findingsIn(bundle: PromptBundle, reply: string, paths: RootPaths): ReplyResult<Findings> {
   const own = validateReply(bundle, reply);
   const result = own.ok ? judgeValue(own.value, leastSchema(), FINDINGS_PRESET) : own;
   if (!result.ok) return result;
   const { findings, stale_specs } = result.value as Findings;
-  const shown = shownLinesOf(bundle);
-  const spelt = <Place extends CitedLine>(place: Place) => ({
-    ...place,
-    file: fileMeant(shown, place.file) ?? place.file,
-  });
-  const verdictOn = (...places: (Cited | null)[]): Checked => {
-    const faults = places.flatMap((place) => {
-      const fault = place && faultOf(shown, place);
-      return fault ? `${place.file}:${place.line}: ${fault}` : [];
-    });
+  const check = citationChecker(bundle, paths);
+  const verdictOn = (...all: readonly ({ fault?: string } | null)[]): Checked => {
+    const faults = all.flatMap((each) => each?.fault ?? []);
     // Whatever the model said of these counts for nothing.
     return faults.length > 0 ? { unverified: true, faults } : { unverified: undefined, faults: undefined };
   };
   const value = {
-    findings: findings.map((each) => ({
-      ...each,
-      code: spelt(each.code),
-      spec: each.spec && spelt(each.spec),
-      ...verdictOn(each.code, each.spec),
-    })),
-    stale_specs: stale_specs.map((each) => ({ ...spelt(each), ...verdictOn(each) })),
+    findings: findings.map((each) => {
+      const [code, spec] = [check(each.code), each.spec && check(each.spec)];
+      return { ...each, code: code.place, spec: spec?.place ?? null, ...verdictOn(code, spec) };
+    }),
+    stale_specs: stale_specs.map(check).map((checked) => ({ ...checked.place, ...verdictOn(checked) })),
   };
   return { ok: true, value };
 }

@@ -3,8 +3,7 @@ import { plural } from "../../core/base/text.js";
 import type { Entry, Item, Section, Work } from "../../core/contracts/context.js";
 import { isBareHeading } from "../../core/select/sections.js";
 import { isCode, isSeed, isWeak, meaningOf } from "../../core/select/via.js";
-import { WEIGHTS } from "../../core/select/weights.js";
-import { isRanked } from "../../core/select/work.js";
+import { isRanked, LEAST_SCORE } from "../../core/select/work.js";
 import type { Build } from "./build.js";
 
 export type Explanation = ReturnType<typeof explanationOf>;
@@ -36,7 +35,7 @@ function whyOfSection(item: Item, section: Section, entry: Entry | undefined, wo
   const moved = score_by_words === undefined ? "" : `, by words ${score_by_words.toFixed(2)}`;
   const scored = `score ${score.toFixed(2)}${moved}${terms ? `: ${terms.join(", ")}` : ""}`;
   if (entry) return entry.tier === undefined || entry.tier === "ranked" ? scored : `${entry.tier}; ${scored}`;
-  if (isRanked(work) && score < WEIGHTS.least) return `little to do with the ${work.kind}; ${scored}`;
+  if (isRanked(work) && score < LEAST_SCORE) return `little to do with the ${work.kind}; ${scored}`;
   return `${!hasBudget && (meaningOf(item).onlyFills || isWeak(item)) ? "comes only to fill a budget" : "the preset leaves it out"}; ${scored}`;
 }
 
@@ -107,7 +106,7 @@ export function labelOf({ heading, rule_id, trail }: Explanation["specs"][number
 }
 
 /** A line for each thing that helped the search beyond the work's own words. */
-export function helpOf({ work: { terms, ranker }, specs }: Explanation): string[] {
+export function rankerHelpOf({ work: { terms, ranker }, specs }: Explanation): string[] {
   const moves = specs
     .flatMap(({ sections }) => sections)
     .map(({ score = 0, score_by_words = score }) => Math.sign(score - score_by_words));
@@ -122,7 +121,7 @@ export function helpOf({ work: { terms, ranker }, specs }: Explanation): string[
   ];
 }
 
-export function summaryOf({ preset, language, tokens, max_tokens, specs }: Explanation): string {
+export function explanationSummary({ preset, language, tokens, max_tokens, specs }: Explanation): string {
   const sections = specs.flatMap((spec) => spec.sections);
   const size = `${tokens.total}${max_tokens === null ? "" : ` of ${max_tokens}`} tokens`;
   const parts = `system ${tokens.system}, ${tokens.turns === undefined ? "" : `turns ${tokens.turns}, `}context ${tokens.context}, user ${tokens.user}`;

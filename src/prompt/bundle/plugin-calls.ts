@@ -3,7 +3,7 @@ import { IoriPromptError } from "../../core/base/error.js";
 import type { Entry, Item, Section } from "../../core/contracts/context.js";
 import type { OrderingRules } from "../../core/select/ordering.js";
 import { applyRules } from "../../core/select/ordering.js";
-import { CONVENTIONS } from "../../engine/toolkits/conventions.js";
+import { READING_ORDER } from "../../core/select/reading-order.js";
 import { callHook, wrongResult } from "../presets/hooks.js";
 import type { Layer } from "../presets/layer.js";
 import { toLayer } from "../presets/layer.js";
@@ -29,7 +29,7 @@ export function orderEntries(
   context: PresetContext,
   withPriority: boolean,
 ): Entry[] {
-  const basis = { reading: CONVENTIONS, work: context.work };
+  const basis = { reading: READING_ORDER, work: context.work };
   if (typeof ordering !== "function") return applyRules(context.items, ordering, withPriority ? basis : undefined);
 
   const all = context.items.flatMap((item) => item.sections.map((section): Entry => ({ item, section })));

@@ -1,7 +1,7 @@
 import { enforce } from "../../core/base/limits.js";
 
 /** A stretch of a reply that starts as JSON does. */
-export interface Candidate {
+export interface JsonCandidate {
   readonly text: string;
   /** False where the reply ends inside it. */
   readonly closed: boolean;
@@ -11,8 +11,8 @@ export interface Candidate {
 const START = /\{\s{0,200}(?:["}/]|'|\w{1,80}\s?:|$)|\[\s{0,200}(?:["{[\]]|-?\d+\s?[,.\]\n]|true|false|null|$)/g;
 
 /** The outermost bracketed values of a text, in one pass. What is inside a broken one is never offered alone. */
-function bracketed(text: string): Candidate[] {
-  const found: Candidate[] = [];
+function bracketed(text: string): JsonCandidate[] {
+  const found: JsonCandidate[] = [];
   START.lastIndex = 0;
   for (let start = START.exec(text); start; start = START.exec(text)) {
     let [at, depth, inString] = [start.index, 0, false];
@@ -40,7 +40,7 @@ function isJson(text: string): boolean {
 }
 
 /** What may be the answer in a reply: the whole of it, or the values in its code fences and its prose. */
-export function findJson(reply: string): Candidate[] {
+export function findJson(reply: string): JsonCandidate[] {
   if (isJson(reply)) return [{ text: reply, closed: true }];
   // A reasoning model may draft its answer before it gives it.
   const thought = /^\s*<(think|thinking)>/.exec(reply)?.[1];

@@ -1,6 +1,6 @@
 // Which lines of which files a prompt shows.
 import { remember } from "../../core/base/data.js";
-import { rowsOf, splitDiff } from "../../core/diff/diff.js";
+import { splitDiff } from "../../core/diff/diff.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { sectionText } from "../bundle/offsets.js";
 
@@ -16,7 +16,7 @@ export function shownLinesOf(bundle: PromptBundle): ShownLines {
     const isFenced = rule_id === "attachment";
     const changes = isFenced && rows[0]?.endsWith("`diff") ? splitDiff(rows.slice(1, -1).join("\n")).files : [];
     for (const change of changes) {
-      const all = rowsOf(change);
+      const all = change.rows;
       const kept = all.filter(({ mark }) => mark !== "-");
       // A file that is deleted has only its old lines.
       for (const { line, text } of kept.length > 0 ? kept : all) linesOf(change.file).set(line, text);

@@ -8,7 +8,7 @@ import { propertiesOf } from "../../core/schema/inputs.js";
 import { runOwnChecks } from "../../core/schema/standard.js";
 import { checkSchema } from "../../core/schema/user-schema.js";
 import type { TypedBundle } from "../bundle/options.js";
-import { type Candidate, findJson } from "./find-json.js";
+import { findJson, type JsonCandidate } from "./find-json.js";
 
 /** The value in a reply, or every fault that it has. */
 export type ReplyResult<Value = unknown> =
@@ -29,7 +29,7 @@ export function judgeValue(given: unknown, schema: JsonSchema, owner: string): R
   return faults.length > 0 ? { ok: false, reason: "schema", faults } : { ok: true, value };
 }
 
-function judge({ text, closed }: Candidate, schema: JsonSchema, owner: string): ReplyResult {
+function judge({ text, closed }: JsonCandidate, schema: JsonSchema, owner: string): ReplyResult {
   if (!closed) return failure("cut_off", "the reply is cut off: it ends inside its JSON");
   let result: ReplyResult | undefined;
   const value = attempt(
@@ -43,7 +43,7 @@ function judge({ text, closed }: Candidate, schema: JsonSchema, owner: string): 
 }
 
 /** Leaves out what prose holds by the way, such as `[1]` or a sample of some config, if anything else is there. */
-function attemptsAmong(candidates: readonly Candidate[], schema: JsonSchema): readonly Candidate[] {
+function attemptsAmong(candidates: readonly JsonCandidate[], schema: JsonSchema): readonly JsonCandidate[] {
   const keys = Object.keys(propertiesOf(schema)).map((key) => JSON.stringify(key));
   const opening = toList(schema.type).includes("array") ? "[" : "{";
   const filled = candidates.filter(({ text }) => opening === "[" || !/^\[[\d,\s]*\]$/.test(text));

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { entriesOf, statOf } from "../../core/files/paths.js";
+import { folderEntries, statOf } from "../../core/files/paths.js";
 import { readText } from "../../core/files/read.js";
 import { writeWhole } from "../../core/files/write.js";
 import type { Backend } from "./backend.js";
@@ -36,7 +36,7 @@ export function fileBackend(folder: string): Backend {
       }
     },
     async keys(prefix) {
-      const files = statOf(folder) ? entriesOf(folder, folder).map(({ name }) => name) : [];
+      const files = statOf(folder) ? folderEntries(folder, folder).map(({ name }) => name) : [];
       return files
         .filter((file) => !file.startsWith("."))
         .map(storeKeyOfFile)

@@ -38,7 +38,7 @@ export function toVersion(preset: ResolvedPreset): StoredPreset & { version: str
 }
 
 /** Stores a version, which can then never change. False if the very same was there already. */
-export async function push({ backend, prefix }: Store, preset: ResolvedPreset): Promise<boolean> {
+export async function pushPreset({ backend, prefix }: Store, preset: ResolvedPreset): Promise<boolean> {
   const stored = toVersion(preset);
   const { name, version } = stored;
   checkSchemas(preset);
@@ -68,7 +68,10 @@ async function expectServable({ backend, prefix }: Store, name: string, version:
 }
 
 /** Makes some versions the ones that are served. If any cannot be, none is. */
-export async function activate(store: Store, versions: readonly { name: string; version: string }[]): Promise<void> {
+export async function activateVersions(
+  store: Store,
+  versions: readonly { name: string; version: string }[],
+): Promise<void> {
   for (const { name, version } of versions) await expectServable(store, name, version);
   for (const { name, version } of versions)
     await update(store.backend, keysOf(name, store.prefix).active, () => version);

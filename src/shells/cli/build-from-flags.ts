@@ -3,41 +3,22 @@ import { IoriPromptError, lines } from "../../core/base/error.js";
 import { parseJson } from "../../core/base/text.js";
 import type { ReadContext } from "../../core/contracts/context.js";
 import { readContext } from "../../core/contracts/read-context.js";
+import { readAnyBytes } from "../../core/files/read.js";
 import type { OffsetUnit, Turn } from "../../core/generated/prompt-bundle.js";
 import { inputsFromText } from "../../core/schema/inputs.js";
-import { maskContext } from "../../engine/privacy/mask-context.js";
-import type { SecretsMode } from "../../engine/privacy/policy.js";
-import { withSecretsMode } from "../../engine/privacy/policy.js";
-import type { ContextOptions } from "../../engine/queries/context/build-context.js";
 import { selectPreset } from "../../project/config/choose-preset.js";
+import type { ContextOptions } from "../../project/index.js";
+import { CONTEXT_NAMES, namesWork, spelt, workOptionsIn } from "../../project/work-options.js";
 import type { PromptOptions, Workspace } from "../../project/workspace.js";
 import type { Build } from "../../prompt/bundle/build.js";
 import type { ResolvedPreset } from "../../prompt/presets/resolve.js";
-import {
-  type DiffFlags,
-  diffOptionsOf,
-  environmentOf,
-  HelpWanted,
-  readArgument,
-  type Shell,
-  splitPair,
-} from "./shell.js";
-import { isTerminal, readStandardInput, STANDARD_INPUT } from "./streams.js";
+import { environmentOf, HelpWanted, readArgument, type Shell, splitPair } from "./shell.js";
+import { isTerminal, readStandardBytes, readStandardInput, STANDARD_INPUT } from "./streams.js";
 
-export interface ContextFlags extends DiffFlags {
-  query?: string[];
-  terms?: string[];
-  next?: boolean;
-  withCode?: boolean;
-  codeMap?: boolean;
-  depth?: number;
-  radius?: number;
-  roles?: string[];
-  sections?: "all" | "schema";
-  always?: string[];
+export interface ContextFlags extends Omit<ContextOptions, "diff" | "attach" | "ranker"> {
+  diff?: string;
   attach?: string[];
-  secrets?: SecretsMode;
-  maxTokens?: number;
+  radius?: number;
 }
 
 export interface PromptFlags extends ContextFlags {
@@ -53,43 +34,15 @@ export interface PromptFlags extends ContextFlags {
   model?: string;
 }
 
-/** False where the context must come from a ContextBundle. */
-export const namesWork = (seeds: readonly string[], { query, diff, base, next }: ContextFlags): boolean =>
-  seeds.length > 0 || query !== undefined || diff !== undefined || base !== undefined || next === true;
-
-export async function contextOptionsOf({
-  query,
-  terms,
-  diff,
-  base,
-  depth,
-  radius,
-  roles,
-  sections,
-  always,
-  attach = [],
-  next,
-  withCode,
-  codeMap,
-  secrets,
-}: ContextFlags) {
+/** The options of the work, with the files that the flags name. A diff stays in bytes, for one of its files may not be UTF-8. */
+export async function contextOptionsOf(flags: ContextFlags): Promise<ContextOptions> {
+  const { diff, depth = flags.radius, attach = [] } = flags;
   const attachments = attach.map(async (path) =>
     path === "-" ? { name: "stdin", text: await readStandardInput() } : path,
   );
-  return {
-    query,
-    terms,
-    ...(await diffOptionsOf({ diff, base })),
-    depth: depth ?? radius,
-    roles,
-    sections,
-    always,
-    next,
-    withCode,
-    codeMap,
-    secrets,
-    attach: await Promise.all(attachments),
-  } satisfies ContextOptions;
+  const bytes =
+    diff === "-" ? await readStandardBytes() : diff === undefined ? undefined : readAnyBytes(diff, diff, "diff");
+  return { ...workOptionsIn(flags), depth, diff: bytes, attach: await Promise.all(attachments) };
 }
 
 async function readBundle(path: string): Promise<ReadContext> {
@@ -111,29 +64,22 @@ async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspa
     throw new IoriPromptError("USAGE", "give seeds, --query and --diff, or else --context, not both");
   if (namesWork(args, flags)) return readContext(await workspace.context(args, await contextOptionsOf(flags)));
 
-  const idle = (
-    ["depth", "radius", "roles", "sections", "always", "withCode", "codeMap", "terms", "ranker", "assist"] as const
-  ).find((name) => flags[name] !== undefined);
+  const idle = [...CONTEXT_NAMES, "radius", "ranker", "assist"].find(
+    (name) => name in flags && name !== "attach" && name !== "secrets",
+  );
   if (idle)
     throw new IoriPromptError(
       "USAGE",
-      `--${idle.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)} needs a seed: it has no effect on a ContextBundle that is already made`,
+      `--${spelt(idle, "-")} needs a seed: it has no effect on a ContextBundle that is already made`,
     );
   const source = flags.context ?? (needsContext ? "-" : undefined);
   if (source && flags.context === undefined && isTerminal(0)) throw new HelpWanted();
   if (source === "-" && flags.attach?.includes("-"))
     throw new IoriPromptError("USAGE", "--attach - needs a seed or --context FILE");
-  const context = source
-    ? maskContext(await readBundle(source), withSecretsMode(workspace.privacy, flags.secrets))
-    : null;
+  const context = source ? workspace.masked(await readBundle(source), flags.secrets) : null;
   if (!flags.attach) return context;
-  const { readAttachments } = await import("../../engine/queries/context/attachments.js");
-  const attached = readContext({
-    items: await readAttachments(
-      (await contextOptionsOf(flags)).attach,
-      withSecretsMode(await workspace.specSettings(), flags.secrets),
-    ),
-  });
+  const { attach = [] } = await contextOptionsOf(flags);
+  const attached = readContext({ items: await workspace.attachments(attach, flags.secrets) });
   return { ...(context ?? { ...attached, seedIds: [] }), items: [...(context?.items ?? []), ...attached.items] };
 }
 

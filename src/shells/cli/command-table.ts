@@ -1,14 +1,12 @@
 import { prompt } from "./commands/prompt.js";
 import {
   CONTEXT_OPTIONS,
-  DIFF_OPTIONS,
   type Options,
   PROMPT_FORMATS,
   PROMPT_OPTIONS,
   RANKER_OPTIONS,
-  SECRETS_OPTIONS,
   STORE_OPTIONS,
-  TERMS_OPTIONS,
+  workFlags,
 } from "./options.js";
 import type { Result, Shell } from "./shell.js";
 
@@ -91,11 +89,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     examples: ["preview", "preview 'tasks.md#T003' --preset team.api --port 4100"],
     options: {
       port: { value: "N", kind: "count", about: "on 127.0.0.1 (default: any that is free)" },
-      query: { value: "TEXT", kind: "list", about: "the question to start with" },
-      ...TERMS_OPTIONS,
-      base: { value: "REF", about: "start with all that has changed since you left this branch or commit" },
-      "with-code": { about: "start with the source code that the work needs" },
-      "code-map": { about: "start with a map of where that code is" },
+      ...workFlags("query", "terms", "base", "withCode", "codeMap"),
       preset: { value: "NAME", about: "the preset to start with" },
       language: { value: "TAG", about: "the language to start with" },
       "max-tokens": { value: "N", kind: "count", about: "the budget to start with (default: the same as for prompt)" },
@@ -108,21 +102,21 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     about: "list the tasks, with each feature's progress",
     args: "[SEED]",
     examples: ["tasks --open", "tasks specs/001-pickup"],
-    options: { open: { about: "only those that are not done" }, ...SECRETS_OPTIONS },
+    options: { open: { about: "only those that are not done" }, ...workFlags("secrets") },
     load: async () => (await import("./commands/browse.js")).tasks,
   },
   list: {
     about: "list the specs, the live ones first",
     args: "[SEED]",
     examples: ["list", "list specs/interfaces"],
-    options: SECRETS_OPTIONS,
+    options: workFlags("secrets"),
     load: async () => (await import("./commands/browse.js")).list,
   },
   show: {
     about: "print a spec, one of its sections or tasks, or some of its lines",
     args: "TARGET",
     examples: ["show FR-003", "show 'IF-200#Errors'", "show specs/tasks.md:5-9", "show IF-200 --outline"],
-    options: { outline: { about: "only the headings, with their lines" }, ...SECRETS_OPTIONS },
+    options: { outline: { about: "only the headings, with their lines" }, ...workFlags("secrets") },
     load: async () => (await import("./commands/browse.js")).show,
   },
   search: {
@@ -135,13 +129,10 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       "git diff | iori-prompt search --diff -",
     ],
     options: {
-      ...DIFF_OPTIONS,
-      ...TERMS_OPTIONS,
-      in: { value: "SEED", kind: "list", about: "only in this spec or folder" },
-      limit: { value: "N", kind: "count", about: "how many passages (default: 10)" },
+      ...workFlags("diff", "base", "terms", "in", "limit"),
       "with-code": { about: "search the source code too" },
       ...RANKER_OPTIONS,
-      ...SECRETS_OPTIONS,
+      ...workFlags("secrets"),
     },
     load: async () => (await import("./commands/search.js")).search,
   },
@@ -158,8 +149,8 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     ],
     options: {
       check: { about: "exit with 3 if there is a gap, such as a requirement with no task" },
-      ...DIFF_OPTIONS,
-      ...SECRETS_OPTIONS,
+      ...workFlags("diff", "base"),
+      ...workFlags("secrets"),
     },
     load: async () => (await import("./commands/trace.js")).trace,
   },
@@ -247,7 +238,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     about: "show the stored presets",
     examples: ["store list"],
     options: STORE_OPTIONS,
-    load: async () => (await import("./commands/store.js")).list,
+    load: async () => (await import("./commands/store.js")).listStored,
   },
   "store export": {
     about: "print every entry, for wrangler kv bulk put",
@@ -264,7 +255,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       export: { value: "FILE", about: "also check what presets --export or store export wrote" },
       ...STORE_OPTIONS,
     },
-    load: async () => (await import("./commands/store-check.js")).check,
+    load: async () => (await import("./commands/store-check.js")).storeCheck,
   },
   mcp: {
     about: "serve the specs and presets to a coding agent, as an MCP server",

@@ -1,3 +1,6 @@
+import { own } from "../../core/base/data.js";
+import type { WorkOption, WorkOptionName } from "../../project/work-options.js";
+import { CONTEXT_NAMES, spelt, WORK_OPTIONS } from "../../project/work-options.js";
 import type { Provider } from "../../prompt/providers/to-request.js";
 
 export interface OptionSpec {
@@ -28,13 +31,23 @@ export const STORE_OPTIONS: Options = {
   store: { value: "URL", about: "a store of presets: file:FOLDER or redis://HOST" },
 };
 
-export const SECRETS_OPTIONS: Options = {
-  secrets: {
-    value: "HOW",
-    choices: ["redact", "fail", "allow"],
-    about: "what to do with keys and passwords: redact (default), fail or allow",
-  },
-};
+const KIND_OF_FLAG = {
+  count: "count",
+  positive: "count",
+  texts: "list",
+  list: "list",
+  files: "list",
+  words: "words",
+} as const;
+
+/** The flags for some of the options of a piece of work. */
+export function workFlags(...names: readonly WorkOptionName[]): Options {
+  const flags = names.map((name) => {
+    const { kind, value, about, choices }: WorkOption = WORK_OPTIONS[name];
+    return [spelt(name, "-"), { value, about, choices, kind: own<OptionSpec["kind"]>(KIND_OF_FLAG, kind) }];
+  });
+  return Object.fromEntries(flags);
+}
 
 const PROVIDERS: readonly Provider[] = ["openai", "openai-responses", "anthropic", "gemini", "ollama"];
 export const PROMPT_FORMATS = ["markdown", "json", ...PROVIDERS, "ai-sdk"];
@@ -63,44 +76,14 @@ export const RANKER_OPTIONS: Options = {
   ...RUN_OPTIONS,
 };
 
-export const TERMS_OPTIONS: Options = {
-  terms: { value: "WORDS", kind: "list", about: "words that the specs would use; they only steer the search" },
-};
-
-export const DIFF_OPTIONS: Options = {
-  diff: { value: "FILE|-", about: "a diff, from a file or from standard input" },
-  base: { value: "REF", about: "take as the diff all that has changed since you left this branch or commit" },
-};
-
 /** How a context is gathered from seeds. */
 export const CONTEXT_OPTIONS: Options = {
-  query: {
-    value: "TEXT",
-    kind: "list",
-    about: "a question to answer; beside a task or a diff, it steers the choice of passages",
-  },
-  ...TERMS_OPTIONS,
-  next: { about: "take the next open task, of the seed or of the active feature" },
-  "with-code": { about: "add the source code that the task, the question or the diff needs" },
-  "code-map": { about: "say only where that code is, for a model that can open files" },
-  ...DIFF_OPTIONS,
+  ...workFlags(...CONTEXT_NAMES),
   "max-tokens": { value: "N", kind: "count", about: "a rough budget, which takes four bytes as one token" },
-  depth: { value: "N", kind: "count", about: "how many links to follow in a row (default: 1)" },
+
   radius: { value: "N", kind: "count", about: "the same as --depth" },
-  roles: {
-    value: "A,B",
-    kind: "words",
-    about: "only add specs of these roles: req, if, data, test, task, arch, steer or other",
-  },
-  sections: {
-    value: "WHICH",
-    choices: ["all", "schema"],
-    about: "all (default), or schema for those that an iori-spec section schema marks",
-  },
-  always: { value: "GLOB", kind: "list", about: "add these Markdown files" },
-  attach: { value: "GLOB|-", kind: "list", about: "add code or a diff, which is never cut" },
+
   ...RANKER_OPTIONS,
-  ...SECRETS_OPTIONS,
 };
 
 /** How a prompt is made of a context. */

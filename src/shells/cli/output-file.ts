@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { IoriPromptError, lines } from "../../core/base/error.js";
+import { isOwnOutput } from "../../core/files/own-output.js";
 import { statOf } from "../../core/files/paths.js";
 import type { Use } from "../../core/files/reads.js";
 import { onRead } from "../../core/files/reads.js";
 import { writeWhole } from "../../core/files/write.js";
-import { isOwnOutput } from "../../engine/documents/own-output.js";
 
 const firstLine = (text: string) => text.trimStart().split("\n", 1)[0];
 

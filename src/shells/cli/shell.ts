@@ -1,9 +1,9 @@
 import { IoriPromptError, lines, type OnWarning } from "../../core/base/error.js";
 import type { Limit } from "../../core/base/limits.js";
-import { decode, readAnyBytes, readBytes } from "../../core/files/read.js";
+import { decode, readBytes } from "../../core/files/read.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../../project/workspace.js";
 import type { Environment } from "../../prompt/templates/environment.js";
-import { readStandardBytes, readStandardInput, tell } from "./streams.js";
+import { readStandardInput, tell } from "./streams.js";
 
 /** The flags that every command takes. */
 export interface CommonFlags {
@@ -67,17 +67,6 @@ export function createShell(args: readonly string[], flags: CommonFlags, ranks =
 /** The text of a file as it is, or of standard input for `-`. */
 export async function readArgument(path: string, limit: Limit): Promise<string> {
   return path === "-" ? readStandardInput() : decode(readBytes(path, path, limit));
-}
-
-export interface DiffFlags {
-  diff?: string;
-  base?: string;
-}
-
-/** A diff stays in bytes, because one of its files may not be UTF-8. */
-export async function diffOptionsOf({ diff, base }: DiffFlags): Promise<{ diff?: Uint8Array; base?: string }> {
-  if (diff === undefined) return { base };
-  return { diff: diff === "-" ? await readStandardBytes() : readAnyBytes(diff, diff, "diff"), base };
 }
 
 /** `name=value` → its two parts. The value may hold `=`. */

@@ -1,8 +1,8 @@
 // An agent's window is small, and clients cut long results. So each one is bounded, and says how to get the rest.
 
 import { clipped, utf8Length } from "../../core/base/text.js";
-import type { Passage } from "../../engine/queries/browse/passage-view.js";
-import { passageText } from "../../engine/queries/browse/passage-view.js";
+import type { Passage } from "../../project/index.js";
+import { passageText } from "../views/passage-text.js";
 
 /** Few texts have less than three bytes to a token, so this needs no tokenizer. */
 const tokensAtMost = (text: string) => utf8Length(text) / 3;

@@ -1,11 +1,11 @@
+import type { JsonSchema } from "../../core/base/data.js";
 import { groupBy } from "../../core/base/data.js";
 import { foldName } from "../../core/base/names.js";
-import { listSpecs, listTasks, showSpec } from "../../engine/queries/browse/browse.js";
-import { passageText } from "../../engine/queries/browse/passage-view.js";
-import { searchSpecs } from "../../engine/queries/browse/search.js";
+import { AGENT_PROPERTIES, workOptionsIn } from "../../project/work-options.js";
+import { passageText } from "../views/passage-text.js";
 import { tasksLines } from "../views/task-view.js";
 import { boundedPassage, boundedRows, countFitting } from "./bounded.js";
-import { TERMS_PROPERTY, type ToolSpec } from "./tool-spec.js";
+import type { ToolSpec } from "./tool-spec.js";
 
 const TOKENS = { specs: 6000, tasks: 2500, hit: 530, read: 5000 };
 const roomFor = (what: keyof typeof TOKENS, budget = Number.POSITIVE_INFINITY) => Math.min(TOKENS[what], budget);
@@ -20,7 +20,7 @@ export const listSpecsTool: ToolSpec = {
     query: { type: "string", default: "", description: "Only specs with this text in their ID, role, file or title" },
   },
   async run({ workspace, maxTokens }, { query }) {
-    const { specs } = await listSpecs(undefined, {}, await workspace.specSettings());
+    const { specs } = await workspace.list();
     const rows = specs
       .map(({ id, role, file, title }) => [id, role, file, title].join("\t"))
       .filter((row) => foldName(row).includes(foldName(`${query}`)));
@@ -39,11 +39,7 @@ export const listTasksTool: ToolSpec = {
     open: { type: "boolean", default: false, description: "Only the tasks that are not done" },
   },
   async run({ workspace, maxTokens }, { seed, open }) {
-    const { tasks, features } = await listTasks(
-      seed as string | undefined,
-      { open: open as boolean },
-      await workspace.specSettings(),
-    );
+    const { tasks, features } = await workspace.tasks(seed as string | undefined, { open: open as boolean });
     const rest = (count: number) =>
       `… and ${count} more rows. Give a feature as seed, or a heading as FILE#HEADING${open ? "" : ", or open: true"}.`;
     const rows = tasksLines({ tasks, features });
@@ -67,23 +63,15 @@ export const searchSpecsTool: ToolSpec = {
     "Search the text of the specs, in English or Japanese, and get the best passages with file:lines and headings. Use it for any question about requirements, design or decisions, before grep. Give plain words or an ID such as FR-003, not a regular expression. It matches words, so always add terms.",
   properties: {
     query: text("A question, or the words that the specs would use"),
-    terms: TERMS_PROPERTY,
+    terms: AGENT_PROPERTIES.terms as JsonSchema,
     in: text("Only in this spec or folder"),
     limit: { type: "integer", minimum: 1, maximum: 15, default: 5, description: "How many passages" },
     with_code: { type: "boolean", description: "Search the source code too" },
   },
   required: ["query"],
-  async run({ workspace, maxTokens }, { query, terms, in: within, limit, with_code }) {
-    const { hits } = await searchSpecs(
-      query as string,
-      {
-        terms: terms as string[] | undefined,
-        in: within as string | undefined,
-        limit: Number(limit) + 1,
-        withCode: with_code as boolean | undefined,
-      },
-      await workspace.specSettings(),
-    );
+  async run({ workspace, maxTokens }, args) {
+    const { query, limit } = args;
+    const { hits } = await workspace.search(query as string, { ...workOptionsIn(args, "_"), limit: Number(limit) + 1 });
     const shown = hits
       .slice(0, Number(limit))
       .map((hit) => boundedPassage(hit, roomFor("hit", maxTokens && maxTokens / Number(limit))));
@@ -101,11 +89,7 @@ export const readSpecTool: ToolSpec = {
   },
   required: ["target"],
   async run({ workspace, maxTokens }, { target, outline }) {
-    const { passages } = await showSpec(
-      target as string,
-      { outline: outline as boolean },
-      await workspace.specSettings(),
-    );
+    const { passages } = await workspace.show(target as string, { outline: outline as boolean });
     if (outline) {
       const rest = (count: number) => `… and ${count} more headings. Ask for the outline of FILE:FIRST-LAST.`;
       return boundedRows(

@@ -1,17 +1,17 @@
 import type { DataMap } from "../../core/base/data.js";
+import { toList } from "../../core/base/data.js";
 import { IoriPromptError, raise } from "../../core/base/error.js";
 import type { ReadContext } from "../../core/contracts/context.js";
 import { readContext } from "../../core/contracts/read-context.js";
 import type { Turn } from "../../core/generated/prompt-bundle.js";
 import { isAttachment } from "../../core/select/via.js";
-import { REVIEW } from "../../core/select/weights.js";
-import { DIFF_ID, WORK } from "../../core/select/work.js";
-import type { ContextOptions } from "../../engine/queries/context/build-context.js";
+import { DIFF_SHARE, diffItemOf, WORK } from "../../core/select/work.js";
+import { AGENT_PROPERTIES, namesWork, workOptionsIn } from "../../project/work-options.js";
 import type { Workspace } from "../../project/workspace.js";
 import { toText } from "../../prompt/bundle/to-text.js";
 import { DEFAULT_PRESET } from "../../prompt/presets/built-ins.js";
 import { boundedRows } from "./bounded.js";
-import { type Serving, TERMS_PROPERTY, type ToolSpec } from "./tool-spec.js";
+import type { Serving, ToolSpec } from "./tool-spec.js";
 
 const DEFAULT_TOKENS = 8000;
 /** The instructions, and a passage or two. */
@@ -23,35 +23,18 @@ const WORK_PROPERTIES = {
     items: { type: "string", minLength: 1 },
     description: "IDs, paths or folders. SEED#TEXT picks one task, as in tasks.md#T003",
   },
-  next: { type: "boolean", description: "Take the first open task of the seeds, or of the one feature that has any" },
-  query: { type: "string", description: "A question. Beside seeds or a diff, it steers the choice of passages" },
-  terms: TERMS_PROPERTY,
-  diff: { type: "string", description: "The output of git diff" },
-  base: {
-    type: "string",
-    description:
-      "In the place of diff: a branch or commit, such as main or HEAD. The change is all that differs from it, committed or not",
-  },
-  code_map: {
-    type: "boolean",
-    description:
-      "Also say where the source code that the work needs is, as file:lines, in a few hundred tokens. Use it if you can open files",
-  },
-  with_code: { type: "boolean", description: "Also give that code itself. It takes about half of max_tokens" },
+  ...AGENT_PROPERTIES,
   max_tokens: {
     type: "integer",
     minimum: 1,
     description: `The default is ${DEFAULT_TOKENS}, or what the project or the server sets`,
   },
-  depth: { type: "integer", minimum: 0, default: 1, description: "How many hops of links to follow" },
 };
 
 /** Null where the arguments name no work. */
 async function contextFor(workspace: Workspace, args: DataMap): Promise<ReadContext | null> {
-  const { seeds = [], next, query, terms, diff, base, depth } = args as ContextOptions & { seeds?: string[] };
-  if (seeds.length === 0 && !next && query === undefined && diff === undefined && base === undefined) return null;
-  const code = { withCode: args.with_code, codeMap: args.code_map } as ContextOptions;
-  return readContext(await workspace.context(seeds, { next, query, terms, diff, base, depth, ...code }));
+  const [seeds, options] = [toList(args.seeds as string[]), workOptionsIn(args, "_")];
+  return namesWork(seeds, options) ? readContext(await workspace.context(seeds, options)) : null;
 }
 
 const noWork = () => new IoriPromptError("USAGE", "give seeds, next, query, diff or base");
@@ -65,9 +48,9 @@ const budgetFor = ({ workspace, maxTokens }: Serving, context: ReadContext | nul
 
 /** A client cuts a long result, and the instructions come last. So a diff that takes most of the budget is cut here. */
 async function withShortDiff(context: ReadContext, budget: number, workspace: Workspace): Promise<ReadContext> {
-  const item = context.items.findLast((each) => isAttachment(each) && each.id === DIFF_ID);
+  const item = diffItemOf(context);
   const section = item?.sections[0];
-  const room = Math.min(budget * REVIEW.diffShare, budget - LEAST_BESIDE_DIFF);
+  const room = Math.min(budget * DIFF_SHARE, budget - LEAST_BESIDE_DIFF);
   if (!item || !section || (await workspace.counter())(section.body) <= room) return context;
   const rows = section.body.split("\n");
   const rest = (count: number) => `[… ${count} more lines of the diff are left out]`;

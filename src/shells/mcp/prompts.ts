@@ -1,12 +1,10 @@
 import type { CompleteRequest, CompleteResult, GetPromptResult, Prompt } from "@modelcontextprotocol/server";
-import { lazily, own, present, toList } from "../../core/base/data.js";
-import { attempt, IoriPromptError } from "../../core/base/error.js";
+import { own, present, toList } from "../../core/base/data.js";
+import { IoriPromptError } from "../../core/base/error.js";
 import { foldName } from "../../core/base/names.js";
 import { readContext } from "../../core/contracts/read-context.js";
 import { inputsFromText } from "../../core/schema/inputs.js";
 import { WORK } from "../../core/select/work.js";
-import { resolveSeed } from "../../engine/tree/seeds.js";
-import { readTree } from "../../engine/tree/tree.js";
 import type { Workspace } from "../../project/workspace.js";
 import { toText } from "../../prompt/bundle/to-text.js";
 import { inputsOf, isRequiredInput } from "../../prompt/presets/input-fields.js";
@@ -38,13 +36,7 @@ async function withSeedsGathered(args: Record<string, string>, preset: ResolvedP
       .split(mark)
       .map((seed) => seed.trim())
       .filter(Boolean);
-  const settings = { ...(await workspace.specSettings()), warn: () => {} };
-  const tree = lazily(() => readTree(settings));
-  const isSpec = (seed: string) =>
-    attempt(
-      () => resolveSeed(tree(), seed),
-      () => {},
-    ) !== undefined;
+  const { isSeed: isSpec } = args.seeds || args.language ? await workspace.survey() : { isSeed: () => false };
   const isLanguage = (value: string) =>
     /^[a-z]{2,3}(?:[-_][a-z]{2,4})?$/i.test(value) && (!preset.languages || findTag(preset.languages, value));
 
@@ -124,10 +116,7 @@ export async function completeArgument(
   const preset = workspace.registry.get(ref.name);
   const input = own(inputsOf(preset), name);
   const earlier = name === "seeds" ? (/^.*,\s*/.exec(value)?.[0] ?? "") : "";
-  const ids = async () =>
-    readTree(await workspace.specSettings())
-      .specs.map(({ id }) => id)
-      .sort();
+  const ids = async () => (await workspace.survey()).ids.toSorted();
   const choices = input
     ? toList(input.enum).map(String)
     : name === "seeds"

@@ -18,10 +18,3 @@ export interface ToolSpec {
   /** The arguments have been checked, and have their defaults. */
   run(serving: Serving, args: DataMap): Promise<string>;
 }
-
-export const TERMS_PROPERTY: JsonSchema = {
-  type: "array",
-  items: { type: "string" },
-  description:
-    "Fill this with every query: 4 to 8 words that the specs would likely use and the query does not, in the specs' language, such as rollback for undo a release. They only steer the search",
-};

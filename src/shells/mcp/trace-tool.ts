@@ -1,5 +1,5 @@
 import { clipped } from "../../core/base/text.js";
-import { type TraceOptions, traceOf } from "../../engine/queries/trace/trace.js";
+import type { TraceOptions } from "../../project/index.js";
 import { type TableMaker, traceLines } from "../views/trace-text.js";
 import { boundedRows } from "./bounded.js";
 import type { ToolSpec } from "./tool-spec.js";
@@ -21,11 +21,7 @@ export const traceTool: ToolSpec = {
     diff: { type: "string", description: "In the place of a target: the output of git diff" },
   },
   async run({ workspace, maxTokens = TOKENS }, { target, base, diff }) {
-    const { result, isOverview } = await traceOf(
-      target as string | undefined,
-      { base, diff } as TraceOptions,
-      await workspace.specSettings(),
-    );
+    const { result, isOverview } = await workspace.trace(target as string | undefined, { base, diff } as TraceOptions);
     const rest = (count: number) => `… and ${count} more rows. Give one feature, or FEATURE#ID, as the target.`;
     return boundedRows(traceLines(result, isOverview, withTabs), Math.min(TOKENS, maxTokens), rest);
   },

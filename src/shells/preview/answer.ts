@@ -5,7 +5,6 @@ import type { ReadContext } from "../../core/contracts/context.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { faultLine } from "../../core/schema/faults.js";
 import { inputsFromText, typesOf } from "../../core/schema/inputs.js";
-import { traceOf } from "../../engine/queries/trace/trace.js";
 import { noteWarning } from "../../project/request-warnings.js";
 import type { Workspace } from "../../project/workspace.js";
 import { explanationOf } from "../../prompt/bundle/explanation.js";
@@ -113,7 +112,7 @@ async function traceFor({ trace, seeds: [seed], diff, base }: Question, workspac
   const target = trace?.trim() || (seed?.includes("#") ? folderOf(seed.split("#", 1)[0] as string) : seed) || undefined;
   const change = trace?.trim() ? {} : present({ diff: diff || undefined, base: base || undefined });
   try {
-    const { result } = await traceOf(target, change, await workspace.specSettings());
+    const { result } = await workspace.trace(target, change);
     return { ok: true, text: traceView(result).markup };
   } catch (error) {
     if (!(error instanceof IoriPromptError)) throw error;

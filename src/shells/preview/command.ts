@@ -1,7 +1,5 @@
+import { shellWord } from "../../core/base/text.js";
 import type { Choices } from "./protocol.js";
-
-/** For a POSIX shell. */
-const quoted = (word: string) => (/^[\w./:=@+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The command that prints the same prompt, from the folder that the preview was started in. */
 export function commandFor(
@@ -19,7 +17,7 @@ export function commandFor(
   const words = seeds.some((seed) => seed.startsWith("-"))
     ? [...flags, ...others, "--", ...seeds]
     : [...seeds, ...flags, ...others];
-  const line = ["iori-prompt", "prompt", ...words].map(quoted).join(" ");
+  const line = ["iori-prompt", "prompt", ...words].map(shellWord).join(" ");
   if (!diff) return line;
   let end = "DIFF";
   while (diff.includes(end)) end += "_";

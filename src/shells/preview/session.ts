@@ -1,11 +1,9 @@
 import { basename } from "node:path";
 import { IoriPromptError } from "../../core/base/error.js";
-import { folderOf } from "../../core/base/names.js";
 import type { ReadContext } from "../../core/contracts/context.js";
 import { readContext } from "../../core/contracts/read-context.js";
 import { onRead } from "../../core/files/reads.js";
 import { createWatch } from "../../core/files/watch.js";
-import { listSpecs, listTasks } from "../../engine/queries/browse/browse.js";
 import type { LiveWorkspace } from "../../project/live-workspace.js";
 import { hearingWarnings, noteWarning } from "../../project/request-warnings.js";
 import type { Workspace } from "../../project/workspace.js";
@@ -38,10 +36,8 @@ const orNothing = (error: unknown) => {
 const plain = (text: string) => text.replace(/\[([^\]]*)\]\([^)]*\)/g, "$1").replace(/\*\*|~~|`|\\(?=\W)/g, "");
 
 async function catalogOf(workspace: Workspace, start: Choices): Promise<Catalog> {
-  const settings = { ...(await workspace.specSettings()), secrets: "redact" as const };
-  const { specs } = await listSpecs(undefined, {}, settings).catch(orNothing);
-  const { tasks, features } = await listTasks(undefined, {}, settings).catch(orNothing);
-  const names = new Set(features.map(({ feature }) => feature));
+  const { specs } = await workspace.list(undefined, { secrets: "redact" }).catch(orNothing);
+  const { tasks } = await workspace.tasks(undefined, { secrets: "redact" }).catch(orNothing);
   const first = tasks.find(({ done }) => !done)?.seed ?? specs[0]?.id;
   const isSuggested = first !== undefined && start.seeds.length === 0 && !start.query && !start.base;
   return {
@@ -49,12 +45,7 @@ async function catalogOf(workspace: Workspace, start: Choices): Promise<Catalog>
     start: isSuggested ? { ...start, seeds: [first] } : start,
     isSuggested,
     specs: specs.map(({ id, title }) => ({ seed: id, title })),
-    tasks: tasks.map(({ seed, text, done, file }) => ({
-      seed,
-      text: plain(text),
-      done,
-      feature: names.has(file) ? file : folderOf(file),
-    })),
+    tasks: tasks.map(({ seed, text, done, feature }) => ({ seed, text: plain(text), done, feature })),
     presets: workspace.registry
       .list()
       .map(({ name, description, needsContext }) => ({ name, description, needsContext })),

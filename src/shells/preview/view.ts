@@ -7,7 +7,7 @@ import { clipped, plural } from "../../core/base/text.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { isCode } from "../../core/select/via.js";
 import type { Build } from "../../prompt/bundle/build.js";
-import { BARE_HEADING, type Explanation, helpOf, labelOf, THE_TASK } from "../../prompt/bundle/explanation.js";
+import { BARE_HEADING, type Explanation, labelOf, rankerHelpOf, THE_TASK } from "../../prompt/bundle/explanation.js";
 import { sectionText } from "../../prompt/bundle/offsets.js";
 
 const NEAR_MISSES = 5;
@@ -62,7 +62,7 @@ const HOW = { ticked: "it ticks this", guessed: "a guess", given: "given" };
 function aboutWork(explanation: Explanation): Html {
   const tasks =
     explanation.work.tasks?.map(({ seed, by }) => html` <code class="place">${seed}</code> (${HOW[by]})`) ?? [];
-  return html`${tasks.length > 0 && html`<p class="hint" id="diff-tasks">The diff's tasks:${tasks}</p>`}${helpOf(explanation).map((line) => html`<p class="hint">${line}</p>`)}`;
+  return html`${tasks.length > 0 && html`<p class="hint" id="diff-tasks">The diff's tasks:${tasks}</p>`}${rankerHelpOf(explanation).map((line) => html`<p class="hint">${line}</p>`)}`;
 }
 
 function bar({ tokens, max_tokens }: Explanation, kept: readonly Row[]): Html {

@@ -1,7 +1,6 @@
 import { groupBy } from "../../core/base/data.js";
-import { folderOf } from "../../core/base/names.js";
 import { clipped } from "../../core/base/text.js";
-import type { FeatureProgress, ListedTask } from "../../engine/queries/browse/browse.js";
+import type { FeatureProgress, ListedTask } from "../../project/index.js";
 
 const TEXT_LENGTH = 100;
 
@@ -16,8 +15,7 @@ export function tasksLines({
   tasks: readonly ListedTask[];
   features: readonly FeatureProgress[];
 }): string[] {
-  const names = new Set(features.map(({ feature }) => feature));
-  const byFeature = groupBy(tasks, ({ file }) => [names.has(file) ? file : folderOf(file)]);
+  const byFeature = groupBy(tasks, ({ feature }) => [feature]);
   const lineOf = ({ seed, done, text }: ListedTask) => {
     const name = seed.slice(seed.lastIndexOf("#") + 1);
     const rest = /\d/.test(name) && text.startsWith(name) ? text.slice(name.length).replace(/^[.:：]?\s*/, "") : text;

@@ -1,9 +1,9 @@
 // A trace as one page, with no script and nothing to fetch.
 import { groupBy } from "../../core/base/data.js";
 import { Html, html } from "../../core/base/html.js";
-import type { Trace, TracedRequirement, TraceLink } from "../../engine/links/result.js";
+import type { Trace, TracedRequirement, TraceLink } from "../../project/index.js";
 import style from "./trace.css";
-import { howOf, placeOf, summaryOf, wordsOf } from "./trace-text.js";
+import { fileAndLine, howOf, statementOf, summaryOf } from "./trace-text.js";
 
 const KINDS = ["task", "code", "test"] as const;
 const MOST_AMBIGUOUS = 3;
@@ -17,19 +17,19 @@ function rowOf(row: TracedRequirement, isGap: boolean): Html {
   const cells = KINDS.map((kind) => {
     const marks = links
       .filter((link) => link.kind === kind)
-      .map((link) => html`<span title="${placeOf(link)}: ${howOf(link)}">${markOf(link)}</span>`);
+      .map((link) => html`<span title="${fileAndLine(link)}: ${howOf(link)}">${markOf(link)}</span>`);
     return html`<td class="marks ${kind}">${marks}</td>`;
   });
-  const items = links.map((link) => html`<li>${link.kind} <code>${placeOf(link)}</code> ${howOf(link)}</li>`);
+  const items = links.map((link) => html`<li>${link.kind} <code>${fileAndLine(link)}</code> ${howOf(link)}</li>`);
   const more =
     doubts.length > MOST_AMBIGUOUS && html`<li>and ${doubts.length - MOST_AMBIGUOUS} more that are ambiguous</li>`;
-  return html`<tr class="${isGap ? "gap" : ""}"><td><details><summary><b>${row.id}</b> ${wordsOf(row)}</summary><ul><li>defined at <code>${row.file}:${row.start_line}</code></li>${items}${more}</ul></details></td>${cells}</tr>\n`;
+  return html`<tr class="${isGap ? "gap" : ""}"><td><details><summary><b>${row.id}</b> ${statementOf(row)}</summary><ul><li>defined at <code>${row.file}:${row.start_line}</code></li>${items}${more}</ul></details></td>${cells}</tr>\n`;
 }
 
 /** The preview shows this too. */
 export function traceView(trace: Trace): Html {
   const { requirements, gaps, notes, tasks = [] } = trace;
-  const places = new Set(gaps.map(placeOf));
+  const places = new Set(gaps.map(fileAndLine));
   const tables = Array.from(
     groupBy(requirements, ({ file }) => [file]),
     ([
@@ -45,11 +45,11 @@ ${rows.map((row) => rowOf(row, places.has(`${file}:${row.start_line}`)))}</table
 ${notes.map((note) => html`<p class="key">Note: ${note}.</p>`)}${tables}
 ${listOf(
   "Tasks behind this code",
-  tasks.map((task) => html`<li><code>${placeOf(task)}</code> ${task.text}</li>`),
+  tasks.map((task) => html`<li><code>${fileAndLine(task)}</code> ${task.text}</li>`),
 )}
 ${listOf(
   "Gaps",
-  gaps.map((gap) => html`<li><code>${placeOf(gap)}</code> ${gap.message}</li>`),
+  gaps.map((gap) => html`<li><code>${fileAndLine(gap)}</code> ${gap.message}</li>`),
 )}</div>`;
 }
 

@@ -1,12 +1,12 @@
 // A trace for a terminal, and for an agent.
 import { groupBy } from "../../core/base/data.js";
 import { clipped, plural } from "../../core/base/text.js";
-import type { Trace, TracedRequirement, TraceLink } from "../../engine/links/result.js";
+import type { Trace, TracedRequirement, TraceLink } from "../../project/index.js";
 
-export const placeOf = ({ file, line }: { file: string; line: number }): string => `${file}:${line}`;
+export const fileAndLine = ({ file, line }: { file: string; line: number }): string => `${file}:${line}`;
 
 /** Its first line, less its ID or its number, and less emphasis. */
-export function wordsOf({ id, text }: TracedRequirement): string {
+export function statementOf({ id, text }: TracedRequirement): string {
   const plain = text
     .replace(/\*\*|`/g, "")
     .replace(/^\d+[.)]\s+|^Requirement:\s*|^(?:User Story|Requirement|要件) ?\d+[\s:：-]*/, "");
@@ -51,8 +51,8 @@ function detailsOf(row: TracedRequirement): string[] {
   const shown = [...row.links.filter(({ ambiguous }) => !ambiguous), ...doubts.slice(0, MOST_AMBIGUOUS)];
   return [
     `${row.id}  ${row.file}:${row.start_line}${row.changed ? "  is changed. The diff does not touch:" : ""}`,
-    ...(wordsOf(row) ? [`  ${clipped(wordsOf(row), 200)}`] : []),
-    ...shown.map((link) => `  ${link.kind}  ${placeOf(link)}  ${howOf(link)}`),
+    ...(statementOf(row) ? [`  ${clipped(statementOf(row), 200)}`] : []),
+    ...shown.map((link) => `  ${link.kind}  ${fileAndLine(link)}  ${howOf(link)}`),
     ...(doubts.length > MOST_AMBIGUOUS
       ? [`  and ${doubts.length - MOST_AMBIGUOUS} more that are ambiguous, which the JSON has`]
       : []),
@@ -68,13 +68,13 @@ export type TableMaker = (head: readonly string[], rows: readonly (readonly stri
 /** A whole feature gets a table for each file, and anything smaller each link. */
 export function traceLines(trace: Trace, isOverview: boolean, table: TableMaker): string[] {
   const { requirements, gaps, tasks = [] } = trace;
-  const gapLines = gaps.length > 0 ? ["Gaps:", ...gaps.map((gap) => `  ${placeOf(gap)}  ${gap.message}`), ""] : [];
+  const gapLines = gaps.length > 0 ? ["Gaps:", ...gaps.map((gap) => `  ${fileAndLine(gap)}  ${gap.message}`), ""] : [];
   if (isOverview) {
     const tables = [...groupBy(requirements, ({ file }) => [file])].flatMap(([file, rows]) => [
       file,
       ...table(
         ["requirement", "line", "tasks done", "code", "tests"],
-        rows.map((row) => [`${row.id} ${wordsOf(row)}`, `${row.start_line}`, ...countsOf(row)]),
+        rows.map((row) => [`${row.id} ${statementOf(row)}`, `${row.start_line}`, ...countsOf(row)]),
       ).split("\n"),
     ]);
     return [...tables, ...gapLines, summaryOf(trace)];
@@ -82,7 +82,7 @@ export function traceLines(trace: Trace, isOverview: boolean, table: TableMaker)
   const isDoubtful = ({ links, changed }: TracedRequirement) =>
     trace.tasks && !changed && links.every(({ ambiguous }) => ambiguous);
   const doubtful = groupBy(requirements.filter(isDoubtful), ({ id, links }) =>
-    links.map((link) => `${placeOf(link)}  ${id}`),
+    links.map((link) => `${fileAndLine(link)}  ${id}`),
   );
   const rows = [
     ...requirements.filter((row) => !isDoubtful(row)).flatMap(detailsOf),
@@ -91,7 +91,10 @@ export function traceLines(trace: Trace, isOverview: boolean, table: TableMaker)
       ([place, some]) => `ambiguous  ${place} could be of ${clipped(some.map(({ file }) => file).join(", "), 160)}`,
     ),
     ...(tasks.length > 0 ? ["Tasks behind this code:"] : []),
-    ...tasks.map((task) => `  [${task.done ? "x" : " "}] ${placeOf(task)}  (${task.by})  ${clipped(task.text, 80)}`),
+    ...tasks.map(
+      (task) =>
+        `  [${task.done ? "x" : " "}] ${fileAndLine(task)}  (${task.ticked ? "ticked by the diff" : task.by})  ${clipped(task.text, 80)}`,
+    ),
     ...gapLines,
   ];
   return rows.length > 0 ? rows : ["No task or requirement is linked to it."];

@@ -1,11 +1,12 @@
 // Finding one's way: the specs, the tasks, and the text of one place.
 
+import type { Block } from "../../../core/base/blocks.js";
+import { overlaps } from "../../../core/base/blocks.js";
 import { groupBy, present, toList } from "../../../core/base/data.js";
 import { IoriPromptError } from "../../../core/base/error.js";
 import { pathMatcher } from "../../../core/base/glob.js";
 import { expectOption } from "../../../core/schema/options.js";
-import type { Block } from "../../documents/document.js";
-import { documentOf, overlaps, trimmed } from "../../documents/document.js";
+import { documentOf, trimmed } from "../../documents/document.js";
 import { taskNamer } from "../../documents/find-task.js";
 import { statusOf, titleOf } from "../../documents/identity.js";
 import { passagesOf, sectionsOf } from "../../documents/passages.js";
@@ -17,11 +18,11 @@ import { withSecretsMasked } from "../../privacy/mask-specs.js";
 import type { SecretsMode } from "../../privacy/policy.js";
 import { withSecretsMode } from "../../privacy/policy.js";
 import { mayHoldSecret } from "../../privacy/secrets.js";
-import { definitionsOfId, isId } from "../../requirements/requirements.js";
+import { definitionsOfId, isId } from "../../requirements/requirement-index.js";
 import { taskLists } from "../../tasks/task-lists.js";
 import { allSpecs } from "../../tree/linked-contracts.js";
 import { roleFinder } from "../../tree/roles.js";
-import { isSeed, noSpecs, resolveSeed, specsWithin } from "../../tree/seeds.js";
+import { namesSpec, noSpecs, resolveSeed, specsWithin } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
 import { isArchived } from "../../tree/text-kinds.js";
 import type { Tree } from "../../tree/tree.js";
@@ -50,6 +51,8 @@ export interface ListedTask {
   readonly file: string;
   /** Counted from 1. */
   readonly line: number;
+  /** As `features` calls it. */
+  readonly feature: string;
 }
 
 /** How far a feature has come. */
@@ -138,6 +141,7 @@ export function listTasks(
           done: isDone(spec, place, conventions),
           file: spec.file,
           line,
+          feature,
         };
         return { feature, spec, lines: [{ start_line: line, end_line: line }], data };
       });
@@ -169,7 +173,7 @@ function outlineOf(spec: Spec, blocks: readonly Block[] | undefined): Passage[] 
 /** A target's spec, and the lines of it that are meant, if not all. */
 function resolveShown(tree: Tree, target: string): { spec: Spec; blocks?: readonly Block[] }[] {
   const [, name, first, last = first] = /^([^#]+):(\d+)(?:-(\d+))?$/.exec(target) ?? [];
-  const defined = isId(target) && !isSeed(tree, target) ? definitionsOfId(tree, target) : [];
+  const defined = isId(target) && !namesSpec(tree, target) ? definitionsOfId(tree, target) : [];
   if (defined.length > 1)
     tree.settings.warn(`${target} is defined in ${defined.length} places. To pick one, give FEATURE#${target}`);
   if (defined.length > 0) return defined.map(({ spec, block }) => ({ spec, blocks: [block] }));

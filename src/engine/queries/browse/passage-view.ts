@@ -1,7 +1,7 @@
+import type { Block } from "../../../core/base/blocks.js";
 import { present, remember } from "../../../core/base/data.js";
-import { cleanText, oneLine } from "../../../core/base/text.js";
+import { cleanText } from "../../../core/base/text.js";
 import { headingText } from "../../../core/select/sections.js";
-import type { Block } from "../../documents/document.js";
 import { documentOf, textOfLines, trimmed } from "../../documents/document.js";
 import type { Excerpt } from "../../documents/excerpts.js";
 import { blockOf } from "../../documents/excerpts.js";
@@ -65,22 +65,3 @@ export function linesOf(spec: Spec, block: Block): Passage & { text: string } {
     ...(table && { table_header: textOfLines(document, { start: table.start, end: table.start + 2 }) }),
   };
 }
-
-/** For people and for agents: `file:line`, the headings, and the text. */
-export function passageText({
-  file,
-  start_line,
-  end_line,
-  heading,
-  table_header,
-  text,
-  retired,
-}: Passage & { retired?: string }): string {
-  const place = `${file}:${start_line}${end_line > start_line ? `-${end_line}` : ""}  ${oneLine(heading)}`;
-  const notes = [retired && `(${oneLine(retired)})`, table_header && `(columns: ${table_header.split("\n", 1)[0]})`];
-  return `${[[place, ...notes].filter(Boolean).join("  "), text].filter(Boolean).join("\n")}\n`;
-}
-
-/** An outline has a line for each heading, and other passages have a blank one between them. */
-export const passagesText = (passages: readonly Passage[]): string =>
-  passages.map(passageText).join(passages[0]?.text === undefined ? "" : "\n");

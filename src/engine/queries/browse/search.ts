@@ -3,9 +3,7 @@ import { IoriPromptError, lines } from "../../../core/base/error.js";
 import { isMarkdown } from "../../../core/base/names.js";
 import { listOf } from "../../../core/base/near-match.js";
 import { clipped } from "../../../core/base/text.js";
-import { expectOption, refuseSnakeCase } from "../../../core/schema/options.js";
-import { LITTLE, WEIGHTS } from "../../../core/select/weights.js";
-import { isRanked } from "../../../core/select/work.js";
+import { isRanked, LEAST_SCORE } from "../../../core/select/work.js";
 import { statusOf } from "../../documents/identity.js";
 import type { Spec } from "../../documents/spec.js";
 import { withSecretsMasked } from "../../privacy/mask-specs.js";
@@ -25,6 +23,11 @@ import { termsOf, tokensOf } from "../../words/terms.js";
 import { type DiffOptions, readDiff } from "../../work/read-diff.js";
 import type { Passage } from "./passage-view.js";
 import { passageOf } from "./passage-view.js";
+
+const LITTLE = {
+  hits: 3,
+  share: 0.5,
+};
 
 /** The options of `project.search`. */
 export interface SearchOptions extends DiffOptions, RankOptions {
@@ -87,7 +90,7 @@ async function hitsFor(
   const brief = await helpedBy(consultant, tree, stated);
   const { scores, successors } = await scoresFor(tree, brief, options);
   const shown = bestFirst(scores)
-    .filter(({ passage }) => isCited(passage) || (isMatch(passage) && scoreOf(passage) >= WEIGHTS.least))
+    .filter(({ passage }) => isCited(passage) || (isMatch(passage) && scoreOf(passage) >= LEAST_SCORE))
     .slice(0, limit)
     .map(({ spec, passage }) => {
       const hit: Hit = {
@@ -115,19 +118,10 @@ export async function searchSpecs(
   options: SearchOptions,
   configured: SpecSettings,
 ): Promise<{ hits: Hit[] }> {
-  const { limit, in: within, withCode } = options;
-  refuseSnakeCase(options, ["withCode"]);
-  expectOption("withCode", withCode, typeof withCode === "boolean", "true or false");
   const settings = withSecretsMode(configured, options.secrets);
   const stated = briefOf([], readDiff(options, settings), readQueries(query, settings));
   const brief = withTerms(stated, readTerms(options.terms, settings));
-  expectOption("limit", limit, Number.isInteger(limit) && Number(limit) > 0, "a whole number over 0");
-  expectOption(
-    "in",
-    within,
-    toList(within).every((seed) => typeof seed === "string"),
-    "a seed, or a list of seeds",
-  );
+
   if (!isRanked(brief.work)) throw new IoriPromptError("USAGE", "a search needs some words, or a diff");
   return withRanker(options, settings, (consultant) =>
     withSecretsMasked(settings, (masking) => hitsFor(brief, consultant, options, masking)),

@@ -3,6 +3,7 @@ import { enforce } from "../../../core/base/limits.js";
 import { listOf } from "../../../core/base/near-match.js";
 import { cleanText, estimateTokens, fenceFor, oneLine, utf8Length } from "../../../core/base/text.js";
 import type { Diff } from "../../../core/diff/diff.js";
+import { leftOutNames } from "../../../core/diff/diff.js";
 import { pathFrom } from "../../../core/files/paths.js";
 import { readText } from "../../../core/files/read.js";
 import type { ContextItem } from "../../../core/generated/context-bundle.js";
@@ -10,7 +11,6 @@ import { DIFF_ID } from "../../../core/select/work.js";
 import { expandAsked, warnOfSkipped, withoutWithheld } from "../../io/expand.js";
 import { expectReadable } from "../../io/reach.js";
 import { maskText } from "../../privacy/mask-text.js";
-import { reasonToOmit } from "../../ranking/brief.js";
 import type { SpecSettings } from "../../tree/settings.js";
 
 /** Code or a diff to put in a prompt: a path or glob, or a text with the name to show for it. */
@@ -70,16 +70,10 @@ export async function readAttachments(
   return items;
 }
 
-/** The diff as an attachment, less lock files and binaries, which are named in their place. */
-export function diffItem({ header, files }: Diff, { conventions, warn }: SpecSettings): ContextItem {
-  const reasons = files.map((change) => reasonToOmit(change, conventions));
-  const omitted = files.flatMap(({ file }, index) => (reasons[index] ? `${file} (${reasons[index]})` : []));
-  if (omitted.length > 0) warn(`left out of the diff: ${listOf(omitted)}`);
-  const note = omitted.length > 0 ? [`Also changed, and left out: ${omitted.join(", ")}`] : [];
-  const texts = [
-    header,
-    ...note,
-    ...files.flatMap(({ text, trailer = "" }, index) => (reasons[index] ? trailer : text)),
-  ];
-  return attachmentItem(DIFF_ID, texts.filter(Boolean).join("\n"));
+/** The diff as an attachment. The files that are left out are named in their place. */
+export function diffItem({ header, files, leftOut }: Diff, { warn }: SpecSettings): ContextItem {
+  const names = leftOutNames(leftOut);
+  if (names.length > 0) warn(`left out of the diff: ${listOf(names)}`);
+  const note = names.length > 0 && `Also changed, and left out: ${names.join(", ")}`;
+  return attachmentItem(DIFF_ID, [header, note, ...files.map(({ text }) => text)].filter(Boolean).join("\n"));
 }

@@ -5,15 +5,14 @@ import { clipped } from "../../../core/base/text.js";
 import type { Entry, Item } from "../../../core/contracts/context.js";
 import { readContext } from "../../../core/contracts/read-context.js";
 import type { ContextBundle, ContextItem } from "../../../core/generated/context-bundle.js";
-import { expectOption, refuseSnakeCase } from "../../../core/schema/options.js";
+import { isTexts } from "../../../core/schema/options.js";
 import { fitWithCode } from "../../../core/select/code-room.js";
+import { warnOfCuts } from "../../../core/select/cuts.js";
 import { fitBudget, type Meter } from "../../../core/select/fit-budget.js";
 import { holesAmong, piecesOf } from "../../../core/select/holes.js";
 import { applyRules } from "../../../core/select/ordering.js";
 import { isSeed } from "../../../core/select/via.js";
 import { worthRoom } from "../../../core/select/work.js";
-import { expectBudget } from "../../../prompt/bundle/options.js";
-import { warnOfCuts } from "../../../prompt/bundle/warnings.js";
 import { taskNamer } from "../../documents/find-task.js";
 import { firstLineOf } from "../../documents/places.js";
 import { withSecretsMasked } from "../../privacy/mask-specs.js";
@@ -58,9 +57,6 @@ const SAID = {
   given: "the diff is reviewed as doing",
 };
 
-const isTexts = (value: unknown) =>
-  Array.isArray(value) && value.every((member) => typeof member === "string" && member !== "");
-
 function withinBudget(bundle: ContextBundle, maxTokens: number, { warn, conventions }: SpecSettings): ContextItem[] {
   const { items, work } = readContext(bundle);
   const entriesOf = (some: readonly Item[]) =>
@@ -100,25 +96,16 @@ export async function buildContext(
     withCode = false,
     codeMap = false,
   } = options;
-  refuseSnakeCase(options, ["maxTokens", "withCode", "codeMap"]);
+
   const queries = readQueries(options.query, settings);
   const terms = readTerms(options.terms, settings);
-  const diff = readDiff(options, settings);
+  const diff = review?.diff ?? readDiff(options, settings);
   if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff && !next)) {
     throw new IoriPromptError(
       "USAGE",
       "the seeds must be a list of IDs or paths, which may be empty only beside query, diff, base or next",
     );
   }
-  expectOption("depth", depth, Number.isInteger(depth) && depth >= 0, "a whole number");
-  expectOption("roles", roles ?? undefined, isTexts(roles), "a list of roles");
-  expectOption("sections", sections, sections === "all" || sections === "schema", "all or schema");
-  expectOption("always", always, isTexts(always), "a list of paths or globs");
-  expectOption("attach", attach, Array.isArray(attach), "a list");
-  expectOption("next", next, typeof next === "boolean", "true or false");
-  expectOption("withCode", withCode, typeof withCode === "boolean", "true or false");
-  expectOption("codeMap", codeMap, typeof codeMap === "boolean", "true or false");
-  expectBudget(maxTokens);
 
   const packedOnly = sections === "schema";
   const asked = { depth, roles, always, packedOnly, queries, terms, diff, next, withCode, codeMap, review };

@@ -4,7 +4,6 @@ import { cleanText, clipped, estimateTokens } from "../../../core/base/text.js";
 import type { ContextItem, ContextSection } from "../../../core/generated/context-bundle.js";
 import { holesAmong } from "../../../core/select/holes.js";
 import type { Via } from "../../../core/select/via.js";
-import { CODE_BOUNDS } from "../../../core/select/weights.js";
 import { CODE_MAP_ID } from "../../../core/select/work.js";
 import { definitionsIn } from "../../code/names.js";
 import type { Excerpt } from "../../documents/excerpts.js";
@@ -12,6 +11,13 @@ import type { ShownText } from "../../privacy/mask-specs.js";
 import type { FoundFile } from "../../ranking/code/found-code.js";
 import { scoreOf } from "../../ranking/scores.js";
 import { attachmentItem } from "./attachments.js";
+
+const CODE_BOUNDS = {
+  /** A named file that is smaller comes whole or not at all. */
+  wholeTokens: 300,
+  /** The rows of a map, and of one file in it. */
+  map: { rows: 14, rowsOfFile: 3 },
+};
 
 /** Items, with what they show of each file. */
 export interface CodeItems {

@@ -41,9 +41,12 @@ export interface Gathering {
   readonly next: boolean;
   readonly withCode: boolean;
   readonly codeMap: boolean;
-  /** In a review, a task among the seeds is the diff's. A part of a diff is told the `tasks` of the whole. */
-  readonly review?: { readonly tasks?: readonly WorkTask[] };
+  /** In a review, a task among the seeds is the diff's. The `diff` is read already, and a part of it is told the `tasks` of the whole. */
+  readonly review?: { readonly diff: Diff; readonly tasks?: readonly WorkTask[] };
 }
+
+/** A diff may tick any number of tasks. So many of them choose its passages, and the diff itself shows the rest. */
+const STEERING_TASKS = 40;
 
 /** A diff with its tasks: those that are known or given, or else those that it is found to do. */
 async function briefOfDiff(
@@ -53,17 +56,27 @@ async function briefOfDiff(
   given: readonly Task[],
   known?: readonly WorkTask[],
 ): Promise<Brief> {
-  const found: DiffTask[] =
-    known?.map(({ seed, by }) => ({ task: resolveSeed(tree, seed).task as Task, by })) ??
-    (given.length > 0
-      ? given.map((task) => ({ task, by: "given" }))
-      : (await import("../../work/tasks-of-diff.js")).tasksOfDiff(tree, diff));
+  const { tasksOfDiff, tickedTasks } = await import("../../work/tasks-of-diff.js");
+  if (known) {
+    const ticked = tickedTasks(tree, diff).slice(0, STEERING_TASKS);
+    const ofWhole = () => known.slice(0, STEERING_TASKS).flatMap(({ seed }) => resolveSeed(tree, seed).task ?? []);
+    return {
+      work: { kind: "diff", queries, tasks: known },
+      tasks: ticked.length > 0 && known[0]?.by === "ticked" ? ticked : ofWhole(),
+      diff,
+    };
+  }
+  const found: DiffTask[] = given.length > 0 ? given.map((task) => ({ task, by: "given" })) : tasksOfDiff(tree, diff);
   const namers = new Map<Spec, ReturnType<typeof taskNamer>>();
   const tasks = found.map(({ task: { spec, place }, by }) => ({
     seed: `${spec.file}#${remember(namers, spec, () => taskNamer(spec, tree.settings.conventions))(place)}`,
     by,
   }));
-  return { work: { kind: "diff", queries, tasks }, tasks: found.map(({ task }) => task), diff };
+  return {
+    work: { kind: "diff", queries, tasks },
+    tasks: found.slice(0, STEERING_TASKS).map(({ task }) => task),
+    diff,
+  };
 }
 
 /** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */

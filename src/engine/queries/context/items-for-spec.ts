@@ -3,7 +3,6 @@
 import type { ContextItem } from "../../../core/generated/context-bundle.js";
 import { leadOf } from "../../../core/select/reading-order.js";
 import { isNeighbour, isSeed, isWeak } from "../../../core/select/via.js";
-import { BOUNDS } from "../../../core/select/weights.js";
 import { definitionIn } from "../../documents/definitions.js";
 import { documentOf } from "../../documents/document.js";
 import type { Excerpt } from "../../documents/excerpts.js";
@@ -25,6 +24,15 @@ import type { Reason } from "../../work/neighbours.js";
 import type { ItemMaker } from "./spec-item.js";
 import { withHeadings } from "./spec-item.js";
 
+const BOUNDS = {
+  /** The references of a seed that are followed. */
+  references: 200,
+  /** What a weak neighbour of a plain seed may give beside its lead, where a budget has room. */
+  besideLead: { most: 3, leastScore: 0.5 },
+  /** A seed says what it is about at its start, and the likeness to a thousand seeds says nothing. */
+  seeds: { most: 20, text: 40_000, textWithReferences: 200_000 },
+};
+
 /** The passages of its neighbours that a seed refers to, and the bases of the deltas among the seeds and their feature. */
 function citationsOf(tree: Tree, chosen: ReadonlyMap<Spec, Reason>, seeds: readonly Spec[]): Citation[] {
   const near = [...chosen.keys()];
@@ -37,7 +45,7 @@ function citationsOf(tree: Tree, chosen: ReadonlyMap<Spec, Reason>, seeds: reado
       !reference.target && definitionIn(from, reference, tree.settings.conventions);
     return resolveReferences(
       tree,
-      references.slice(0, BOUNDS.references.seed).filter((reference) => !isOwn(reference)),
+      references.slice(0, BOUNDS.references).filter((reference) => !isOwn(reference)),
       { from, near, far: [], own: [] },
     ).citations;
   });

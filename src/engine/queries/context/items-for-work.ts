@@ -1,7 +1,7 @@
 import { estimateTokens } from "../../../core/base/text.js";
 import type { ContextItem } from "../../../core/generated/context-bundle.js";
 import { isSeed } from "../../../core/select/via.js";
-import { BOUNDS, WEIGHTS } from "../../../core/select/weights.js";
+import { LEAST_SCORE } from "../../../core/select/work.js";
 import type { Excerpt } from "../../documents/excerpts.js";
 import { sectionsOf } from "../../documents/passages.js";
 import type { Spec } from "../../documents/spec.js";
@@ -16,12 +16,15 @@ import type { Reason } from "../../work/neighbours.js";
 import type { ItemMaker } from "./spec-item.js";
 import { withHeadings } from "./spec-item.js";
 
+/** The passages of the files that only a search or a weak link brought come to about this many tokens in all. */
+const FOUND_TOKENS = 32_000;
+
 /** The best passages of the specs that come for those passages alone. */
 function foundPassages({ scores }: Ranking, isFound: (spec: Spec) => boolean): Map<Excerpt, Spec> {
   const found = new Map<Excerpt, Spec>();
   let tokens = 0;
   for (const { spec, passage } of bestFirst(scores)) {
-    if (passage.cited_by === undefined && ((passage.score ?? 0) < WEIGHTS.least || tokens > BOUNDS.foundTokens)) break;
+    if (passage.cited_by === undefined && ((passage.score ?? 0) < LEAST_SCORE || tokens > FOUND_TOKENS)) break;
     if (!isFound(spec)) continue;
     found.set(passage, spec);
     tokens += estimateTokens(passage.heading, passage.body);
@@ -45,7 +48,7 @@ export async function itemsForWork(
   isWanted: (spec: Spec) => boolean,
 ): Promise<{ items: ContextItem[]; scores: Scores }> {
   // A question is about the project, and need not obey its rules.
-  const ruledFiles = brief.work.kind === "question" ? undefined : filesOf(brief);
+  const ruledFiles = brief.work.kind === "question" ? undefined : filesOf(tree, brief);
   const scope = searchScope(tree, { chosen, isWanted, ruledFiles });
   const ranking = await rankWork(tree, brief, scope);
 

@@ -1,18 +1,20 @@
 // What a trace is of.
+
 import { resolve } from "node:path";
+import { holds } from "../../../core/base/blocks.js";
 import { IoriPromptError, lines } from "../../../core/base/error.js";
 import { idKey, isMarkdown, slugKey } from "../../../core/base/names.js";
 import { didYouMean } from "../../../core/base/near-match.js";
-import { type FileChange, rowsOf } from "../../../core/diff/diff.js";
+import type { Diff } from "../../../core/diff/diff.js";
 import { isInside, pathFrom, statOf } from "../../../core/files/paths.js";
-import { holds } from "../../documents/document.js";
 import { firstLineOf, type Place, placeOfLine } from "../../documents/places.js";
 import type { Spec } from "../../documents/spec.js";
 import { mayRead } from "../../io/reach.js";
 import { editedRequirements } from "../../requirements/edited-requirements.js";
+import type { Requirement } from "../../requirements/read-requirements.js";
+import { definitionsOfId, isId } from "../../requirements/requirement-index.js";
 import { mentionsIn } from "../../requirements/requirement-mentions.js";
-import { definitionsOfId, isId, type Requirement } from "../../requirements/requirements.js";
-import { isSeed, resolveSeed, specsWithin } from "../../tree/seeds.js";
+import { namesSpec, resolveSeed, specsWithin } from "../../tree/seeds.js";
 import { isArchived } from "../../tree/text-kinds.js";
 import type { Tree } from "../../tree/tree.js";
 
@@ -57,11 +59,11 @@ export function targetOf(tree: Tree, all: readonly Requirement[], name: string |
   )
     return { requirements: [], files: (other) => `${other}/`.startsWith(`${file}/`) };
 
-  const named = (/#/.test(name) && isSeed(tree, name.split("#", 1)[0] as string) ? [] : [live, all])
+  const named = (/#/.test(name) && namesSpec(tree, name.split("#", 1)[0] as string) ? [] : [live, all])
     .map((some) => called(tree, some, name))
     .find(({ length }) => length > 0);
   if (named && !file) return { requirements: named };
-  if (isSeed(tree, name)) {
+  if (namesSpec(tree, name)) {
     const specs = specsWithin(tree, [name]);
     return { requirements: all.filter(({ spec }) => specs.has(spec)), specs: (spec) => specs.has(spec) };
   }
@@ -89,20 +91,15 @@ export function targetOf(tree: Tree, all: readonly Requirement[], name: string |
 }
 
 /** What a diff edits, and what it removes: that is known only from the diff, and may still be cited. */
-export function targetOfDiff(
-  tree: Tree,
-  all: readonly Requirement[],
-  changes: ReadonlyMap<string, FileChange>,
-): Target {
+export function targetOfDiff(tree: Tree, all: readonly Requirement[], { files }: Diff): Target {
   const { requirementLabel, requirementName } = tree.settings.conventions;
-  const edited = editedRequirements(tree, changes);
-  const isEdited = ({ spec, block }: Requirement) =>
-    edited.some((each) => each.spec === spec && each.block.start === block.start);
-  const removed = [...changes].flatMap(([file, change]) => {
+  const edited = new Set(editedRequirements(tree, files));
+  const removed = files.flatMap(({ file, rows }) => {
     const spec = tree.at(file);
     const own = all.filter((each) => each.spec === spec);
-    return (spec && own.length > 0 ? rowsOf(change) : []).flatMap(({ mark, text, line }): Requirement[] => {
-      const { label, words } = placeOfLine(text);
+    return (spec && own.length > 0 ? rows : []).flatMap(({ mark, text, line }): Requirement[] => {
+      const place = placeOfLine(text);
+      const { label, words } = place;
       const name = text.startsWith("#") ? requirementName.exec(words)?.[1] : undefined;
       const key = name ? `#${slugKey(name)}` : requirementLabel.test(label) && idKey(label);
       const isGone = mark === "-" && key && !own.some(({ keys }) => keys.includes(key));
@@ -111,7 +108,7 @@ export function targetOfDiff(
             {
               id: name ?? label,
               spec: spec as Spec,
-              block: { start: line - 1, end: line - 1 },
+              block: { ...place, start: line - 1, end: line - 1 },
               text: words,
               keys: [key],
             },
@@ -119,5 +116,9 @@ export function targetOfDiff(
         : [];
     });
   });
-  return { requirements: [...all.filter(isEdited), ...removed], files: (file) => changes.has(file) && !tree.at(file) };
+  const changed = new Set(files.map(({ file }) => file));
+  return {
+    requirements: [...all.filter((each) => edited.has(each)), ...removed],
+    files: (file) => changed.has(file) && !tree.at(file),
+  };
 }

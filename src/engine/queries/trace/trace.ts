@@ -1,23 +1,25 @@
 import { present, toList } from "../../../core/base/data.js";
 import { IoriPromptError } from "../../../core/base/error.js";
-import { type FileChange, rowsOf } from "../../../core/diff/diff.js";
+import type { Diff } from "../../../core/diff/diff.js";
 import { expectOption } from "../../../core/schema/options.js";
 import { sourceFiles } from "../../code/source-files.js";
 import { documentOf, trimmed } from "../../documents/document.js";
 import { firstLineOf } from "../../documents/places.js";
+import type { Task } from "../../documents/tasks.js";
 import { danglingReferences, missingFiles, untasked } from "../../links/gaps.js";
-import { type Links, linksOf } from "../../links/links.js";
+import { type Links, traceLinksOf } from "../../links/links.js";
 import type { Trace, TracedRequirement, TracedTask, TraceLink } from "../../links/result.js";
 import { withSecretsMasked } from "../../privacy/mask-specs.js";
 import { type SecretsMode, withSecretsMode } from "../../privacy/policy.js";
 import { mayHoldSecret } from "../../privacy/secrets.js";
-import { requirementsOf } from "../../requirements/catalog.js";
-import type { Requirement } from "../../requirements/requirements.js";
+import type { Requirement } from "../../requirements/read-requirements.js";
+import { requirementsOf } from "../../requirements/requirement-index.js";
 import { innermost } from "../../tasks/task-lists.js";
 import { noSpecs } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
 import { readTree, type Tree, warnOfBroken } from "../../tree/tree.js";
-import { changesByFile, type DiffOptions, readDiff } from "../../work/read-diff.js";
+import { type DiffOptions, readDiff } from "../../work/read-diff.js";
+import { tickedTasks } from "../../work/tasks-of-diff.js";
 import { targetOf, targetOfDiff } from "./targets.js";
 
 /** The options of `project.trace`. */
@@ -25,13 +27,11 @@ export interface TraceOptions extends DiffOptions {
   secrets?: SecretsMode;
 }
 
-interface Traced {
+export interface Traced {
   readonly result: Trace;
   /** It is of a whole feature or project. */
   readonly isOverview: boolean;
 }
-
-type Changes = ReadonlyMap<string, FileChange>;
 
 function rowOf({ id, spec, block, text }: Requirement, links: readonly TraceLink[]): TracedRequirement {
   const { start, end } =
@@ -40,29 +40,35 @@ function rowOf({ id, spec, block, text }: Requirement, links: readonly TraceLink
 }
 
 /** Code is touched by any change of its file, and a spec or a task only by one of its own line. */
-function isTouched({ kind, file, line }: TraceLink, changes: Changes): boolean {
-  const change = changes.get(file);
-  return (
-    change !== undefined &&
-    (kind === "code" || kind === "test" || rowsOf(change).some((row) => row.mark === "+" && row.line === line))
+function isTouched({ kind, file, line }: TraceLink, { files }: Diff): boolean {
+  const isCode = kind === "code" || kind === "test";
+  return files.some(
+    (change) => change.file === file && (isCode || change.rows.some((row) => row.mark === "+" && row.line === line)),
   );
 }
 
 /** The tasks and the requirements behind some source files. */
-function behind(isMeant: (file: string) => boolean, among: readonly Requirement[], links: Links) {
+function behind(
+  isMeant: (file: string) => boolean,
+  among: readonly Requirement[],
+  links: Links,
+  ticked: readonly Task[],
+) {
+  const ticks = new Set(ticked.map(({ place }) => place));
   const tasks = innermost(links.tasks).flatMap((task): TracedTask[] => {
     const { spec, place, isDone: done } = task;
     const by = links.taskFiles.files.get(task)?.find(({ file }) => isMeant(file))?.by;
-    return by ? [{ file: spec.file, line: place.start + 1, text: firstLineOf(spec, place), done, by }] : [];
+    const row = { file: spec.file, line: place.start + 1, text: firstLineOf(spec, place), done };
+    return ticks.has(place) ? [{ ...row, by: by ?? "commit", ticked: true }] : by ? [{ ...row, by }] : [];
   });
-  const isOfTask = ({ kind, file, line }: TraceLink) =>
-    kind === "task" && tasks.some((task) => task.file === file && task.line === line);
+  const byPlace = new Map(tasks.map((task) => [`${task.file}:${task.line}`, task]));
+  const taskOf = ({ kind, file, line }: TraceLink) => (kind === "task" ? byPlace.get(`${file}:${line}`) : undefined);
   const rows = among.flatMap((requirement) => {
     const own = links.of.get(requirement) ?? [];
-    return own.some(({ file }) => isMeant(file))
+    return own.some((link) => isMeant(link.file) || taskOf(link)?.ticked)
       ? rowOf(
           requirement,
-          own.filter((link) => isMeant(link.file) || isOfTask(link)),
+          own.filter((link) => isMeant(link.file) || taskOf(link)),
         )
       : [];
   });
@@ -70,11 +76,11 @@ function behind(isMeant: (file: string) => boolean, among: readonly Requirement[
   return { tasks, rows: rows.sort((a, b) => isSure(b) - isSure(a)) };
 }
 
-function traceIn(tree: Tree, name: string | undefined, changes: Changes | undefined): Traced {
+function traceIn(tree: Tree, name: string | undefined, changes: Diff | undefined): Traced {
   const defined = requirementsOf(tree);
   const target = changes ? targetOfDiff(tree, defined, changes) : targetOf(tree, defined, name);
   const sources = sourceFiles(tree);
-  const links = linksOf(tree, [...new Set([...defined, ...target.requirements])], sources);
+  const links = traceLinksOf(tree, [...new Set([...defined, ...target.requirements])], sources);
   const rows = target.requirements.map((requirement) => {
     const own = links.of.get(requirement) ?? [];
     return changes
@@ -88,7 +94,7 @@ function traceIn(tree: Tree, name: string | undefined, changes: Changes | undefi
       : rowOf(requirement, own);
   });
   const others = defined.filter((each) => !target.requirements.includes(each));
-  const ofFiles = target.files && behind(target.files, others, links);
+  const ofFiles = target.files && behind(target.files, others, links, changes ? tickedTasks(tree, changes) : []);
   const open = untasked(
     tree,
     defined,
@@ -123,7 +129,7 @@ export async function traceOf(
     const tree = readTree(masking);
     if (tree.specs.length === 0) throw noSpecs(tree);
     warnOfBroken(tree);
-    const traced = traceIn(tree, name, diff && changesByFile(diff, settings));
+    const traced = traceIn(tree, name, diff);
     const { result } = traced;
     for (const note of result.notes) masking.warn(note);
     // Only single lines are shown, and to scan those is far less than to scan their files.

@@ -1,12 +1,27 @@
 // What the work, and the specs around it, say of the code.
 
-import { CODE_BOUNDS, CODE_WEIGHTS, WEIGHTS } from "../../../core/select/weights.js";
+import { LEAST_SCORE } from "../../../core/select/work.js";
 import { documentOf, textOfLines } from "../../documents/document.js";
 import { ownTextOf, parentsOf, type Task, taskBlocks } from "../../documents/tasks.js";
 import { featureOf } from "../../tree/features.js";
 import type { Tree } from "../../tree/tree.js";
 import type { Brief } from "../brief.js";
 import { bestFirst, isCited, type Scores, scoreOf } from "../scores.js";
+
+export const SPEC_CLUE_WEIGHT = 0.45;
+export const CLUE_TASKS = 10;
+const CODE_WEIGHTS = {
+  // How much a path or a name counts, by where it is written. In the work itself it is 1.
+  ofParent: 0.6,
+  ofTaskBefore: 0.4,
+  ofTaskAfter: 0.2,
+  ofFeature: 0.15,
+};
+const CODE_BOUNDS = {
+  /** What gives clues: the specs' best passages, the work's first tasks, and so many on each side of those. */
+  specPassages: 8,
+  tasksBeside: 4,
+};
 
 /** A text that may name files and functions, with how much that counts. */
 export interface Clue {
@@ -46,7 +61,7 @@ function cluesAround(tree: Tree, task: Task): Clue[] {
       source: at(block.start),
     })),
   );
-  const feature = featureOf(tree, spec).map((part) => ({
+  const feature = featureOf(tree, spec).parts.map((part) => ({
     text: documentOf(part).lines.join("\n"),
     weight: CODE_WEIGHTS.ofFeature,
     source: part.file,
@@ -66,16 +81,16 @@ export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
     ...(diff?.files ?? []).map(({ changed }) => ({ text: changed, source: "the diff" })),
   ];
   const best = bestFirst(scores)
-    .filter(({ passage }) => isCited(passage) || scoreOf(passage) >= WEIGHTS.least)
+    .filter(({ passage }) => isCited(passage) || scoreOf(passage) >= LEAST_SCORE)
     .sort((a, b) => scoreOf(b.passage) - scoreOf(a.passage))
     .slice(0, CODE_BOUNDS.specPassages);
   return {
     own: own.map((clue) => ({ ...clue, weight: 1 })),
     specs: best.map(({ spec, passage }) => ({
       text: `${passage.heading}\n${passage.body}`,
-      weight: CODE_WEIGHTS.ofSpec * scoreOf(passage),
+      weight: SPEC_CLUE_WEIGHT * scoreOf(passage),
       source: `${spec.file}:${passage.start_line}`,
     })),
-    around: tasks.slice(0, work.kind === "task" ? CODE_BOUNDS.tasks : 0).flatMap((task) => cluesAround(tree, task)),
+    around: tasks.slice(0, work.kind === "task" ? CLUE_TASKS : 0).flatMap((task) => cluesAround(tree, task)),
   };
 }

@@ -1,31 +1,33 @@
 // The code that a reviewer would open: what stands around each hunk, and then the definitions of the names that it uses.
+
+import { holds, overlaps } from "../../../core/base/blocks.js";
 import { groupBy } from "../../../core/base/data.js";
-import type { FileChange } from "../../../core/diff/diff.js";
-import { CODE_BOUNDS, CODE_WEIGHTS } from "../../../core/select/weights.js";
+import type { Diff } from "../../../core/diff/diff.js";
 import { definitionsIn } from "../../code/names.js";
 import { codePassagesOf } from "../../code/passages.js";
-import { isTest, type Source } from "../../code/source-files.js";
-import { type Block, holds, overlaps } from "../../documents/document.js";
+import { isTest } from "../../code/source-files.js";
 import { blockOf, type Excerpt } from "../../documents/excerpts.js";
+import type { Spec } from "../../documents/spec.js";
 import type { Clues } from "./clues.js";
 import type { FoundFile } from "./found-code.js";
-import { definersOf, weightedNames } from "./signals.js";
+import { MOST_REASONS } from "./found-code.js";
+import { definersOf, TEST_WEIGHT, weightedNames } from "./signals.js";
 
-export function codeForDiff(
-  changes: ReadonlyMap<string, FileChange>,
-  clues: Clues,
-  sources: readonly Source[],
-): FoundFile[] {
+/** A definition that a diff uses, where the code around its hunks is 1. */
+const USED_BY_DIFF = 0.5;
+/** Where more files define a name of a diff, none is meant. */
+const DEFINITIONS = 2;
+
+export function codeForDiff(diff: Diff, clues: Clues, sources: readonly Spec[]): FoundFile[] {
   const definitions = [...definersOf(sources, [...weightedNames(clues.own).keys()])].flatMap(([name, { defining }]) => {
     const homes = defining.filter(({ file }) => !isTest(file));
-    return homes.length > CODE_BOUNDS.definitions
-      ? []
-      : homes.map((source) => ({ name, source, share: 1 / homes.length }));
+    return homes.length > DEFINITIONS ? [] : homes.map((source) => ({ name, source, share: 1 / homes.length }));
   });
+  const changes = groupBy(diff.files, ({ file }) => [file]);
   const definedIn = groupBy(definitions, ({ source }) => [source]);
 
   return sources.flatMap((source) => {
-    const hunks: readonly Block[] = changes.get(source.file)?.hunks ?? [];
+    const hunks = changes.get(source.file)?.at(-1)?.hunks ?? [];
     const defined = definedIn.get(source) ?? [];
     if (hunks.length + defined.length === 0) return [];
     const namesAt = ({ start_line, end_line }: Excerpt) =>
@@ -37,12 +39,12 @@ export function codeForDiff(
       const block = blockOf(passage);
       // The diff shows it already.
       if (hunks.some((hunk) => holds(hunk, block))) return 0;
-      if (hunks.some((hunk) => overlaps(hunk, block))) return isTest(source.file) ? CODE_WEIGHTS.test : 1;
-      return CODE_WEIGHTS.usedByDiff * Math.max(0, ...namesAt(passage).map(({ share }) => share));
+      if (hunks.some((hunk) => overlaps(hunk, block))) return isTest(source.file) ? TEST_WEIGHT : 1;
+      return USED_BY_DIFF * Math.max(0, ...namesAt(passage).map(({ share }) => share));
     };
     const passages = codePassagesOf(source).map((passage) => ({ ...passage, score: scoreOf(passage) }));
     const names = passages.flatMap((passage) => (passage.score > 0 ? namesAt(passage) : [])).map(({ name }) => name);
     const reasons = [...(hunks.length > 0 ? ["changed by the diff"] : []), ...names.map((name) => `defines ${name}`)];
-    return { source, passages, reasons: reasons.slice(0, CODE_BOUNDS.reasons), isNamed: false };
+    return { source, passages, reasons: reasons.slice(0, MOST_REASONS), isNamed: false };
   });
 }

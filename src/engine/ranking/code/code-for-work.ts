@@ -1,18 +1,45 @@
 // The code that a task must change, or that a question is about.
+
 import { highest } from "../../../core/base/data.js";
-import { CODE_BOUNDS, CODE_WEIGHTS } from "../../../core/select/weights.js";
 import { CODE_CONVENTIONS } from "../../code/conventions.js";
 import { definitionsIn, moduleKeyOf } from "../../code/names.js";
 import { codePassagesOf } from "../../code/passages.js";
-import { isTest, type Source } from "../../code/source-files.js";
+import { isTest } from "../../code/source-files.js";
 import type { Excerpt } from "../../documents/excerpts.js";
+import type { Spec } from "../../documents/spec.js";
 import type { Tree } from "../../tree/tree.js";
 import type { Brief } from "../brief.js";
 import type { Clues } from "./clues.js";
 import type { FoundFile } from "./found-code.js";
-import { namedFiles } from "./named-files.js";
+import { namedSources } from "./named-files.js";
 import { type RankedFile, rankFiles } from "./rank-files.js";
 import { weightedNames } from "./signals.js";
+
+const CODE_WEIGHTS = {
+  // Scores are shares of the best file's.
+  least: 0.15,
+  namedAtLeast: 0.6,
+  /** The one test that comes for a task that asks for a test. */
+  askedTest: 0.6,
+  passage: {
+    /** Beside the work's words, which count 1. */
+    specWords: 0.4,
+    defines: 0.7,
+    /** What any passage of a file has, where the one that stands out most has 1 more. In a file over `shortFile` bytes it thins out. */
+    any: 1,
+    shortFile: 4000,
+    lengthPower: 0.5,
+    standingPower: 1,
+    /** These come on top. */
+    first: 0.3,
+    last: 0.2,
+    best: 0.3,
+    /** The power of its file's score. */
+    filePower: 1,
+  },
+};
+/** The files that may come, beside those that are named. */
+const FILES = 16;
 
 /** A passage counts by its file, and by how it stands out there. Of a long file, less is likely to be needed. */
 function scoredPassages(
@@ -69,10 +96,10 @@ export function codeForWork(
   tree: Tree,
   brief: Brief,
   clues: Clues,
-  sources: readonly Source[],
+  sources: readonly Spec[],
   specs: ReadonlySet<string>,
 ): FoundFile[] {
-  const named = namedFiles(tree, clues.own, sources, specs);
+  const named = namedSources(tree, clues.own, sources, specs);
   const asksForTest = brief.tasks.some(({ text }) => CODE_CONVENTIONS.asksForTest.test(text));
   const byRank = rankFiles(tree, brief, clues, [...new Set([...sources, ...named])], named);
   const names = weightedNames([...clues.own, ...clues.specs]);
@@ -81,10 +108,7 @@ export function codeForWork(
       named.includes(file.source) ? { ...file, score: Math.max(file.score, CODE_WEIGHTS.namedAtLeast) } : file,
     )
     .sort((a, b) => b.score - a.score)
-    .filter(
-      ({ source, score }, place) =>
-        named.includes(source) || (place < CODE_BOUNDS.files && score >= CODE_WEIGHTS.least),
-    )
+    .filter(({ source, score }, place) => named.includes(source) || (place < FILES && score >= CODE_WEIGHTS.least))
     .map((file) => ({
       source: file.source,
       passages: scoredPassages(file, names),

@@ -1,16 +1,18 @@
 import { estimateTokens } from "../../../core/base/text.js";
-import { CODE_BOUNDS } from "../../../core/select/weights.js";
 import { codePassagesOf } from "../../code/passages.js";
-import { type Source, sourceFiles } from "../../code/source-files.js";
+import { sourceFiles } from "../../code/source-files.js";
+import type { Spec } from "../../documents/spec.js";
 import { scanOf } from "../../privacy/mask-specs.js";
 import type { Tree } from "../../tree/tree.js";
-import { changesByFile } from "../../work/read-diff.js";
 import type { Brief } from "../brief.js";
 import { bestFirst, type Scores, scoreOf } from "../scores.js";
 import { cluesFor } from "./clues.js";
 import { codeForDiff } from "./code-for-diff.js";
 import { codeForWork } from "./code-for-work.js";
 import type { FoundFile } from "./found-code.js";
+
+/** The found code in a ContextBundle, and in a prompt with no budget. */
+const CONTEXT_TOKENS = 24_000;
 
 /** Only the best passages keep their scores, and those of the files that are named. */
 function withinBounds(files: readonly FoundFile[]): FoundFile[] {
@@ -19,7 +21,7 @@ function withinBounds(files: readonly FoundFile[]): FoundFile[] {
   const kept = new Set(
     bestFirst(found).flatMap(({ passage }) => {
       const size = estimateTokens("", passage.body);
-      const fits = scoreOf(passage) > 0 && tokens + size <= CODE_BOUNDS.contextTokens;
+      const fits = scoreOf(passage) > 0 && tokens + size <= CONTEXT_TOKENS;
       tokens += fits ? size : 0;
       return fits ? passage : [];
     }),
@@ -32,7 +34,7 @@ function withinBounds(files: readonly FoundFile[]): FoundFile[] {
 }
 
 /** The files with the ranker's scores. One that sees all may bring a file that no word or name led to. */
-async function asRanked(found: readonly FoundFile[], sources: readonly Source[], brief: Brief) {
+async function asRanked(found: readonly FoundFile[], sources: readonly Spec[], brief: Brief) {
   const { consultant } = brief;
   if (!consultant) return found;
   const known = new Set(found.map(({ source }) => source));
@@ -66,7 +68,7 @@ export async function findCode(
   const clues = cluesFor(tree, brief, scores);
   const files =
     brief.diff && brief.work.kind === "diff"
-      ? codeForDiff(changesByFile(brief.diff, settings), clues, sources)
+      ? codeForDiff(brief.diff, clues, sources)
       : codeForWork(tree, brief, clues, sources, specs);
   return withinBounds(await asRanked(files, sources, brief)).filter(({ source, isNamed }) => {
     // Nobody asked for it, so it must not fail the run.

@@ -1,29 +1,27 @@
 import { resolve } from "node:path";
 import { attempt } from "../../../core/base/error.js";
 import { isMarkdown } from "../../../core/base/names.js";
-import { fileAt, pathFinder } from "../../code/paths.js";
-import { readSource, type Source } from "../../code/source-files.js";
+import { readSource } from "../../code/source-files.js";
+import type { Spec } from "../../documents/spec.js";
 import { reasonToWithhold } from "../../io/reach.js";
+import { fileFinder } from "../../tasks/named-files.js";
 import type { Tree } from "../../tree/tree.js";
-import { pathsIn } from "../brief.js";
 import type { Clue } from "./clues.js";
 
 /**
  * The files that the work itself names, by their paths or by an end that only one has. These may be of any kind, but not
  * among `specs`, which are in the prompt already. One that cannot come gets a warning.
  */
-export function namedFiles(
+export function namedSources(
   tree: Tree,
   clues: readonly Clue[],
-  sources: readonly Source[],
+  sources: readonly Spec[],
   specs: ReadonlySet<string>,
-): Source[] {
+): Spec[] {
   const { root, warn, excludes } = tree.settings;
   const byFile = new Map(sources.map((source) => [source.file, source]));
-  const find = pathFinder([...byFile.keys()]);
-  const files = clues.flatMap(({ text, file: from }) =>
-    pathsIn(text).flatMap((path) => fileAt(tree, path, from) ?? (find(path).length === 1 ? find(path) : [])),
-  );
+  const find = fileFinder(tree, [...byFile.keys()]);
+  const files = clues.flatMap(({ text, file }) => find(text, file).found);
   return [...new Set(files)].flatMap((file) => {
     if (specs.has(file) || (isMarkdown(file) && excludes(file))) return [];
     const withheld = reasonToWithhold(tree.settings, resolve(root, file));

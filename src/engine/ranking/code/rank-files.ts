@@ -1,33 +1,72 @@
 // Which source files the work is about. Files are ranked before passages are: a function says little of what it is for.
-import { lazily, sumOf } from "../../../core/base/data.js";
-import { folderOf, withoutEnding } from "../../../core/base/names.js";
-import { CODE_BOUNDS, CODE_WEIGHTS } from "../../../core/select/weights.js";
+
+import { sumOf } from "../../../core/base/data.js";
+import { withoutEnding } from "../../../core/base/names.js";
 import { CODE_CONVENTIONS } from "../../code/conventions.js";
 import { codePassagesOf } from "../../code/passages.js";
-import { fileAt, pathFinder } from "../../code/paths.js";
-import { isTest, type Source } from "../../code/source-files.js";
+import { isTest } from "../../code/source-files.js";
+import type { Spec } from "../../documents/spec.js";
 import { latestCommits } from "../../io/git/history.js";
+import { fileFinder } from "../../tasks/named-files.js";
+import { featureOf } from "../../tree/features.js";
 import type { Tree } from "../../tree/tree.js";
 import { type Match, rank } from "../../words/bm25.js";
 import { type Query, queryOf } from "../../words/query.js";
 import { scanFor } from "../../words/shortlist.js";
 import { termsOf } from "../../words/terms.js";
-import { type Brief, pathsIn, queryFor } from "../brief.js";
+import { type Brief, queryFor } from "../brief.js";
 import { passageTermsOf } from "../score-by-words.js";
 import type { Clues } from "./clues.js";
+import { CLUE_TASKS, SPEC_CLUE_WEIGHT } from "./clues.js";
+import { MOST_REASONS } from "./found-code.js";
 import {
   byHistory,
   byImports,
   byLikeness,
   byName,
   byPath,
+  LIKELY_FILES,
   nameCounter,
   type Signal,
+  TEST_WEIGHT,
   weightedNames,
 } from "./signals.js";
 
+const CODE_WEIGHTS = {
+  /** A file's score is the sum of these, each times a value from 0 to 1. */
+  signals: {
+    /** Its path is written. */
+    named: 1.5,
+    /** It defines a name that is written, or uses one. */
+    defines: 0.7,
+    uses: 0.3,
+    /** It has the work's words: anywhere, in its best passage, and in its name. */
+    words: 0.5,
+    passage: 0.5,
+    fileName: 0.7,
+    /** One of its passages has the words of the specs' best ones. */
+    specPassage: 0.3,
+    /** It was changed lately, and in a commit of this feature. */
+    recent: 0.2,
+    feature: 0.6,
+    /** It is the nearest thing to a file that the task makes. */
+    alike: 0.6,
+    /** It imports one of the best files, or one of them imports it. */
+    imports: 0.2,
+  },
+  noLogic: 0.5,
+};
+const CODE_BOUNDS = {
+  /** What is looked for in every file. */
+  needles: 100,
+  /** The commits that are read, and the size beyond which one says less of each of its files. */
+  commits: 100,
+  parsed: { files: 50, leastFiles: 20, bytes: 400_000 },
+  importsOf: 3,
+};
+
 export interface RankedFile {
-  readonly source: Source;
+  readonly source: Spec;
   /** A share of the best file's. */
   readonly score: number;
   /** The weightiest first. */
@@ -47,10 +86,10 @@ function gainsOf(signals: Signals, file: string) {
 }
 
 const kindWeight = (file: string) =>
-  isTest(file) ? CODE_WEIGHTS.test : CODE_CONVENTIONS.noLogic.test(file) ? CODE_WEIGHTS.noLogic : 1;
+  isTest(file) ? TEST_WEIGHT : CODE_CONVENTIONS.noLogic.test(file) ? CODE_WEIGHTS.noLogic : 1;
 
 /** The files that any signal speaks for, the best first. */
-function inOrder(sources: readonly Source[], signals: Signals): Map<Source, number> {
+function inOrder(sources: readonly Spec[], signals: Signals): Map<Spec, number> {
   const sums = new Map<string, number>();
   for (const [name, signal] of Object.entries(signals)) {
     const weight = CODE_WEIGHTS.signals[name as keyof Signals];
@@ -64,25 +103,25 @@ function inOrder(sources: readonly Source[], signals: Signals): Map<Source, numb
 }
 
 /** Looks for a query's words and for some names in all files, in one pass and with none of them parsed. */
-function scanned(sources: readonly Source[], query: Query, names: readonly string[]) {
+function scanned(sources: readonly Spec[], query: Query, names: readonly string[]) {
   const files = new Map(sources.map((source) => [source, { source, size: source.bytes.length, weight: 1 }]));
-  const counted = new Map<Source, Int32Array>();
+  const counted = new Map<Spec, Int32Array>();
   const counterOf = (needles: readonly string[]) => {
     const count = nameCounter(names, needles);
     for (const source of sources) counted.set(source, count(source));
-    return ({ source }: { source: Source }) => (counted.get(source) as Int32Array).subarray(names.length);
+    return ({ source }: { source: Spec }) => (counted.get(source) as Int32Array).subarray(names.length);
   };
   const { scores, biasIn } = scanFor([...files.values()], query, counterOf, CODE_BOUNDS.needles);
   const best = [...scores.values()].reduce((most, score) => Math.max(most, score), 0);
   const found = [...scores].filter(([, score]) => score > 0);
   return {
     signal: new Map(found.map(([{ source }, score]) => [source.file, { value: score / best, reason: "" }])),
-    count: (source: Source) => counted.get(source) as Int32Array,
-    biasIn: (some: readonly Source[]) => biasIn(some.flatMap((source) => files.get(source) ?? [])),
+    count: (source: Spec) => counted.get(source) as Int32Array,
+    biasIn: (some: readonly Spec[]) => biasIn(some.flatMap((source) => files.get(source) ?? [])),
   };
 }
 
-function matchesIn(sources: readonly Source[], query: Query): Map<Source, Match[]> {
+function matchesIn(sources: readonly Spec[], query: Query): Map<Spec, Match[]> {
   const searched = sources.map((source) => {
     const passages = codePassagesOf(source).map((passage) => passageTermsOf(passage, undefined));
     const name = termsOf(withoutEnding(source.file).split("/").slice(-2).join(" "));
@@ -92,7 +131,7 @@ function matchesIn(sources: readonly Source[], query: Query): Map<Source, Match[
   return new Map(sources.map((source, place) => [source, matches[place] as Match[]]));
 }
 
-function byBestPassage(matches: ReadonlyMap<Source, readonly Match[]>, verb: string): Signal {
+function byBestPassage(matches: ReadonlyMap<Spec, readonly Match[]>, verb: string): Signal {
   return new Map(
     [...matches].flatMap(([{ file }, own]) => {
       const [best] = own.toSorted((a, b) => b.score - a.score);
@@ -102,7 +141,7 @@ function byBestPassage(matches: ReadonlyMap<Source, readonly Match[]>, verb: str
 }
 
 /** How much of a file's own name the work has. */
-function byFileName(sources: readonly Source[], { weights }: Query): Signal {
+function byFileName(sources: readonly Spec[], { weights }: Query): Signal {
   return new Map(
     sources.flatMap(({ file }) => {
       const terms = termsOf(withoutEnding(file.slice(file.lastIndexOf("/") + 1)));
@@ -113,7 +152,7 @@ function byFileName(sources: readonly Source[], { weights }: Query): Signal {
 }
 
 /** The first files, up to a size that is quick to parse. */
-function shortlistOf(order: ReadonlyMap<Source, number>): Source[] {
+function shortlistOf(order: ReadonlyMap<Spec, number>): Spec[] {
   let bytes = 0;
   return [...order.keys()].slice(0, CODE_BOUNDS.parsed.files).filter((source, place) => {
     bytes += source.bytes.length;
@@ -126,33 +165,31 @@ export function rankFiles(
   tree: Tree,
   brief: Brief,
   clues: Clues,
-  sources: readonly Source[],
-  wanted: readonly Source[],
+  sources: readonly Spec[],
+  wanted: readonly Spec[],
 ): RankedFile[] {
   const { root, conventions } = tree.settings;
   const files = sources.map(({ file }) => file);
   const query = queryFor(brief, conventions);
   const names = weightedNames([...clues.own, ...clues.specs]);
   const ofWork = scanned(sources, query, [...names.keys()]);
-  const find = lazily(() => pathFinder(files));
-  const newFiles = clues.own.flatMap(({ text, file }) =>
-    file === undefined ? [] : pathsIn(text).filter((path) => !fileAt(tree, path, file) && find()(path).length === 0),
-  );
-  const features = brief.tasks.map(({ spec }) => folderOf(spec.file) || spec.file);
+  const find = fileFinder(tree, files);
+  const newFiles = clues.own.flatMap(({ text, file }) => (file === undefined ? [] : find(text, file).missing));
+  const features = brief.tasks.map(({ spec }) => featureOf(tree, spec).path);
   const ofAll: Signals = {
-    named: byPath(files, [...clues.own, ...clues.specs, ...clues.around]),
+    named: byPath(files, find, [...clues.own, ...clues.specs, ...clues.around]),
     ...byName(sources, names, ofWork.count),
     ...(features.length > 0 && byHistory(latestCommits(root, CODE_BOUNDS.commits), features)),
     words: ofWork.signal,
-    alike: byLikeness(files, newFiles.slice(0, CODE_BOUNDS.tasks), (file) => ofWork.signal.get(file)?.value ?? 0),
+    alike: byLikeness(files, newFiles.slice(0, CLUE_TASKS), (file) => ofWork.signal.get(file)?.value ?? 0),
   };
 
-  const likely = [...inOrder(sources, ofAll).keys()].slice(0, CODE_BOUNDS.likely);
+  const likely = [...inOrder(sources, ofAll).keys()].slice(0, LIKELY_FILES);
   const cheap = { ...ofAll, fileName: byFileName(likely, query) };
   const first = inOrder(likely, cheap);
   const parsed = [...new Set([...wanted, ...shortlistOf(first)])];
   const matches = matchesIn(parsed, { ...query, bias: ofWork.biasIn(parsed) });
-  const ofSpecs = queryOf(clues.specs.map(({ text, weight }) => ({ text, weight: weight / CODE_WEIGHTS.ofSpec })));
+  const ofSpecs = queryOf(clues.specs.map(({ text, weight }) => ({ text, weight: weight / SPEC_CLUE_WEIGHT })));
   const specMatches = matchesIn(parsed, ofSpecs);
   const signals: Signals = {
     ...cheap,
@@ -167,7 +204,7 @@ export function rankFiles(
     reasons: gainsOf(signals, source.file)
       .sort((a, b) => b.gain - a.gain)
       .flatMap(({ reason }) => reason || [])
-      .slice(0, CODE_BOUNDS.reasons),
+      .slice(0, MOST_REASONS),
     matches: matches.get(source) ?? [],
     specMatches: specMatches.get(source) ?? [],
   }));

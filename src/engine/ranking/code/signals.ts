@@ -1,16 +1,37 @@
 // The ways in which a file may be known to belong with the work. Each gives files a value up to about 1, with a reason.
+
 import { groupBy, remember } from "../../../core/base/data.js";
 import { folderOf, foldersAbove, nameOf, slugKey } from "../../../core/base/names.js";
-import { CODE_BOUNDS, CODE_WEIGHTS } from "../../../core/select/weights.js";
 import { defines, moduleKeyOf, namesIn } from "../../code/names.js";
-import { foldersIn, pathFinder } from "../../code/paths.js";
-import { isTest, type Source } from "../../code/source-files.js";
+import { isTest } from "../../code/source-files.js";
+import type { Spec } from "../../documents/spec.js";
 import type { Commit } from "../../io/git/history.js";
+import type { FileFinder } from "../../tasks/named-files.js";
 import { rarity } from "../../words/bm25.js";
 import { needleCounter } from "../../words/needles.js";
 import { termsOf } from "../../words/terms.js";
-import { pathsIn } from "../brief.js";
 import type { Clue } from "./clues.js";
+
+export const TEST_WEIGHT = 0.4;
+/** The files whose names are read, those that are cut into passages, those whose imports are followed, and those that may come. */
+export const LIKELY_FILES = 400;
+const CODE_WEIGHTS = {
+  /** A folder's path says less than a file's. */
+  folder: 0.6,
+  /** How much a second piece of evidence of one kind adds. */
+  further: 0.5,
+  /** The power of a name's rarity. */
+  rareName: 0.5,
+  /** Each commit counts so much of the one after it. */
+  fading: 0.8,
+};
+const CODE_BOUNDS = {
+  names: 150,
+  /** A name that more files have is not looked up, and a path that could mean more files means none. */
+  commonName: 200,
+  namesakes: 30,
+  smallCommit: 6,
+};
 
 /** By the file's path. */
 export type Signal = ReadonlyMap<string, { readonly value: number; readonly reason: string }>;
@@ -34,14 +55,18 @@ function sharesOf(values: ReadonlyMap<string, number>, reasonOf: (file: string) 
   return signalOf(Array.from(values, ([file, value]) => [file, value / best, reasonOf(file)]));
 }
 
+/** What looks like a folder's path, as in "under `src/pay/`". */
+const foldersIn = (text: string): string[] =>
+  text.match(/(?<![\w./-])(?:[\w@.-]{1,60}\/){1,12}[\w-]{1,60}(?=\/?(?:[\s`)、。]|\*|$))/g) ?? [];
+
 /** A path that could mean several files says less of each, and so does a folder. */
-export function byPath(files: readonly string[], clues: readonly Clue[]): Signal {
-  const find = pathFinder(files);
+export function byPath(files: readonly string[], find: FileFinder, clues: readonly Clue[]): Signal {
   const byFolder = groupBy(files, foldersAbove);
   return signalOf(
     clues.flatMap(({ text, weight, source }) => {
+      const { found, unsure } = find(text);
       const meant = [
-        ...pathsIn(text).map((path) => ({ some: find(path), share: 1 })),
+        ...[...found.map((file) => [file]), ...unsure].map((some) => ({ some, share: 1 })),
         ...foldersIn(text).map((path) => ({ some: byFolder.get(path) ?? [], share: CODE_WEIGHTS.folder })),
       ];
       return meant.flatMap(({ some, share }) =>
@@ -62,21 +87,21 @@ export function weightedNames(clues: readonly Clue[]): Map<string, number> {
 }
 
 /** Gives how often a file has each name, in any letter case. The counts of other words may follow. */
-export type NameCounter = (source: Source) => Int32Array;
+export type NameCounter = (source: Spec) => Int32Array;
 
 export const nameCounter = (names: readonly string[], others: readonly string[] = []): NameCounter =>
   needleCounter([...names.map((name) => name.toLowerCase()), ...others]);
 
 /** For each name, the files that have it, and those of them that define it. */
-export function definersOf(sources: readonly Source[], names: readonly string[], count = nameCounter(names)) {
-  const having = names.map((): Source[] => []);
+export function definersOf(sources: readonly Spec[], names: readonly string[], count = nameCounter(names)) {
+  const having = names.map((): Spec[] => []);
   for (const source of sources) {
     const counts = count(source);
     for (let n = 0; n < names.length; n++) if (counts[n] !== 0) having[n]?.push(source);
   }
   return new Map(
     names.map((name, n) => {
-      const some = having[n] as Source[];
+      const some = having[n] as Spec[];
       if (some.length > CODE_BOUNDS.commonName) return [name, { users: some, defining: [] }];
       const users = some.filter(({ bytes }) => bytes.includes(name));
       return [name, { users, defining: users.filter((source) => defines(source, name)) }];
@@ -85,7 +110,7 @@ export function definersOf(sources: readonly Source[], names: readonly string[],
 }
 
 /** Which files define the names, and which use them. A name that many files have says little. */
-export function byName(sources: readonly Source[], weights: ReadonlyMap<string, number>, count: NameCounter) {
+export function byName(sources: readonly Spec[], weights: ReadonlyMap<string, number>, count: NameCounter) {
   const found = [...definersOf(sources, [...weights.keys()], count)];
   const byModule = groupBy(sources, ({ file }) => [moduleKeyOf(file)]);
   const definitions = found.flatMap(([name, { users, defining }]) => {
@@ -153,7 +178,7 @@ export function byLikeness(
           nearness: foldersAbove(file).filter((folder) => folders.has(folder)).length + fitOf(file),
         }))
         .sort((a, b) => b.nearness - a.nearness)
-        .slice(0, CODE_BOUNDS.likely)
+        .slice(0, LIKELY_FILES)
         .map(({ file }) => ({ file, likeness: likenessOf(file) }))
         .sort((a, b) => b.likeness - a.likeness)
         .slice(0, 2)
@@ -163,8 +188,8 @@ export function byLikeness(
 }
 
 /** The files that the best ones import or are imported by, as far as their names show it, and their tests. */
-export function byImports(sources: readonly Source[], best: ReadonlyMap<Source, number>): Signal {
-  const importsOf = ({ bytes }: Source) => {
+export function byImports(sources: readonly Spec[], best: ReadonlyMap<Spec, number>): Signal {
+  const importsOf = ({ bytes }: Spec) => {
     const lines =
       bytes
         .toString("latin1", 0, 6000)
@@ -181,7 +206,7 @@ export function byImports(sources: readonly Source[], best: ReadonlyMap<Source, 
       const importing = sources.filter(
         (other) => other !== source && imports.get(other)?.has(keys.get(source) as string),
       );
-      const evidence = (some: readonly Source[], reason: string) =>
+      const evidence = (some: readonly Spec[], reason: string) =>
         some.map(({ file }): Evidence => [file, share / Math.sqrt(some.length), `${reason} ${source.file}`]);
       return [...evidence(imported, "is imported by"), ...evidence(importing, "imports")];
     }),

@@ -1,13 +1,12 @@
 import { printable } from "../../../core/base/text.js";
-import type { BrowseOptions } from "../../../engine/queries/browse/browse.js";
-import { listSpecs, listTasks, showSpec } from "../../../engine/queries/browse/browse.js";
-import { passagesText } from "../../../engine/queries/browse/passage-view.js";
+import type { BrowseOptions } from "../../../project/index.js";
+import { passagesText } from "../../views/passage-text.js";
 import { tasksLines } from "../../views/task-view.js";
 import type { Result, Shell } from "../shell.js";
 import { cell, table } from "../table.js";
 
 export async function list({ args: [seed], flags, open }: Shell<BrowseOptions>): Promise<Result> {
-  const result = await listSpecs(seed, flags, await (await open()).specSettings());
+  const result = await (await open()).list(seed, flags);
   const rows = result.specs.map(({ id, role, status = "", archived, approx_tokens, title }) => [
     id,
     role,
@@ -19,7 +18,7 @@ export async function list({ args: [seed], flags, open }: Shell<BrowseOptions>):
 }
 
 export async function tasks({ args: [seed], flags, open }: Shell<BrowseOptions & { open?: boolean }>): Promise<Result> {
-  const result = await listTasks(seed, flags, await (await open()).specSettings());
+  const result = await (await open()).tasks(seed, flags);
   return { json: result, text: () => printable(`${tasksLines(result).join("\n")}\n`) };
 }
 
@@ -28,6 +27,6 @@ export async function show({
   flags,
   open,
 }: Shell<BrowseOptions & { outline?: boolean }>): Promise<Result> {
-  const result = await showSpec(target as string, flags, await (await open()).specSettings());
+  const result = await (await open()).show(target as string, flags);
   return { json: result, text: () => printable(passagesText(result.passages)) };
 }

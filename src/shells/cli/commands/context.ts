@@ -3,10 +3,11 @@ import { readContext } from "../../../core/contracts/read-context.js";
 import { withCodeUnfitted } from "../../../core/select/code-room.js";
 import { applyRules } from "../../../core/select/ordering.js";
 import { isRanked, worthRoom } from "../../../core/select/work.js";
+import { namesWork } from "../../../project/work-options.js";
 import { LENGTH_IN } from "../../../prompt/bundle/offsets.js";
 import { renderContext } from "../../../prompt/bundle/render-context.js";
 import { COMPACT, MARKDOWN } from "../../../prompt/presets/renderers.js";
-import { type ContextFlags, contextOptionsOf, namesWork } from "../build-from-flags.js";
+import { type ContextFlags, contextOptionsOf } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
 
 export async function context({ args, flags, open }: Shell<ContextFlags>): Promise<Result> {

@@ -1,5 +1,11 @@
 import { printable } from "../../../core/base/text.js";
-import { type Explanation, explanationOf, helpOf, labelOf, summaryOf } from "../../../prompt/bundle/explanation.js";
+import {
+  type Explanation,
+  explanationOf,
+  explanationSummary,
+  labelOf,
+  rankerHelpOf,
+} from "../../../prompt/bundle/explanation.js";
 import { frozenPage } from "../../preview/frozen-page.js";
 import { buildFromFlags, type PromptFlags } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
@@ -17,7 +23,7 @@ function explainTable(explanation: Explanation): string {
       place === 0 ? why : "",
     ]),
   );
-  return `${table(["spec", "section", "lines", "tokens", "in", "why", "brought by"], rows)}\n${printable([...helpOf(explanation), summaryOf(explanation)].join("\n"))}\n`;
+  return `${table(["spec", "section", "lines", "tokens", "in", "why", "brought by"], rows)}\n${printable([...rankerHelpOf(explanation), explanationSummary(explanation)].join("\n"))}\n`;
 }
 
 export async function explain(shell: Shell<PromptFlags>): Promise<Result> {

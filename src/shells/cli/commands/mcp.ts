@@ -1,9 +1,6 @@
 import { resolve } from "node:path";
 import { Writable } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { attempt } from "../../../core/base/error.js";
-import { languagesOf } from "../../../engine/tree/languages.js";
-import { readTree } from "../../../engine/tree/tree.js";
 import { openLive } from "../../../project/live-workspace.js";
 import { noteWarning } from "../../../project/request-warnings.js";
 import { createServer } from "../../mcp/server.js";
@@ -22,11 +19,10 @@ export async function mcp({ open, warn, flags }: Shell<{ findRoot?: boolean; max
     warn,
   );
   // A tree that cannot be read is told of by the first call that needs it.
-  const settings = { ...(await (await live.current()).workspace.specSettings()), warn() {} };
-  const languages = attempt(
-    () => languagesOf(readTree(settings)),
-    () => {},
-  ) ?? ["en"];
+  const languages = await (await live.current()).workspace.survey().then(
+    (survey) => survey.languages(),
+    () => ["en"],
+  );
   // `process.stdout` now leads to standard error, for the sake of plugins that print. `print` has the real one.
   let sent = Promise.resolve();
   const output = new Writable({

@@ -19,7 +19,7 @@ async function readExport(file: string): Promise<unknown[]> {
   );
 }
 
-export async function check({ args, flags: { export: file }, open }: Shell<{ export?: string }>): Promise<Result> {
+export async function storeCheck({ args, flags: { export: file }, open }: Shell<{ export?: string }>): Promise<Result> {
   const workspace = await open();
   const { registry, store } = workspace;
   const presets = args.length > 0 ? args.map(registry.get) : storablePresets(workspace, "not checked");

@@ -41,8 +41,12 @@ export async function push({ args: [name], flags, open }: StoreShell): Promise<R
   const pushed = await inStore(workspace, async (store) => {
     const results = [];
     for (const preset of presets)
-      results.push({ name: preset.name, version: `${preset.version}`, created: await manage.push(store, preset) });
-    if (flags.activate) await manage.activate(store, results);
+      results.push({
+        name: preset.name,
+        version: `${preset.version}`,
+        created: await manage.pushPreset(store, preset),
+      });
+    if (flags.activate) await manage.activateVersions(store, results);
     return results.map((result) => ({ ...result, active: flags.activate }));
   });
   const lineOf = ({ name, version, created, active }: (typeof pushed)[number]) => {
@@ -66,7 +70,7 @@ export async function exportEntries({ open }: StoreShell): Promise<Result> {
 export async function activate({ args: [id = ""], open }: StoreShell): Promise<Result> {
   const [, name, version] = /^([^@]+)@(.+)$/.exec(id) ?? [];
   if (!name || !version) throw new IoriPromptError("USAGE", `store activate takes NAME@VERSION, not "${id}"`);
-  await inStore(await open(), (store) => manage.activate(store, [{ name, version }]));
+  await inStore(await open(), (store) => manage.activateVersions(store, [{ name, version }]));
   return { json: { name, active: version }, text: () => `${id} is active\n` };
 }
 
@@ -80,7 +84,7 @@ export async function set({ args: [name = "", ...pairs], flags: { unset = [] }, 
   };
 }
 
-export async function list({ open }: StoreShell): Promise<Result> {
+export async function listStored({ open }: StoreShell): Promise<Result> {
   const presets = await inStore(await open(), manage.listStored);
   const rows = presets.map(({ name, active, versions, values }) => [
     name,

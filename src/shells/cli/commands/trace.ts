@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { printable } from "../../../core/base/text.js";
-import type { SecretsMode } from "../../../engine/privacy/policy.js";
-import { traceOf } from "../../../engine/queries/trace/trace.js";
 import { tracePage } from "../../views/trace-page.js";
 import { type TableMaker, traceLines } from "../../views/trace-text.js";
-import { type DiffFlags, diffOptionsOf, type Result, type Shell } from "../shell.js";
+import type { ContextFlags } from "../build-from-flags.js";
+import { contextOptionsOf } from "../build-from-flags.js";
+import type { Result, Shell } from "../shell.js";
 import { cell, table } from "../table.js";
 
 /** Narrow enough for 100 columns. */
@@ -18,14 +18,10 @@ export async function trace({
   args: [target],
   flags,
   open,
-}: Shell<DiffFlags & { check?: boolean; secrets?: SecretsMode }>): Promise<Result> {
-  const settings = await (await open()).specSettings();
-  const { result, isOverview } = await traceOf(
-    target,
-    { ...(await diffOptionsOf(flags)), secrets: flags.secrets },
-    settings,
-  );
-  const subject = target ?? (result.tasks ? "a change" : basename(settings.root));
+}: Shell<ContextFlags & { check?: boolean }>): Promise<Result> {
+  const workspace = await open();
+  const { result, isOverview } = await workspace.trace(target, await contextOptionsOf(flags));
+  const subject = target ?? (result.tasks ? "a change" : basename(workspace.config.root));
   const text = () =>
     flags.format === "html"
       ? tracePage(result, subject)

@@ -1,16 +1,21 @@
-// All requirements of a tree, and which of them a mention means.
+// The requirements of a tree, and which of them a mention means. A spec is read only once something asks for it.
 
-import { groupBy, highest, remember } from "../../core/base/data.js";
+import { groupBy, highest, remember, toList } from "../../core/base/data.js";
 import { pathMatcher } from "../../core/base/glob.js";
-import { isMarkdown, nameOf, stemOf } from "../../core/base/names.js";
+import { idKey } from "../../core/base/names.js";
 import { escapePattern } from "../../core/base/text.js";
+import { definitionIn } from "../documents/definitions.js";
+import type { Place } from "../documents/places.js";
+import type { Reference } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
-import { homeOf } from "../tree/features.js";
+import { authorityOf } from "../documents/tasks.js";
+import { featureName, featureOf } from "../tree/features.js";
 import { roleFinder } from "../tree/roles.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
+import { type Requirement, readRequirements } from "./read-requirements.js";
 import type { Mention } from "./requirement-mentions.js";
-import { type Requirement, requirementsIn } from "./requirements.js";
+import { keysOf } from "./requirement-mentions.js";
 
 /** A story's criteria are numbered within its own file. */
 const isLocal = (key: string) => key.startsWith("AC");
@@ -18,24 +23,36 @@ const isLocal = (key: string) => key.startsWith("AC");
 /** `fr` of FR-003, `R` of Requirement 1.2, and `#` of one that has a name. */
 export const styleOf = (key = ""): string => /^#|^\D*/.exec(key)?.[0] ?? "";
 
+const bySpec = new WeakMap<Tree["specs"], Map<Spec, readonly Requirement[]>>();
+
+/** Those that one spec defines, in the order of its file. */
+export function requirementsIn(tree: Tree, spec: Spec): readonly Requirement[] {
+  return remember(
+    remember(bySpec, tree.specs, () => new Map()),
+    spec,
+    () => {
+      const { conventions } = tree.settings;
+      const isOfRequirements = roleFinder(tree.settings)(spec) === "req";
+      const mayDefine =
+        isOfRequirements ||
+        conventions.ids.some((own) => spec.bytes.toString().match(own)) ||
+        /\(ACs?:|^#+ \W{0,3}(?:N?FR|REQ|SRS)[A-Z_-]*\d/m.test(spec.bytes.toString("latin1"));
+      return mayDefine ? readRequirements(spec, conventions, isOfRequirements) : [];
+    },
+  );
+}
+
 /** Archived ones are among them, because code may still cite those. */
 export function requirementsOf(tree: Tree): Requirement[] {
   const { conventions } = tree.settings;
   const roleOf = roleFinder(tree.settings);
-  const isAside = (file: string) =>
-    pathMatcher(conventions.boilerplate)(file) || pathMatcher(conventions.secondary)(file);
-  const all = tree.specs.flatMap((spec) => {
-    const isOfRequirements = roleOf(spec) === "req";
-    const isCopy = conventions.delta.path.test(spec.file) && isArchived(spec, conventions);
-    const mayDefine =
-      isOfRequirements ||
-      conventions.ids.some((own) => spec.bytes.toString().match(own)) ||
-      /\(ACs?:|^#+ \W{0,3}(?:N?FR|REQ|SRS)[A-Z_-]*\d/m.test(spec.bytes.toString("latin1"));
-    return mayDefine && !isCopy && !isAside(spec.file) ? requirementsIn(spec, conventions, isOfRequirements) : [];
-  });
+  const isAside = (spec: Spec) =>
+    [conventions.boilerplate, conventions.secondary].some((globs) => pathMatcher(globs)(spec.file)) ||
+    (conventions.delta.path.test(spec.file) && isArchived(spec, conventions));
+  const all = tree.specs.flatMap((spec) => (isAside(spec) ? [] : requirementsIn(tree, spec)));
   // A design may head a section with the ID of a requirement.
   const alike = groupBy(all, ({ spec, keys: [key = ""] }) => [
-    `${/^[a-z]/.test(key) ? homeOf(tree, spec) : spec.file} ${key}`,
+    `${/^[a-z]/.test(key) ? featureOf(tree, spec).folder : spec.file} ${key}`,
   ]);
   const defining = new Set(
     [...alike.values()].flatMap((some) => highest(some, ({ spec }) => Number(roleOf(spec) === "req"))),
@@ -43,12 +60,56 @@ export function requirementsOf(tree: Tree): Requirement[] {
   return all.filter((each) => defining.has(each));
 }
 
+/** A place that defines something. */
+export interface Defined {
+  readonly spec: Spec;
+  readonly block: Place;
+}
+
+/** Where a spec defines what a reference names: a requirement of its own, or else any place that starts so. */
+export function definedIn(tree: Tree, spec: Spec, reference: Reference): Defined[] {
+  const [key] = keysOf(reference);
+  const isRead = !reference.target && roleFinder(tree.settings)(spec) === "req";
+  const own = isRead ? requirementsIn(tree, spec).find(({ keys }) => keys[0] === key) : undefined;
+  return toList(own?.block ?? definitionIn(spec, reference, tree.settings.conventions)).map((block) => ({
+    spec,
+    block,
+  }));
+}
+
+/** A requirement may head a row of the design's table too, or a group of tasks. The best-made definition wins. */
+export function bestDefined(tree: Tree, all: readonly Defined[]): Defined[] {
+  const roleOf = roleFinder(tree.settings);
+  const ofRequirements = highest(all, ({ spec }) => Number(roleOf(spec) === "req"));
+  return highest(ofRequirements, ({ spec, block }) => authorityOf(spec, block, tree.settings.conventions));
+}
+
+/** What a text may be if it is nothing but an ID. */
+export const isId = (text: string): boolean => /^[A-Z][A-Z_-]{0,30}\d+(?:[.-]\d+)*[a-z]?$/i.test(text);
+
+/** Each place that defines an ID: the best-made one of each feature, and in an archive only if nowhere else. */
+export function definitionsOfId(tree: Tree, id: string): Defined[] {
+  const { conventions } = tree.settings;
+  const hint = new RegExp(
+    idKey(id).replace(/\d+|[^a-z]/g, (part) => (/\d/.test(part) ? `[-_]?0*${part}` : "[._-]")),
+    "i",
+  );
+  const found = tree.specs
+    .filter((spec) => !pathMatcher(conventions.boilerplate)(spec.file) && hint.test(spec.bytes.toString("latin1")))
+    .flatMap((spec) => definedIn(tree, spec, { written: id, id }))
+    .filter(({ block }) => idKey(block.label) === idKey(id));
+  const live = highest(found, ({ spec }) => Number(!isArchived(spec, conventions)));
+  const ofRequirements = highest(live, ({ spec }) => Number(roleFinder(tree.settings)(spec) === "req"));
+  return [...groupBy(ofRequirements, ({ spec }) => [featureOf(tree, spec).folder]).values()].flatMap((alike) =>
+    bestDefined(tree, alike),
+  );
+}
+
 /** A feature or a story is named by its folder or file, unless that is a plain word. */
-const namesOf = (owner: string) =>
-  [(isMarkdown(owner) ? stemOf(owner) : nameOf(owner)).toLowerCase()].filter((name) => /[-_]/.test(name));
+const namesOf = (owner: string) => [featureName(owner).toLowerCase()].filter((name) => /[-_]/.test(name));
 
 /** Where a mention stands. */
-export interface Setting {
+export interface Surroundings {
   readonly spec?: Spec;
   /** The text that has it, which may name a feature. */
   readonly text: string;
@@ -56,7 +117,7 @@ export interface Setting {
   readonly homes?: ReadonlyMap<string, boolean>;
 }
 
-export interface Meaning {
+export interface Meant {
   readonly requirements: readonly Requirement[];
   readonly isAmbiguous: boolean;
   /** Its own feature has requirements of that style, and not this one. */
@@ -67,9 +128,8 @@ export interface Meaning {
 export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
   const { conventions } = tree.settings;
   const byKey = groupBy(all, ({ keys }) => keys);
-  const homes = new Map<Spec, string>();
-  const ownerOf = (spec: Spec, key: string) =>
-    isLocal(key) ? spec.file : remember(homes, spec, () => homeOf(tree, spec));
+
+  const ownerOf = (spec: Spec, key: string) => (isLocal(key) ? spec.file : featureOf(tree, spec).folder);
   const styles = new Set(
     all.flatMap(({ spec, keys: [key = ""] }) => [styleOf(key), `${ownerOf(spec, key)} ${styleOf(key)}`]),
   );
@@ -85,11 +145,11 @@ export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
   const ownersNamedIn = (text: string) =>
     new Set(text.match(anyName)?.flatMap((name) => byName.get(name.toLowerCase()) ?? []));
   const ownedKeys = new Set(all.flatMap(({ spec, keys }) => keys.map((key) => `${ownerOf(spec, key)} ${key}`)));
-  const namedByFile = new WeakMap<Setting, ReadonlySet<string>>();
+  const namedByFile = new WeakMap<Surroundings, ReadonlySet<string>>();
   const ownersByKey = new Map<string, Map<string, Requirement[]>>();
   const NOTHING = { requirements: [], isAmbiguous: false };
 
-  return ({ keys, row }: Mention, setting: Setting, beside: readonly Mention[]): Meaning => {
+  return ({ keys, row }: Mention, setting: Surroundings, beside: readonly Mention[]): Meant => {
     const { spec, text, homes: linked } = setting;
     const key = keys.find((each) => byKey.has(each)) ?? (keys[0] as string);
     const found = byKey.get(key) ?? [];

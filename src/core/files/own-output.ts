@@ -1,4 +1,4 @@
-import { fenceCloser } from "../../core/base/fences.js";
+import { fenceCloser } from "../base/fences.js";
 
 /** How far into a file our marks are looked for. The instructions come before them. */
 const HEAD_BYTES = 8192;

@@ -1,28 +1,23 @@
 // The requirements that a spec defines, in any style, and the keys by which other text may cite them.
 
+import { holds } from "../../core/base/blocks.js";
 import { groupBy, highest, remember } from "../../core/base/data.js";
-import { pathMatcher } from "../../core/base/glob.js";
 import { idKey, slugKey, stemOf } from "../../core/base/names.js";
-import { WEIGHTS } from "../../core/select/weights.js";
-import { definitionIn, itemsOf } from "../documents/definitions.js";
-import { type Block, documentOf, holds } from "../documents/document.js";
+import { criteriaOf } from "../documents/definitions.js";
+import { documentOf } from "../documents/document.js";
 import { scalarOf } from "../documents/front-matter.js";
 import { titleOf } from "../documents/identity.js";
 import { ownPlacesOf } from "../documents/own-ids.js";
-import { firstLineOf, type Place, placesOf } from "../documents/places.js";
+import { firstLineOf, type Place, placeOfText, placesOf } from "../documents/places.js";
 import type { Spec } from "../documents/spec.js";
 import { authorityOf } from "../documents/tasks.js";
 import type { Conventions } from "../toolkits/conventions.js";
-import { homeOf } from "../tree/features.js";
-import { roleFinder } from "../tree/roles.js";
-import { isArchived } from "../tree/text-kinds.js";
-import type { Tree } from "../tree/tree.js";
 
 export interface Requirement {
   /** As people call it: `FR-003`, `1.2`, `US1`, `AC 2` or its name. */
   readonly id: string;
   readonly spec: Spec;
-  readonly block: Block;
+  readonly block: Place;
   /** Its first line. */
   readonly text: string;
   /** A reference with one of these keys may mean it. The first is its own, and a later one is of what it is a part of. */
@@ -47,10 +42,10 @@ function numbered(spec: Spec, { numbered: forms }: Conventions): Found[] {
               home?.test(place.words) &&
               !places.some((outer) => outer !== place && holds(outer, place) && numberIn(outer) !== undefined);
             return isOwn
-              ? itemsOf(spec, place).map((item, at) => ({
-                  id: `${word} ${at + 1}`,
-                  place: item,
-                  keys: [`${word}${at + 1}`],
+              ? criteriaOf(spec, place).map(({ number, place }) => ({
+                  id: `${word} ${number}`,
+                  place,
+                  keys: [word + number],
                 }))
               : [];
           }
@@ -59,10 +54,7 @@ function numbered(spec: Spec, { numbered: forms }: Conventions): Found[] {
           const number = plainNumber(/^[\s#-]*(\d+(?:\.\d+)*)(?![a-z\d])/i.exec(rest)?.[1] ?? "");
           if (number === "") return [];
           const own = `${word}${number}`;
-          const criteria = itemsOf(spec, place).map((item, at) => ({
-            place: item,
-            number: item.label.startsWith(`${number}.`) ? item.label : `${number}.${at + 1}`,
-          }));
+          const criteria = criteriaOf(spec, place).map((each) => ({ ...each, number: `${number}.${each.number}` }));
           if (byCriteria && criteria.length > 0)
             return criteria.map((each) => ({
               id: each.number,
@@ -107,7 +99,7 @@ function labelled(spec: Spec, conventions: Conventions, isOfRequirements: boolea
 const known = new WeakMap<Conventions, WeakMap<readonly Place[], Requirement[]>>();
 
 /** In the order of the file. `isOfRequirements` says that the file has that role. */
-export function requirementsIn(spec: Spec, conventions: Conventions, isOfRequirements: boolean): Requirement[] {
+export function readRequirements(spec: Spec, conventions: Conventions, isOfRequirements: boolean): Requirement[] {
   const all = remember(
     remember(known, conventions, () => new WeakMap<readonly Place[], Requirement[]>()),
     placesOf(spec),
@@ -129,13 +121,13 @@ export function requirementsIn(spec: Spec, conventions: Conventions, isOfRequire
         .map(({ id, place, keys }) => ({
           id,
           spec,
-          block: { start: place.start, end: place.end },
+          block: place,
           text: firstLineOf(spec, place),
           keys,
         }));
       // A file may be one requirement, under the ID of its front matter.
       const id = scalarOf(spec.meta.id) || stemOf(spec.file);
-      const block = { start: 0, end: documentOf(spec).lines.length };
+      const block = placeOfText("card", { start: 0, end: documentOf(spec).lines.length }, id);
       return isOfRequirements && conventions.requirementLabel.test(id)
         ? [
             { id, spec, block, text: titleOf(spec), keys: [idKey(id)] },
@@ -145,29 +137,4 @@ export function requirementsIn(spec: Spec, conventions: Conventions, isOfRequire
     },
   );
   return all.map((each) => ({ ...each, spec }));
-}
-
-/** What a text may be if it is nothing but an ID. */
-export const isId = (text: string): boolean => /^[A-Z][A-Z_-]{0,30}\d+(?:[.-]\d+)*[a-z]?$/i.test(text);
-
-/** Each place that defines an ID: the best-made one of each feature, and in an archive only if nowhere else. */
-export function definitionsOfId(tree: Tree, id: string): { spec: Spec; block: Place }[] {
-  const { conventions } = tree.settings;
-  const roleOf = roleFinder(tree.settings);
-  const hint = new RegExp(
-    idKey(id).replace(/\d+|[^a-z]/g, (part) => (/\d/.test(part) ? `-?0*${part}` : "[._-]")),
-    "i",
-  );
-  const found = tree.specs.flatMap((spec) => {
-    const mayHave = !pathMatcher(conventions.boilerplate)(spec.file) && hint.test(spec.bytes.toString("latin1"));
-    const block = mayHave ? definitionIn(spec, { written: id, id }, conventions) : undefined;
-    return block && idKey(block.label) === idKey(id) ? { spec, block } : [];
-  });
-  const weightOf = ({ spec, block }: (typeof found)[number]) =>
-    authorityOf(spec, block, conventions) + (roleOf(spec) === "req" ? WEIGHTS.requirementAuthority : 0);
-  const live = highest(found, ({ spec }) => Number(!isArchived(spec, conventions)));
-  const ofRequirements = highest(live, ({ spec }) => Number(roleOf(spec) === "req"));
-  return [...groupBy(ofRequirements, ({ spec }) => [homeOf(tree, spec)]).values()].flatMap((alike) =>
-    highest(alike, weightOf),
-  );
 }

@@ -1,0 +1,47 @@
+// Which files a text names, such as a task's.
+
+import { posix, resolve } from "node:path";
+import { groupBy, lazily, memoized } from "../../core/base/data.js";
+import { foldersAbove, nameOf } from "../../core/base/names.js";
+import { statOf, typedPath } from "../../core/files/paths.js";
+import type { Tree } from "../tree/tree.js";
+
+const PATH_LIKE = /(?<![\w./@:()[\]-])(?:[\w.@()[\]-]{1,100}\/){0,20}[\w.[\]-]{0,100}\.[a-z]\w{0,9}(?![\w/(])/gi;
+
+/** What looks like a file's path, as in "in `src/pay.ts`" and "(app/(shop)/page.tsx)". */
+function pathsIn(text: string): string[] {
+  const paths = (text.replace(/\]\(/g, "] ").match(PATH_LIKE) ?? []).map((path) =>
+    /^\([^)]*$|^\[[^\]]*$/.test(path) ? path.slice(1) : path,
+  );
+  return [...new Set(paths.map(typedPath))];
+}
+
+export interface NamedFiles {
+  /** As paths from the project root. */
+  readonly found: readonly string[];
+  /** As they are written. Some may be no paths at all, as `user.name` is none. */
+  readonly missing: readonly string[];
+  /** For each path that could mean several files, those files. */
+  readonly unsure: readonly (readonly string[])[];
+}
+
+export type FileFinder = (text: string, from?: string) => NamedFiles;
+
+/** A path starts at the root or at a folder above the spec that has it. Else it is the end of the path of one of `files`. */
+export function fileFinder({ settings: { root } }: Tree, files: readonly string[]): FileFinder {
+  const byName = lazily(() => groupBy(files, (file) => [nameOf(file)]));
+  const isFile = memoized(100_000, (file) => statOf(resolve(root, file))?.isFile() === true);
+  const meantBy = (written: string, from: string): readonly string[] => {
+    const whole = ["", ...foldersAbove(from)].map((base) => posix.join(base, written)).find(isFile);
+    const path = written.replace(/^(?:[.~@]{0,3}\/)+/, "");
+    return whole ? [whole] : (byName().get(nameOf(path)) ?? []).filter((file) => `/${file}`.endsWith(`/${path}`));
+  };
+  return (text, from = "") => {
+    const paths = pathsIn(text).map((path) => ({ path, meant: meantBy(path, from) }));
+    return {
+      found: [...new Set(paths.flatMap(({ meant }) => (meant.length === 1 ? meant : [])))],
+      missing: paths.flatMap(({ path, meant }) => (meant.length === 0 ? path : [])),
+      unsure: paths.flatMap(({ meant }) => (meant.length > 1 ? [meant] : [])),
+    };
+  };
+}
