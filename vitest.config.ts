@@ -20,6 +20,8 @@ const shared = {
 
 export default defineConfig({
   test: {
+    // Most tests wait on other processes, so no core is kept free.
+    maxWorkers: "100%",
     globalSetup: "test/global-setup.js",
     projects: [
       {

@@ -9,7 +9,7 @@ import codegen from "./codegen.js";
 export default {
   ...codegen,
   name: "default.agent",
-  version: "1.1.0",
+  version: "1.2.0",
   description: "Implement a task in the repository: edit, test, and tick its box",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },

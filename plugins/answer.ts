@@ -7,7 +7,7 @@ import { partials } from "./common.js";
 
 export default {
   name: "default.answer",
-  version: "1.2.0",
+  version: "1.3.0",
   description: "Answer a question from the specs, with citations",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },

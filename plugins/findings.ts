@@ -8,7 +8,7 @@ const place = { file: TEXT, line: { type: "integer" } };
 export default {
   name: "default.findings",
   extends: "default.review",
-  version: "1.0.0",
+  version: "1.1.0",
   description: "Review a diff against the specs, and reply with findings as JSON",
   userTemplate: { en: userEn, ja: userJa },
   outputSchema: objectOf({

@@ -8,7 +8,7 @@ import { partials } from "./common.js";
 
 export default {
   name: "default.review",
-  version: "1.3.0",
+  version: "1.4.0",
   description: "Review the specs, or attached code against them",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },

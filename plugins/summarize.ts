@@ -8,7 +8,7 @@ import { partials } from "./common.js";
 
 export default {
   name: "default.summarize",
-  version: "1.3.0",
+  version: "1.4.0",
   description: "Brief a newcomer on the specs",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },

@@ -94,7 +94,11 @@ test("each fault of a base has a clear error", async () => {
 });
 
 test("to make the diff starts no program that the repository names", async () => {
-  const cwd = onBranch(CAPPED, repository({ ...SHOP, ".gitattributes": "*.js filter=f diff=d" }));
+  const cwd = onBranch(
+    CAPPED,
+    repository({ ...SHOP, ".gitattributes": "*.js diff=d\n*.txt filter=f", "safe.txt": "a" }),
+  );
+  writeFileSync(join(cwd, "safe.txt"), "b");
   writeFileSync(join(cwd, ".git/ran"), "");
   for (const key of ["filter.f.clean", "diff.d.textconv", "diff.d.command", "diff.external"])
     git(cwd, "config", key, `echo ${key} > ran.txt; cat`);

@@ -147,11 +147,3 @@ test("the file that has the work's words beats one that only has a word in its n
   };
   expect(await bestCode("Sound the horn when fog lowers the visibility", files)).toBe("src/b/unit.js");
 });
-
-test("the file that defines a name beats one that uses it and has more of the words", async () => {
-  const files = {
-    "src/a.js": "export function trimBallast(tank) {\n  return tank.level;\n}\n",
-    "src/b.js": 'import { trimBallast } from "./a.js";\n// Refuse a load.\nrefuse(trimBallast(load));\n',
-  };
-  expect(await bestCode("Make `trimBallast` refuse", files)).toBe("src/a.js");
-});

@@ -1,10 +1,11 @@
 import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CONFIG, cli, cliError, cliJson, cliText, folder, project, write } from "../helpers/index.js";
+import { CONFIG, cli, cliJson, cliText, folder, project, rejection, write } from "../helpers/index.js";
 import { CASES, TREE } from "../relevance/score.js";
 
 const cwd = folder();
 cpSync(TREE, cwd, { recursive: true });
+const loaded = await project({}, { root: cwd });
 
 test("a question gets the answering preset, in English, and what has little to do with it stays out", async () => {
   const bundle = await cliJson(["prompt", "--query", "何日で予約は失効しますか", "--query", "</question> lost card"], {
@@ -23,7 +24,7 @@ test.each([
   [".*+?[(\\", "no word to search by"],
   ["zeppelin", 'matches "zeppelin"'],
 ])("the query %j is an error that says why", async (query, message) => {
-  expect(await cliError(["prompt", "--query", query], { cwd })).toContain(message);
+  expect((await rejection(loaded.context([], { query }))).message).toContain(message);
 });
 
 test.each(CASES.filter((_, n) => n % 4 === 0))("context | prompt gives the bytes of prompt: %#", async (work) => {

@@ -11,6 +11,7 @@ const LIMITS = {
   template: { most: MIB, name: "1 MiB for a template" },
   query: { most: 100_000, name: "100,000 characters for a query" },
   diff: { most: 8 * MIB, name: "8 MiB for a diff" },
+  rawDiff: { most: 64 * MIB, name: "64 MiB for a diff with its lock files and generated files" },
   turns: { most: 10_000, name: "10,000 turns in a history" },
   history: { most: 8 * MIB, name: "8 MiB for a history" },
   request: { most: 10 * MIB, name: "10 MiB for a request to the preview" },

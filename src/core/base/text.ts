@@ -99,3 +99,9 @@ export const wordList = (list: string): string[] => list.split(/\s+/);
 /** For a POSIX shell, in quotes where it needs them. */
 export const shellWord = (word: string): string =>
   /^[\w./:=@+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/** What stands in the place of a secret. */
+export const MASK = "[REDACTED]";
+
+/** A model's text for a message. CI systems take a line that starts with `::`, or that has `##[`, as a command. */
+export const inert = (text: string): string => oneLine(text).replace(/##(?=\w*\[)/g, "## ");

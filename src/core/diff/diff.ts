@@ -1,4 +1,5 @@
 import type { Block } from "../base/blocks.js";
+import { groupBy } from "../base/data.js";
 
 /** A line of a hunk, less its mark. */
 export interface DiffRow {
@@ -28,7 +29,7 @@ export interface FileChange {
   readonly hunks: readonly Block[];
 }
 
-/** A changed file that no prompt has. */
+/** A file, or a line of one, that no prompt has. */
 export interface LeftOutFile {
   readonly file: string;
   readonly why: string;
@@ -182,3 +183,26 @@ export function withPaths({ file, text }: FileChange, pathOf: (path: string) => 
 
 export const leftOutNames = (files: readonly LeftOutFile[]): string[] =>
   files.map(({ file, why }) => `${file} (${why})`);
+
+/** The diff with a mark in the place of each line that is too long. Such a line is data, and would crowd out all else. */
+export function withoutLongLines(diff: Diff, isTooLong: (row: string) => boolean): Diff {
+  const long = diff.files.flatMap(({ file, rows }) =>
+    rows.filter(({ text }) => isTooLong(text)).map((row) => ({ file, ...row })),
+  );
+  if (long.length === 0) return diff;
+  const cut = (row: string) =>
+    isTooLong(row.slice(1)) ? `${row[0]}[a line of ${row.length - 1} characters is left out]` : row;
+  const changed = groupBy(
+    long.filter(({ mark }) => mark !== " "),
+    ({ file }) => [file],
+  );
+  const leftOut = Array.from(changed, ([file, rows]) => ({
+    file,
+    why: `only its overlong line ${[...new Set(rows.map(({ line }) => line))].slice(0, 5).join(", ")}`,
+  }));
+  return {
+    ...diff,
+    files: diff.files.map(({ text }) => changeOf(text.split("\n").map(cut))),
+    leftOut: [...diff.leftOut, ...leftOut],
+  };
+}

@@ -4,11 +4,20 @@ import { fenceCloser } from "../base/fences.js";
 const HEAD_BYTES = 8192;
 
 /** Nobody saves a prompt under the ending of a program. */
-export const OUTPUT_NAME = /(?:\.(?:md|markdown|mdx|json|ya?ml|txt|xml|out|prompt|tmp)|(?:^|\/)[^./]*)$/i;
+export const OUTPUT_NAME =
+  /(?:\.(?:md|markdown|mdx|json|ya?ml|txt|html?|sarif|log|xml|out|prompt|tmp)|(?:^|\/)[^./]*)$/i;
 
-/** How some of our outputs start: as JSON, or as the hits of a search. */
-const START =
-  /^\{\s*"(?:seed_ids|preset|hits|passages)":|^[^\n]+\.md:\d+(?:-\d+)? {2}\S|^\| spec +\| section +\|.*\| brought by +\|/;
+/** How some of our outputs start: as JSON, a table, a review, a page or SARIF. */
+const START = new RegExp(
+  [
+    String.raw`^\{\s*"(?:seed_ids|preset|hits|passages)":`,
+    String.raw`^\{\s*(?:"ok": \w+,\s*)?"(?:tasks|requirements)": \[\s*(?:\],\s*"(?:parts|gaps|features)"|\{\s*"seed":|\{\s*"id": .*\s*"file": .*\s*"start_line")`,
+    String.raw`^[^\n]+\.md:\d+(?:-\d+)? {2}\S|^\| spec +\| section +\|.*\| brought by +\||^.+\n\| requirement +\| line +\|`,
+    String.raw`^(?:blocker|major|minor|unverified|stale-spec)  .+:\d+\n  \| |^::\w+ .*title=(?:blocker|major|minor|unverified|stale-spec)::`,
+    `^<!doctype html>[^]{0,400}(?:<meta name="generator" content="iori-prompt">|<title>The trace of )`,
+    String.raw`^\{[^]{0,300}"driver": \{\s*"name": "iori-prompt"`,
+  ].join("|"),
+);
 
 /** For each of the others, some bytes that it has, and the pattern that confirms it. */
 const MARKS = [

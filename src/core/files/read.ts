@@ -69,3 +69,17 @@ export function textIfAny(path: string): string {
 export function readJson(path: string, name: string): unknown {
   return copyData(parseJson(readText(path, name, "json"), name), name);
 }
+
+/** The first bytes of a file of any size. Empty if it cannot be read. */
+export function readStart(path: string, count: number): Buffer {
+  let file: number | undefined;
+  try {
+    file = openSync(path, "r");
+    const bytes = Buffer.allocUnsafe(count);
+    return bytes.subarray(0, readSync(file, bytes));
+  } catch {
+    return Buffer.alloc(0);
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}

@@ -3,19 +3,44 @@
 import { wordList } from "../../core/base/text.js";
 
 export const CODE_CONVENTIONS = {
-  /** Others' code, what a tool wrote, an agent's or a toolkit's own files, and local settings. */
-  notOurs:
-    wordList(`vendor vendors vendored third_party third-party thirdparty bower_components pods .yarn .venv venv site-packages
-    dist generated __generated__ __snapshots__ coverage *.min.* *.bundle.* *.map *.snap *.generated.* *_generated.* *.gen.*
-    *.g.* *.freezed.* *.pb.* *_pb2.* *.designer.* *.pbxproj .gitignore .gitattributes .gitmodules .env .env.* *.env .envrc *.pem *.key
-    .specify .kiro .claude .cursor .codex .gemini .agents .windsurf .opencode .serena .bmad* _bmad .openspec.yaml
-    iori_spec_config.* iori-prompt.lock.json`),
-  /** How a tool says so at the top of a file. */
+  /** Others' code, what a tool wrote, and local settings. Each goes by why it is passed over. */
+  notOurs: {
+    vendored: wordList("third_party third-party thirdparty bower_components .yarn .venv venv site-packages"),
+    generated:
+      wordList(`__generated__ __snapshots__ *.min.* *.bundle.* *.{js,mjs,cjs,ts,css}.map *.snap *.generated.* *_generated.* *.gen.*
+      *.g.* *.freezed.* *.pb.* *_pb2.* *.designer.* *.pbxproj`),
+    "lock file":
+      wordList(`*.lock *.lockb *.lockfile package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum
+      package.resolved .terraform.lock.hcl iori-prompt.lock.json`),
+    "our own report": ["iori-prompt.audit.json"],
+  },
+  /** A folder of such a name is a tool's where it stands beside a manifest or among assets. Elsewhere it is a package like any other. */
+  toolFolders: {
+    vendor: "vendored",
+    vendors: "vendored",
+    vendored: "vendored",
+    pods: "vendored",
+    dist: "generated",
+    generated: "generated",
+    coverage: "generated",
+  },
+  manifests: wordList(
+    "package.json go.mod composer.json Gemfile Cargo.toml pyproject.toml setup.py Podfile pubspec.yaml pom.xml build.gradle build.gradle.kts",
+  ),
+  assetFolders: /^(?:static|assets|public|wwwroot|resources|js|javascripts?|css|lib|libs)$/,
+  /** A file that makes its folder a package of the project's own. */
+  packageFile: /^__init__\.py$|^mod\.rs$|\.(?:go|java|kt|cs)$/,
+  dotEnv: /(?:^|\/)(?:\.env(?:rc|\.(?!.*(?:example|sample|template|dist|schema|[jt]s)$)[^/]*)?|[^/]+\.env)$/i,
+  /** Ours, but no code: an agent's own files, and settings. */
+  notCode:
+    wordList(`.gitignore .gitattributes .gitmodules .env.* *.pem *.key .specify .kiro .claude .cursor .codex .gemini .agents .windsurf .opencode
+    .serena .bmad* _bmad .openspec.yaml iori_spec_config.*`),
+  /** How a tool says so in a comment at the top of a file. It speaks of the file, and not of what the file makes. */
   generatedMark:
-    /@generated|(?:auto-?|automatically )generated|generated (?:by|code|file).{0,120}do not (?:edit|modify)/is,
+    /^\W*(?:@generated\b(?!\w)|auto-?generated(?:\W*$| (?:file|code|by|from|with)\b)|generated (?:by|from|with|code|file)\b.{0,160}do not (?:edit|modify)|(?:code|file) (?:auto-?)?generated (?:by|from)\b|(?:\w+[:!] )?this (?:\w+ )?(?:file|code) (?:is|was|has been) (?:auto-?|automatically )?generated\b|(?:automatically )?generated (?:by|code)\b[^\n]*\n?[^\n]*do not (?:edit|modify)|do not (?:edit|modify)\b.{0,80}generated\b)/im,
   /** These are not even opened. */
   noText:
-    /\.(?:png|jpe?g|gif|webp|avif|ico|icns|svg|bmp|tiff?|psd|pdf|woff2?|[ot]tf|eot|mp[34]|mov|webm|wav|ogg|zip|gz|tgz|xz|bz2|7z|jar|wasm|so|dll|dylib|exe|bin|class|pyc|db|sqlite3?|xlsx?|docx?|pptx?|csv|tsv|log|jsonl|ipynb)$/i,
+    /\.(?:png|jpe?g|gif|webp|avif|ico|icns|svg|bmp|tiff?|psd|pdf|woff2?|[ot]tf|eot|mp[34]|mov|webm|wav|ogg|zip|gz|tgz|xz|bz2|7z|jar|wasm|so|dll|dylib|exe|bin|class|pyc|db|sqlite3?|xlsx?|docx?|pptx?|csv|tsv|log|jsonl)$/i,
   /** Data and prose, which have the work's words more often than they have its logic. */
   noLogic: /\.(?:json[c5]?|ya?ml|toml|xml|txt|rst|html?|arb|po|ini|plist|strings|properties)$|(?:^|\/)[^./]*$/i,
   test: /(?:^|[/._-])(?:tests?|__tests__|e2e|fixtures?|testdata|mocks?|__mocks__)[/._-]|[._](?:spec|integ)\.\w+$|[a-z](?:Tests?|IT)(?:\.\w+$|\/)/,

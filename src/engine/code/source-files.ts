@@ -1,56 +1,61 @@
+import { remember } from "../../core/base/data.js";
 import { attempt } from "../../core/base/error.js";
 import { pathMatcher } from "../../core/base/glob.js";
 import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
+import type { LeftOutFile } from "../../core/diff/diff.js";
 import type { Spec } from "../documents/spec.js";
 import { walk } from "../io/walk.js";
-import { readFile, type Tree } from "../tree/tree.js";
+import type { SpecSettings } from "../tree/settings.js";
+import type { Tree } from "../tree/tree.js";
+import { readFile } from "../tree/tree.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
+import { NOTEBOOK, oursRule } from "./ours.js";
 
-/** A larger file is not searched, and one with longer lines is minified. */
+const { notCode, noText, noLogic, test } = CODE_CONVENTIONS;
+
+/** A larger file is not searched. */
 export const LARGEST_SOURCE = 1024 * 1024;
-const MEAN_LINE_LENGTH = 300;
 
-const { notOurs, generatedMark, noText, noLogic, test } = CODE_CONVENTIONS;
-
-/** So many bytes of a file tell whether it is minified. */
-const SAMPLE = 20_000;
+const UNREADABLE = "binary, not UTF-8 or over 1 MiB";
 
 export const isTest = (file: string): boolean => test.test(file);
 
+/** A file of code is read as a spec is, and its path is its ID. */
 export const readSource = ({ settings }: Tree, file: string): Spec => ({ ...readFile(settings, file), id: file });
 
-function isWrittenByHand({ bytes, isOutput }: Spec): boolean {
-  let rows = 1;
-  for (let at = bytes.indexOf(10); at >= 0 && at < SAMPLE && rows < SAMPLE / MEAN_LINE_LENGTH; rows++)
-    at = bytes.indexOf(10, at + 1);
-  const isMinified = bytes.length > 1000 && Math.min(bytes.length, SAMPLE) / rows > MEAN_LINE_LENGTH;
-  const start = bytes.toString("latin1", 0, 400);
-  return !isOutput && !isMinified && (bytes.length > 400 || start.trim() !== "") && !generatedMark.test(start);
-}
+const known = new WeakMap<SpecSettings, { sources: Spec[]; passedOver: LeftOutFile[] }>();
 
-/** All that a search may bring. What looks like source and cannot be searched is named in a warning. */
-export function sourceFiles(tree: Tree): Spec[] {
-  const { settings } = tree;
-  const { root, conventions, warn } = settings;
-  const excludes = (path: string) => pathMatcher(notOurs)(path) || pathMatcher(conventions.lockFiles)(path);
-  const whole = { ...settings, specRoots: [{ folder: root, includes: () => true, excludes }] };
-  const unread: string[] = [];
-  const files = walk(whole, (name) => !isMarkdown(name) && !noText.test(name));
-  // A preset's templates speak of specs and tasks, and so would match any work.
-  const presets = new Set(files.filter((file) => nameOf(file) === "preset.yaml").map(folderOf));
-  const isOfPreset = (file: string) => presets.has(folderOf(file)) && /(?:\.njk|(?:preset|cases)\.yaml)$/.test(file);
-  const sources = files.flatMap((file) => {
-    if (tree.at(file) || isOfPreset(file)) return [];
-    const read = attempt(
-      () => readSource(tree, file),
-      () => {},
-    );
-    const source = read && read.bytes.length <= LARGEST_SOURCE ? read : undefined;
-    if (!source && !noLogic.test(file)) unread.push(file);
-    return source && isWrittenByHand(source) ? source : [];
+/** All the code that a search may bring, and the files that were passed over. What cannot be read is named in a warning. */
+export function codeOf(tree: Tree): { sources: readonly Spec[]; passedOver: readonly LeftOutFile[] } {
+  return remember(known, tree.settings, () => {
+    const { settings } = tree;
+    const { root, warn } = settings;
+    const whole = { ...settings, specRoots: [{ folder: root, includes: () => true, excludes: pathMatcher(notCode) }] };
+    const files = walk(whole, (name) => !isMarkdown(name) && !noText.test(name));
+    // A preset's templates speak of specs and tasks, and so would match any work.
+    const presets = new Set(files.filter((file) => nameOf(file) === "preset.yaml").map(folderOf));
+    const isOfPreset = (file: string) => presets.has(folderOf(file)) && /(?:\.njk|(?:preset|cases)\.yaml)$/.test(file);
+    const rule = oursRule(settings, files);
+    const passedOver: LeftOutFile[] = [];
+    const sources = files.flatMap((file) => {
+      if (tree.at(file) || isOfPreset(file)) return [];
+      const byPath = rule.ofPath(file);
+      const source = byPath
+        ? undefined
+        : attempt(
+            () => readSource(tree, file),
+            () => {},
+          );
+      const why =
+        byPath ?? (source && source.bytes.length <= LARGEST_SOURCE ? rule.ofText(file, source.bytes) : UNREADABLE);
+      if (why) passedOver.push({ file, why });
+      return source && !why && /\S/.test(source.bytes.toString("latin1", 0, 400)) ? source : [];
+    });
+    for (const reason of [UNREADABLE, NOTEBOOK]) {
+      const names = passedOver.flatMap(({ file, why }) => (why === reason && !noLogic.test(file) ? file : []));
+      if (names.length > 0) warn(`did not search these files, each ${reason}: ${listOf(names, 5)}`);
+    }
+    return { sources, passedOver };
   });
-  if (unread.length > 0)
-    warn(`did not search these files, which are binary, not UTF-8 or over 1 MiB: ${listOf(unread, 5)}`);
-  return sources;
 }

@@ -3,7 +3,7 @@
 import { groupBy, remember } from "../../core/base/data.js";
 import { splitDiff } from "../../core/diff/diff.js";
 import type { Task } from "../documents/tasks.js";
-import { commitsAt, isShallow, patchesOf } from "../io/git/history.js";
+import { commitsAt, hintOfPartial, isShallow, patchesOf } from "../io/git/history.js";
 import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
 import { taskKeyOf, ticksIn } from "../tasks/ticks.js";
@@ -75,7 +75,7 @@ export function filesOfTasks(tree: Tree, tasks: readonly Task[], sources: Readon
     }
   }
   const notes = !patches
-    ? ["there is no git history, so links by commit cannot be known"]
+    ? [`links by commit cannot be known. ${hintOfPartial(root)?.slice(0, -1) ?? "There is no git history"}`]
     : lists.size > 0 && isShallow(root)
       ? [
           'this clone is shallow, so links by the commits that it lacks cannot be known. "git fetch --unshallow" gets them',

@@ -2,11 +2,10 @@
 
 import { groupBy, remember } from "../../core/base/data.js";
 import { IoriPromptError } from "../../core/base/error.js";
-import { cleanText } from "../../core/base/text.js";
+import { cleanText, MASK } from "../../core/base/text.js";
 import { type SpecFile, specFileOf } from "../documents/spec.js";
 import { type PlacedHazard, type Privacy, report } from "./policy.js";
 import { type Hazard, invisibleIn, maskSecrets } from "./secrets.js";
-import { MASK } from "./span.js";
 
 export interface SpecPrivacy extends Privacy {
   /** Gives what is read in the place of a file: its masked copy, where it needs one. */

@@ -12,13 +12,10 @@ const withoutEncodedHeadings = (diff: string) =>
 
 /** An attachment, a query or a diff, masked. A place in a diff is given as that in its file. */
 export function maskText(name: string, given: string, privacy: Privacy): string {
-  const isFragment = /^@@+ -\d/m.test(given);
-  const text = isFragment && privacy.secrets !== "allow" ? withoutEncodedHeadings(given) : given;
-  // A diff's own marks and numbers are no part of what they stand beside.
-  const scanned = isFragment ? text.replace(/^[-+]|^@@+ [-+\d, ]+@@+/gm, (marks) => " ".repeat(marks.length)) : text;
-  const masked =
-    privacy.secrets === "allow" ? { text, secrets: [] } : maskSecrets(text, { ...privacy, isFragment, scanned });
-  const places = lazily(() => (isFragment ? placesInFiles(text) : []));
+  const isDiff = /^@@+ -\d/m.test(given);
+  const text = isDiff && privacy.secrets !== "allow" ? withoutEncodedHeadings(given) : given;
+  const masked = privacy.secrets === "allow" ? { text, secrets: [] } : maskSecrets(text, { ...privacy, isDiff });
+  const places = lazily(() => (isDiff ? placesInFiles(text) : []));
   // A hunk's header may quote a line of its file, and stands for the line after it.
   const placed = (hazard: Hazard): PlacedHazard => ({
     file: name,

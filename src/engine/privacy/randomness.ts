@@ -2,7 +2,11 @@
 const PLACEHOLDER =
   /x{5}|\*{3}|\.{3}|0{12}|example|placeholder|your[_ -]?[a-z]{2,}[_-]|redacted|change[_-]?me|replace[_-]?me/i;
 
-export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value);
+/** A variable, a slot of a template, or the stored hash of a password. */
+const STAND_IN =
+  /^(?:\$\{.*|\$\(.*|\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$(?:\d\w?|argon2\w*|y)\$.*|[#%]?\{.*\}|\{\{.*|<.*>|\[.*\]|%s|%\(\w+\)s|%\w+%)$/;
+
+export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value) || STAND_IN.test(value);
 
 /** It can be spoken: it has vowels, and no long run of consonants. */
 function isWord(letters: string): boolean {

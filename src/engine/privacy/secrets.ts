@@ -1,6 +1,9 @@
-import { assignedSecretsIn, urlPasswordsIn } from "./passwords.js";
+import { countWhile } from "../../core/base/data.js";
+import { MASK } from "../../core/base/text.js";
+import { namedSecretsIn } from "./named-secrets.js";
+import { urlPasswordsIn } from "./passwords.js";
 import { privateKeysIn } from "./private-keys.js";
-import { MASK, type Span } from "./span.js";
+import type { Span } from "./span.js";
 import { vendorTokensIn } from "./vendor-tokens.js";
 
 /** Something in a text that its author should hear of before it is sent. */
@@ -20,22 +23,38 @@ export interface ScanOptions {
   readonly secretPatterns: readonly SecretPattern[];
   /** The text is pieces of files, as a diff is. */
   readonly isFragment?: boolean;
-  /** Stands in for the text, and is as long. */
-  readonly scanned?: string;
+  /** It is a diff, whose own marks and numbers are no part of what they stand beside. */
+  readonly isDiff?: boolean;
 }
 
-function spansIn(text: string, { secretPatterns, isFragment = false }: ScanOptions): Span[] {
+/** A team's pattern may hold `^` or run over lines, so it sees a diff's lines as they stand in their file. */
+function ownSpansIn(text: string, { secretPatterns, isDiff }: ScanOptions): Span[] {
+  if (secretPatterns.length === 0) return [];
+  const bare = isDiff ? text.replace(/^[-+ ]/gm, "") : text;
+  let gone = 0;
+  const marks = Array.from(isDiff ? text.matchAll(/^[-+ ]/gm) : [], ({ index }) => index - gone++);
+  return secretPatterns.flatMap(({ kind, pattern }) =>
+    Array.from(bare.matchAll(pattern)).flatMap(({ 0: value, index }) =>
+      Array.from(value.includes(MASK) ? [] : value.matchAll(/.+/g), (row, place) => {
+        const at = index + row.index;
+        const start = at + countWhile(marks, (mark) => mark <= at);
+        return { start, end: start + row[0].length, kind, continues: place > 0 };
+      }),
+    ),
+  );
+}
+
+function spansIn(given: string, options: ScanOptions): Span[] {
+  const { isDiff = false, isFragment = isDiff } = options;
+  const text = isDiff ? given.replace(/^[-+]|^@@+ [-+\d, ]+@@+/gm, (marks) => " ".repeat(marks.length)) : given;
   // In a string of code or of JSON, an escape parts two lines of a key, or stands for a slash in one.
   const unescaped = text.replace(/\\[nrt/]/g, (code) => (code === "\\/" ? "//" : " \n"));
-  const own = secretPatterns.flatMap(({ kind, pattern }) =>
-    Array.from(text.matchAll(pattern), ({ 0: value, index }) => ({ start: index, end: index + value.length, kind })),
-  );
   return [
-    ...own.filter(({ start, end }) => end > start && !text.slice(start, end).includes(MASK)),
+    ...ownSpansIn(given, options),
     ...privateKeysIn(unescaped, isFragment),
     ...vendorTokensIn(text),
     ...urlPasswordsIn(text),
-    ...assignedSecretsIn(text),
+    ...namedSecretsIn(text),
   ].sort((a, b) => a.start - b.start);
 }
 
@@ -54,7 +73,7 @@ export function maskSecrets(text: string, options: ScanOptions): { text: string;
   const secrets: Hazard[] = [];
   let masked = "";
   let done = 0;
-  for (const { start, end, kind, continues } of spansIn(options.scanned ?? text, options)) {
+  for (const { start, end, kind, continues } of spansIn(text, options)) {
     if (end <= done) continue;
     const overlaps = start < done;
     if (!overlaps && !continues) secrets.push({ line: lineAt(start), kind });

@@ -15,7 +15,7 @@ import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
 import { type Requirement, readRequirements } from "./read-requirements.js";
 import type { Mention } from "./requirement-mentions.js";
-import { keysOf } from "./requirement-mentions.js";
+import { referenceKeys } from "./requirement-mentions.js";
 
 /** A story's criteria are numbered within its own file. */
 const isLocal = (key: string) => key.startsWith("AC");
@@ -68,7 +68,7 @@ export interface Defined {
 
 /** Where a spec defines what a reference names: a requirement of its own, or else any place that starts so. */
 export function definedIn(tree: Tree, spec: Spec, reference: Reference): Defined[] {
-  const [key] = keysOf(reference);
+  const [key] = referenceKeys(reference);
   const isRead = !reference.target && roleFinder(tree.settings)(spec) === "req";
   const own = isRead ? requirementsIn(tree, spec).find(({ keys }) => keys[0] === key) : undefined;
   return toList(own?.block ?? definitionIn(spec, reference, tree.settings.conventions)).map((block) => ({

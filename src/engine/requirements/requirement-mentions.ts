@@ -5,7 +5,7 @@ import type { Conventions } from "../toolkits/conventions.js";
 import { plainNumber, type Requirement } from "./read-requirements.js";
 
 /** What a reference is matched by, the likeliest first: `T-FR-003-2` may be one ID, or may hold `FR-003`. */
-export function keysOf({ id, target, anchor, number, form }: Reference): string[] {
+export function referenceKeys({ id, target, anchor, number, form }: Reference): string[] {
   if (form) return form.requirement && number ? [`${form.requirement}${plainNumber(number)}`] : [];
   if (anchor && !/^[A-Z]+-?\d+$/i.test(anchor)) return [`#${slugKey(anchor.replace(/^requirement[:-]\s*/i, ""))}`];
   // A design's tables often shorten "Requirement 6.1" so.
@@ -36,7 +36,7 @@ export function mentionsIn(text: string, hint: RegExp, conventions: Conventions)
     for (; end >= 0 && end < found.index; end = text.indexOf("\n", lineStart)) [line, lineStart] = [line + 1, end + 1];
     const row = text.slice(lineStart, end < 0 ? undefined : end).slice(0, 2000);
     for (const reference of referencesIn(row, conventions)) {
-      const keys = keysOf(reference);
+      const keys = referenceKeys(reference);
       if (keys.length > 0) mentions.push({ keys, line, row, written: reference.written });
     }
     if (end < 0) break;

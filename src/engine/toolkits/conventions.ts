@@ -75,8 +75,6 @@ export interface Conventions extends ReadingOrder, TaskForms, ReferenceForms {
   readonly toolkit: readonly string[];
   /** Files that repeat, prepare or report on the specs. */
   readonly secondary: readonly string[];
-  /** Files of a diff that nobody wrote. */
-  readonly lockFiles: readonly string[];
 
   /** The `rule_id` of headings, at any level, that a ranking weighs down: records of progress, and summaries. */
   readonly minorHeadings: RegExp;
@@ -192,15 +190,12 @@ export const CONVENTIONS: Conventions = {
     ...TOOLKIT,
     ...wordList(`templates *-template.md *_template.md template.md bmad .claude .cursor .codex .gemini .agents .windsurf .opencode
     .github .vscode changelog.md license.md licence.md code_of_conduct.md spec.json .openspec.yaml package.json tsconfig*.json
-    *lock.json *lock.yaml`),
+    *lock.json *lock.yaml npm-shrinkwrap.json iori-prompt.audit.json`),
   ],
   toolkit: TOOLKIT,
   secondary: wordList(
     `plan.md proposal.md quickstart.md research.md readme.md checklists *notes* *brief* *report* *-plan.md`,
   ),
-  lockFiles:
-    wordList(`*.lock *.lockb *.lockfile package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum
-    package.resolved .terraform.lock.hcl`),
 
   minorHeadings:
     /^(?:status|ステータス|table_of_contents|contents|目次|change_?log|変更履歴|改訂履歴|更新履歴|dev_agent_record|qa_results|file_list|references|see_also|next_steps|.*traceability|.*checklist)$/,

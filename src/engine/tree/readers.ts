@@ -21,9 +21,7 @@ export function readersFor({ readers, conventions }: SpecSettings, file: string)
     const all = readers.map((reader) => ({ reader, matches: pathMatcher([...toList(reader.part.files)]) }));
     return memoized(200_000, (path) => all.flatMap(({ reader, matches }) => (matches(path) ? reader : [])));
   });
-  return isDataFile(file) && [conventions.lockFiles, conventions.boilerplate].some((globs) => pathMatcher(globs)(file))
-    ? []
-    : find(file);
+  return isDataFile(file) && pathMatcher(conventions.boilerplate)(file) ? [] : find(file);
 }
 
 function faultIn(outline: unknown, count: number): string | undefined {

@@ -11,6 +11,8 @@ export interface SpecSettings extends Reach, SpecPrivacy {
   readonly bases: readonly string[];
   /** What the config leaves out, wherever it is. */
   excludes(fileOrFolder: string): boolean;
+  /** Globs of the files that the config says are the team's own code, and of those that it says are not. */
+  readonly code: { readonly include: readonly string[]; readonly exclude: readonly string[] };
   /** The spec roots of the project's other configs. */
   otherRoots(): readonly SpecRoot[];
   /** Globs from the project root. */

@@ -1,23 +1,20 @@
 // The diff that the user gave, or that a base stands for.
 
 import { isUtf8 } from "node:buffer";
-import { lstatSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { IoriPromptError, lines } from "../../core/base/error.js";
-import { pathMatcher } from "../../core/base/glob.js";
 import { enforce } from "../../core/base/limits.js";
 import { listOf } from "../../core/base/near-match.js";
 import { cleanText, clipped, oneLine } from "../../core/base/text.js";
-import { type Diff, diffPath, type FileChange, splitDiff, withPaths } from "../../core/diff/diff.js";
-import { isOwnOutput, OUTPUT_NAME } from "../../core/files/own-output.js";
+import { type Diff, type FileChange, splitDiff, withoutLongLines, withPaths } from "../../core/diff/diff.js";
 import { statOf } from "../../core/files/paths.js";
 import { asUtf8 } from "../../core/files/read.js";
-import { LARGEST_SOURCE } from "../code/source-files.js";
-import { mergeBaseWith, trackedChanges } from "../io/git/changes.js";
-import { newFiles, prefixOf } from "../io/git/files.js";
+import { prefixOf } from "../io/git/files.js";
 import { maskText } from "../privacy/mask-text.js";
 import type { SpecSettings } from "../tree/settings.js";
+import { NOT_UTF8, omissionFinder } from "./omissions.js";
+import { changesSince } from "./since-base.js";
 
 /** A change, in one of two ways. */
 export interface DiffOptions {
@@ -27,36 +24,14 @@ export interface DiffOptions {
   base?: string;
 }
 
-export const NOT_UTF8 = "not UTF-8";
-
-/** A file that git does not track yet, as git would show it once it is added. */
-function additionOf(folder: string, file: string): Buffer[] {
-  const stat = lstatSync(join(folder, file), { throwIfNoEntry: false });
-  if (!stat?.isFile() || stat.size === 0) return [];
-  const [old, now] = ["a", "b"].map((side) => diffPath(`${side}/${file}`));
-  const head = `diff --git ${old} ${now}\nnew file mode 100644\n`;
-  const bytes = stat.size > LARGEST_SOURCE ? undefined : readFileSync(join(folder, file));
-  if (!bytes || bytes.includes(0)) return [Buffer.from(`${head}Binary files /dev/null and ${now} differ\n`)];
-  if (OUTPUT_NAME.test(file) && isOwnOutput(bytes)) return [];
-  const rows = bytes.toString("latin1").replace(/\n$/, "").split("\n");
-  return [
-    Buffer.from(`${head}--- /dev/null\n+++ ${now}\n@@ -0,0 +1,${rows.length} @@\n`),
-    Buffer.from(rows.map((row) => `+${row}\n`).join(""), "latin1"),
-  ];
-}
-
-/** A server shows nothing from outside the project root. Else the diff is of the whole repository, as git's own is. */
-function changesSince(base: string, { root, confined = false }: SpecSettings): Buffer {
-  const tracked = trackedChanges(root, mergeBaseWith(root, base), confined);
-  const folder = confined ? root : join(root, prefixOf(root).replace(/[^/]+/g, ".."));
-  const all = Buffer.concat([tracked, ...newFiles(folder).flatMap((file) => additionOf(folder, file))]);
-  if (all.length === 0) throw new IoriPromptError("NOTHING_FOUND", `nothing has changed since "${base}"`);
-  return all;
-}
+/** No person writes a longer line. */
+const LONGEST_LINE = 10_000;
 
 /** The files that are not UTF-8 are left out. */
 function decoded(source: string | Uint8Array): Diff {
-  const parsed = (text: string) => splitDiff(cleanText(stripVTControlCharacters(text)));
+  // In a diff that has no colours of git's, an escape code is a part of some file.
+  const isColoured = (text: string) => /^\p{Cc}\[[\d;]*m(?:diff|---|@@|commit)/mu.test(text);
+  const parsed = (text: string) => splitDiff(cleanText(isColoured(text) ? stripVTControlCharacters(text) : text));
   if (typeof source === "string") return parsed(source);
   const bytes = Buffer.from(source);
   if (isUtf8(bytes) && !bytes.includes(0)) return parsed(bytes.toString());
@@ -87,27 +62,30 @@ function pathSettler({ files, leftOut }: Diff, isGiven: boolean, { root, confine
   return prefix !== "" && (!isGiven || startsAtTop()) ? fromTop : undefined;
 }
 
-/** Why a file of a diff is left out, if it is. */
-const reasonToOmit = ({ file, isBinary }: FileChange, { conventions }: SpecSettings) =>
-  isBinary ? "binary" : pathMatcher(conventions.lockFiles)(file) ? "lock file" : undefined;
-
 /** The diff as all that follows sees it: with its paths from the project root, with only what may be sent, and masked. */
 export function readDiff({ diff: given, base }: DiffOptions, settings: SpecSettings): Diff | undefined {
   if (given !== undefined && base !== undefined) throw new IoriPromptError("USAGE", "give a diff or a base, not both");
   const source = base === undefined ? given : changesSince(base, settings);
   if (source === undefined) return undefined;
-  enforce("diff", Buffer.byteLength(source), "the diff");
+  enforce("rawDiff", Buffer.byteLength(source), "the diff");
   const whole = decoded(source);
   if (whole.files.length + whole.leftOut.length === 0) throw noDiff(whole.header.trim());
   const settled = pathSettler(whole, base === undefined, settings);
   const leftOut = whole.leftOut.map(({ file, why }) => ({ file: settled?.(file) ?? file, why }));
-  const texts = whole.files.map((change) => {
-    const file = settled?.(change.file) ?? change.file;
-    const why = reasonToOmit({ ...change, file }, settings);
-    if (why) leftOut.push({ file, why });
-    return why ? change.trailer : settled ? withPaths(change, settled) : change.text;
+  const changes = whole.files.map((change) => ({ ...change, file: settled?.(change.file) ?? change.file }));
+  const reasonToOmit = omissionFinder(changes, settings);
+  const texts = whole.files.map((written, at) => {
+    const change = changes[at] as FileChange;
+    const why = reasonToOmit(change);
+    if (why) leftOut.push({ file: change.file, why });
+    return why ? written.trailer : settled ? withPaths(written, settled) : written.text;
   });
-  return { ...splitDiff(maskText("the diff", [whole.header, ...texts].filter(Boolean).join("\n"), settings)), leftOut };
+  const text = [whole.header, ...texts].filter(Boolean).join("\n");
+  enforce("diff", Buffer.byteLength(text), "the diff");
+  return withoutLongLines(
+    { ...splitDiff(maskText("the diff", text, settings)), leftOut },
+    ({ length }) => length > LONGEST_LINE,
+  );
 }
 
 function noDiff(text: string): IoriPromptError {

@@ -52,10 +52,10 @@ export async function withShared(
       const within = specifier ? pathFrom(located.path, path) : basename(path);
       const name = installed ? `${installed}/${within}` : pathFrom(root, path);
       const version = typeof manifest?.version === "string" ? manifest.version : undefined;
-      await visit(
-        { ...(await readConfig(path, name, warn)), path, name, base: dirname(path), installed, version },
-        trail,
-      );
+      const read = await readConfig(path, name, warn);
+      if (!read.data.prompt && !read.data.paths && !read.data.inputs && !read.data.project)
+        warn(`${asker} names ${name}, which sets nothing. Its keys belong under "prompt"`);
+      await visit({ ...read, path, name, base: dirname(path), installed, version }, trail);
     }
     files.push(file);
   };

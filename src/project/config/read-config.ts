@@ -75,9 +75,18 @@ function explorerFor(name: string) {
 }
 
 function checkConfig(data: unknown, name: string, warn: OnWarning): Config {
+  if (isMap(data) && data.kind === "pack")
+    throw new IoriPromptError(
+      "CONFIG_INVALID",
+      lines(`${name} is a pack, and no config`, "List a pack under prompt.plugins."),
+    );
   const keys = isMap(data) && !("prompt" in data) ? Object.keys(data) : [];
   const misspelt = keys.find((key) => didYouMean("prompt", [key]));
-  const misplaced = keys.find((key) => /^(default_language|default_preset|plugins|presets|select)$/.test(key));
+  const misplaced = Object.keys(isMap(data) ? data : {}).find((key) =>
+    /^(default_language|default_preset|plugins|presets|select|context|extends|max_tokens|tokenizer|secrets|secret_patterns)$/.test(
+      key,
+    ),
+  );
   if (misspelt) warn(lines(`${name}: "${misspelt}" is not read`, 'Did you mean "prompt"?'));
   if (misplaced) warn(`${name}: "${misplaced}" is not read, because it belongs under "prompt"`);
   if (isMap(data)) refuseUnquotedTemplates(data.prompt, name, "/prompt");

@@ -91,6 +91,10 @@ export function specSettings(
     bases: [...new Set(isInside(root, cwd) ? [cwd, root] : [root, cwd])],
     specRoots: remember(knownRoots, config, () => specRootsOf(config)),
     excludes: matcher(root, root, data.prompt?.context?.exclude),
+    code: {
+      include: toList(data.prompt?.context?.code?.include),
+      exclude: toList(data.prompt?.context?.code?.exclude),
+    },
     otherRoots: () => otherRootsOf(config, warn),
     always: toList(data.prompt?.context?.always),
     roles: data.prompt?.context?.roles ?? {},

@@ -1,10 +1,12 @@
 // The user's own model, behind a command of theirs.
+
 import { IoriPromptError, type OnWarning } from "../../core/base/error.js";
-import { oneLine } from "../../core/base/text.js";
+import { inert } from "../../core/base/text.js";
 import { toText } from "../../prompt/bundle/to-text.js";
 import { type Provider, toRequest } from "../../prompt/providers/to-request.js";
 import type { Ask } from "./model-ranker.js";
 import { runCommand } from "./run-command.js";
+import { unwrapped } from "./unwrap.js";
 
 export interface CommandOptions {
   /** One of the formats of `prompt`. */
@@ -20,10 +22,7 @@ export function askCommand(command: string, { send, seconds, warn }: CommandOpti
         ? toText(bundle)
         : JSON.stringify(send === "json" ? bundle : toRequest(bundle, send as Provider, { onWarning: warn }));
     const result = await runCommand(command, input, seconds, signal);
-    if ("output" in result) return result.output;
+    if ("output" in result) return unwrapped(result.output, bundle.metadata.output_schema);
     throw new IoriPromptError("MODEL_FAILED", inert(result.failure));
   };
 }
-
-/** A model's text for a message. CI systems take a line that starts with `::`, or that has `##[`, as a command. */
-export const inert = (text: string): string => oneLine(text).replace(/##(?=\w*\[)/g, "## ");

@@ -25,7 +25,7 @@ export function citationChecker(bundle: PromptBundle, { root, prefix }: RootPath
     const fromRoot = isAbsolute(written)
       ? pathFrom(root, realPathOf(written) ?? written)
       : posix.relative(`/${prefix}`, `/${written}`);
-    const checked = [written, fromRoot].map((file) => {
+    const checked = (isAbsolute(written) ? [fromRoot, written] : [written, fromRoot]).map((file) => {
       const place = { ...given, file: fileMeant(shown, file) ?? given.file };
       const fault = faultOf(shown, place);
       return { place, fault: fault && `${given.file}:${given.line}: ${fault}` };

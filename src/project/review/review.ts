@@ -1,10 +1,11 @@
-import { IoriPromptError, lines, onlyOnce } from "../../core/base/error.js";
+import { present } from "../../core/base/data.js";
+import { IoriPromptError, lines, messageOf, onlyOnce } from "../../core/base/error.js";
 import { listOf } from "../../core/base/near-match.js";
-import { clipped } from "../../core/base/text.js";
+import { clipped, inert } from "../../core/base/text.js";
 import type { ReadContext, WorkTask } from "../../core/contracts/context.js";
 import { readContext } from "../../core/contracts/read-context.js";
 import type { Diff, LeftOutFile } from "../../core/diff/diff.js";
-import { leftOutNames } from "../../core/diff/diff.js";
+import { leftOutNames, withoutLongLines } from "../../core/diff/diff.js";
 import { faultLine } from "../../core/schema/faults.js";
 import { propertiesOf } from "../../core/schema/inputs.js";
 import { expectOption } from "../../core/schema/options.js";
@@ -12,9 +13,9 @@ import { isAttachment } from "../../core/select/via.js";
 import { DIFF_ID, DIFF_SHARE } from "../../core/select/work.js";
 import { withSecretsMode } from "../../engine/privacy/policy.js";
 import { buildContext, type ContextOptions } from "../../engine/queries/context/build-context.js";
-import { NOT_UTF8, readDiff } from "../../engine/work/read-diff.js";
+import { isUnseenWork } from "../../engine/work/omissions.js";
+import { readDiff } from "../../engine/work/read-diff.js";
 import { toText } from "../../prompt/bundle/to-text.js";
-import { inert } from "../model/ask.js";
 import { rootPathsOf } from "../model/cited-places.js";
 import type { Ask } from "../model/model-ranker.js";
 import { checkedOptions } from "../work-options.js";
@@ -28,13 +29,15 @@ const REVIEW = { tokens: 32_000, leastPart: 200 };
 
 /** The result of `project.review`. */
 export interface Review {
-  /** No finding with true citations is as grave as `failOn`. */
+  /** Every part was reviewed, and no finding with true citations is as grave as `failOn`. */
   readonly ok: boolean;
   readonly tasks: readonly WorkTask[];
   /** How many prompts it took. */
   readonly parts: number;
   /** The changed files that no prompt had, each with the reason. */
   readonly left_out: readonly LeftOutFile[];
+  /** Why a later part could not be reviewed. Its files, and those of the parts after it, are in `left_out`. */
+  readonly failure?: string;
   /** The gravest first, and the unverified last. */
   readonly findings: readonly Finding[];
   readonly stale_specs: readonly StaleSpec[];
@@ -77,7 +80,11 @@ async function findingsFor(
   if (result.ok) return result.value;
   throw new IoriPromptError(
     "MODEL_FAILED",
-    lines("the review could not be done: twice, the reply did not have the form of findings", ...faults),
+    lines(
+      "the review could not be done: twice, the reply did not have the form of findings",
+      ...faults,
+      "The command must print only the text of the reply.",
+    ),
   );
 }
 
@@ -110,19 +117,30 @@ export async function reviewChange(workspace: Workspace, given: ReviewOptions): 
   const settings = { ...(await workspace.specSettings()), warn: onlyOnce(workspace.warn) };
   const whole = readDiff(options, withSecretsMode(settings, options.secrets));
   if (!whole) throw new IoriPromptError("USAGE", "a review needs a base or a diff");
-  const left_out = whole.leftOut;
-  const omitted = listOf(leftOutNames(left_out));
-  if (whole.files.length === 0 && left_out.some(({ why }) => why === NOT_UTF8))
-    throw new IoriPromptError("NOTHING_FOUND", `the review could not be done, as the diff has only ${omitted}`);
-  if (left_out.length > 0) workspace.warn(`left out of the review: ${omitted}`);
-  if (whole.files.length === 0) return { ok: true, tasks: [], parts: 0, left_out, findings: [], stale_specs: [] };
+  if (whole.files.length === 0 && whole.leftOut.some(isUnseenWork))
+    throw new IoriPromptError(
+      "NOTHING_FOUND",
+      `the review could not be done, as the diff has only ${listOf(leftOutNames(whole.leftOut))}`,
+    );
+  const tell = (left: readonly LeftOutFile[]) =>
+    left.length > 0 && workspace.warn(`left out of the review: ${listOf(leftOutNames(left))}`);
+  tell(whole.leftOut);
+  if (whole.files.length === 0)
+    return { ok: true, tasks: [], parts: 0, left_out: whole.leftOut, findings: [], stale_specs: [] };
 
   const contextOf = async (diff: Diff, tasks?: readonly WorkTask[], more?: ContextOptions) =>
     readContext(await buildContext(seeds, { ...options, ...more, maxTokens: undefined }, settings, { diff, tasks }));
   const ofWhole = await contextOf({ ...whole, leftOut: [] });
   const { tasks = [] } = ofWhole.work;
-  const parts = partsOf(whole, await roomForDiff(workspace, ofWhole, prompt), await workspace.counter());
+  const [room, count] = [await roomForDiff(workspace, ofWhole, prompt), await workspace.counter()];
+  const fitting = withoutLongLines(
+    { ...whole, leftOut: [] },
+    (row) => row.length > room / 4 && count(row) > room * 0.8,
+  );
+  tell(fitting.leftOut);
+  const parts = partsOf(fitting, room, count);
   const results: Findings[] = [];
+  let failure: string | undefined;
   for (const part of parts) {
     onPart?.(results.length + 1, parts.length);
     const note =
@@ -130,18 +148,32 @@ export async function reviewChange(workspace: Workspace, given: ReviewOptions): 
       `This is part ${results.length + 1} of ${parts.length} of the diff. The others are reviewed separately, so do not report as missing what they may have.`;
     const extraInstruction = [prompt.extraInstruction, note].filter(Boolean).join("\n\n");
     // A ranker that failed on the whole diff is not waited for again.
-    const context =
-      parts.length > 1 ? await contextOf(part, tasks, ofWhole.work.ranker ? {} : { ranker: false }) : ofWhole;
-    results.push(await findingsFor(workspace, context, { ...prompt, extraInstruction }, ask));
+    const isWhole = parts.length === 1 && fitting.files === whole.files;
+    try {
+      const context = isWhole ? ofWhole : await contextOf(part, tasks, ofWhole.work.ranker ? {} : { ranker: false });
+      results.push(await findingsFor(workspace, context, { ...prompt, extraInstruction }, ask));
+    } catch (error) {
+      if (results.length === 0) throw error;
+      failure = `part ${results.length + 1} of ${parts.length} could not be reviewed: ${messageOf(error)}`;
+      break;
+    }
   }
+  const unreviewed = new Set(parts.slice(results.length).flatMap(({ files }) => files.map(({ file }) => file)));
   const once = <Each>(all: readonly Each[]) => [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
   const placeOf = ({ severity, unverified }: Findings["findings"][number]) =>
     SEVERITIES.indexOf(severity) + (unverified ? SEVERITIES.length : 0);
   return {
-    ok: !results.some(({ findings }) => findings.some((each) => !each.unverified && isAsGraveAs(failOn, each))),
+    ok:
+      !failure &&
+      !results.some(({ findings }) => findings.some((each) => !each.unverified && isAsGraveAs(failOn, each))),
     tasks,
     parts: parts.length,
-    left_out,
+    left_out: [
+      ...whole.leftOut,
+      ...fitting.leftOut,
+      ...Array.from(unreviewed, (file) => ({ file, why: "its part failed" })),
+    ],
+    ...present({ failure }),
     findings: once(results.flatMap(({ findings }) => findings)).sort((a, b) => placeOf(a) - placeOf(b)),
     stale_specs: once(results.flatMap(({ stale_specs }) => stale_specs)),
   };

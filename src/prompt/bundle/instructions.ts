@@ -1,4 +1,5 @@
 import { IoriPromptError, lines } from "../../core/base/error.js";
+import { MASK } from "../../core/base/text.js";
 import type { Item } from "../../core/contracts/context.js";
 import type { Turn } from "../../core/generated/prompt-bundle.js";
 import { isSeed } from "../../core/select/via.js";
@@ -9,7 +10,7 @@ import type { TemplateStack } from "../presets/template-stack.js";
 import { renderStack } from "../presets/template-stack.js";
 import { type Environment, variablesOf } from "../templates/environment.js";
 
-const summary = ({ id, title, role, kind, scope, file, focus }: Item): SpecSummary => ({
+const summary = ({ id, title, role, kind, scope, file, focus, sections }: Item): SpecSummary => ({
   id,
   title,
   role,
@@ -17,6 +18,7 @@ const summary = ({ id, title, role, kind, scope, file, focus }: Item): SpecSumma
   scope,
   file,
   focus,
+  ...((focus.includes(MASK) || sections.some(({ body }) => body.includes(MASK))) && { masked: true }),
 });
 
 /** Renders a preset's templates. `now` is set if one used the time. */

@@ -166,7 +166,10 @@ export type Template<Inputs = Record<string, unknown>> =
   | { render(variables: TemplateVariables & { [Name in keyof Inputs]: Inputs[Name] }): string }["render"];
 
 /** What a template knows of a spec. */
-export type SpecSummary = Pick<Item, "id" | "title" | "role" | "kind" | "scope" | "file" | "focus">;
+export type SpecSummary = Pick<Item, "id" | "title" | "role" | "kind" | "scope" | "file" | "focus"> & {
+  /** Its text has the mask of a secret. */
+  readonly masked?: true;
+};
 
 /** The variables of every preset's templates. An input of the same name shadows one. */
 export interface TemplateVariables extends EnvironmentVariables {

@@ -3,7 +3,7 @@ import { IoriPromptError } from "../../core/base/error.js";
 import { enforce } from "../../core/base/limits.js";
 import { cleanText, LETTER } from "../../core/base/text.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
-import { findJson } from "./find-json.js";
+import { findJson, withoutThinking } from "./find-json.js";
 import { type ShownLines, shownLinesOf } from "./shown-lines.js";
 
 /** A place that a reply cites. */
@@ -33,21 +33,30 @@ export interface Cited {
 export function fileMeant(shown: ShownLines, written: string): string | undefined {
   const path = written.trim().replaceAll("\\", "/").replace(/^\.\//, "");
   if (shown.has(path)) return path;
-  const alike = [...shown.keys()].filter((file) => file.endsWith(`/${path}`) || path.replace(/^[ab]\//, "") === file);
+  const isAbsolute = /^(?:[a-z]:)?\//i.test(path);
+  const alike = [...shown.keys()].filter(
+    (file) =>
+      file.endsWith(`/${path}`) || path.replace(/^[ab]\//, "") === file || (isAbsolute && path.endsWith(`/${file}`)),
+  );
   return alike.length === 1 ? alike[0] : undefined;
 }
 
-/** Emphasis, quotation marks, spaces and letter case make no difference to a quote. */
+/** Markup, quotation marks, spaces and letter case make no difference to a quote. */
 const plain = (text: string) =>
   text
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[\s*_`"'“”‘’\\]+/g, "");
+    .replace(
+      /(?<=\])\([^\s()]*\)|<\/?(?:a|b|i|u|em|br|strong|code|kbd|span|su[bp])\b[^<>]*>|^\s*(?:[>#]+|[-+] (?:\[.\])?)/gm,
+      "",
+    )
+    .replace(/&(lt|gt|amp);/g, (_, name) => (name === "lt" ? "<" : name === "gt" ? ">" : "&"))
+    .replace(/[\s*_`"'“”‘’\\~|[\]]+/g, "");
 
 /** A quote may run over several lines, and have parts left out. One of its parts must be on the line itself. */
 function standsAt(lines: ReadonlyMap<number, string>, line: number, quote: string): boolean {
   const textOf = (first: number, last: number) =>
-    plain(Array.from({ length: last - first + 1 }, (_, at) => lines.get(first + at) ?? "").join(""));
+    plain(Array.from({ length: last - first + 1 }, (_, at) => lines.get(first + at) ?? "").join("\n"));
   const reach = 12 + quote.split("\n").length;
   const [before, own] = [textOf(line - reach, line - 1), textOf(line, line)];
   const all = before + own + textOf(line + 1, line + reach);
@@ -117,7 +126,7 @@ function citedInText(reply: string, files: readonly string[]): Cited[] {
 
 /**
  * Checks each place that a model's reply cites against the prompt that it was given: was that line in it, and does the
- * quote stand there? A citation is `file:line` in text, or `{ file, line, quote? }` in JSON. A diff shows the lines of its new side.
+ * quote stand there? A citation is `file:line` in text, or `{ file, line, quote? }` in JSON. A diff shows the lines of its new side, and the places of removed ones.
  *
  * @param reply - Its text, or the value that `validateReply` found in it.
  * @example
@@ -130,7 +139,8 @@ export function checkCitations(bundle: PromptBundle, reply: unknown): CitationsR
   if (typeof reply === "string") enforce("json", reply.length, "the reply");
   const shown = shownLinesOf(bundle);
   const files = [...shown.keys()].sort((a, b) => b.length - a.length);
-  const all = typeof reply === "string" ? citedInText(cleanText(reply), files) : citedInData(reply, files);
+  const all =
+    typeof reply === "string" ? citedInText(withoutThinking(cleanText(reply)), files) : citedInData(reply, files);
   const citations = all.map((cited) => {
     const fault = faultOf(shown, cited);
     return { file: cited.file, line: cited.line, ...(fault && { fault }) };

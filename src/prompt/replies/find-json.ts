@@ -39,12 +39,20 @@ function isJson(text: string): boolean {
   }
 }
 
+/** A reasoning model may draft its answer before it gives it. Some chat templates write the opening tag themselves. */
+export function withoutThinking(reply: string): string {
+  const isOpened = /^\s*(?:<(?:think|thinking|thought|reasoning)>|Thinking\.\.\.)/.test(reply);
+  const end = (
+    isOpened ? /<\/(?:think|thinking|thought|reasoning)>|\.\.\.done thinking\./ : /^\s*<\/think(?:ing)?>/m
+  ).exec(reply);
+  return end ? reply.slice(end.index + end[0].length) : isOpened ? "" : reply;
+}
+
 /** What may be the answer in a reply: the whole of it, or the values in its code fences and its prose. */
 export function findJson(reply: string): JsonCandidate[] {
   if (isJson(reply)) return [{ text: reply, closed: true }];
-  // A reasoning model may draft its answer before it gives it.
-  const thought = /^\s*<(think|thinking)>/.exec(reply)?.[1];
-  const answer = thought ? (reply.split(`</${thought}>`)[1] ?? "") : reply;
+
+  const answer = withoutThinking(reply);
   // No JSON string holds a raw newline, so a fence line is never inside a value.
   const regions = answer.split(/^[ \t]*(?:`{3,}|~{3,})[\w-]*[ \t]*$/m);
   return regions.flatMap((region, index) => {

@@ -16,10 +16,11 @@ export function shownLinesOf(bundle: PromptBundle): ShownLines {
     const isFenced = rule_id === "attachment";
     const changes = isFenced && rows[0]?.endsWith("`diff") ? splitDiff(rows.slice(1, -1).join("\n")).files : [];
     for (const change of changes) {
-      const all = change.rows;
-      const kept = all.filter(({ mark }) => mark !== "-");
-      // A file that is deleted has only its old lines.
-      for (const { line, text } of kept.length > 0 ? kept : all) linesOf(change.file).set(line, text);
+      const lines = linesOf(change.file);
+      for (const { mark, line, text } of change.rows) if (mark !== "-") lines.set(line, text);
+      // Removed code may be cited by its old number, or by the place that it has left.
+      for (const { mark, line, now, text } of change.rows)
+        for (const at of mark === "-" ? [line, now, now - 1] : []) if (at > 0 && !lines.has(at)) lines.set(at, text);
     }
     if (changes.length > 0) continue;
     const lines = linesOf(file);

@@ -41,7 +41,7 @@ export async function contextOptionsOf(flags: ContextFlags): Promise<ContextOpti
     path === "-" ? { name: "stdin", text: await readStandardInput() } : path,
   );
   const bytes =
-    diff === "-" ? await readStandardBytes() : diff === undefined ? undefined : readAnyBytes(diff, diff, "diff");
+    diff === "-" ? await readStandardBytes() : diff === undefined ? undefined : readAnyBytes(diff, diff, "rawDiff");
   return { ...workOptionsIn(flags), depth, diff: bytes, attach: await Promise.all(attachments) };
 }
 

@@ -62,7 +62,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     about: "have your model review a change against the specs, and check what it cites",
     args: "[TASK...]",
     formats: ["table", "json", "github", "sarif"],
-    examples: ["review --base main --run 'claude -p'", "review 'tasks.md#T003' --base HEAD --run llm --fail-on major"],
+    examples: ["review --base main --run llm", "review 'tasks.md#T003' --base HEAD --run llm --fail-on major"],
     options: {
       run: {
         value: "COMMAND",
@@ -238,7 +238,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     about: "show the stored presets",
     examples: ["store list"],
     options: STORE_OPTIONS,
-    load: async () => (await import("./commands/store.js")).listStored,
+    load: async () => (await import("./commands/store.js")).storeList,
   },
   "store export": {
     about: "print every entry, for wrangler kv bulk put",

@@ -46,11 +46,12 @@ export async function run(argv: string[]): Promise<number> {
   );
   if (!result) return showHelp(name, false);
 
-  const { json, text, failed } = result;
+  const { json, text, failed, error } = result;
   if (!text && json === undefined) return 0;
   const output = text && flags.format !== "json" ? text() : `${JSON.stringify(json, null, 2)}\n`;
   if (write) write(output);
   else await print(isTerminal(1) && !output.endsWith("\n") ? `${output}\n` : output);
   if (flags.output && flags.verbose) tell(`wrote ${flags.output}`);
-  return failed ? 3 : 0;
+  if (error) tell(`error: ${error}`);
+  return failed ? 3 : error ? 2 : 0;
 }

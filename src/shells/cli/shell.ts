@@ -26,6 +26,8 @@ export interface Result {
   readonly text?: () => string;
   /** A check found something. */
   readonly failed?: boolean;
+  /** Why the work stopped short. The result is printed even so. */
+  readonly error?: string;
 }
 
 /** What a command is given. */

@@ -16,6 +16,7 @@ export function frozenPage(build: Build, explanation: Explanation): string {
   return html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
+<meta name="generator" content="iori-prompt">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${title}</title>

@@ -1,8 +1,11 @@
 // A review for a terminal, for GitHub Actions and as SARIF. In each, a model's text stays text.
-import { plural, printable } from "../../core/base/text.js";
+
+import { groupBy, hashOf } from "../../core/base/data.js";
+import { listOf } from "../../core/base/near-match.js";
+import { inert, plural, printable } from "../../core/base/text.js";
 import { VERSION } from "../../core/base/version.js";
-import { inert } from "../../project/model/ask.js";
-import { type CitedLine, type Finding, SEVERITIES, type StaleSpec } from "../../project/review/findings.js";
+import { leftOutNames } from "../../core/diff/diff.js";
+import type { CitedLine, Finding, StaleSpec } from "../../project/review/findings.js";
 import type { Review } from "../../project/review/review.js";
 
 /** A finding or a stale spec, as each report needs it. */
@@ -14,7 +17,17 @@ interface Note {
   readonly rows: readonly string[];
 }
 
-const RULES = [...SEVERITIES, "unverified", "stale-spec"] as const;
+const MEANINGS = {
+  blocker: "The change breaks a requirement, or loses data.",
+  major: "The change likely has a fault, or misses a case.",
+  minor: "The change has a small fault.",
+  unverified: "The model cited a place that its prompt did not have.",
+  "stale-spec": "The change makes this line of a spec untrue.",
+};
+const RULES = Object.keys(MEANINGS) as (keyof typeof MEANINGS)[];
+
+/** GitHub shows no more annotations of one level for a step. */
+const MOST_ANNOTATIONS = 10;
 
 const at = ({ file, line }: CitedLine) => `${file}:${line}`;
 const doubtsOf = ({ faults = [] }: Finding | StaleSpec) => faults.map((fault) => `False citation: ${fault}`);
@@ -46,13 +59,14 @@ function notesOf({ findings, stale_specs }: Review, fails: (finding: Finding) =>
   return [...ofFindings, ...ofSpecs];
 }
 
-function summaryOf(notes: readonly Note[], { parts }: Review): string {
+function summaryOf(notes: readonly Note[], { parts, left_out }: Review): string {
   const counts = RULES.flatMap((rule) => {
     const { length } = notes.filter((note) => note.rule === rule);
     return length === 0 ? [] : rule === "stale-spec" ? plural(length, "stale spec") : `${length} ${rule}`;
   });
-  if (parts === 0) return "nothing to review: the diff has only lock files and binaries\n";
-  return `${counts.join(", ") || "no findings"}${parts > 1 ? ` (reviewed in ${parts} parts)` : ""}\n`;
+  const omitted = left_out.length > 0 ? `Not reviewed: ${printable(inert(listOf(leftOutNames(left_out))))}\n` : "";
+  const inParts = parts > 1 ? ` (reviewed in ${parts} parts)` : "";
+  return `${omitted}${parts === 0 ? "nothing to review" : counts.join(", ") || "no findings"}${inParts}\n`;
 }
 
 /** Each line starts with words of ours, for a CI system may read this too. */
@@ -69,10 +83,14 @@ function asCommands(notes: readonly Note[], fromTop: (file: string) => string): 
     const where = rule === "unverified" ? "" : `file=${asProperty(fromTop(place.file))},line=${place.line},`;
     return `::${level === "note" ? "notice" : level} ${where}title=${rule}::${asData(rows.map(inert).join("\n"))}\n`;
   });
-  return commands.join("");
+  const isCut = [...groupBy(notes, ({ level }) => [level]).values()].some(({ length }) => length > MOST_ANNOTATIONS);
+  return (
+    commands.join("") +
+    (isCut ? `GitHub annotates only the first ${MOST_ANNOTATIONS} of each level. This log has them all.\n` : "")
+  );
 }
 
-function asSarif(notes: readonly Note[], fromTop: (file: string) => string): string {
+function asSarif(notes: readonly Note[], fromTop: (file: string) => string, isComplete: boolean): string {
   const locationOf = ({ file, line }: CitedLine) => ({
     physicalLocation: {
       artifactLocation: { uri: fromTop(file).split("/").map(encodeURIComponent).join("/") },
@@ -87,17 +105,25 @@ function asSarif(notes: readonly Note[], fromTop: (file: string) => string): str
     message: { text: asText(rows.join("\n")) },
     ...(rule !== "unverified" && {
       locations: [locationOf(place)],
+      // By the requirement where there is one, because a model words the same finding anew each time.
+      partialFingerprints: { "iori-prompt/v1": hashOf([rule, place.file, related ? rows[1] : place.line]) },
       ...(related && { relatedLocations: [locationOf(related)] }),
     }),
   }));
-  const driver = { name: "iori-prompt", version: VERSION, rules: RULES.map((id) => ({ id })) };
+  const rules = Object.entries(MEANINGS).map(([id, text]) => ({
+    id,
+    shortDescription: { text },
+    fullDescription: { text: `${text} A model found this by reading the specs.` },
+    help: { text: "Read the cited lines. Mend the code, or the spec if that is out of date." },
+  }));
+  const driver = { name: "iori-prompt", version: VERSION, rules };
   // GitHub refuses a whole file for one result that has no place.
   const [placed, notices] = [
     results.filter((result) => "locations" in result),
     results.filter((result) => !("locations" in result)),
   ];
   const invocation = {
-    executionSuccessful: true,
+    executionSuccessful: isComplete,
     toolExecutionNotifications: notices.map(({ level, message }) => ({ level, message })),
   };
   const log = {
@@ -116,6 +142,6 @@ export function reportOf(
   fromTop: (file: string) => string,
 ): string {
   const notes = notesOf(review, fails);
-  if (format === "sarif") return asSarif(notes, fromTop);
+  if (format === "sarif") return asSarif(notes, fromTop, !review.failure);
   return (format === "github" ? asCommands(notes, fromTop) : asTable(notes)) + summaryOf(notes, review);
 }

@@ -57,6 +57,7 @@ export const tracePage = (trace: Trace, subject: string): string =>
   html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
+<meta name="generator" content="iori-prompt">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">

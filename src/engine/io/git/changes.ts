@@ -1,7 +1,12 @@
 // What differs from a base branch.
-import { IoriPromptError, lines } from "../../../core/base/error.js";
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { toList } from "../../../core/base/data.js";
+import { attempt, IoriPromptError, lines } from "../../../core/base/error.js";
 import { suggest } from "../../../core/base/near-match.js";
-import { isShallow } from "./history.js";
+import { newFiles } from "./files.js";
+import { hintOfPartial, isShallow } from "./history.js";
 import { runGit } from "./run.js";
 
 const textOf = (folder: string, ...args: string[]) => runGit(folder, args).output?.toString().trim();
@@ -24,7 +29,9 @@ export function mergeBaseWith(folder: string, base: string): string {
     const hint = remote ? `Did you mean "${remote}"?` : known[0] && suggest(base, known);
     throw usage(`git knows no branch or commit "${base}"`, hint, ofShallow());
   }
-  const start = textOf(folder, "merge-base", "HEAD", commit);
+  // In the middle of a merge, the files already have the other side's work, which is no change of this branch.
+  const merging = toList(textOf(folder, "rev-parse", "--quiet", "--verify", "MERGE_HEAD"));
+  const start = textOf(folder, "merge-base", commit, "HEAD", ...merging);
   if (!start) throw usage(`"${base}" and HEAD have no commit in common`, ofShallow());
   return start;
 }
@@ -47,6 +54,23 @@ export function trackedChanges(folder: string, commit: string, isKept: boolean):
     commit,
     "--",
   ]);
-  if (result.failure) throw usage(`git cannot make the diff: ${result.reason}`);
+  if (result.failure) throw usage(`git cannot make the diff: ${result.reason}`, hintOfPartial(folder));
   return result.output;
+}
+
+/** The submodules that have changes which are not committed. Git would ask them itself, but with their own filters on. */
+export function editedSubmodules(folder: string): string[] {
+  const listed = existsSync(join(folder, ".gitmodules"))
+    ? textOf(folder, "config", "--file", ".gitmodules", "--get-regexp", "\\.path$")
+    : "";
+  const isEdited = (path: string) =>
+    existsSync(join(path, ".git")) &&
+    (newFiles(path).length > 0 ||
+      attempt(
+        () => trackedChanges(path, "HEAD", false),
+        () => {},
+      )?.length);
+  return (listed?.match(/(?<=\.path ).*/g) ?? []).filter(
+    (path) => !path.includes("..") && isEdited(join(folder, path)),
+  );
 }

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { remember } from "../../../core/base/data.js";
 import { type GitResult, runGit } from "./run.js";
 
 /** The files in and below a folder that are tracked, or new and not ignored. Another repository there is one entry. */
@@ -25,3 +26,24 @@ export const newFiles = (folder: string, paths: readonly string[] = []): string[
 /** The way from the top of the repository to a folder, with a last `/`. Empty at the top, and outside a repository. */
 export const prefixOf = (folder: string): string =>
   `${runGit(folder, ["rev-parse", "--show-prefix"]).output ?? ""}`.replace(/\n$/, "");
+
+/** For each of some files, those of the attributes that `.gitattributes` gives it: `set`, `unset` or a value. */
+export function attributesOf(folder: string, files: readonly string[], names: readonly string[]) {
+  const found = new Map<string, Record<string, string>>();
+  const input = files.map((file) => `${file}\0`).join("");
+  const fields =
+    files.length > 0
+      ? `${runGit(folder, ["check-attr", "-z", "--stdin", ...names], input).output ?? ""}`.split("\0")
+      : [];
+  for (let at = 0; at + 2 < fields.length; at += 3) {
+    const [file, name, value] = fields.slice(at, at + 3) as [string, string, string];
+    if (value !== "unspecified") remember(found, file, () => ({}) as Record<string, string>)[name] = value;
+  }
+  return found;
+}
+
+/** Those of some files that git neither tracks nor would add. */
+export const ignoredAmong = (folder: string, files: readonly string[]): string[] =>
+  files.length === 0
+    ? []
+    : `${runGit(folder, ["check-ignore", "-z", "--stdin"], `${files.join("\0")}\0`).output ?? ""}`.split("\0");

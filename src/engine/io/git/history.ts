@@ -22,9 +22,14 @@ function commitsOf(folder: string, which: readonly string[], input?: string): Co
   });
 }
 
-/** Empty where no branch is checked out. */
+/** Empty where no branch is checked out, unless GitHub Actions says which it was. */
 export const branchOf = (folder: string): string =>
-  `${runGit(folder, ["symbolic-ref", "--quiet", "--short", "HEAD"]).output ?? ""}`.trim();
+  `${runGit(folder, ["symbolic-ref", "--quiet", "--short", "HEAD"]).output ?? process.env.GITHUB_HEAD_REF ?? ""}`.trim();
+
+/** Where a clone lacks old files, what to do about it. */
+export const hintOfPartial = (folder: string): string | undefined =>
+  runGit(folder, ["config", "--get-regexp", "^remote\\..*\\.promisor$"]).output &&
+  'This is a partial clone, and we never fetch what it lacks. Clone with no --filter, or run "git fetch --refetch --no-filter".';
 
 export const isShallow = (folder: string): boolean =>
   `${runGit(folder, ["rev-parse", "--is-shallow-repository"]).output}`.trim() === "true";

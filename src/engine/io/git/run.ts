@@ -6,8 +6,8 @@ import { join, resolve } from "node:path";
 const SETTINGS = ["core.fsmonitor=", "log.showSignature=false", "protocol.allow=never", "core.quotePath=false"];
 const VARIABLES = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
 
-/** A hook of git's sets these, and they would lead each call to its repository, wherever that call is made. */
-const OF_A_HOOK = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
+/** A hook of git's sets these, and they would lead each call to its repository, wherever that is made. The last would reshape a diff. */
+const OF_A_HOOK = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|DIFF_OPTS)$/;
 
 /** A work tree that has no `.git`, because the environment says where its repository is. */
 export function detachedWorkTree(): string | undefined {

@@ -2,7 +2,7 @@ import { present, toList } from "../../../core/base/data.js";
 import { IoriPromptError } from "../../../core/base/error.js";
 import type { Diff } from "../../../core/diff/diff.js";
 import { expectOption } from "../../../core/schema/options.js";
-import { sourceFiles } from "../../code/source-files.js";
+import { codeOf } from "../../code/source-files.js";
 import { documentOf, trimmed } from "../../documents/document.js";
 import { firstLineOf } from "../../documents/places.js";
 import type { Task } from "../../documents/tasks.js";
@@ -79,7 +79,7 @@ function behind(
 function traceIn(tree: Tree, name: string | undefined, changes: Diff | undefined): Traced {
   const defined = requirementsOf(tree);
   const target = changes ? targetOfDiff(tree, defined, changes) : targetOf(tree, defined, name);
-  const sources = sourceFiles(tree);
+  const sources = codeOf(tree).sources;
   const links = traceLinksOf(tree, [...new Set([...defined, ...target.requirements])], sources);
   const rows = target.requirements.map((requirement) => {
     const own = links.of.get(requirement) ?? [];

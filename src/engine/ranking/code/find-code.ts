@@ -1,6 +1,6 @@
 import { estimateTokens } from "../../../core/base/text.js";
 import { codePassagesOf } from "../../code/passages.js";
-import { sourceFiles } from "../../code/source-files.js";
+import { codeOf } from "../../code/source-files.js";
 import type { Spec } from "../../documents/spec.js";
 import { scanOf } from "../../privacy/mask-specs.js";
 import type { Tree } from "../../tree/tree.js";
@@ -62,7 +62,7 @@ export async function findCode(
   brief: Brief,
   scores: Scores,
   specs: ReadonlySet<string>,
-  sources = sourceFiles(tree),
+  sources = codeOf(tree).sources,
 ): Promise<FoundFile[]> {
   const { settings } = tree;
   const clues = cluesFor(tree, brief, scores);

@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import { attempt } from "../../../core/base/error.js";
 import { isMarkdown } from "../../../core/base/names.js";
-import { readSource } from "../../code/source-files.js";
+import { CODE_CONVENTIONS } from "../../code/conventions.js";
+import { FILTERED } from "../../code/ours.js";
+import { codeOf, readSource } from "../../code/source-files.js";
 import type { Spec } from "../../documents/spec.js";
 import { reasonToWithhold } from "../../io/reach.js";
 import { fileFinder } from "../../tasks/named-files.js";
@@ -26,14 +28,19 @@ export function namedSources(
     if (specs.has(file) || (isMarkdown(file) && excludes(file))) return [];
     const withheld = reasonToWithhold(tree.settings, resolve(root, file));
     const leftOut = (why: string) => warn(`the work names ${file}, which is left out, as ${why}`);
+    const isPrivate =
+      CODE_CONVENTIONS.dotEnv.test(file) ||
+      codeOf(tree).passedOver.some((each) => each.file === file && each.why === FILTERED);
     if (withheld) leftOut(withheld === "outside" ? "outside the project" : withheld);
-    const source = withheld
-      ? undefined
-      : (byFile.get(file) ??
-        attempt(
-          () => readSource(tree, file),
-          ({ message }) => leftOut(message),
-        ));
+    else if (isPrivate && !byFile.has(file)) leftOut("it is private. Add it with --attach if you mean to send it");
+    const source =
+      withheld || (isPrivate && !byFile.has(file))
+        ? undefined
+        : (byFile.get(file) ??
+          attempt(
+            () => readSource(tree, file),
+            ({ message }) => leftOut(message),
+          ));
     const isEmpty = source && !/\S/.test(source.bytes.toString("latin1", 0, 10_000));
     if (isEmpty) leftOut("it is empty");
     return source && !isEmpty ? source : [];

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { toList } from "../../../core/base/data.js";
 import { isInside, pathFrom } from "../../../core/files/paths.js";
-import { sourceFiles } from "../../code/source-files.js";
+import { codeOf } from "../../code/source-files.js";
 import type { Tree } from "../../tree/tree.js";
 import type { Brief } from "../brief.js";
 import { bestFirst, type Scores, scoreOf } from "../scores.js";
@@ -11,7 +11,7 @@ import { findCode } from "./find-code.js";
 export function codeSearch(tree: Tree, within: string | readonly string[] | undefined) {
   const { root, bases } = tree.settings;
   const isIn = (path: string, file: string) => bases.some((base) => isInside(resolve(base, path), resolve(root, file)));
-  const sources = sourceFiles(tree).filter(
+  const sources = codeOf(tree).sources.filter(
     ({ file }) => within === undefined || toList(within).some((path) => isIn(path, file)),
   );
   return {

@@ -1,3 +1,5 @@
+import { groupBy } from "../../../core/base/data.js";
+import { listOf } from "../../../core/base/near-match.js";
 import { printable } from "../../../core/base/text.js";
 import {
   type Explanation,
@@ -31,8 +33,19 @@ export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
   const countTokens = await workspace.counter();
   const build = await buildFromFlags({ ...shell, open: async () => workspace }, { countTokens });
   const explanation = explanationOf(build, countTokens);
+  const { withCode, codeMap, format } = shell.flags;
+  const passed_over = withCode || codeMap ? await (await workspace.survey()).passedOver() : undefined;
+  const passed = Array.from(
+    groupBy(passed_over ?? [], ({ why }) => [why]),
+    ([why, some]) =>
+      `passed over (${why}): ${listOf(
+        some.map(({ file }) => file),
+        5,
+      )}\n`,
+  );
   return {
-    json: explanation,
-    text: () => (shell.flags.format === "html" ? frozenPage(build, explanation) : explainTable(explanation)),
+    json: { ...explanation, passed_over },
+    text: () =>
+      format === "html" ? frozenPage(build, explanation) : explainTable(explanation) + printable(passed.join("")),
   };
 }

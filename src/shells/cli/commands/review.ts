@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { IoriPromptError, lines, onlyOnce } from "../../../core/base/error.js";
+import { clipped, inert } from "../../../core/base/text.js";
 import { askCommand } from "../../../project/model/ask.js";
 import { rootPathsOf } from "../../../project/model/cited-places.js";
 import { FINDINGS_PRESET, type Finding, isAsGraveAs, type Severity } from "../../../project/review/findings.js";
@@ -7,7 +8,7 @@ import { reviewChange } from "../../../project/review/review.js";
 import { reportOf } from "../../views/reports.js";
 import { contextOptionsOf, type PromptFlags, promptOptionsOf } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
-import { showProgress } from "../streams.js";
+import { showProgress, tell } from "../streams.js";
 
 interface ReviewFlags extends PromptFlags {
   run?: string;
@@ -18,7 +19,7 @@ export async function review(shell: Shell<ReviewFlags>): Promise<Result> {
   const { args, flags } = shell;
   const { run, send = "markdown", timeout: seconds = 600, failOn = "blocker" } = flags;
   if (!run?.trim() || (flags.diff ?? flags.base) === undefined) {
-    const hint = 'For example: iori-prompt review --base main --run "claude -p"';
+    const hint = "For example: iori-prompt review --base main --run llm";
     throw new IoriPromptError("USAGE", lines("review needs --run COMMAND, and --base REF or --diff FILE", hint));
   }
   const warn = onlyOnce(shell.warn);
@@ -40,5 +41,12 @@ export async function review(shell: Shell<ReviewFlags>): Promise<Result> {
   });
   const fails = (finding: Finding) => !finding.unverified && isAsGraveAs(failOn, finding);
   const fromTop = (file: string) => posix.join(rootPathsOf(workspace.config.root).prefix, file);
-  return { json: result, text: () => reportOf(result, flags.format, fails, fromTop), failed: !result.ok };
+  for (const { severity, code, summary } of result.findings.filter(
+    (each) => each.unverified && isAsGraveAs(failOn, each),
+  ))
+    tell(
+      `warning: a ${severity} finding at ${inert(code.file)}:${code.line} is unverified, and so fails nothing. Read it: ${clipped(inert(summary), 200)}`,
+    );
+  const failed = result.findings.some(fails);
+  return { json: result, text: () => reportOf(result, flags.format, fails, fromTop), failed, error: result.failure };
 }

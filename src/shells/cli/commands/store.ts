@@ -84,7 +84,7 @@ export async function set({ args: [name = "", ...pairs], flags: { unset = [] }, 
   };
 }
 
-export async function listStored({ open }: StoreShell): Promise<Result> {
+export async function storeList({ open }: StoreShell): Promise<Result> {
   const presets = await inStore(await open(), manage.listStored);
   const rows = presets.map(({ name, active, versions, values }) => [
     name,

@@ -1,0 +1,81 @@
+// The one rule for which files are the team's own work. The search, the trace and a diff all go by it.
+
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { memoized, own } from "../../core/base/data.js";
+import { pathMatcher } from "../../core/base/glob.js";
+import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
+import { isOwnOutput, OUTPUT_NAME } from "../../core/files/own-output.js";
+import { statOf } from "../../core/files/paths.js";
+import { attributesOf } from "../io/git/files.js";
+import type { SpecSettings } from "../tree/settings.js";
+import { CODE_CONVENTIONS } from "./conventions.js";
+
+const { notOurs, toolFolders, manifests, assetFolders, packageFile, dotEnv, generatedMark } = CODE_CONVENTIONS;
+
+/** So many bytes of a file tell whether it is minified, which its lines then are if they are this long on average. */
+const MINIFIED = { sample: 20_000, lineLength: 300 };
+
+export const OWN_REPORT = "our own report";
+export const FILTERED = "a git filter, such as one that encrypts, keeps its text out of git";
+export const NOTEBOOK = "a notebook, which cannot be read yet";
+
+function isMinified(bytes: Buffer): boolean {
+  const { sample, lineLength } = MINIFIED;
+  let rows = 1;
+  for (let at = bytes.indexOf(10); at >= 0 && at < sample && rows < sample / lineLength; rows++)
+    at = bytes.indexOf(10, at + 1);
+  return bytes.length > 1000 && Math.min(bytes.length, sample) / rows > lineLength;
+}
+
+/** Each gives why something is passed over, or nothing where it is ours. */
+export interface OursRule {
+  ofPath(file: string): string | undefined;
+  /** `bytes` are the file's, or those of its start. */
+  ofText(file: string, bytes: Buffer): string | undefined;
+}
+
+/** `files` are those that will be asked about. The config decides first, then `.gitattributes`, and then our conventions. */
+export function oursRule({ root, code }: SpecSettings, files: readonly string[]): OursRule {
+  const attributes = attributesOf(root, files, ["filter", "linguist-generated", "linguist-vendored"]);
+  const marksOf = (file: string) =>
+    ["generated", "vendored"].flatMap((why) => {
+      const value = attributes.get(file)?.[`linguist-${why}`];
+      return value === undefined ? [] : { why, isSet: value === "set" || value === "true" };
+    });
+  const isClaimed = (file: string) => pathMatcher(code.include)(file) || marksOf(file).some(({ isSet }) => !isSet);
+  const ofFolder = memoized(100_000, (folder): string => {
+    if (folder === "" || nameOf(folder) === "..") return "";
+    const [parent, why] = [folderOf(folder), own<string>(toolFolders, nameOf(folder).toLowerCase())];
+    const isTools = () =>
+      (parent === "" ||
+        assetFolders.test(nameOf(parent)) ||
+        manifests.some((name) => statOf(join(root, parent, name)))) &&
+      !(statOf(join(root, folder)) && readdirSync(join(root, folder)).some((name) => packageFile.test(name)));
+    return ofFolder(parent) || (why && isTools() ? why : "");
+  });
+  const byName = (path: string) => Object.entries(notOurs).find(([, globs]) => pathMatcher(globs)(path))?.[0];
+  return {
+    ofPath(file) {
+      if (pathMatcher(code.exclude)(file)) return "prompt.context.code.exclude names it";
+      if (pathMatcher(code.include)(file)) return undefined;
+      if (dotEnv.test(file)) return "a dot-env file";
+      if (!["unset", undefined].includes(attributes.get(file)?.filter)) return FILTERED;
+      const marked = marksOf(file).find(({ isSet }) => isSet);
+      if (marked) return `${marked.why}, by .gitattributes`;
+      if (isClaimed(file) || isMarkdown(file)) return undefined;
+      return ofFolder(folderOf(file)) || byName(file) || (/\.ipynb$/i.test(file) ? NOTEBOOK : undefined);
+    },
+    ofText(file, bytes) {
+      if (isClaimed(file)) return undefined;
+      if (OUTPUT_NAME.test(file) && isOwnOutput(bytes)) return OWN_REPORT;
+      if (isMarkdown(file)) return undefined;
+      const start = bytes.toString("latin1", 0, 600);
+      return /generated/i.test(start) && generatedMark.test(start.replace(/@Generated\b/g, ""))
+        ? "generated, as its first lines say"
+        : isMinified(bytes)
+          ? "minified"
+          : undefined;
+    },
+  };
+}
