@@ -154,3 +154,14 @@ test("the public types hold no any", () => {
     ),
   ).toEqual([]);
 });
+
+test("no file of the engine names a toolkit", () => {
+  const naming = inWings.filter(
+    (file) =>
+      wingOf(file) === "engine" &&
+      /kiro|openspec|bmad|spec.?kit|\.specify|backlog|conductor|task.?master|agent.?os|\.planning|claude|copilot/i.test(
+        textOf(file),
+      ),
+  );
+  expect(naming).toEqual([]);
+});

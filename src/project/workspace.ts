@@ -126,6 +126,9 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const chosen = typeof asked === "string" ? named(asked, "--ranker") : ofConfig;
   const at = options.store ?? configured?.url;
   const privacy = privacyOf(config, warn);
+  const hasToolkits = parts.toolkits.length > 0 || config.data.prompt?.context?.toolkits;
+  const own = hasToolkits && (await import("./config/toolkits.js"));
+  const toolkits = (own && attempt(() => own.ownToolkits(config, parts.toolkits), onFault)) || [];
   const workspace: Workspace = {
     ...queriesOf(() => workspace.specSettings()),
     config,
@@ -137,7 +140,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       const { specSettings } = await import("./config/spec-settings.js");
       const standing = typeof asked === "function" ? await asked(workspace) : chosen;
       return {
-        ...specSettings(config, parts.readers, warn, options.confined),
+        ...specSettings(config, { readers: parts.readers, toolkits }, warn, options.confined),
         rankers: { standing, named, seconds: options.timeout },
         ...present({ cache: options.cache, tell: options.onNotice }),
       };

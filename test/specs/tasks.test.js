@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { placesOf } from "../../src/engine/documents/places.ts";
 import { specFileOf } from "../../src/engine/documents/spec.ts";
 import { taskBlocks } from "../../src/engine/documents/tasks.ts";
-import { CONVENTIONS } from "../../src/engine/toolkits/conventions.ts";
+import { COMMON_WORDS as CONVENTIONS } from "../../src/engine/toolkits/conventions.ts";
 import { cli, cliError, cliJson, cliText, folder, project } from "../helpers/index.js";
 
 const NOTE = "\n\n## Notes\n\n- T3 blocks T7\n";

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { placesInFiles, splitDiff } from "../../src/core/diff/diff.ts";
 import { referencesIn } from "../../src/engine/documents/references.ts";
-import { CONVENTIONS } from "../../src/engine/toolkits/conventions.ts";
+import { COMMON_WORDS as CONVENTIONS } from "../../src/engine/toolkits/conventions.ts";
 import { SEEDED } from "../helpers/arbitrary.js";
 import { cliError, folder, project, rejection, write } from "../helpers/index.js";
 

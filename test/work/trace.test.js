@@ -79,7 +79,7 @@ test("a feature has its gaps, which --check fails on", async () => {
     3,
     [`no_task ${SPEC}:7`, `missing_file ${TASKS}:6`, `dangling_reference ${TASKS}:7`],
   ]);
-  expect(stderr).toContain("no git history, so links by commit cannot be known");
+  expect(stderr).toContain("There is no git history");
   expect(await cliText("trace 002-stock --check", { cwd: own })).toMatch(
     /\| FR-001 A shelf must .*\| 0\/1 +\| 1 +\| - /,
   );

@@ -27,7 +27,7 @@ const DATA_FILE = new RegExp(`${DATA_ENDING.source}$`, "i");
 export const isDataFile = (file: string): boolean => DATA_FILE.test(file);
 
 /** `FR-003` and `fr3` are one ID. */
-export const idKey = (id: string): string => id.toLowerCase().replace(/(?<=\D)-?0*(?=\d)/g, "");
+export const idKey = (id: string): string => id.toLowerCase().replace(/(?<=\D)[-_]?0*(?=\d)/g, "");
 
 /** Letters and digits alone, so that a slug, odd spaces and letter case make no difference. */
 export function slugKey(text: string): string {

@@ -105,3 +105,7 @@ export const MASK = "[REDACTED]";
 
 /** A model's text for a message. CI systems take a line that starts with `::`, or that has `##[`, as a command. */
 export const inert = (text: string): string => oneLine(text).replace(/##(?=\w*\[)/g, "## ");
+
+/** With the `u` flag, a needless escape such as `\-` is an error. So only a pattern that needs it gets it. */
+export const userPattern = (source: string, flags: string): RegExp =>
+  new RegExp(source, /\\[pPu]\{/.test(source) ? `${flags}u` : flags);

@@ -1,5 +1,7 @@
 // What a pack may give beside presets.
+
 import type { Work } from "./context.js";
+import type { OutlineTask } from "./toolkit.js";
 
 /** The structure of a file. Its text stays as it is, so each line that a prompt shows is the file's own. */
 export interface Outline {
@@ -23,6 +25,11 @@ export interface Outline {
    * @example [{ line: 9, target: "../glossary.md#locker" }]
    */
   readonly links?: readonly { readonly line: number; readonly target: string }[];
+  /**
+   * Its tasks, for a format that lists some.
+   * @example [{ line: 3, end_line: 8, label: "7", text: "Oil the hinge", done: false }]
+   */
+  readonly tasks?: readonly OutlineTask[];
 }
 
 /** Teaches a format. The files that it takes become specs. */

@@ -31,10 +31,8 @@ export const CODE_CONVENTIONS = {
   /** A file that makes its folder a package of the project's own. */
   packageFile: /^__init__\.py$|^mod\.rs$|\.(?:go|java|kt|cs)$/,
   dotEnv: /(?:^|\/)(?:\.env(?:rc|\.(?!.*(?:example|sample|template|dist|schema|[jt]s)$)[^/]*)?|[^/]+\.env)$/i,
-  /** Ours, but no code: an agent's own files, and settings. */
-  notCode:
-    wordList(`.gitignore .gitattributes .gitmodules .env.* *.pem *.key .specify .kiro .claude .cursor .codex .gemini .agents .windsurf .opencode
-    .serena .bmad* _bmad .openspec.yaml iori_spec_config.*`),
+  /** Ours, but settings and no code. */
+  notCode: wordList(".gitignore .gitattributes .gitmodules .env.* *.pem *.key iori_spec_config.*"),
   /** How a tool says so in a comment at the top of a file. It speaks of the file, and not of what the file makes. */
   generatedMark:
     /^\W*(?:@generated\b(?!\w)|auto-?generated(?:\W*$| (?:file|code|by|from|with)\b)|generated (?:by|from|with|code|file)\b.{0,160}do not (?:edit|modify)|(?:code|file) (?:auto-?)?generated (?:by|from)\b|(?:\w+[:!] )?this (?:\w+ )?(?:file|code) (?:is|was|has been) (?:auto-?|automatically )?generated\b|(?:automatically )?generated (?:by|code)\b[^\n]*\n?[^\n]*do not (?:edit|modify)|do not (?:edit|modify)\b.{0,80}generated\b)/im,

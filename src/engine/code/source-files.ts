@@ -31,7 +31,8 @@ export function codeOf(tree: Tree): { sources: readonly Spec[]; passedOver: read
   return remember(known, tree.settings, () => {
     const { settings } = tree;
     const { root, warn } = settings;
-    const whole = { ...settings, specRoots: [{ folder: root, includes: () => true, excludes: pathMatcher(notCode) }] };
+    const excludes = (path: string) => pathMatcher(notCode)(path) || settings.conventions.is.notCode(path);
+    const whole = { ...settings, specRoots: [{ folder: root, includes: () => true, excludes }] };
     const files = walk(whole, (name) => !isMarkdown(name) && !noText.test(name));
     // A preset's templates speak of specs and tasks, and so would match any work.
     const presets = new Set(files.filter((file) => nameOf(file) === "preset.yaml").map(folderOf));

@@ -51,7 +51,9 @@ function parseToml(text: string, file: string): unknown {
 }
 
 function fieldsIn(block: string, file: string, isToml: boolean): DataMap {
-  const meta = (isToml ? parseToml(block, file) : parseYaml(block, file, { asText: true })) ?? {};
+  // People write `assignee: @kim`. YAML reserves that sign, so it can mean nothing else.
+  const quoted = block.replace(/(?<=^ *(?:[\w-]+:|-) +\[?)@[\w.-]+/gm, '"$&"');
+  const meta = (isToml ? parseToml(block, file) : parseYaml(quoted, file, { asText: true })) ?? {};
   if (!isMap(meta))
     throw new IoriPromptError("PARSE_FAILED", lines(`that of ${file} is not a map`, "Put a space after each colon."));
   // Only an alias can make it larger than it looks.

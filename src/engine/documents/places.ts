@@ -1,14 +1,16 @@
 import type { Block } from "../../core/base/blocks.js";
 import { remember } from "../../core/base/data.js";
-import { LETTER } from "../../core/base/text.js";
-import { cardOf } from "./cards.js";
+import { LETTER, oneLine } from "../../core/base/text.js";
+import type { OutlineTask } from "../../core/contracts/toolkit.js";
 import type { Document } from "./document.js";
 import { documentOf } from "./document.js";
 import type { SpecFile } from "./spec.js";
+import type { TaskStyle } from "./statuses.js";
+import { cellsOf, columnReader, stateOf } from "./statuses.js";
 
 /** Something that can be named by its first words: a task, a requirement, a section. It holds what is nested under it. */
 export interface Place extends Block {
-  readonly kind: "heading" | "item" | "line" | "row" | "card";
+  readonly kind: "heading" | "item" | "line" | "row" | "given";
   /** Its first line, less any box, emphasis and leading symbols. */
   readonly words: string;
   /** The same, with the underscores of its names. */
@@ -19,6 +21,11 @@ export interface Place extends Block {
   readonly number: string;
   readonly box: "open" | "done" | undefined;
   readonly isBold: boolean;
+  /** Its `box` is a word in a table's column. A `loose` table does not say that its rows are tasks. */
+  readonly column?: "of tasks" | "loose";
+  /** The status that puts it off, and the labels of the tasks that a column or a key says it waits for. */
+  readonly held?: string;
+  readonly after?: readonly string[];
 }
 
 const BOX = new RegExp(
@@ -69,8 +76,8 @@ function boxOf(text: string): Place["box"] {
 
 export function placeOfText(kind: Place["kind"], { start, end }: Block, text: string, number = ""): Place {
   const words = wordsOf(text);
-  const label = LABEL.exec(words)?.[0] ?? "";
   const typed = text.includes("_") ? typedWordsOf(text) : words;
+  const label = /^[A-Z]{1,8}(?:_[A-Z]{1,8}){0,2}_\d+(?![a-z\d])/.exec(typed)?.[0] ?? LABEL.exec(words)?.[0] ?? "";
   return { kind, start, end, words, typed, label, number, box: boxOf(text), isBold: BOLD.test(text) };
 }
 
@@ -130,10 +137,7 @@ function linePlaces({ paragraphs, headings, lines }: Document, isWanted: IsWante
 
 /** A row is named by its first cell that has words. Its box may be in any cell. */
 function rowPlace(row: string, line: number): Place {
-  const cells = row
-    .slice(0, 2000)
-    .split(/(?<!\\)\|/)
-    .map((cell) => cell.trim());
+  const cells = cellsOf(row);
   const named = cells.slice(cells.findIndex((cell) => wordsOf(cell) !== "")).join(" ");
   const box = cells
     .filter((cell) => !cell.startsWith("[]"))
@@ -142,48 +146,78 @@ function rowPlace(row: string, line: number): Place {
   return { ...placeOfText("row", { start: line, end: line + 1 }, named), box };
 }
 
-function rowPlaces({ tables, lines }: Document, isWanted: IsWanted): Place[] {
-  return tables.flatMap(({ start, end }) =>
-    lines.slice(start + 2, end).flatMap((row, offset) => (isWanted(row) ? rowPlace(row, start + 2 + offset) : [])),
-  );
+function rowPlaces({ tables, lines }: Document, isWanted: IsWanted, style?: TaskStyle): Place[] {
+  return tables.flatMap(({ start, end }) => {
+    const columnsOf = columnReader(lines[start] as string, style);
+    return lines.slice(start + 2, end).flatMap((row, offset): Place[] => {
+      const place = isWanted(row) && rowPlace(row, start + 2 + offset);
+      if (!place) return [];
+      const { isOfTasks, state, after } = columnsOf(row);
+      // A table of requirements has statuses too.
+      if (!state || place.box || /^(?:N?FR|REQ|SC|US|AC)/.test(place.label))
+        return [{ ...place, after, held: state?.held }];
+      return [
+        {
+          ...place,
+          after,
+          held: state.held,
+          box: state.done ? "done" : "open",
+          column: isOfTasks ? "of tasks" : "loose",
+        },
+      ];
+    });
+  });
 }
 
 const hasOpenSign = new WeakMap<Document, boolean>();
 
 /** A ✅ mostly says "good" or "yes". It ticks a task that has a label, or where others have an empty sign in its place. */
-function isOnlyPraise({ box, label, start }: Place, document: Document): boolean {
-  if (box !== "done" || label !== "" || /\[\s?[xX✓✔]\s?\\?\]/.test(document.lines[start] as string)) return false;
+function isOnlyPraise({ box, label, start, column }: Place, document: Document): boolean {
+  if (box !== "done" || column || label !== "" || /\[\s?[xX✓✔]\s?\\?\]/.test(document.lines[start] as string))
+    return false;
   return !remember(hasOpenSign, document, () => document.lines.some((line) => /[☐⬜□]/.test(line)));
 }
 
-function cardPlaces(spec: SpecFile): Place[] {
-  const card = cardOf(spec);
-  if (!card) return [];
-  const place = placeOfText("card", { start: 0, end: documentOf(spec).lines.length }, `${card.id} ${card.title}`);
-  return [{ ...place, label: card.id, box: card.isDone ? "done" : "open" }];
+function givenPlace({ line, end_line, label, text, done, held, after }: OutlineTask, { lines }: Document): Place {
+  const place = placeOfText(
+    "given",
+    { start: line - 1, end: Math.min(end_line, lines.length) },
+    `${label} ${oneLine(text)}`.trim(),
+  );
+  return { ...place, label, held, after, box: done ? "done" : "open" };
+}
+
+/** What starts with a toolkit's own ID is a task. With no box, a status at the end of its line says how it stands. */
+function withOwnLabel(place: Place, style: TaskStyle | undefined): Place {
+  const label = style?.ids?.flatMap((id) => place.typed.match(id)?.[0] ?? []).find((id) => place.typed.startsWith(id));
+  if (!label) return place;
+  const { done, held } = stateOf(/(?:[([|:—–]|\s-)\s*([^([|:—–]+?)[)\]\s]*$/.exec(place.typed)?.[1] ?? "", style);
+  return { ...place, label, column: undefined, ...(!place.box && { box: done ? "done" : "open", held }) };
 }
 
 function findPlaces(spec: SpecFile, isWanted: IsWanted): Place[] {
-  const document = documentOf(spec);
+  const [document, { style }] = [documentOf(spec), spec];
+  const given = style?.given?.map((task) => givenPlace(task, document)) ?? [];
+  const taken = new Set(style?.isCard ? [] : given.map(({ start }) => start));
   return [headingPlaces, itemPlaces, linePlaces, rowPlaces]
-    .flatMap((find) => find(document, isWanted))
-    .map((place) => (isOnlyPraise(place, document) ? { ...place, box: undefined } : place))
-    .concat(cardPlaces(spec))
+    .flatMap((find) => find(document, isWanted, style))
+    .filter(({ start }) => !taken.has(start))
+    .map((place) => withOwnLabel(isOnlyPraise(place, document) ? { ...place, box: undefined } : place, style))
+    .concat(given)
     .sort((a, b) => a.start - b.start || b.end - a.end);
 }
 
-const known = new WeakMap<Document, Place[]>();
+const known = new WeakMap<Document | TaskStyle, Place[]>();
 
 /** In the order of the file, a place before those that it holds. */
 export function placesOf(spec: SpecFile): readonly Place[] {
-  const document = documentOf(spec);
-  return remember(known, document, () => findPlaces(spec, () => true));
+  return remember(known, spec.style ?? documentOf(spec), () => findPlaces(spec, () => true));
 }
 
 /** At least the places whose text matches, in NFKC. They need not be the very objects that `placesOf` gives. */
 export function placesMatching(spec: SpecFile, pattern: RegExp): readonly Place[] {
-  const document = documentOf(spec);
-  return known.get(document) ?? findPlaces(spec, (text) => pattern.test(text.normalize("NFKC")));
+  if (spec.style) return placesOf(spec);
+  return known.get(documentOf(spec)) ?? findPlaces(spec, (text) => pattern.test(text.normalize("NFKC")));
 }
 
 /** A place's first line as it was written, less its marks and its box. */
@@ -191,5 +225,5 @@ export function firstLineOf(spec: SpecFile, { start, kind, typed }: Place): stri
   const line = (documentOf(spec).lines[start] as string)
     .replace(/^\s*(?:[-+*]|#{1,6})\s+/u, "")
     .replace(/^(\s*\d+[.)]\s+)?(.*)/, (_, number = "", rest) => number + rest.replace(BOX, ""));
-  return kind === "row" || kind === "card" ? typed : line.trim();
+  return kind === "row" || kind === "given" ? typed : line.trim();
 }

@@ -42,7 +42,7 @@ export interface Reference {
   readonly form?: NumberedForm;
 }
 
-const ID = String.raw`[A-Z][A-Z\d]{0,7}?(?:-[A-Z]{1,8}){0,2}-?\d{1,6}(?:\.\d+|-\d{1,6}(?![a-zA-Z\d]))*[a-z]?`;
+const ID = String.raw`[A-Z][A-Z\d]{0,7}?(?:[-_][A-Z]{1,8}){0,2}[-_]?\d{1,6}(?:\.\d+|-\d{1,6}(?![a-zA-Z\d]))*[a-z]?`;
 const PATH = String.raw`(?<![${LETTER}_./%-])[${LETTER}_./%-]{1,200}\.(?:md|markdown|mdx|adoc|asciidoc|feature|rst|ya?ml|json|sql|graphql|proto)(?![a-z\d])`;
 const THROUGH = String.raw`\s*(?:[-–~〜]|\.\.\.?|\bto\b|\bthrough\b|から)\s*`;
 const MOST_IN_RANGE = 30;
@@ -116,6 +116,15 @@ function readersOf({ ids, numbered, named, sectionWord }: ReferenceForms): Reade
         },
       ],
     ),
+    // A list that gives its prefix once, as in FR-001/002 and FR-004a/b.
+    [
+      /\b([A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}-)(\d+)([a-z]?)((?:\/(?:\d+[a-z]?|[a-z]))+)(?![\w/.-]*\w)/g,
+      ([, prefix, first, letter, rest = ""]) =>
+        [`${first}${letter}`, ...rest.slice(1).split("/")]
+          .map((end) => `${prefix}${/\d/.test(end) ? "" : first}${end}`)
+          .map((id) => ({ written: id, id })),
+      /\d[a-z]?\//,
+    ],
     [
       pattern(String.raw`\b([A-Z]{1,8}-?)(\d+)${THROUGH}\1(\d+)\b`),
       ([, prefix, first = "", last]) =>

@@ -7,6 +7,7 @@ import { isOwnOutput, OUTPUT_NAME } from "../../core/files/own-output.js";
 import { readBytes } from "../../core/files/read.js";
 import type { Format } from "./document.js";
 import { headOf, splitFrontMatter } from "./front-matter.js";
+import type { TaskStyle } from "./statuses.js";
 
 /** A file that has been read, and not yet parsed. */
 export interface SpecFile {
@@ -19,6 +20,8 @@ export interface SpecFile {
   readonly isOutput?: boolean;
   /** Where a pack's reader has taken it. */
   readonly format?: Format;
+  /** Where a toolkit or a reader has said how its tasks look. */
+  readonly style?: TaskStyle;
   /** The whole file. It stays in bytes, because most specs are only ever searched. */
   readonly bytes: Buffer;
 }

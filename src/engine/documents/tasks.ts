@@ -3,7 +3,6 @@
 import type { Block } from "../../core/base/blocks.js";
 import { holds, overlaps } from "../../core/base/blocks.js";
 import { countWhile, remember } from "../../core/base/data.js";
-import { cardOf } from "./cards.js";
 import { documentOf, textOfLines } from "./document.js";
 import type { Place } from "./places.js";
 import { placesMatching, placesOf } from "./places.js";
@@ -36,13 +35,14 @@ export function numberOf({ label, number }: Place): string {
 }
 
 export const isTask = (place: Place, forms: TaskForms): boolean =>
-  place.box !== undefined || forms.taskLabel.test(place.label);
+  (place.box !== undefined && place.column !== "loose") || forms.taskLabel.test(place.label);
 
-const HINT = /\[\s?[^\s\]]?\s?\\?\]|[☐☑☒✅⬜□■]|\bT-?\d|(?:task|タスク) ?#?\d/i;
+const HINT =
+  /\[\s?[^\s\]]?\s?\\?\]|[☐☑☒✅⬜□■]|\bT-?\d|(?:task|タスク) ?#?\d|\|\W{0,4}(?:status|state|状態|状況|ステータス|進捗)\W{0,4}\|/i;
 
 /** A look that spares most specs a search for their places. */
 export const mayHaveTasks = (spec: Spec): boolean =>
-  cardOf(spec) !== undefined || HINT.test(spec.bytes.toString().normalize("NFKC"));
+  spec.style !== undefined || HINT.test(spec.bytes.toString().normalize("NFKC"));
 
 /** Whatever `isTask` passes has this, even where emphasis is mixed into its label. */
 const MAY_BE_TASK = /[[☐☑☒✅⬜□■]|t[*_`~\]\\-]*\d|task|タスク/i;
@@ -125,11 +125,16 @@ export function ownTextOf(spec: Spec, place: Place, forms: TaskForms): string {
   return own.filter(Boolean).join("\n");
 }
 
-/** By its box, else by a mark in its first line, else by all the boxes in it. */
+/** The boxes that belong to a task, by nesting or by number. */
+export const subtasksOf = (spec: Spec, place: Place): Place[] =>
+  [...placesWithin(spec, place), ...numberedSubtasks(spec, place)].filter(({ box, column }) => box && !column);
+
+/** By its box, else by a mark in its first line. Else it is done once all its subtasks are, though nobody has ticked it. */
 export function isDone(spec: Spec, place: Place, forms: TaskForms): boolean {
-  if (place.box) return place.box === "done";
-  if (isTask(place, forms) && forms.doneMark.test(documentOf(spec).lines[place.start] as string)) return true;
-  const boxes = placesWithin(spec, place).filter(({ box }) => box);
+  if (place.box === "done" || place.kind === "given") return place.box === "done";
+  if (!place.box && isTask(place, forms) && forms.doneMark.test(documentOf(spec).lines[place.start] as string))
+    return true;
+  const boxes = subtasksOf(spec, place);
   return boxes.length > 0 && boxes.every(({ box }) => box === "done");
 }
 
@@ -144,19 +149,26 @@ export function taskAt(spec: Spec, place: Place, forms: TaskForms): Task {
   // A row says little without the names of its columns.
   const table = document.tables.find((rows) => place.kind === "row" && holds(rows, place));
   const header = table ? `${textOfLines(document, { start: table.start, end: table.start + 2 })}\n` : "";
-  const title = place.kind === "card" ? `${place.typed}\n\n` : "";
-  const text = title + header + blocks.map((block) => textOfLines(document, block)).join(table ? "\n" : "\n\n");
+  const title = [spec.style?.isCard && place.typed, spec.style?.carried]
+    .flatMap((part) => (part ? `${part}\n\n` : []))
+    .join("");
+  // In a file of one line, that line is every task's.
+  const body =
+    place.kind === "given" && document.lines.length < 3
+      ? place.typed
+      : blocks.map((block) => textOfLines(document, block)).join(table ? "\n" : "\n\n");
+  const text = title + header + body;
   return { spec, place, blocks, text, isDone: isDone(spec, place, forms) };
 }
 
 /** Where several places start alike, the highest defines the thing, and the others only mention it. */
 export function authorityOf(spec: Spec, place: Place, forms: TaskForms): number {
   const { kind, box, label, isBold } = place;
-  if (kind === "heading" || kind === "card") return 6;
+  if (kind === "heading" || kind === "given") return 6;
   const isAside = placesAround(spec, place).some(
     (outer) => outer.kind === "heading" && forms.aboutTasks.test(ruleIdOf(outer.words)),
   );
-  if (box) return isAside ? 5 : 6;
+  if (box && place.column !== "loose") return isAside ? 5 : 6;
   if (isAside || (label === "" && kind !== "item")) return 1;
   return label === "" ? 2 : kind === "line" || (isBold && kind === "item") ? 4 : kind === "row" ? 3 : 2;
 }

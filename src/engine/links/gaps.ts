@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { groupBy } from "../../core/base/data.js";
-import { pathMatcher } from "../../core/base/glob.js";
+import { groupBy, remember } from "../../core/base/data.js";
 import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
+import { cleanText } from "../../core/base/text.js";
 import { statOf } from "../../core/files/paths.js";
 import { isPart } from "../../core/select/reading-order.js";
 import type { Spec } from "../documents/spec.js";
@@ -46,7 +46,7 @@ export function untasked(
       styleOf(each.keys[0]) !== "#" &&
       styles.has(styleOf(each.keys[0])));
   const gaps = shown
-    .filter((each) => isExpected(each) && !hasTask(each))
+    .filter((each) => isExpected(each) && !hasTask(each) && !each.isWithdrawn)
     .map(
       ({ id, spec, block }): TraceGap => ({
         kind: "no_task",
@@ -100,17 +100,27 @@ export function missingFiles(
 }
 
 /** A range may pass over a number that is gone, and a note may cite a document that is not here. */
-export function danglingReferences(
-  { settings: { conventions } }: Tree,
-  { dangling }: Links,
-  isShown: (spec: Spec) => boolean,
-): TraceGap[] {
-  const isBinding = ({ file }: Spec) => isPart(conventions, file) || !pathMatcher(conventions.secondary)(file);
+export function danglingReferences(tree: Tree, { dangling }: Links, isShown: (spec: Spec) => boolean): TraceGap[] {
+  const { conventions } = tree.settings;
+  const quoted = new Map<Spec, string[]>();
+  const isQuoted = (spec: Spec, { line }: Mention) =>
+    remember(quoted, spec, () =>
+      cleanText(spec.bytes.toString())
+        .replace(/<!--.*?-->|^ *(```|~~~).*?^ *\1/gms, (text) => text.replace(/[^\n]+/g, ""))
+        .split("\n"),
+    )[line - 1]?.trim() === "";
+  const isBinding = ({ file }: Spec) => isPart(conventions, file) || !conventions.is.secondary(file);
   const isPlain = ({ row, written }: Mention) =>
     row.includes(/[\d.]+$/.exec(written)?.[0] ?? "") && !/\.md\b/.test(row);
   return dangling
     .filter(
-      ({ spec, mention }) => isShown(spec) && !isArchived(spec, conventions) && isBinding(spec) && isPlain(mention),
+      ({ spec, mention }) =>
+        isShown(spec) &&
+        !isArchived(spec, conventions) &&
+        isBinding(spec) &&
+        isPlain(mention) &&
+        !isQuoted(spec, mention) &&
+        tree.withId(mention.written).length === 0,
     )
     .map(({ spec: { file }, mention: { line, written } }) => ({
       kind: "dangling_reference",
@@ -119,3 +129,15 @@ export function danglingReferences(
       message: `${written.trim()} is not defined`,
     }));
 }
+
+export const duplicateIds = (requirements: readonly Requirement[]): TraceGap[] =>
+  requirements.flatMap(({ id, spec: { file }, block, twins = [] }) =>
+    twins.map(
+      ({ start }): TraceGap => ({
+        kind: "duplicate_id",
+        file,
+        line: start + 1,
+        message: `${id} is already the ID of the requirement at line ${block.start + 1}`,
+      }),
+    ),
+  );

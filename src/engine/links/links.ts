@@ -2,7 +2,6 @@
 
 import { hasLine } from "../../core/base/blocks.js";
 import { groupBy, present, remember } from "../../core/base/data.js";
-import { pathMatcher } from "../../core/base/glob.js";
 import { isTest } from "../code/source-files.js";
 import type { Spec } from "../documents/spec.js";
 import { type Task, taskAt } from "../documents/tasks.js";
@@ -56,7 +55,7 @@ export function traceLinksOf(tree: Tree, requirements: readonly Requirement[], s
     );
 
   for (const spec of tree.specs) {
-    if (pathMatcher(conventions.boilerplate)(spec.file)) continue;
+    if (conventions.is.boilerplate(spec.file)) continue;
     for (const { mention, requirements: meant, isAmbiguous, isDangling } of mentionsOf({ spec, text: linesOf(spec) })) {
       const { line } = mention;
       const task = tasksOf.get(spec)?.findLast(({ place }) => hasLine(place, line));
@@ -64,7 +63,8 @@ export function traceLinksOf(tree: Tree, requirements: readonly Requirement[], s
       const isDefinition = meant.some(
         (each) =>
           each.spec === spec &&
-          (hasLine(each.block, line) || (each.keys[0] !== mention.keys[0] && line <= each.block.start)),
+          ([each.block, ...(each.twins ?? [])].some((block) => hasLine(block, line)) ||
+            (each.keys[0] !== mention.keys[0] && line <= each.block.start)),
       );
       if (isDangling) dangling.push({ spec, mention });
       const doubt = present({ ambiguous: isAmbiguous || undefined }) as Pick<TraceLink, "ambiguous">;

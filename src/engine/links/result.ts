@@ -31,7 +31,7 @@ export interface TracedRequirement {
 
 /** Something that should be linked and is not. */
 export interface TraceGap {
-  readonly kind: "no_task" | "missing_file" | "dangling_reference";
+  readonly kind: "no_task" | "missing_file" | "dangling_reference" | "duplicate_id";
   readonly file: string;
   readonly line: number;
   readonly message: string;

@@ -2,7 +2,6 @@
 
 import { overlaps } from "../../core/base/blocks.js";
 import { highest, remember } from "../../core/base/data.js";
-import { pathMatcher } from "../../core/base/glob.js";
 import { LETTER } from "../../core/base/text.js";
 import { isPart, leadOf, namedLeadOf } from "../../core/select/reading-order.js";
 import { meaningOf } from "../../core/select/via.js";
@@ -65,7 +64,7 @@ const citeRequirements: Adjustment = (scores, { tree, brief }) => {
   const lists = new Set(brief.work.kind === "diff" ? brief.tasks.map(({ spec }) => spec) : []);
   return [...lists].reduce((result, list) => {
     const own = siblingsOf(tree, list).filter((spec) => roleOf(spec) === "req");
-    const [binding, all] = [own.filter((spec) => !pathMatcher(tree.settings.conventions.secondary)(spec.file)), own];
+    const [binding, all] = [own.filter((spec) => !tree.settings.conventions.is.secondary(spec.file)), own];
     const best = bestFirst(new Map((binding.length > 0 ? binding : all).map((spec) => [spec, result.get(spec) ?? []])));
     const citations = best
       .filter(({ passage }) => passage.body !== "")

@@ -10,7 +10,7 @@ import type { Task } from "../documents/tasks.js";
 import { isTask, ownTextOf, parentsOf, peersOf } from "../documents/tasks.js";
 import { maskText } from "../privacy/mask-text.js";
 import { fileFinder } from "../tasks/named-files.js";
-import type { Conventions } from "../toolkits/conventions.js";
+import type { Conventions } from "../toolkits/merge.js";
 import type { SpecSettings } from "../tree/settings.js";
 import type { Tree } from "../tree/tree.js";
 import { type Query, queryOf, type WeightedText } from "../words/query.js";
@@ -125,7 +125,7 @@ export function textsOf({ work, tasks, diff }: Brief, conventions: Conventions):
 export function queryFor(brief: Brief, conventions: Conventions): Query {
   return queryOf(
     textsOf(brief, conventions).map(({ text, weight, task }) => ({
-      text: task ? withoutReferences(text, conventions) : text,
+      text: task ? withoutReferences(text, conventions.formsIn(task.spec.file)) : text,
       weight,
     })),
     brief.work.kind === "task" ? brief.tasks.flatMap((task) => peersOf(task, conventions)) : [],

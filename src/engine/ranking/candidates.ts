@@ -15,7 +15,7 @@ import type { Citation, Resolution } from "../requirements/citations.js";
 import { resolveReferences } from "../requirements/citations.js";
 import { citersOfEdited } from "../requirements/edited-requirements.js";
 import { definitionsOfId, isId } from "../requirements/requirement-index.js";
-import type { Conventions } from "../toolkits/conventions.js";
+import type { Conventions } from "../toolkits/merge.js";
 import { featureOf } from "../tree/features.js";
 import { isRuleFile } from "../tree/rules.js";
 import { stockTextOf } from "../tree/stock-text.js";
@@ -65,7 +65,8 @@ function followReferences(
       ({ task }) => [task],
     ),
   ].map(([task, some]) => {
-    const references = referencesIn(some.map(({ text }) => text).join("\n\n"), conventions);
+    const written = referencesIn(some.map(({ text }) => text).join("\n\n"), conventions.formsIn(task?.spec.file));
+    const references = written.filter(({ id }) => id === undefined || id !== task?.place.label);
     const far =
       task && featureOf(tree, task.spec).parts.length > 0
         ? live.filter((spec) => featureOf(tree, spec).parts.length === 0)

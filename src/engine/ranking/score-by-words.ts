@@ -9,7 +9,7 @@ import { blockOf } from "../documents/excerpts.js";
 import { aliasesOf, titleOf } from "../documents/identity.js";
 import type { Spec } from "../documents/spec.js";
 import type { Citation } from "../requirements/citations.js";
-import type { Conventions } from "../toolkits/conventions.js";
+import type { Conventions } from "../toolkits/merge.js";
 import { passageWeigher } from "../tree/text-kinds.js";
 import type { Match, PassageTerms, SearchedFile } from "../words/bm25.js";
 import { rank } from "../words/bm25.js";

@@ -1,6 +1,5 @@
 // Which specs a piece of work is ranked among.
 
-import { pathMatcher } from "../../core/base/glob.js";
 import { isWeak } from "../../core/select/via.js";
 import type { Spec } from "../documents/spec.js";
 import { allSpecs } from "../tree/linked-contracts.js";
@@ -27,8 +26,7 @@ export interface ScopeOptions {
 export function searchScope(tree: Tree, options: ScopeOptions = {}): SearchScope {
   const { chosen = new Map<Spec, Reason>(), isWanted = () => true, ruledFiles } = options;
   const rules = ruleFiles(tree).filter(isWanted);
-  const isToolkit = ({ file }: Spec) =>
-    ruledFiles !== undefined && pathMatcher(tree.settings.conventions.toolkit)(file);
+  const isToolkit = ({ file }: Spec) => ruledFiles !== undefined && tree.settings.conventions.is.directions(file);
   const near = new Map([...chosen].filter(([spec, reason]) => !isWeak(reason) || !isToolkit(spec)));
   for (const rule of ruledFiles ? standingRules(tree, rules, ruledFiles) : []) {
     if (isWanted(rule) && isFoundOnly(near, rule)) near.set(rule, { via: "rule", distance: 1 });

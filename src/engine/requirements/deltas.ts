@@ -10,8 +10,8 @@ import type { Citation } from "./citations.js";
 
 /** The live spec that a delta changes. */
 export function baseOf(tree: Tree, { file }: Spec): Spec | undefined {
-  const { path, base } = tree.settings.conventions.delta;
-  return path.test(file) ? tree.at(file.replace(path, base)) : undefined;
+  const base = tree.settings.conventions.deltaAt(file)?.base;
+  return base === undefined ? undefined : tree.at(base);
 }
 
 /** Each requirement that a delta changes: its lines there, and the requirement as it stands in the base. */
@@ -20,10 +20,10 @@ export function changesIn(tree: Tree, delta: Spec): { lines: Block; citation: Ci
   const [spec, places] = [baseOf(tree, delta), placesOf(delta)];
   if (!spec) return [];
   const sections = places.filter(
-    ({ kind, words }) => kind === "heading" && conventions.delta.sections.test(ruleIdOf(words)),
+    ({ kind, words }) => kind === "heading" && conventions.deltaAt(delta.file)?.sections.test(ruleIdOf(words)),
   );
   return places.flatMap((lines) => {
-    const anchor = conventions.delta.name.exec(documentOf(delta).lines[lines.start] as string)?.[1]?.trim();
+    const anchor = /### (Requirement:[^`]+)/.exec(documentOf(delta).lines[lines.start] as string)?.[1]?.trim();
     if (!anchor || !sections.some((section) => holds(section, lines))) return [];
     const block = definitionIn(spec, { written: anchor, anchor }, conventions);
     return block ? { lines, citation: { spec, block, by: `${anchor}, which ${delta.id} changes` } } : [];

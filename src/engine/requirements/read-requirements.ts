@@ -10,8 +10,8 @@ import { titleOf } from "../documents/identity.js";
 import { ownPlacesOf } from "../documents/own-ids.js";
 import { firstLineOf, type Place, placeOfText, placesOf } from "../documents/places.js";
 import type { Spec } from "../documents/spec.js";
-import { authorityOf } from "../documents/tasks.js";
-import type { Conventions } from "../toolkits/conventions.js";
+import { authorityOf, placesAround } from "../documents/tasks.js";
+import type { Conventions } from "../toolkits/merge.js";
 
 export interface Requirement {
   /** As people call it: `FR-003`, `1.2`, `US1`, `AC 2` or its name. */
@@ -20,6 +20,10 @@ export interface Requirement {
   readonly block: Place;
   /** Its first line. */
   readonly text: string;
+  /** It is struck through, or marked as withdrawn. */
+  readonly isWithdrawn?: boolean;
+  /** Other places of its file that give the same ID to other words. */
+  readonly twins?: readonly Place[];
   /** A reference with one of these keys may mean it. The first is its own, and a later one is of what it is a part of. */
   readonly keys: readonly string[];
 }
@@ -91,10 +95,27 @@ function labelled(spec: Spec, conventions: Conventions, isOfRequirements: boolea
         !taskLabel.test(label) &&
         !/^(?:US|AC|UTF|SHA|ISO|RFC|ADR|HTTP)-/.test(label);
   return [...groupBy(placesOf(spec).filter(hasId), ({ label }) => [idKey(label)])].map(([key, alike]) => {
-    const [place] = highest(alike, (each) => authorityOf(spec, each, conventions)) as [Place];
-    return { id: place.label, place, keys: [key] };
+    const [place, ...others] = highest(alike, (each) => authorityOf(spec, each, conventions)) as [Place, ...Place[]];
+    const parentOf = (each: Place) => placesAround(spec, each).at(-1)?.start;
+    const isTwin = (other: Place) =>
+      other.kind === place.kind &&
+      other.kind !== "row" &&
+      other.words !== place.words &&
+      (other.isBold || other.kind === "heading" || parentOf(other) === parentOf(place));
+    return { id: place.label, place, keys: [key], twins: others.filter(isTwin) };
   });
 }
+
+const WITHDRAWN =
+  /^[\W\d]*(?:[A-Z][\w.-]*\d\w?\W*)?~~.{8,}~~|(?:[([【]|\d\w?\W{1,8})(?:withdrawn|removed|deprecated|deleted|obsolete|superseded|dropped|廃止|削除済み?|取り下げ)(?:[*_]*\s*(?:[)\]】:.,—–-]|$)| (?:by|in)\b)/i;
+
+/** The team's own forms of ID that a file may define. */
+export const idsDefinedIn = ({ file }: Spec, { freeIds, kits }: Conventions): RegExp[] => [
+  ...freeIds,
+  ...kits.flatMap(({ ids, toolkit, hasRequirements, owns }) =>
+    (toolkit.requirements?.files ? hasRequirements : owns)(file) ? ids : [],
+  ),
+];
 
 const known = new WeakMap<Conventions, WeakMap<readonly Place[], Requirement[]>>();
 
@@ -104,8 +125,9 @@ export function readRequirements(spec: Spec, conventions: Conventions, isOfRequi
     remember(known, conventions, () => new WeakMap<readonly Place[], Requirement[]>()),
     placesOf(spec),
     () => {
-      const own = conventions.ids.length > 0 ? ownPlacesOf(spec, conventions.ids).filter(({ isTag }) => !isTag) : [];
-      const byId = [
+      const ids = idsDefinedIn(spec, conventions);
+      const own = ids.length > 0 ? ownPlacesOf(spec, ids).filter(({ isTag }) => !isTag) : [];
+      const byId: Found[] = [
         ...labelled(spec, conventions, isOfRequirements).filter(
           ({ place }) => !own.some(({ start }) => start === place.start),
         ),
@@ -118,8 +140,10 @@ export function readRequirements(spec: Spec, conventions: Conventions, isOfRequi
       const found = [...byId, ...others.filter(({ keys }) => isOfRequirements || keys[0]?.startsWith("AC"))];
       const rows = [...new Map(found.map((each) => [each.place, each])).values()]
         .sort((a, b) => a.place.start - b.place.start)
-        .map(({ id, place, keys }) => ({
+        .map(({ id, place, keys, twins }) => ({
           id,
+          twins,
+          isWithdrawn: WITHDRAWN.test(documentOf(spec).lines[place.start] as string),
           spec,
           block: place,
           text: firstLineOf(spec, place),
@@ -127,7 +151,7 @@ export function readRequirements(spec: Spec, conventions: Conventions, isOfRequi
         }));
       // A file may be one requirement, under the ID of its front matter.
       const id = scalarOf(spec.meta.id) || stemOf(spec.file);
-      const block = placeOfText("card", { start: 0, end: documentOf(spec).lines.length }, id);
+      const block = placeOfText("given", { start: 0, end: documentOf(spec).lines.length }, id);
       return isOfRequirements && conventions.requirementLabel.test(id)
         ? [
             { id, spec, block, text: titleOf(spec), keys: [idKey(id)] },

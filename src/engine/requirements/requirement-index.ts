@@ -1,7 +1,6 @@
 // The requirements of a tree, and which of them a mention means. A spec is read only once something asks for it.
 
 import { groupBy, highest, remember, toList } from "../../core/base/data.js";
-import { pathMatcher } from "../../core/base/glob.js";
 import { idKey } from "../../core/base/names.js";
 import { escapePattern } from "../../core/base/text.js";
 import { definitionIn } from "../documents/definitions.js";
@@ -10,10 +9,10 @@ import type { Reference } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
 import { authorityOf } from "../documents/tasks.js";
 import { featureName, featureOf } from "../tree/features.js";
-import { roleFinder } from "../tree/roles.js";
+import { givenRole, roleFinder } from "../tree/roles.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
-import { type Requirement, readRequirements } from "./read-requirements.js";
+import { idsDefinedIn, type Requirement, readRequirements } from "./read-requirements.js";
 import type { Mention } from "./requirement-mentions.js";
 import { referenceKeys } from "./requirement-mentions.js";
 
@@ -35,9 +34,11 @@ export function requirementsIn(tree: Tree, spec: Spec): readonly Requirement[] {
       const isOfRequirements = roleFinder(tree.settings)(spec) === "req";
       const mayDefine =
         isOfRequirements ||
-        conventions.ids.some((own) => spec.bytes.toString().match(own)) ||
+        idsDefinedIn(spec, conventions).some((own) => spec.bytes.toString().match(own)) ||
         /\(ACs?:|^#+ \W{0,3}(?:N?FR|REQ|SRS)[A-Z_-]*\d/m.test(spec.bytes.toString("latin1"));
-      return mayDefine ? readRequirements(spec, conventions, isOfRequirements) : [];
+      // A line that starts with the ID of another spec only speaks of that spec.
+      const isOwn = ({ id }: Requirement) => !tree.withId(id).some((other) => other !== spec && other.meta.id);
+      return mayDefine ? readRequirements(spec, conventions, isOfRequirements).filter(isOwn) : [];
     },
   );
 }
@@ -47,8 +48,9 @@ export function requirementsOf(tree: Tree): Requirement[] {
   const { conventions } = tree.settings;
   const roleOf = roleFinder(tree.settings);
   const isAside = (spec: Spec) =>
-    [conventions.boilerplate, conventions.secondary].some((globs) => pathMatcher(globs)(spec.file)) ||
-    (conventions.delta.path.test(spec.file) && isArchived(spec, conventions));
+    conventions.is.boilerplate(spec.file) ||
+    (conventions.is.secondary(spec.file) && givenRole(tree.settings, spec) !== "req") ||
+    (conventions.deltaAt(spec.file) && isArchived(spec, conventions));
   const all = tree.specs.flatMap((spec) => (isAside(spec) ? [] : requirementsIn(tree, spec)));
   // A design may head a section with the ID of a requirement.
   const alike = groupBy(all, ({ spec, keys: [key = ""] }) => [
@@ -95,7 +97,7 @@ export function definitionsOfId(tree: Tree, id: string): Defined[] {
     "i",
   );
   const found = tree.specs
-    .filter((spec) => !pathMatcher(conventions.boilerplate)(spec.file) && hint.test(spec.bytes.toString("latin1")))
+    .filter((spec) => !conventions.is.boilerplate(spec.file) && hint.test(spec.bytes.toString("latin1")))
     .flatMap((spec) => definedIn(tree, spec, { written: id, id }))
     .filter(({ block }) => idKey(block.label) === idKey(id));
   const live = highest(found, ({ spec }) => Number(!isArchived(spec, conventions)));

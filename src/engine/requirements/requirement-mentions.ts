@@ -1,7 +1,8 @@
 // Where a text cites requirements. It reads lines, so it serves code as well as specs.
+
 import { idKey, slugKey, stemOf } from "../../core/base/names.js";
 import { type Reference, referencesIn } from "../documents/references.js";
-import type { Conventions } from "../toolkits/conventions.js";
+import type { Conventions } from "../toolkits/merge.js";
 import { plainNumber, type Requirement } from "./read-requirements.js";
 
 /** What a reference is matched by, the likeliest first: `T-FR-003-2` may be one ID, or may hold `FR-003`. */
@@ -35,7 +36,12 @@ export function mentionsIn(text: string, hint: RegExp, conventions: Conventions)
     let end = text.indexOf("\n", lineStart);
     for (; end >= 0 && end < found.index; end = text.indexOf("\n", lineStart)) [line, lineStart] = [line + 1, end + 1];
     const row = text.slice(lineStart, end < 0 ? undefined : end).slice(0, 2000);
-    for (const reference of referencesIn(row, conventions)) {
+    // The name of a test may hold an ID, as `test_fr_001_expiry` and `TestFR001` do.
+    const spelt = row.replace(
+      /(?:(?<=[a-z\d])_|(?<=[Tt]est))([a-z]{2,5}(?=_?\d)|[A-Z]{2,5})_?(\d{1,4})(?!\d)_?/g,
+      (_, word, digits) => ` ${word.toUpperCase()}-${digits} `,
+    );
+    for (const reference of referencesIn(spelt, conventions)) {
       const keys = referenceKeys(reference);
       if (keys.length > 0) mentions.push({ keys, line, row, written: reference.written });
     }

@@ -6,14 +6,15 @@ import { IoriPromptError, lines } from "../../core/base/error.js";
 import { idKey } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { clipped } from "../../core/base/text.js";
-import { cardOf } from "../documents/cards.js";
 import { documentOf } from "../documents/document.js";
 import { firstLineOf, type Place } from "../documents/places.js";
 import type { Spec } from "../documents/spec.js";
-import { isDone, numberOf, ownTextOf, placesAround, type Task, taskAt } from "../documents/tasks.js";
-import type { Conventions } from "../toolkits/conventions.js";
+import { isDone, numberOf, ownTextOf, placesAround, subtasksOf, type Task, taskAt } from "../documents/tasks.js";
+import type { Conventions } from "../toolkits/merge.js";
 import { activeAmong } from "../tree/features.js";
+import { specsWithin } from "../tree/seeds.js";
 import type { Tree } from "../tree/tree.js";
+import { whyNoTasks } from "./nothing-found.js";
 import { type TaskList, taskLists } from "./task-lists.js";
 
 interface Open {
@@ -24,9 +25,13 @@ interface Open {
 const keyOf = (label: string) => idKey(label.replace(/^(?:(?:sub)?tasks?|タスク)[ -]?#?|^#/i, ""));
 const shortNameOf = ({ place }: Open) => place.label || place.number || `"${clipped(place.typed, 40)}"`;
 
+const isOptional = ({ spec, place }: Open) =>
+  /^\W*\[ \]\\?\*(?!\*)/.test(documentOf(spec).lines[place.start] as string);
+
 /** The word with which a place's first line puts it off. */
 function markOf(spec: Spec, place: Place, { heldMarks }: Conventions): string | undefined {
-  const line = (cardOf(spec)?.status ?? (documentOf(spec).lines[place.start] as string)).normalize("NFKC");
+  if (place.held || place.kind === "given") return place.held;
+  const line = (documentOf(spec).lines[place.start] as string).normalize("NFKC");
   const isStruck = /^[^a-z\u3041-\u9fff]*(?:T\d+[^a-z]*)?~~[^~]+~~\s*(?:$|[-–—(:[*])/i.test(line.replace(/\[.?\]/, ""));
   return isStruck ? "struck through" : heldMarks.first.exec(line.replace(/`[^`]*`/g, "x"))?.[1]?.toLowerCase();
 }
@@ -39,26 +44,48 @@ const awaitedIn = (text: string, { dependencies }: Conventions) =>
 
 /** Why an open task cannot be started, to end "which …". `open` are its feature's open tasks, by their labels. */
 function holdOn({ spec, place }: Open, open: ReadonlyMap<string, readonly Open[]>, conventions: Conventions) {
-  const card = cardOf(spec);
-  const own = card ? "" : ownTextOf(spec, place, conventions).normalize("NFKC");
+  const isGiven = place.kind === "given";
+  const own = isGiven ? "" : ownTextOf(spec, place, conventions).normalize("NFKC");
   const outer = placesAround(spec, place).filter(({ start }) => start !== documentOf(spec).title?.start);
   const mark = [place, ...outer].map((each) => markOf(spec, each, conventions)).find(Boolean);
   const word = mark ?? conventions.heldMarks.own.exec(own)?.[1]?.toLowerCase();
   if (word) return `is marked as ${word}`;
   const isKin = (other: Open) =>
-    other.spec === spec &&
-    (holds(other.place, place) || holds(place, other.place) || numberOf(place).startsWith(`${numberOf(other.place)}.`));
-  const awaited = (card?.dependencies ?? awaitedIn(own, conventions))
+    other.place === place ||
+    (other.spec === spec &&
+      !isGiven &&
+      (holds(other.place, place) ||
+        holds(place, other.place) ||
+        numberOf(place).startsWith(`${numberOf(other.place)}.`)));
+  const parts = spec.style?.isCard
+    ? [...open.values()].flat().filter((other) => keyOf(other.spec.style?.parent ?? "") === keyOf(place.label))
+    : [];
+  const ordered = spec.style?.waits?.()[place.label || place.number] ?? [];
+  const awaited = [...(place.after ?? []), ...ordered, ...awaitedIn(own, conventions)]
     .flatMap((label) => open.get(keyOf(label)) ?? [])
-    .filter((other) => !isKin(other));
+    .concat(parts)
+    .filter((other) => !isKin(other) && !isOptional(other));
   return awaited.length > 0 ? `waits for ${[...new Set(awaited.map(shortNameOf))].join(", ")}` : undefined;
 }
 
 /** A feature's first task that can be started. A numbered subtask stands for its task, and a mere step does not. */
 function firstOf(lists: readonly TaskList[], conventions: Conventions): { task?: Task; passed: string[] } {
-  const open = lists.flatMap(({ spec, tasks }) =>
+  const all = lists.flatMap(({ spec, tasks }) =>
     tasks.flatMap((place) => (isDone(spec, place, conventions) ? [] : { spec, place })),
   );
+  // What is optional waits for all that is required. A task that has only optional subtasks left waits with them.
+  const isRequired = (each: Open) => {
+    const subtasks = subtasksOf(each.spec, each.place);
+    return (
+      !isOptional(each) &&
+      !(subtasks.length > 0 && subtasks.every((place) => place.box === "done" || isOptional({ ...each, place })))
+    );
+  };
+  const required = firstAmong(all.filter(isRequired), conventions);
+  return required.task || !all.some(isOptional) ? required : firstAmong(all, conventions);
+}
+
+function firstAmong(open: readonly Open[], conventions: Conventions): { task?: Task; passed: string[] } {
   const byLabel = groupBy(open, ({ place }) =>
     place.label || place.number ? [keyOf(place.label || place.number)] : [],
   );
@@ -67,7 +94,9 @@ function firstOf(lists: readonly TaskList[], conventions: Conventions): { task?:
     const each = open[at++] as Open;
     const task = taskAt(each.spec, each.place, conventions);
     const isInside = (other?: Open) =>
-      other?.spec === task.spec && task.blocks.some((block) => holds(block, other.place));
+      other?.spec === task.spec &&
+      (task.place.kind !== "given" || other.place.start > task.place.start) &&
+      task.blocks.some((block) => holds(block, other.place));
     let end = at;
     while (isInside(open[end])) end++;
     const hold = holdOn(each, byLabel, conventions);
@@ -119,7 +148,23 @@ export function nextTask(tree: Tree, seeds: readonly string[]): Task {
   }
   const where = active || (seeds.length > 0 ? listOf(seeds) : "this project");
   const held = meant.flatMap(({ passed }) => passed);
-  const none = lists.length > 0 ? `all tasks of ${where} are done` : `${where} has no tasks`;
+  const none =
+    lists.length > 0
+      ? `all tasks of ${where} are done`
+      : lines(
+          `${where} has no tasks`,
+          ...whyNoTasks(
+            tree,
+            seeds.length > 0
+              ? [
+                  ...specsWithin(
+                    tree,
+                    seeds.map((seed) => seed.replace(/#.*/, "")),
+                  ),
+                ]
+              : tree.specs,
+          ),
+        );
   const headline = `no open task of ${where} can be started. To take one even so, give it as FILE#TASK:`;
   throw new IoriPromptError("NOTHING_FOUND", held.length > 0 ? lines(headline, ...firstFew(held, 10)) : none);
 }

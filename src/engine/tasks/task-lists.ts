@@ -2,18 +2,17 @@
 
 import type { Block } from "../../core/base/blocks.js";
 import { overlaps } from "../../core/base/blocks.js";
-import { byText, groupBy, highest } from "../../core/base/data.js";
-import { pathMatcher } from "../../core/base/glob.js";
+import { byText, groupBy, highest, memoized, remember } from "../../core/base/data.js";
 import { idKey, stemOf } from "../../core/base/names.js";
-import { cardOf } from "../documents/cards.js";
+import { isPart } from "../../core/select/reading-order.js";
 import { documentOf } from "../documents/document.js";
 import type { Place } from "../documents/places.js";
 import { placesOf } from "../documents/places.js";
 import { ruleIdOf } from "../documents/rule-id.js";
 import type { Spec } from "../documents/spec.js";
 import type { Task } from "../documents/tasks.js";
-import { authorityOf, isTask, mayHaveTasks, placesAround } from "../documents/tasks.js";
-import type { Conventions } from "../toolkits/conventions.js";
+import { authorityOf, isTask, mayHaveTasks, placesAround, placesWithin } from "../documents/tasks.js";
+import type { Conventions } from "../toolkits/merge.js";
 import { featureOf } from "../tree/features.js";
 import { roleFinder } from "../tree/roles.js";
 import { isRuleFile } from "../tree/rules.js";
@@ -44,13 +43,26 @@ function standingOf(spec: Spec, place: Place, conventions: Conventions) {
   };
 }
 
+const PLAN = /(?:^|\/)plan\.md$/i;
+const REPORT = /(?:summary|report|review|retro\w*|research|notes?|log|analysis|handoff|estimates?)[^/]*$/i;
+
+/** A toolkit's plan has checks of its own, and says where it has tasks. */
+const isOfToolkit = ({ file }: Spec, { kits }: Conventions) => kits.some(({ owns }) => owns(file));
+
 const isBoxedItem = (spec: Spec, { kind, start }: Place) =>
   kind === "item" && /\[.\\?\]/.test(documentOf(spec).lines[start] as string);
 
+/** Nothing is left of it but slots that nobody has filled in. */
+const isUnfilled = (line: string) =>
+  /\{\{|\[[A-Z]+_/.test(line) && !/\p{L}{2}/u.test(line.replace(/\{\{.*?\}\}|\[[A-Z_\d]+\]|\bTask\b/g, ""));
+
 /** The tasks of a spec. In one that is no list of tasks, a box needs a number, or a heading that says what it is. */
-export function tasksIn(spec: Spec, conventions: Conventions, isTaskList: boolean): Place[] {
-  if (cardOf(spec)) return placesOf(spec).filter(({ kind }) => kind === "card");
-  const places = mayHaveTasks(spec) ? placesOf(spec).filter((place) => isTask(place, conventions)) : [];
+function tasksIn(spec: Spec, conventions: Conventions, isTaskList: boolean): Place[] {
+  if (spec.style?.given) return placesOf(spec).filter(({ kind }) => kind === "given");
+  const isPlan = PLAN.test(spec.file);
+  const isCandidate = (place: Place) =>
+    (place.box || isTask(place, conventions)) && !isUnfilled(documentOf(spec).lines[place.start] as string);
+  const places = mayHaveTasks(spec) ? placesOf(spec).filter(isCandidate) : [];
   const byLabel = groupBy(places, ({ label }) => (conventions.taskLabel.test(label) ? [idKey(label)] : []));
   const defining = new Set(
     [...byLabel.values()].flatMap((alike) => highest(alike, (each) => authorityOf(spec, each, conventions))),
@@ -59,10 +71,15 @@ export function tasksIn(spec: Spec, conventions: Conventions, isTaskList: boolea
   const found = places.flatMap((place) => {
     const { isCriterion, isStep, isAside, isUnderTasks } = standingOf(spec, place, conventions);
     const isNamed = conventions.taskLabel.test(place.label) || /^\d/.test(place.label);
-    if (isCriterion || (isStep && !isNamed) || !defines(place)) return [];
+    // A sample of Markdown has "Task 1", and nothing to do.
+    const isBare = !isTaskList && place.kind === "item" && /^\W*\d*$/.test(place.words.slice(place.label.length));
+    if (isBare || isCriterion || (isStep && !isNamed) || !defines(place)) return [];
+    if (place.column === "loose" && !isNamed && (place.label === "" || !(isTaskList || isUnderTasks))) return [];
+    if (place.column && (isAside || !(isTaskList || isUnderTasks || isPlan))) return [];
     const isMeant =
       isTaskList ||
       isUnderTasks ||
+      (isPlan && place.box !== undefined && place.column !== "loose" && !isOfToolkit(spec, conventions)) ||
       (place.box !== undefined && conventions.taskOpening.test(place.words)) ||
       (conventions.taskLabel.test(place.label)
         ? place.box !== undefined || place.kind === "heading"
@@ -83,26 +100,60 @@ export interface TaskList {
   readonly tasks: readonly Place[];
 }
 
+/** How surely the author meant something as a task. In a feature, only the surest kind counts: the rest repeat or report on it. */
+function surenessOf(spec: Spec, place: Place, isTaskList: boolean, conventions: Conventions): number {
+  if (spec.style?.isCard) return 4;
+  const isBoxed = (each: Place) => each.box !== undefined && !each.column;
+  if (!isBoxed(place) && !placesWithin(spec, place).some(isBoxed)) return Number(place.box !== undefined || isTaskList);
+  return isTaskList || !isPart(conventions, spec.file) ? 3 : 2;
+}
+
 function listFinder(tree: Tree) {
-  const { settings } = tree;
-  const { conventions } = settings;
-  const roleOf = roleFinder(settings);
+  const { conventions } = tree.settings;
+  const roleOf = roleFinder(tree.settings);
+  const found = new Map<Spec, { place: Place; sureness: number }[]>();
+  const candidatesIn = (spec: Spec) =>
+    remember(found, spec, () => {
+      const isTaskList = roleOf(spec) === "task" || conventions.taskHeadings.test(stemOf(spec.file).toLowerCase());
+      const isChecklist = !isTaskList && /checklist/i.test(stemOf(spec.file));
+      const all = (isChecklist || conventions.is.report(spec.file) ? [] : tasksIn(spec, conventions, isTaskList)).map(
+        (place) => ({
+          place,
+          sureness: surenessOf(spec, place, isTaskList, conventions),
+        }),
+      );
+      // Of the headings of one list, only some may have steps with boxes.
+      const ofHeadings = Math.max(
+        0,
+        ...all.flatMap(({ place, sureness }) => (place.kind === "heading" ? sureness : [])),
+      );
+      return all
+        .map((each) => (each.place.kind === "heading" ? { ...each, sureness: ofHeadings } : each))
+        .filter(({ sureness }) => sureness > 0 || !REPORT.test(spec.file));
+    });
+  const surest = memoized(Number.POSITIVE_INFINITY, (folder) =>
+    tree
+      .below(folder)
+      .filter((spec) => featureOf(tree, spec).folder === folder && !isTemplateOrRule(spec, conventions))
+      .flatMap(candidatesIn)
+      .reduce((most, { sureness }) => Math.max(most, sureness), 0),
+  );
   return (spec: Spec, isAsked: boolean, within?: readonly Block[]): TaskList[] => {
-    const isTaskList =
-      isAsked || roleOf(spec) === "task" || conventions.taskHeadings.test(stemOf(spec.file).toLowerCase());
-    const tasks = tasksIn(spec, conventions, isTaskList).filter(
-      ({ start }) => within?.some((block) => block.start <= start && start < block.end) ?? true,
-    );
-    return tasks.length > 0 ? [{ feature: featureOf(tree, spec).path, spec, tasks }] : [];
+    const { path, folder } = featureOf(tree, spec);
+    const own = isAsked ? [] : highest(candidatesIn(spec), ({ sureness }) => sureness);
+    const isOutdone = own[0] && folder !== "" && own[0].sureness < surest(folder);
+    const all = isAsked ? tasksIn(spec, conventions, true) : isOutdone ? [] : own.map(({ place }) => place);
+    const tasks = all.filter(({ start }) => within?.some((block) => block.start <= start && start < block.end) ?? true);
+    return tasks.length > 0 ? [{ feature: path, spec, tasks }] : [];
   };
 }
 
 const isTemplateOrRule = ({ file }: Spec, conventions: Conventions) =>
-  pathMatcher(conventions.boilerplate)(file) || isRuleFile(file, conventions);
+  conventions.is.boilerplate(file) || isRuleFile(file, conventions);
 
 /** Files are in the order of their names, in which task 10 comes before task 2. */
 function withCardsInOrder(lists: readonly TaskList[]): TaskList[] {
-  const isCard = ({ tasks }: TaskList) => tasks[0]?.kind === "card";
+  const isCard = ({ spec }: TaskList) => spec.style?.isCard;
   const keyOf = ({ feature, tasks }: TaskList) =>
     `${feature} ${tasks[0]?.label}`.replace(/\d+/g, (digits) => digits.padStart(9, "0"));
   return [...lists.filter((list) => !isCard(list)), ...lists.filter(isCard).sort((a, b) => byText(keyOf(a), keyOf(b)))];

@@ -1,11 +1,10 @@
 import { join } from "node:path";
-import { highest, isMap, remember } from "../../core/base/data.js";
+import { highest, isMap, remember, toList } from "../../core/base/data.js";
 import { attempt } from "../../core/base/error.js";
 import { digitsOf, folderOf, foldersAbove, isMarkdown, nameOf, slugKey, stemOf } from "../../core/base/names.js";
 import { statOf, typedPath } from "../../core/files/paths.js";
 import { readJson } from "../../core/files/read.js";
 import { isPart } from "../../core/select/reading-order.js";
-import { cardOf } from "../documents/cards.js";
 import type { Spec } from "../documents/spec.js";
 import { branchOf } from "../io/git/history.js";
 import type { SpecSettings } from "./settings.js";
@@ -24,7 +23,7 @@ export interface Feature {
 
 const known = new WeakMap<Tree["specs"], Map<string, Feature>>();
 
-/** The nearest folder that has several conventional parts, or else the spec's own if that has one. */
+/** The nearest folder that a toolkit calls a feature or that has several conventional parts, or else the spec's own if that has one. */
 export function featureOf(tree: Tree, spec: Spec): Feature {
   const { file } = spec;
   return remember(
@@ -34,9 +33,19 @@ export function featureOf(tree: Tree, spec: Spec): Feature {
       const above = foldersAbove(file);
       const end = above.findIndex((folder) => isRoot(tree.settings, folder));
       const inner = end < 0 ? above : above.slice(0, end);
+      const { is, kits } = tree.settings.conventions;
+      if (kits.some((kit) => kit.toolkit.requirements?.scope === "project" && kit.hasRequirements(file)))
+        return { path: file, folder: "", parts: [] };
+      // A folder that only holds other features, as an archive does, is none.
+      const isDeclared = (folder: string) =>
+        is.feature(folder) &&
+        (tree.partsOf(folder).length > 0 ||
+          (tree.inFolder(folder).length > 0 && !is.archived(`${folder}/-/-`)) ||
+          folder === above[0]);
       const whole = inner.find((folder) => tree.partsOf(folder).length > 1);
-      const folder = whole ?? inner.slice(0, 1).find((own) => tree.partsOf(own).length > 0) ?? "";
-      const isOfFolder = isPart(tree.settings.conventions, file) || cardOf(spec);
+      const folder =
+        whole ?? inner.find(isDeclared) ?? inner.slice(0, 1).find((own) => tree.partsOf(own).length > 0) ?? "";
+      const isOfFolder = isPart(tree.settings.conventions, file) || spec.style?.isCard;
       return {
         path: folder || (isOfFolder && folderOf(file)) || file,
         folder,
@@ -61,22 +70,25 @@ export const isFollowed = ({ settings }: Tree, file: string): boolean =>
 
 export const featureName = (path: string): string => (isMarkdown(path) ? stemOf(path) : nameOf(path));
 
-function pointedAt({ root, conventions, warn }: SpecSettings): string | undefined {
-  const { file, key } = conventions.activeFeature;
-  const path = join(root, file);
-  const data =
-    statOf(path) &&
-    attempt(
-      () => readJson(path, file),
-      ({ message }) => warn(message),
-    );
-  return isMap(data) && typeof data[key] === "string" ? typedPath(data[key]).replace(/\/$/, "") : undefined;
+function pointedAt({ root, conventions, warn }: SpecSettings): string[] {
+  return conventions.kits
+    .flatMap(({ toolkit }) => toList(toolkit.active))
+    .flatMap(({ file, key }) => {
+      const path = join(root, file);
+      const data =
+        statOf(path) &&
+        attempt(
+          () => readJson(path, file),
+          ({ message }) => warn(message),
+        );
+      return isMap(data) && typeof data[key] === "string" ? typedPath(data[key]).replace(/\/$/, "") : [];
+    });
 }
 
 /** Of some features' paths, the one that the toolkit's pointer names, or else the branch, by its name or its number. */
 export function activeAmong(paths: readonly string[], settings: SpecSettings): string | undefined {
   const pointed = pointedAt(settings);
-  const named = paths.find((path) => pointed && `/${pointed}`.endsWith(`/${path}`));
+  const named = paths.find((path) => pointed.some((each) => `/${each}`.endsWith(`/${path}`)));
   if (named) return named;
   const branch = nameOf(branchOf(settings.root));
   const likeness = (path: string) => {

@@ -1,5 +1,4 @@
 import { remember } from "../../core/base/data.js";
-import { pathMatcher } from "../../core/base/glob.js";
 import { DATA_ENDING, isDataFile, nameOf } from "../../core/base/names.js";
 import { documentOf } from "../documents/document.js";
 import type { Spec } from "../documents/spec.js";
@@ -23,7 +22,7 @@ function namesIn(bytes: Buffer): string[] {
 
 /** All that can be searched or listed: the specs, and the data files that they link to. Few files are parsed for it. */
 export function allSpecs(tree: Tree): readonly Spec[] {
-  const isBoilerplate = pathMatcher(tree.settings.conventions.boilerplate);
+  const isBoilerplate = tree.settings.conventions.is.boilerplate;
   const specs = [...tree.specs, ...tree.outerSpecs()];
   const known = new Set(specs.map(({ file }) => file));
   const names = new Set([...tree.dataFiles].filter((file) => !known.has(file) && !isBoilerplate(file)).map(nameOf));

@@ -40,9 +40,9 @@ function valuesAt(value: unknown, [key, ...rest]: readonly string[]): unknown[] 
   return isMap(value) ? valuesAt(value[key], rest) : [];
 }
 
-function declaredIn({ settings }: Tree, { meta }: Spec): Written[] {
-  return settings.conventions.referenceKeys.flatMap(({ path, via, onlyPaths }) =>
-    valuesAt(meta, path)
+function declaredIn({ settings }: Tree, { meta, file }: Spec): Written[] {
+  return settings.conventions.referenceKeys.flatMap(({ path, via, onlyPaths, isIn }) =>
+    (isIn?.(file) === false ? [] : valuesAt(meta, path))
       .flatMap(targetsIn)
       .filter((target) => !onlyPaths || /^\S+\.(?:md|ya?ml|json)$/.test(target))
       .map(

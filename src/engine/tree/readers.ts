@@ -1,4 +1,5 @@
 // Packs' readers, applied to files.
+
 import { isMap, memoized, present, remember, toList } from "../../core/base/data.js";
 import { IoriPromptError, lines, messageOf } from "../../core/base/error.js";
 import { pathMatcher } from "../../core/base/glob.js";
@@ -9,6 +10,7 @@ import { outlined } from "../documents/document.js";
 import type { SpecFile } from "../documents/spec.js";
 import { scanOf } from "../privacy/mask-specs.js";
 import type { SpecSettings } from "./settings.js";
+import { faultInTasks } from "./task-styles.js";
 
 type Readers = readonly Plugged<Reader>[];
 
@@ -21,7 +23,7 @@ export function readersFor({ readers, conventions }: SpecSettings, file: string)
     const all = readers.map((reader) => ({ reader, matches: pathMatcher([...toList(reader.part.files)]) }));
     return memoized(200_000, (path) => all.flatMap(({ reader, matches }) => (matches(path) ? reader : [])));
   });
-  return isDataFile(file) && pathMatcher(conventions.boilerplate)(file) ? [] : find(file);
+  return isDataFile(file) && conventions.is.boilerplate(file) ? [] : find(file);
 }
 
 function faultIn(outline: unknown, count: number): string | undefined {
@@ -33,6 +35,8 @@ function faultIn(outline: unknown, count: number): string | undefined {
     (each) => !(Number.isInteger(each?.line) && each.line >= 1 && each.line <= count),
   );
   if (stray >= 0) return `it gave line ${[...headings, ...links][stray]?.line}, and the file has ${count}`;
+  const ofTasks = faultInTasks(outline.tasks ?? [], count);
+  if (ofTasks) return ofTasks;
   const isWhole = headings.every(({ level, text }) => [1, 2, 3, 4, 5, 6].includes(level) && typeof text === "string");
   return isWhole && links.every(({ target }) => typeof target === "string")
     ? undefined
@@ -84,8 +88,13 @@ export function withReader(settings: SpecSettings, spec: SpecFile): SpecFile {
       );
     }
     if (!first) return spec;
-    const { id, title } = first.outline;
-    return { ...spec, meta: { ...spec.meta, ...present({ id, title }) }, format: outlined(first.outline) };
+    const { id, title, tasks } = first.outline;
+    return {
+      ...spec,
+      meta: { ...spec.meta, ...present({ id, title }) },
+      format: outlined(first.outline),
+      style: tasks && { given: tasks },
+    };
   });
 }
 

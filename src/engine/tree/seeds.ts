@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { highest } from "../../core/base/data.js";
 import { IoriPromptError, lines } from "../../core/base/error.js";
-import { pathMatcher } from "../../core/base/glob.js";
 import {
   firstNumber,
   folderOf,
@@ -105,9 +104,9 @@ function notFound(tree: Tree, seed: string): IoriPromptError {
 
 function matchOf(tree: Tree, seed: string): string {
   // A live spec wins over its deltas, and those over their archived copies and over templates.
-  const { archives, delta, boilerplate } = tree.settings.conventions;
+  const { is, deltaAt } = tree.settings.conventions;
   const lifeOf = (path: string) =>
-    pathMatcher(archives)(path) || pathMatcher(boilerplate)(path) ? 0 : delta.path.test(path) ? 1 : 2;
+    is.feature(path) ? 2 : is.archived(path) || is.boilerplate(path) ? 0 : deltaAt(path) ? 1 : 2;
   const matches = highest(matchesOf(tree, seed), lifeOf);
   const [match, ...others] = matches;
   if (match === undefined) throw notFound(tree, seed);

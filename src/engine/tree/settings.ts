@@ -3,7 +3,7 @@ import type { Plugged, Ranker, Reader } from "../../core/contracts/plugins.js";
 import type { FileCache } from "../documents/file-cache.js";
 import type { Reach, SpecRoot } from "../io/reach.js";
 import type { SpecPrivacy } from "../privacy/mask-specs.js";
-import type { Conventions } from "../toolkits/conventions.js";
+import type { Conventions } from "../toolkits/merge.js";
 
 /** Where a project's specs are, and what its config says of them. */
 export interface SpecSettings extends Reach, SpecPrivacy {

@@ -1,7 +1,7 @@
 import { remember } from "../../core/base/data.js";
 import { firstNumber } from "../../core/base/names.js";
 import type { Spec } from "../documents/spec.js";
-import type { Conventions } from "../toolkits/conventions.js";
+import type { Conventions } from "../toolkits/merge.js";
 import { targetsIn } from "./links.js";
 import { resolveDeclared, resolveTarget } from "./targets.js";
 import type { Tree } from "./tree.js";

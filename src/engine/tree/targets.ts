@@ -1,7 +1,6 @@
 // What the target of a link means, and why it may mean nothing.
 
 import { posix, resolve } from "node:path";
-import { pathMatcher } from "../../core/base/glob.js";
 import {
   firstNumber,
   folderOf,
@@ -56,7 +55,7 @@ function specAt(tree: Tree, path: string): Spec | undefined {
     tree.at(path) ?? sole(tree.withName(nameOf(path)).filter(({ file }) => foldName(file) === foldName(path)));
   if (known || !statOf(resolve(tree.settings.root, path))) return known;
   const real = landingOf(tree, path);
-  const isContract = tree.dataFiles.has(real) && !pathMatcher(tree.settings.conventions.boilerplate)(real);
+  const isContract = tree.dataFiles.has(real) && !tree.settings.conventions.is.boilerplate(real);
   const spec =
     tree.at(real) ?? (isContract ? openQuietly(tree, real) : tree.outerSpecs().find(({ file }) => file === real));
   return spec?.isOutput ? undefined : spec;

@@ -1,13 +1,13 @@
 // What kind of text a file or a passage is, and so how much a match in it counts.
 
 import { remember } from "../../core/base/data.js";
-import { globMatcher, pathMatcher } from "../../core/base/glob.js";
+import { globMatcher } from "../../core/base/glob.js";
 import { documentOf } from "../documents/document.js";
 import type { Excerpt } from "../documents/excerpts.js";
 import { ruleIdOf } from "../documents/rule-id.js";
 import type { Spec, SpecFile } from "../documents/spec.js";
 import { taskBlocks } from "../documents/tasks.js";
-import type { Conventions } from "../toolkits/conventions.js";
+import type { Conventions } from "../toolkits/merge.js";
 
 /** Directory trees, progress tables, lists of links. */
 export const MINOR_WEIGHT = 0.3;
@@ -28,15 +28,15 @@ const WEIGHTS = {
   near: 2,
 };
 
-export const isArchived = ({ file }: SpecFile, { archives }: Conventions): boolean => pathMatcher(archives)(file);
+export const isArchived = ({ file }: SpecFile, { is }: Conventions): boolean => is.archived(file);
 
 /** What can be told with no parsing. A `near` file is the work's own, even if that work is archived or only proposed. */
 export function fileWeight(spec: Spec, conventions: Conventions, isNear: boolean): number {
-  const is = (globs: readonly string[]) => pathMatcher(globs)(spec.file);
-  const kind = is(conventions.secondary) ? WEIGHTS.secondary : 1;
+  const { is } = conventions;
+  const kind = is.secondary(spec.file) ? WEIGHTS.secondary : 1;
   if (isNear) return kind * WEIGHTS.near;
-  if (is(conventions.boilerplate) && !is(conventions.placedRules)) return WEIGHTS.boilerplateFile;
-  return kind * (isArchived(spec, conventions) ? RETIRED_WEIGHT : 1) * (is(conventions.changes) ? PROPOSED_WEIGHT : 1);
+  if (is.boilerplate(spec.file) && !is.placedRule(spec.file)) return WEIGHTS.boilerplateFile;
+  return kind * (isArchived(spec, conventions) ? RETIRED_WEIGHT : 1) * (is.changes(spec.file) ? PROPOSED_WEIGHT : 1);
 }
 
 const TREE_LINE = /[│├└]/;

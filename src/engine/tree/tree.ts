@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import { groupBy, lazily, memoized } from "../../core/base/data.js";
 import type { IoriPromptError, OnWarning } from "../../core/base/error.js";
 import { attempt, raise } from "../../core/base/error.js";
-import { pathMatcher } from "../../core/base/glob.js";
 import {
   folderOf,
   foldersAbove,
@@ -25,6 +24,7 @@ import { walk } from "../io/walk.js";
 import { identify, identifyContracts } from "./identify.js";
 import { isOtherDocument, NO_READER, readersFor, withReader } from "./readers.js";
 import type { SpecSettings } from "./settings.js";
+import { withTaskStyle } from "./task-styles.js";
 export interface Tree {
   readonly settings: SpecSettings;
   /** By file: the Markdown, and then the contracts that lie in a feature's folder. */
@@ -64,7 +64,8 @@ export function isRoot({ root, specRoots }: SpecSettings, folder: string): boole
 export const readFile = ({ root, cache, substitute = (spec) => spec }: SpecSettings, file: string) =>
   substitute((cache?.read ?? readSpecFile)(root, file));
 
-const readSpec = (settings: SpecSettings, file: string) => withReader(settings, readFile(settings, file));
+const readSpec = (settings: SpecSettings, file: string, all: readonly string[] = []) =>
+  withTaskStyle(withReader(settings, readFile(settings, file)), settings.conventions, all);
 
 /** The files that may be specs, and those that the config's globs name as specs by their endings. */
 const isCandidate =
@@ -79,18 +80,20 @@ function readSpecs(settings: SpecSettings) {
   const { conventions, cache } = settings;
   cache?.sweep();
   const broken = new Map<string, IoriPromptError>();
+  const walked = cache ? keptWalk(settings, isCandidate(settings)) : walk(settings, isCandidate(settings));
   const read = (file: string) => {
     const spec = attempt(
-      () => readSpec(settings, file),
+      () => readSpec(settings, file, walked),
       (error) => (error.code === "CONFIG_INVALID" ? raise(error) : broken.set(file, error)),
     );
     return spec && !spec.isOutput ? [spec] : [];
   };
-  const walked = cache ? keptWalk(settings, isCandidate(settings)) : walk(settings, isCandidate(settings));
+  const isListed = (file: string) =>
+    conventions.kits.some(({ toolkit, hasTasks }) => toolkit.tasks?.read && hasTasks(file));
   const taken = walked
-    .filter((file) => !isMarkdown(file) && readersFor(settings, file).length > 0)
+    .filter((file) => !isMarkdown(file) && (readersFor(settings, file).length > 0 || isListed(file)))
     .flatMap(read)
-    .filter(({ format }) => format);
+    .filter(({ format, style }) => format ?? style);
   const takenFiles = new Set(taken.map(({ file }) => file));
   const files = walked.filter((file) => !takenFiles.has(file));
   const unread = files.filter(
@@ -99,13 +102,17 @@ function readSpecs(settings: SpecSettings) {
   if (unread.length > 0) settings.warn(`the config names ${listOf(unread, 5)} as specs, which ${NO_READER}`);
   const readAll = (some: readonly string[]) => some.flatMap(read);
   const markdown = identify(readAll(files.filter(isMarkdown)), cache);
-  const partsByFolder = groupBy(markdown, ({ file }) => (isPart(conventions, file) ? [folderOf(file)] : []));
+  const isOwnPart = (file: string) =>
+    conventions.is.feature(folderOf(file)) &&
+    conventions.kits.some((kit) => kit.hasRequirements(file) || (kit.hasTasks(file) && !kit.toolkit.tasks?.read));
+  const partsByFolder = groupBy(markdown, ({ file }) =>
+    isPart(conventions, file) || isOwnPart(file) ? [folderOf(file)] : [],
+  );
 
   const isContract = (file: string) =>
     foldersAbove(file)
       .slice(0, CONTRACT_DEPTH)
-      .some((folder) => partsByFolder.has(folder) && !isRoot(settings, folder)) &&
-    !pathMatcher(conventions.boilerplate)(file);
+      .some((folder) => partsByFolder.has(folder) && !isRoot(settings, folder)) && !conventions.is.boilerplate(file);
   const dataFiles = files.filter(isDataFile);
   const contracts = identifyContracts([...taken, ...readAll(dataFiles.filter(isContract))]);
   return { specs: [...markdown, ...contracts], dataFiles: new Set(dataFiles), broken, partsByFolder };
@@ -115,8 +122,9 @@ function outerFiles(settings: SpecSettings): string[] {
   const { root, specRoots, conventions, excludes } = settings;
   if (specRoots.some(({ folder }) => folder === root)) return [];
   // The walk for rules enters only the folders that their globs name.
-  const isRule = pathMatcher(conventions.rules);
-  const leadsToRule = (path: string) => isRule(path) || conventions.rules.some((glob) => glob.startsWith(`${path}/`));
+  const [isRule, globs] = [conventions.is.rule, conventions.rules.flatMap(({ files }) => files)];
+  const leadsToRule = (path: string) =>
+    isRule(path) || globs.some((glob) => glob.startsWith(`${path}/`) || path.startsWith(glob.split("**")[0] || "/"));
   const isOut = (path: string) =>
     excludes(path) || specRoots.some(({ folder }) => isInside(folder, resolve(root, path)));
   const roots = [
@@ -150,7 +158,7 @@ export function readTree(settings: SpecSettings): Tree {
     const spec = { ...found, id: ids.find(isFree) ?? file };
     opened.set(file, spec);
     openedIds.add(foldName(spec.id));
-    if (spec.fault && !pathMatcher(settings.conventions.placedRules)(file)) warnOfFrontMatter([spec], settings.warn);
+    if (spec.fault && !settings.conventions.is.placedRule(file)) warnOfFrontMatter([spec], settings.warn);
     return spec;
   };
   const knownAt = (path: string) =>
@@ -203,7 +211,7 @@ export function warnOfBroken({ specs, broken, settings: { warn, conventions } }:
   for (const { message } of others.slice(0, 10)) warn(`skipped a file: ${message}`);
   if (others.length > 10) warn(`skipped ${others.length - 10} more files that cannot be read`);
   warnOfFrontMatter(
-    specs.filter(({ fault, file }) => fault && !pathMatcher(conventions.boilerplate)(file)),
+    specs.filter(({ fault, file }) => fault && !conventions.is.boilerplate(file)),
     warn,
   );
 }

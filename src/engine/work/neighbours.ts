@@ -5,7 +5,7 @@ import type { Via } from "../../core/select/via.js";
 import { isWeak, meaningOf } from "../../core/select/via.js";
 import type { Spec } from "../documents/spec.js";
 import { baseOf } from "../requirements/deltas.js";
-import type { Conventions } from "../toolkits/conventions.js";
+import type { Conventions } from "../toolkits/merge.js";
 import { backlinksOf } from "../tree/backlinks.js";
 import { siblingsOf } from "../tree/features.js";
 import { type Link, linksOf } from "../tree/links.js";

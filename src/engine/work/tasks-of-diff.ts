@@ -11,7 +11,7 @@ import { newFiles } from "../io/git/files.js";
 import { latestCommits } from "../io/git/history.js";
 import { fileFinder } from "../tasks/named-files.js";
 import { innermost, listsAmong, type TaskList } from "../tasks/task-lists.js";
-import { taskKeyOf, ticksIn } from "../tasks/ticks.js";
+import { finishedAmong, taskKeyOf, ticksIn } from "../tasks/ticks.js";
 import { activeAmong, featureOf } from "../tree/features.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
@@ -50,8 +50,13 @@ export function tickedTasks(tree: Tree, { files }: Diff): Task[] {
   const { conventions } = tree.settings;
   const changes = groupBy(files, ({ file }) => toList(tree.at(file)));
   // A change that is finished may be archived by the same diff.
-  return listsAmong(tree, [...changes.keys()]).flatMap(({ spec, tasks }) => {
-    const ticks = new Map(changes.get(spec)?.flatMap((change) => [...ticksIn(change, conventions)]));
+  const byFile = new Map(files.map((change) => [change.file, change]));
+  const reported = files.flatMap(({ file, isNew }) =>
+    isNew ? tree.inFolder(folderOf(file)).filter(({ style }) => style?.given?.[0]?.finished_by) : [],
+  );
+  return listsAmong(tree, [...new Set([...changes.keys(), ...reported])]).flatMap(({ spec, tasks }) => {
+    if (spec.style?.given) return finishedAmong(spec, tasks, byFile).map((place) => taskAt(spec, place, conventions));
+    const ticks = new Map(changes.get(spec)?.flatMap((change) => [...ticksIn(change, conventions, spec.style)]));
     const byKey = groupBy(tasks, (place) => [taskKeyOf(place)]);
     const places = [...ticks].flatMap(([key, line]) =>
       highest(byKey.get(key) ?? [], ({ start }) => -Math.abs(start + 1 - line)).slice(0, 1),

@@ -7,7 +7,7 @@ import type { ConfigFile } from "./find-config.js";
 const RULES: readonly (readonly [path: RegExp, rule: "join" | "join, the later first"])[] = [
   [/^prompt\.select$/, "join, the later first"],
   [/^prompt\.(?:extends|plugins)$/, "join"],
-  [/^prompt\.context\.(?:always|exclude|(?:conventions|code)\.\w+)$/, "join"],
+  [/^prompt\.context\.(?:always|exclude|toolkits|(?:conventions|code)\.\w+)$/, "join"],
   [/^paths\.(?:spec_glob|ignore_paths|ignore_dirs)$/, "join"],
   [/^inputs\.spec_roots$/, "join"],
 ];

@@ -1,14 +1,17 @@
 import { dirname, join, resolve } from "node:path";
+import { BUILT_IN_TOOLKITS } from "../../../plugins/toolkits/index.js";
 import { remember, toList } from "../../core/base/data.js";
 import type { OnWarning } from "../../core/base/error.js";
 import { attempt } from "../../core/base/error.js";
 import { globMatcher } from "../../core/base/glob.js";
+import type { Toolkit } from "../../core/contracts/toolkit.js";
 import { isInside, pathFrom, statOf, typedPath } from "../../core/files/paths.js";
 import { readData } from "../../core/files/yaml.js";
 import { validate } from "../../core/generated/config.js";
 import { ignoreJudge } from "../../engine/io/ignored.js";
 import type { SpecRoot } from "../../engine/io/reach.js";
-import { conventionsWith } from "../../engine/toolkits/conventions.js";
+import type { Conventions } from "../../engine/toolkits/merge.js";
+import { conventionsOf } from "../../engine/toolkits/merge.js";
 import type { SpecSettings } from "../../engine/tree/settings.js";
 import type { FoundConfig } from "./find-config.js";
 import { fileThat } from "./find-config.js";
@@ -65,13 +68,20 @@ function otherRootsOf({ root, path, isNamed }: FoundConfig, warn: OnWarning): Sp
   });
 }
 
-/** A team's own forms of ID. Each is found anywhere in a line, and never inside a longer word. */
-const idsOf = (config: FoundConfig): RegExp[] =>
-  toList(config.data.prompt?.context?.conventions?.ids).map((source) => {
+/** Ours with the project's own. A server keeps what it has parsed for as long as they are the same. */
+function conventionsFor(config: FoundConfig, toolkits: readonly Toolkit[]): Conventions {
+  const own = config.data.prompt?.context?.conventions ?? {};
+  for (const source of toList(own.ids)) {
     const file = fileThat(config, ({ context }) => toList(context?.conventions?.ids).includes(source));
-    const { flags } = configPattern(source, `${file}, "${source}" in prompt.context.conventions.ids`);
-    return new RegExp(`(?<![A-Za-z\\d])(?:${source.replace(/^\^|(?<!\\)\$$/g, "")})(?![A-Za-z\\d])`, flags);
-  });
+    configPattern(source, `${file}, "${source}" in prompt.context.conventions.ids`);
+  }
+  return conventionsOf(
+    [...new Map([...BUILT_IN_TOOLKITS, ...toolkits].map((each) => [each.name, each])).values()],
+    own,
+  );
+}
+
+const knownConventions = new WeakMap<FoundConfig, Conventions>();
 
 /** A server keeps its last walk for as long as they are the same. */
 const knownRoots = new WeakMap<FoundConfig, SpecRoot[]>();
@@ -79,7 +89,7 @@ const knownRoots = new WeakMap<FoundConfig, SpecRoot[]>();
 /** What the config says of the specs, in either generation of its format. */
 export function specSettings(
   config: FoundConfig & { cwd: string },
-  readers: SpecSettings["readers"],
+  { readers, toolkits }: { readers: SpecSettings["readers"]; toolkits: readonly Toolkit[] },
   warn: OnWarning,
   confined?: boolean,
 ): SpecSettings {
@@ -99,7 +109,7 @@ export function specSettings(
     always: toList(data.prompt?.context?.always),
     roles: data.prompt?.context?.roles ?? {},
     sectionSchema: named ? resolve(root, typedPath(named)) : beside && statOf(beside) ? beside : undefined,
-    conventions: conventionsWith(data.prompt?.context?.conventions, idsOf(config)),
+    conventions: remember(knownConventions, config, () => conventionsFor(config, toolkits)),
     ...privacyOf(config, warn),
     isIgnored: ignoreJudge(root, warn),
     confined,

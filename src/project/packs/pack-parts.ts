@@ -5,15 +5,17 @@ import { IoriPromptError, lines } from "../../core/base/error.js";
 import { suggest } from "../../core/base/near-match.js";
 import type { Plugged, Ranker, Reader, Tokenizer } from "../../core/contracts/plugins.js";
 import { isRanker } from "../../core/contracts/plugins.js";
+import type { Toolkit } from "../../core/contracts/toolkit.js";
 
 /** All but presets. */
 export interface Parts {
   readonly readers: Plugged<Reader>[];
   readonly rankers: Plugged<Ranker>[];
+  readonly toolkits: Plugged<Toolkit>[];
   readonly tokenizers: Plugged<Tokenizer>[];
 }
 
-export const noParts = (): Parts => ({ readers: [], rankers: [], tokenizers: [] });
+export const noParts = (): Parts => ({ readers: [], toolkits: [], rankers: [], tokenizers: [] });
 
 const isFunction = (value: unknown) => typeof value === "function";
 const areGlobs = (value: unknown) =>
@@ -25,6 +27,11 @@ const SHAPES: Record<keyof Parts, { shape: string; fits(part: DataMap): boolean 
     fits: ({ files, read }) => areGlobs(files) && isFunction(read),
   },
   rankers: { shape: "{ name, terms?(), score?(), limit? }, with one of the two functions", fits: isRanker },
+  toolkits: {
+    shape: "{ name, features?, requirements?, tasks?, … }",
+    fits: ({ tasks }) =>
+      !isMap(tasks) || [tasks.read, tasks.waits].every((each) => each === undefined || isFunction(each)),
+  },
   tokenizers: { shape: "{ name, count(text) }", fits: ({ count }) => isFunction(count) },
 };
 

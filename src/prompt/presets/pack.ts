@@ -1,4 +1,5 @@
 import type { Ranker, Reader, Tokenizer } from "../../core/contracts/plugins.js";
+import type { Toolkit } from "../../core/contracts/toolkit.js";
 import type { PresetDefinition } from "./registry.js";
 
 /** All that one plugin gives. It is a plain object, so a pack may write `satisfies Pack` and import nothing at run time. */
@@ -15,6 +16,11 @@ export interface Pack {
    * @example [{ name: "notes", files: "*.txt", read: () => ({ headings: [] }) }]
    */
   readonly readers?: readonly Reader[];
+  /**
+   * Ways of keeping specs.
+   * @example [{ name: "acme", features: "docs/features/*", tasks: { files: "plan.md" } }]
+   */
+  readonly toolkits?: readonly Toolkit[];
   /**
    * Rankers, of which `prompt.context.ranker` or `--ranker` picks one.
    * @example [{ name: "glossary", terms: async () => ["rollback"] }]

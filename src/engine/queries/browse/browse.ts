@@ -3,8 +3,7 @@
 import type { Block } from "../../../core/base/blocks.js";
 import { overlaps } from "../../../core/base/blocks.js";
 import { groupBy, present, toList } from "../../../core/base/data.js";
-import { IoriPromptError } from "../../../core/base/error.js";
-import { pathMatcher } from "../../../core/base/glob.js";
+import { IoriPromptError, lines } from "../../../core/base/error.js";
 import { expectOption } from "../../../core/schema/options.js";
 import { documentOf, trimmed } from "../../documents/document.js";
 import { taskNamer } from "../../documents/find-task.js";
@@ -19,6 +18,7 @@ import type { SecretsMode } from "../../privacy/policy.js";
 import { withSecretsMode } from "../../privacy/policy.js";
 import { mayHoldSecret } from "../../privacy/secrets.js";
 import { definitionsOfId, isId } from "../../requirements/requirement-index.js";
+import { whyNoTasks } from "../../tasks/nothing-found.js";
 import { taskLists } from "../../tasks/task-lists.js";
 import { allSpecs } from "../../tree/linked-contracts.js";
 import { roleFinder } from "../../tree/roles.js";
@@ -90,7 +90,7 @@ export function listSpecs(
   settings: SpecSettings,
 ): Promise<{ specs: ListedSpec[] }> {
   const { conventions } = settings;
-  const later = [conventions.changes, conventions.boilerplate, conventions.archives].map(pathMatcher);
+  const later = [conventions.is.changes, conventions.is.boilerplate, conventions.is.archived];
   const roleOf = roleFinder(settings);
   return browsing(seed, options, settings, (tree) => {
     const specs = seed === undefined ? allSpecs(tree) : [...specsWithin(tree, [seed])];
@@ -146,6 +146,13 @@ export function listTasks(
         return { feature, spec, lines: [{ start_line: line, end_line: line }], data };
       });
     });
+    if (rows.length === 0)
+      tree.settings.warn(
+        lines(
+          "no tasks were found",
+          ...whyNoTasks(tree, seed === undefined ? tree.specs : [...specsWithin(tree, [seed.replace(/#.*/, "")])]),
+        ),
+      );
     const features = Array.from(
       groupBy(rows, ({ feature }) => [feature]),
       ([feature, own]) => ({

@@ -16,7 +16,7 @@ import { scoreByWords } from "../../ranking/score-by-words.js";
 import type { Citation } from "../../requirements/citations.js";
 import { resolveReferences } from "../../requirements/citations.js";
 import { changesIn } from "../../requirements/deltas.js";
-import type { Conventions } from "../../toolkits/conventions.js";
+import type { Conventions } from "../../toolkits/merge.js";
 import { fileWeight } from "../../tree/text-kinds.js";
 import type { Tree } from "../../tree/tree.js";
 import { queryOf } from "../../words/query.js";
@@ -39,7 +39,7 @@ function citationsOf(tree: Tree, chosen: ReadonlyMap<Spec, Reason>, seeds: reado
   const written = seeds.slice(0, BOUNDS.seeds.most).flatMap((from) => {
     const references = referencesIn(
       documentOf(from).prose.join("\n").slice(0, BOUNDS.seeds.textWithReferences),
-      tree.settings.conventions,
+      tree.settings.conventions.formsIn(from.file),
     );
     const isOwn = (reference: Reference) =>
       !reference.target && definitionIn(from, reference, tree.settings.conventions);

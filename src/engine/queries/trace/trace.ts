@@ -1,12 +1,12 @@
 import { present, toList } from "../../../core/base/data.js";
-import { IoriPromptError } from "../../../core/base/error.js";
+import { IoriPromptError, lines } from "../../../core/base/error.js";
 import type { Diff } from "../../../core/diff/diff.js";
 import { expectOption } from "../../../core/schema/options.js";
 import { codeOf } from "../../code/source-files.js";
 import { documentOf, trimmed } from "../../documents/document.js";
 import { firstLineOf } from "../../documents/places.js";
 import type { Task } from "../../documents/tasks.js";
-import { danglingReferences, missingFiles, untasked } from "../../links/gaps.js";
+import { danglingReferences, duplicateIds, missingFiles, untasked } from "../../links/gaps.js";
 import { type Links, traceLinksOf } from "../../links/links.js";
 import type { Trace, TracedRequirement, TracedTask, TraceLink } from "../../links/result.js";
 import { withSecretsMasked } from "../../privacy/mask-specs.js";
@@ -14,6 +14,7 @@ import { type SecretsMode, withSecretsMode } from "../../privacy/policy.js";
 import { mayHoldSecret } from "../../privacy/secrets.js";
 import type { Requirement } from "../../requirements/read-requirements.js";
 import { requirementsOf } from "../../requirements/requirement-index.js";
+import { whyNoRequirements } from "../../tasks/nothing-found.js";
 import { innermost } from "../../tasks/task-lists.js";
 import { noSpecs } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
@@ -107,10 +108,17 @@ function traceIn(tree: Tree, name: string | undefined, changes: Diff | undefined
     requirements: [...rows, ...(ofFiles?.rows ?? [])],
     gaps: [
       ...open.gaps,
+      ...duplicateIds(changes ? [] : target.requirements),
       ...(specs ? [...missingFiles(tree, links, files, specs), ...danglingReferences(tree, links, specs)] : []),
     ],
     ...present({ tasks: ofFiles?.tasks }),
-    notes: [...links.taskFiles.notes, ...open.notes],
+    notes: [
+      ...links.taskFiles.notes,
+      ...open.notes,
+      ...(specs && rows.length === 0
+        ? [lines("no requirements were found", ...whyNoRequirements(tree, tree.specs.filter(specs)))]
+        : []),
+    ],
   };
   return { result, isOverview: specs !== undefined };
 }

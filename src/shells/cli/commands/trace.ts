@@ -26,5 +26,9 @@ export async function trace({
     flags.format === "html"
       ? tracePage(result, subject)
       : printable(`${traceLines(result, isOverview, narrowTable).join("\n").trimEnd()}\n`);
-  return { json: result, text, failed: flags.check && result.gaps.length > 0 };
+  return {
+    json: result,
+    text,
+    failed: flags.check && (result.gaps.length > 0 || (isOverview && result.requirements.length === 0)),
+  };
 }

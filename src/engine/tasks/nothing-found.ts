@@ -1,0 +1,67 @@
+// Where we looked, which file nearly qualified, and the lines of config that would teach us to read it.
+
+import { highest } from "../../core/base/data.js";
+import { folderOf, nameOf, stemOf } from "../../core/base/names.js";
+import { listOf } from "../../core/base/near-match.js";
+import { escapePattern, plural } from "../../core/base/text.js";
+import type { Spec } from "../documents/spec.js";
+import type { Tree } from "../tree/tree.js";
+
+/** The file with the most lines that match, and the start of the ID that those have, if they have one. */
+function nearest({ settings: { conventions } }: Tree, specs: readonly Spec[], sign: RegExp) {
+  const rows = (spec: Spec) => spec.bytes.toString().match(sign) ?? [];
+  const [spec] = highest(
+    specs.filter(({ file }) => !conventions.is.directions(file)),
+    (each) => rows(each).length,
+  );
+  const prefix = spec && /^\W*([A-Za-z][A-Za-z_~-]*?[-_~])\d/m.exec(rows(spec).join("\n"))?.[1];
+  return spec && rows(spec).length > 0
+    ? { file: spec.file, ids: prefix ? `, ids: '${escapePattern(prefix)}\\d+'` : "" }
+    : undefined;
+}
+
+function advice(key: string, looked: string, near: ReturnType<typeof nearest>, tree: Tree): string[] {
+  const { file = `docs/features/NAME/${key}.md`, ids = "" } = near ?? {};
+  const { is } = tree.settings.conventions;
+  const aside = is.archived(file)
+    ? ", but is archived"
+    : is.boilerplate(file)
+      ? ", but lies among templates or a tool's files"
+      : "";
+  const features = folderOf(folderOf(file)) ? `features: ${JSON.stringify(`${folderOf(folderOf(file))}/*`)}, ` : "";
+  return [
+    looked,
+    `${near ? `${file} comes nearest${aside}.` : "No file comes near."} To describe your own layout, put this in iori_spec_config.yaml:`,
+    "prompt:",
+    "  context:",
+    "    toolkits:",
+    `      - { name: ours, ${features}${key}: { files: ${JSON.stringify(nameOf(file))}${ids} } }`,
+  ];
+}
+
+export function whyNoTasks(tree: Tree, specs: readonly Spec[]): string[] {
+  const near = nearest(
+    tree,
+    specs,
+    /^\s*(?:[-*+] \[.\]|\|.*\|\W*(?:done|to ?do|open|in progress|shipped|完了|未着手)\W*\||\| *[A-Z]+-\d+ *\|).*/gim,
+  );
+  const data = [...tree.dataFiles].filter(
+    (file) => /(?:task|stor|ticket|todo)[^/]*$/i.test(file) && !tree.settings.conventions.is.boilerplate(file),
+  );
+  const looked = `Looked in ${plural(specs.length, "file")} for boxes, labels such as T001 and tables with a status: in tasks.md, todo.md, plan.md, and under a heading such as Tasks.`;
+  return [
+    ...advice("tasks", looked, near, tree),
+    ...(data.length > 0 ? [`A pack's reader would be needed for ${listOf(data, 3)}.`] : []),
+  ];
+}
+
+export function whyNoRequirements(tree: Tree, specs: readonly Spec[]): string[] {
+  const others = specs.filter(({ file }) => !/^(?:plan|tasks|todo)$/i.test(stemOf(file)));
+  const near = nearest(
+    tree,
+    others,
+    /^\W{0,8}[A-Za-z][A-Za-z_~-]*[-_~]\d.*|^.*(?:\b(?:MUST|SHALL|shall)\b|なければならない).*/gm,
+  );
+  const looked = `Looked in ${plural(specs.length, "file")} for IDs such as FR-001, numbered criteria and "Requirement:" headings: in spec.md, prd.md, and files or folders called requirements.`;
+  return advice("requirements", looked, near, tree);
+}

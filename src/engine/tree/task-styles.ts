@@ -1,0 +1,100 @@
+// What the toolkits say of a file's tasks.
+
+import { isMap, lazily, memoized, toList } from "../../core/base/data.js";
+import { IoriPromptError, messageOf } from "../../core/base/error.js";
+import { pathMatcher } from "../../core/base/glob.js";
+import { cleanText, oneLine } from "../../core/base/text.js";
+import type { CardForm, OneOrMore, OutlineTask, Toolkit } from "../../core/contracts/toolkit.js";
+import { scalarOf } from "../documents/front-matter.js";
+import type { SpecFile } from "../documents/spec.js";
+import type { TaskStyle } from "../documents/statuses.js";
+import { stateOf } from "../documents/statuses.js";
+import type { Conventions } from "../toolkits/merge.js";
+import { idPattern } from "../toolkits/merge.js";
+
+const textsOf = (value: unknown) =>
+  toList(value)
+    .map((each) => oneLine(scalarOf(each)))
+    .filter(Boolean);
+const matches = memoized(1000, (globs) => pathMatcher(globs.split("\n")));
+const isAmong = (globs: OneOrMore | undefined, file: string) =>
+  globs !== undefined && matches(toList(globs).join("\n"))(file);
+
+/** Why a list of tasks is wrong, in a file of so many lines. */
+export function faultInTasks(tasks: unknown, count: number): string | undefined {
+  const isWhole = ({ line, end_line, label, text, done }: OutlineTask) =>
+    Number.isInteger(line) &&
+    line >= 1 &&
+    line <= end_line &&
+    end_line <= count &&
+    typeof label === "string" &&
+    typeof text === "string" &&
+    typeof done === "boolean";
+  return Array.isArray(tasks) && tasks.every((task) => isMap(task) && isWhole(task as never))
+    ? undefined
+    : "a task is not { line, end_line, label, text, done } within the file";
+}
+
+function asCard({ file, meta, bytes }: SpecFile, form: CardForm, words: TaskStyle): TaskStyle {
+  const [label = "", text = "", status = "", parent] = [form.id, "title", form.status, form.parent ?? ""].map(
+    (key) => textsOf(meta[key])[0],
+  );
+  const { done, held } = stateOf(status, words);
+  const end_line = bytes.toString("latin1").split("\n").length;
+  const card = {
+    line: 1,
+    end_line,
+    label,
+    text,
+    done: done || isAmong(form.finished, file),
+    held,
+    after: textsOf(meta[form.after ?? ""]),
+  };
+  return { given: [card], isCard: true, parent };
+}
+
+function readBy({ name, tasks }: Toolkit, { file, bytes }: SpecFile, near: readonly string[]) {
+  try {
+    const text = cleanText(bytes.toString());
+    const given = tasks?.read?.(text, file, near);
+    const fault = given && faultInTasks(given, text.split("\n").length);
+    if (fault) throw new Error(fault);
+    return given;
+  } catch (cause) {
+    throw new IoriPromptError("PLUGIN_FAILED", `the toolkit ${name} failed on ${file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+const known = new WeakMap<SpecFile, { conventions: Conventions; near: string; styled: SpecFile }>();
+
+/** `all` are the paths of the tree's files. Of several toolkits that take a file, the last decides. */
+export function withTaskStyle(spec: SpecFile, conventions: Conventions, all: readonly string[]): SpecFile {
+  const { file, meta, bytes } = spec;
+  const cardForm = ({ tasks }: Toolkit) =>
+    tasks?.cards?.find(
+      ({ files, id, status, has = id }) => [id, status, has].every((key) => key in meta) && isAmong(files, file),
+    );
+  const toolkit = conventions.kits.findLast((kit) => cardForm(kit.toolkit) ?? kit.hasTasks(file))?.toolkit;
+  if (!toolkit?.tasks || spec.style || spec.isOutput) return spec;
+  const { ids, done, held, carries, read, waits } = toolkit.tasks;
+  const folder = file.slice(0, file.lastIndexOf("/") + 1);
+  const near = read ? all.flatMap((each) => (each.startsWith(folder) ? each.slice(folder.length) : [])) : [];
+  const last = known.get(spec);
+  if (last?.conventions === conventions && last.near === near.join("\n")) return last.styled;
+
+  const lower = (words: OneOrMore | undefined) => toList(words).map((word) => word.normalize("NFKC").toLowerCase());
+  const words = { done: lower(done), held: lower(held) };
+  const form = cardForm(toolkit);
+  const style: TaskStyle = {
+    ...words,
+    ids: toList(ids).map(idPattern),
+    carried: toList(carries)
+      .flatMap((key) => (textsOf(meta[key]).length > 0 ? `${key}: ${textsOf(meta[key]).join(", ")}` : []))
+      .join("\n"),
+    waits: waits && lazily(() => waits(bytes.toString())),
+    ...(form ? asCard(spec, form, words) : { given: read && readBy(toolkit, spec, near) }),
+  };
+  const styled = { ...spec, style };
+  known.set(spec, { conventions, near: near.join("\n"), styled });
+  return styled;
+}
