@@ -1,18 +1,27 @@
 import { sumOf } from "../core/base/data.js";
 import { IoriPromptError, lines } from "../core/base/error.js";
 import type { ReadContext } from "../core/contracts/context.js";
-import { isAttachment } from "../core/select/via.js";
+import { isAttachment, isCode } from "../core/select/via.js";
 import { diffItemOf, WORK } from "../core/select/work.js";
 import { readHistory } from "../prompt/bundle/history.js";
 import { tokensOfTurns } from "../prompt/bundle/prompt-meter.js";
 
 type CountTokens = (text: string) => number;
 
+/** A small change deserves a small prompt: so many tokens, and so many more for each of its own. */
+const OF_DIFF = { least: 3600, perToken: 5 };
+
 /** The budget of a work that was given none: so many tokens beyond what is attached, and beyond the history. */
 export function defaultBudget({ items, work }: ReadContext, history: unknown, count: CountTokens): number | undefined {
   const { budget } = WORK[work.kind];
-  const attached = items.filter(isAttachment).flatMap(({ sections }) => sections);
-  return budget && budget + sumOf(attached, ({ body }) => count(body)) + tokensOfTurns(readHistory(history), count);
+  const attached = sumOf(
+    items.filter(isAttachment).flatMap(({ sections }) => sections),
+    ({ body }) => count(body),
+  );
+  const deserved = work.kind === "diff" ? OF_DIFF.least + OF_DIFF.perToken * attached : Number.POSITIVE_INFINITY;
+  // Code takes about half.
+  const own = budget && Math.min(budget, deserved) * (work.kind === "diff" && items.some(isCode) ? 2 : 1);
+  return own && own + attached + tokensOfTurns(readHistory(history), count);
 }
 
 /** Where a diff is what does not fit, the error says which files to leave out of it. */
@@ -34,7 +43,7 @@ export async function withLargestFiles(
     error.code,
     lines(
       error.message,
-      `That leaves no room for the specs. With no budget, a diff gets ${WORK.diff.budget} tokens beyond its own.`,
+      `That leaves no room for the specs. With no budget, a diff gets up to ${WORK.diff.budget} tokens beyond its own.`,
       hint,
     ),
   );

@@ -18,7 +18,14 @@ import type { Review, ReviewOptions } from "./review/review.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
 export type { LeftOutFile } from "../core/diff/diff.js";
-export type { TracedRequirement, TracedTask, TraceGap, TraceLink } from "../engine/links/result.js";
+export type {
+  GoverningRequirement,
+  LikelyLink,
+  TracedRequirement,
+  TracedTask,
+  TraceGap,
+  TraceLink,
+} from "../engine/links/result.js";
 export type { SecretsMode } from "../engine/privacy/policy.js";
 export type { Passage } from "../engine/queries/browse/passage-view.js";
 export type { Attachment } from "../engine/queries/context/attachments.js";

@@ -52,6 +52,13 @@ export const WORK_OPTIONS = {
     about: "take the next open task, of the seed or of the active feature",
     forAgent: { description: "Take the first open task of the seeds, or of the one feature that has any" },
   },
+  task: {
+    kind: "text",
+    value: "TEXT",
+    namesWork: true,
+    about: "a task in your own words, for work that no list has",
+    forAgent: { description: "A task in your own words, for work that no list of tasks has" },
+  },
   query: {
     kind: "texts",
     value: "TEXT",
@@ -126,6 +133,7 @@ export const WORK_OPTIONS = {
     about: "what to do with keys and passwords: redact (default), fail or allow",
   },
   in: { kind: "texts", value: "SEED", about: "only in this spec or folder" },
+  likely: { kind: "flag", about: "also infer the code and tests of each requirement of the whole project" },
   limit: { kind: "positive", value: "N", about: "how many results (default: 10)" },
 } as const satisfies Record<string, WorkOption>;
 
@@ -134,7 +142,7 @@ export type WorkOptionName = keyof typeof WORK_OPTIONS;
 const ALL = Object.entries(WORK_OPTIONS) as [WorkOptionName, WorkOption][];
 
 /** Those that `context` takes. */
-export const CONTEXT_NAMES = ALL.map(([name]) => name).filter((name) => name !== "in" && name !== "limit");
+export const CONTEXT_NAMES = ALL.map(([name]) => name).filter((name) => !["in", "limit", "likely"].includes(name));
 
 export function checkedOptions<Options extends object>(options: Options): Options {
   refuseSnakeCase(options as DataMap, ["maxTokens", ...ALL.map(([name]) => name).filter((name) => /[A-Z]/.test(name))]);

@@ -46,6 +46,8 @@ export interface Work {
   readonly terms?: readonly string[];
   /** The ranker that helped, with the words that it added. */
   readonly ranker?: { readonly name: string; readonly terms: readonly string[] };
+  /** A task in the user's own words, which no list has. */
+  readonly task?: string;
   /** The tasks that a diff does. No other kind of work has them. */
   readonly tasks?: readonly WorkTask[];
 }
@@ -69,7 +71,7 @@ export interface Item {
   readonly distance: number;
   readonly title: string;
   readonly status: string;
-  /** `seed`, `always`, `attached`, `trace`, `link`, `sibling`, `mention`, `backlink`, `rule`, `found`, `task` or `code`. */
+  /** `seed`, `always`, `attached`, `trace`, `link`, `sibling`, `mention`, `backlink`, `rule`, `found`, `task`, `governing` or `code`. */
   readonly via: string;
   /** The ID of the spec at the other end of that link. */
   readonly linked_from: string;

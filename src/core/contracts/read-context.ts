@@ -86,12 +86,12 @@ export function readContext(value: unknown, source = "the context"): ReadContext
   const seedIds = named.size > 0 ? [...named] : items.filter(({ via }) => via === "seed").map(({ id }) => id);
   const kind = bundle.work?.kind ?? (items.some(({ focus }) => focus) ? "task" : "spec");
   const tasks = bundle.work?.tasks?.map(({ seed, by }) => ({ seed, by }));
-  const { queries = [], terms, ranker } = bundle.work ?? {};
+  const { queries = [], terms, ranker, task } = bundle.work ?? {};
   const help = { terms: terms && [...terms], ranker: ranker && { name: ranker.name, terms: [...ranker.terms] } };
   return {
     seedIds,
     items,
-    work: { kind, queries: [...queries], ...present({ tasks, ...help }) },
+    work: { kind, queries: [...queries], ...present({ task, tasks, ...help }) },
     statesWork: bundle.work !== undefined,
   };
 }

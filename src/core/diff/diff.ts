@@ -206,3 +206,15 @@ export function withoutLongLines(diff: Diff, isTooLong: (row: string) => boolean
     leftOut: [...diff.leftOut, ...leftOut],
   };
 }
+
+/** The runs of added and removed rows, each with its place among the file's rows. */
+export function runsOf({ rows }: FileChange): { at: number; rows: DiffRow[] }[] {
+  const runs: { at: number; rows: DiffRow[] }[] = [];
+  rows.forEach((row, at) => {
+    const last = rows[at - 1];
+    if (row.mark === " ") return;
+    if (last && last.mark !== " " && row.now <= last.now + 1) runs.at(-1)?.rows.push(row);
+    else runs.push({ at, rows: [row] });
+  });
+  return runs;
+}

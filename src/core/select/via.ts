@@ -16,10 +16,11 @@ export interface Meaning {
   readonly phrase?: string;
 }
 
-export const GROUPS = ["seed", "always", "rule", "neighbour", "found", "code", "attachment"] as const;
+export const GROUPS = ["seed", "governing", "always", "rule", "neighbour", "found", "code", "attachment"] as const;
 
 export const VIA = {
   seed: { group: "seed" },
+  governing: { group: "governing" },
   always: { group: "always" },
   rule: { group: "rule" },
   task: { group: "neighbour" },
@@ -49,5 +50,5 @@ export const isAttachment = inGroup("attachment");
 export const isCode = inGroup("code");
 /** Nobody asked for it by name, so a preset may leave its boilerplate out. */
 export const isBackground = (item: { readonly via?: string }): boolean =>
-  ["rule", "neighbour", "found"].includes(meaningOf(item).group);
+  ["governing", "rule", "neighbour", "found"].includes(meaningOf(item).group);
 export const isWeak = (item: { readonly via?: string }): boolean => meaningOf(item).weak === true;

@@ -41,7 +41,13 @@ export const CODE_CONVENTIONS = {
     /\.(?:png|jpe?g|gif|webp|avif|ico|icns|svg|bmp|tiff?|psd|pdf|woff2?|[ot]tf|eot|mp[34]|mov|webm|wav|ogg|zip|gz|tgz|xz|bz2|7z|jar|wasm|so|dll|dylib|exe|bin|class|pyc|db|sqlite3?|xlsx?|docx?|pptx?|csv|tsv|log|jsonl)$/i,
   /** Data and prose, which have the work's words more often than they have its logic. */
   noLogic: /\.(?:json[c5]?|ya?ml|toml|xml|txt|rst|html?|arb|po|ini|plist|strings|properties)$|(?:^|\/)[^./]*$/i,
-  test: /(?:^|[/._-])(?:tests?|__tests__|e2e|fixtures?|testdata|mocks?|__mocks__)[/._-]|[._](?:spec|integ)\.\w+$|[a-z](?:Tests?|IT)(?:\.\w+$|\/)/,
+  /** A file is a test by the folder that it stands in, or by how its name starts or ends. */
+  test: /(?:^|\/)(?:[Tt]ests?(?:[-_](?:utils?|helpers?|support|data))?|__tests__|e2e|cypress|spec(?=\/.*\.rb$)|fixtures?|testdata|mocks?|__mocks__|\w+[._-][Tt]ests?|\w+[a-z]Tests?|integration_test)\/|(?:^|\/)(?:test[_-][^/]*|conftest\.py|tests?\.\w+)$|[._-](?:tests?|spec|integ|e2e|cy)(?:-d)?\.\w+$|\.(?:feature|bats)$/,
+  /** A class may be called so too, but not among the main sources of a build that keeps tests apart. */
+  testClass: /^(?!(?:.*\/)?src\/\w*[mM]ain\/).*[a-z\d](?:Tests?|IT|Spec)\.\w+$/,
+  /** The rest of the file is its tests. */
+  inlineTests: /^#\[cfg\((?:all\()?test\b.*\n(?:#.*\n)*(?:pub\S* )?mod \w+ \{/m,
+  prose: /\.(?:rst|txt|adoc|asciidoc|org|textile|tex)$/i,
   asksForTest: /\b(?:tests?|testing|e2e)\b|[._](?:test|spec)\.|テスト/i,
   /** Stems that say nothing of a file, so that its folder names it. */
   plainStems: /^(?:index|mod|lib|main|__init__|page|route)$/,

@@ -27,6 +27,10 @@ const DEFINITION = new RegExp(
     // A variable, unless it is a function's own.
     String.raw`^(?: {0,4}(?:(?:export|pub|public|private|static|final|readonly) ){1,3}|)(?:const|let|var|val|static) (\w+)`,
     String.raw`^([A-Za-z_]\w*) ?(?::[^=\n]{1,60})?= `,
+    // A method outside its class, a property that holds a function, and a getter.
+    String.raw`^(?:[\w<>,*&:]+ ){0,4}[*&]?\w+::~?(\w+)\([^;]*$`,
+    String.raw`^[ \t]+(?:\w+ ){0,3}(\w+) ?(?::[^=\n]{1,60})?= (?:async )?\([^()]*\)(?::[^=]{1,60})? =>`,
+    String.raw`^[ \t]*[\w<>?, ]+ get (\w+) (?:=>|\{)`,
     // A method that has no keyword: its line opens a block, or it has a type and parameters.
     String.raw`^[ \t]*(?!(?:return|await|new|else|throw|if|while|for|switch|match|catch|yield)\b)(?:[\w<>[\],?.*&:]+ ){0,6}[*&]?(\w+)(?:<[^>\n]{1,60}>)?\((?:[^;=\n"']{0,200}(?:\{|=>.*)|(?<=\w[>?\]]? \w+\()[^;\n"']{0,200})$`,
   ].join("|"),

@@ -3,6 +3,7 @@ import { attempt } from "../../core/base/error.js";
 import { pathMatcher } from "../../core/base/glob.js";
 import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
+import { cleanText } from "../../core/base/text.js";
 import type { LeftOutFile } from "../../core/diff/diff.js";
 import type { Spec } from "../documents/spec.js";
 import { walk } from "../io/walk.js";
@@ -12,14 +13,26 @@ import { readFile } from "../tree/tree.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
 import { NOTEBOOK, oursRule } from "./ours.js";
 
-const { notCode, noText, noLogic, test } = CODE_CONVENTIONS;
+const { notCode, noText, noLogic, test, testClass, inlineTests } = CODE_CONVENTIONS;
 
 /** A larger file is not searched. */
 export const LARGEST_SOURCE = 1024 * 1024;
 
 const UNREADABLE = "binary, not UTF-8 or over 1 MiB";
 
-export const isTest = (file: string): boolean => test.test(file);
+export const isTest = (file: string): boolean => test.test(file) || testClass.test(file);
+
+const testStarts = new WeakMap<Buffer, number>();
+
+/** What a line of a file is. It is counted from 1. */
+export function kindAt({ file, bytes }: Spec, line: number): "code" | "test" {
+  const start = remember(testStarts, bytes, () => {
+    const text = bytes.includes("#[cfg(") ? cleanText(bytes.toString("latin1")) : "";
+    const at = text.search(inlineTests);
+    return at < 0 ? Number.POSITIVE_INFINITY : text.slice(0, at).split("\n").length;
+  });
+  return isTest(file) || line >= start ? "test" : "code";
+}
 
 /** A file of code is read as a spec is, and its path is its ID. */
 export const readSource = ({ settings }: Tree, file: string): Spec => ({ ...readFile(settings, file), id: file });

@@ -2,12 +2,12 @@ import { resolve } from "node:path";
 import { groupBy, remember } from "../../core/base/data.js";
 import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
-import { cleanText } from "../../core/base/text.js";
+import { cleanText, plural } from "../../core/base/text.js";
 import { statOf } from "../../core/files/paths.js";
 import { isPart } from "../../core/select/reading-order.js";
 import type { Spec } from "../documents/spec.js";
 import type { Requirement } from "../requirements/read-requirements.js";
-import { styleOf } from "../requirements/requirement-index.js";
+import { definitionsOfId, styleOf } from "../requirements/requirement-index.js";
 import type { Mention } from "../requirements/requirement-mentions.js";
 import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
@@ -45,8 +45,14 @@ export function untasked(
     (!withTasks.has(featureOf(tree, each.spec).folder) &&
       styleOf(each.keys[0]) !== "#" &&
       styles.has(styleOf(each.keys[0])));
+  // Teams plan by stories. A criterion is a part of one, and another requirement serves any of its feature's.
+  const storyOf = ({ spec, keys }: Requirement) =>
+    `${featureOf(tree, spec).folder} ${styleOf(keys[0]) === "R" ? keys.at(-1) : styleOf(keys[0]) === "US" ? "US" : ""}`;
+  const planned = new Set(tasked.filter(({ keys }) => /^(?:R|US)\d/.test(keys[0] ?? "")).map(storyOf));
+  const isPlanned = (each: Requirement) =>
+    styleOf(each.keys[0]) !== "US" && planned.has(styleOf(each.keys[0]) === "R" ? storyOf(each) : `${storyOf(each)}US`);
   const gaps = shown
-    .filter((each) => isExpected(each) && !hasTask(each) && !each.isWithdrawn)
+    .filter((each) => isExpected(each) && !hasTask(each) && !each.isWithdrawn && !isPlanned(each))
     .map(
       ({ id, spec, block }): TraceGap => ({
         kind: "no_task",
@@ -112,22 +118,35 @@ export function danglingReferences(tree: Tree, { dangling }: Links, isShown: (sp
   const isBinding = ({ file }: Spec) => isPart(conventions, file) || !conventions.is.secondary(file);
   const isPlain = ({ row, written }: Mention) =>
     row.includes(/[\d.]+$/.exec(written)?.[0] ?? "") && !/\.md\b/.test(row);
-  return dangling
-    .filter(
-      ({ spec, mention }) =>
-        isShown(spec) &&
+  const isOfCode = ({ file }: Spec) => !tree.at(file);
+  const real = dangling.filter(({ spec, mention }) =>
+    isOfCode(spec)
+      ? isShown(spec) &&
+        mention.row.includes(mention.written) &&
+        /^[A-Z]+[-_].*\d$/.test(mention.written) &&
+        tree.withId(mention.written).length === 0 &&
+        definitionsOfId(tree, mention.written).length === 0
+      : isShown(spec) &&
         !isArchived(spec, conventions) &&
         isBinding(spec) &&
         isPlain(mention) &&
         !isQuoted(spec, mention) &&
         tree.withId(mention.written).length === 0,
-    )
-    .map(({ spec: { file }, mention: { line, written } }) => ({
+  );
+  // One ID that is not defined is one row, however many lines have it.
+  const byId = groupBy(real, ({ spec, mention }) => [
+    `${isOfCode(spec) ? "" : featureOf(tree, spec).folder} ${mention.keys[0]}`,
+  ]);
+  return Array.from(byId.values(), ([first, ...others]) => {
+    const { spec, mention } = first as (typeof real)[number];
+    const more = others.length > 0 ? `, and is cited at ${plural(others.length, "more place")}` : "";
+    return {
       kind: "dangling_reference",
-      file,
-      line,
-      message: `${written.trim()} is not defined`,
-    }));
+      file: spec.file,
+      line: mention.line,
+      message: `${mention.written.trim()} is not defined${more}`,
+    };
+  });
 }
 
 export const duplicateIds = (requirements: readonly Requirement[]): TraceGap[] =>

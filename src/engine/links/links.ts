@@ -2,15 +2,22 @@
 
 import { hasLine } from "../../core/base/blocks.js";
 import { groupBy, present, remember } from "../../core/base/data.js";
-import { isTest } from "../code/source-files.js";
+import { nameOf } from "../../core/base/names.js";
+import { kindAt } from "../code/source-files.js";
+import { documentOf, textOfLines } from "../documents/document.js";
 import type { Spec } from "../documents/spec.js";
 import { type Task, taskAt } from "../documents/tasks.js";
 import type { Requirement } from "../requirements/read-requirements.js";
-import { meaningFinder, type Surroundings } from "../requirements/requirement-index.js";
+import { meaningFinder, requirementsOf, type Surroundings } from "../requirements/requirement-index.js";
 import { hintFor, type Mention, mentionsIn } from "../requirements/requirement-mentions.js";
+import { fileFinder } from "../tasks/named-files.js";
 import { listsAmong } from "../tasks/task-lists.js";
+import { featureOf } from "../tree/features.js";
+import { roleFinder } from "../tree/roles.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
+import { citationsInCode } from "./code-citations.js";
+import { homesOf } from "./homes.js";
 import type { TraceLink } from "./result.js";
 import { filesOfTasks, type TaskFiles } from "./task-files.js";
 
@@ -18,29 +25,53 @@ export interface Links {
   readonly of: ReadonlyMap<Requirement, readonly TraceLink[]>;
   readonly tasks: readonly Task[];
   readonly taskFiles: TaskFiles;
-  /** The references of specs that lead nowhere. */
+  /** The references of specs and of code that lead nowhere. */
   readonly dangling: readonly { readonly spec: Spec; readonly mention: Mention }[];
 }
 
 const ORDER = ["spec", "task", "code", "test"];
-const kindOf = (file: string) => (isTest(file) ? "test" : "code");
 
 const linesOf = ({ bytes }: Spec) => {
   const text = bytes.toString();
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 };
 
-export function traceLinksOf(tree: Tree, requirements: readonly Requirement[], sources: readonly Spec[]): Links {
+/** The sure links of some requirements. With `wanted`, only those of these are complete, and less is read. */
+export function traceLinksOf(
+  tree: Tree,
+  requirements: readonly Requirement[],
+  sources: readonly Spec[],
+  wanted?: readonly Requirement[],
+): Links {
   const { conventions } = tree.settings;
-  const tasks = listsAmong(tree, tree.specs).flatMap(({ spec, tasks: places }) =>
+  const [hint, meaningOf] = [hintFor(wanted ?? requirements, conventions), meaningFinder(tree, requirements)];
+  const defined = new Set(requirementsOf(tree));
+  const homes = new Set(wanted?.map(({ spec }) => featureOf(tree, spec).folder));
+  const ends = wanted?.every(({ keys }) => /\d/.test(keys[0] ?? "")) && [
+    ...new Set(wanted.flatMap(({ keys }) => keys.map((key) => /\d+(?:\.\d+)*/.exec(key)?.[0] ?? ""))),
+  ];
+  // A range may cite a requirement with no word of its number, but only beside the number that its siblings share.
+  const mayCite = ({ bytes }: Spec) =>
+    !ends || ends.length > 50 || ends.some((end) => bytes.includes(end.replace(/(?<=\.)\d+$/, "")));
+  const citing = sources.filter(mayCite);
+  const isNear = (spec: Spec) => !wanted || homes.has("") || homes.has(featureOf(tree, spec).folder);
+  const specs = tree.specs.filter(
+    (spec) =>
+      !conventions.is.boilerplate(spec.file) &&
+      (isNear(spec) ||
+        featureOf(tree, spec).folder === "" ||
+        [...homes].some((home) => spec.bytes.includes(nameOf(home)))),
+  );
+  const tasks = listsAmong(tree, specs).flatMap(({ spec, tasks: places }) =>
     places.map((place) => taskAt(spec, place, conventions)),
   );
   const tasksOf = groupBy(tasks, ({ spec }) => [spec]);
-  const taskFiles = filesOfTasks(tree, tasks, new Set(sources.map(({ file }) => file)));
-  const [hint, meaningOf] = [hintFor(requirements, conventions), meaningFinder(tree, requirements)];
+  const byFile = new Map(sources.map((source) => [source.file, source]));
+  const taskFiles = filesOfTasks(tree, tasks, new Set(byFile.keys()));
   const links = new Map<Requirement, Map<string, TraceLink>>();
   const dangling: Links["dangling"][number][] = [];
 
+  const kindOf = (file: string, line = 1) => kindAt(byFile.get(file) as Spec, line);
   /** A place is linked once, by what says the most: that comes first, unless it was ambiguous. */
   const link = (requirement: Requirement, found: TraceLink) => {
     const own = remember(links, requirement, () => new Map<string, TraceLink>());
@@ -54,11 +85,20 @@ export function traceLinksOf(tree: Tree, requirements: readonly Requirement[], s
       beside.map((mention) => ({ mention, ...meaningOf(mention, setting, beside) })),
     );
 
-  for (const spec of tree.specs) {
-    if (conventions.is.boilerplate(spec.file)) continue;
+  const find = fileFinder(tree, [...byFile.keys()]);
+  for (const requirement of wanted ?? requirements) {
+    const { spec, block } = requirement;
+    for (const file of find(textOfLines(documentOf(spec), block), spec.file).found)
+      if (byFile.has(file)) link(requirement, { kind: kindOf(file), file, line: 1, by: "names" });
+  }
+  for (const spec of specs) {
     for (const { mention, requirements: meant, isAmbiguous, isDangling } of mentionsOf({ spec, text: linesOf(spec) })) {
       const { line } = mention;
-      const task = tasksOf.get(spec)?.findLast(({ place }) => hasLine(place, line));
+      const within = tasksOf.get(spec)?.findLast(({ place }) => hasLine(place, line));
+      // Some toolkits cite in a file's front matter, for all its tasks.
+      const isCarried =
+        !within && spec.style?.carried?.includes(mention.written) && line < (tasksOf.get(spec)?.[0]?.place.start ?? 0);
+      const citers = isCarried ? (tasksOf.get(spec) ?? []) : [within];
       // A heading such as "Requirement 2" is where its criteria are defined.
       const isDefinition = meant.some(
         (each) =>
@@ -70,7 +110,9 @@ export function traceLinksOf(tree: Tree, requirements: readonly Requirement[], s
       const doubt = present({ ambiguous: isAmbiguous || undefined }) as Pick<TraceLink, "ambiguous">;
       // What is archived says nothing of a requirement that is live.
       const linked = meant.filter((each) => !isArchived(spec, conventions) || isArchived(each.spec, conventions));
-      for (const requirement of isDefinition ? [] : linked) {
+      for (const [requirement, task] of (isDefinition ? [] : linked).flatMap((each) =>
+        citers.map((one) => [each, one] as const),
+      )) {
         if (!task) {
           link(requirement, { kind: "spec", file: spec.file, line, by: "cites", ...doubt });
           continue;
@@ -89,21 +131,38 @@ export function traceLinksOf(tree: Tree, requirements: readonly Requirement[], s
       }
     }
   }
-  for (const source of sources) {
+  // The tasks of the other features were not read, so their specs say whether they too have had to do with a file.
+  const homesAt = (file: string) => {
+    const own = taskFiles.homes.get(file);
+    const rivals = wanted
+      ? homesOf(tree).filter(
+          ({ path, context }) =>
+            !homes.has(path) &&
+            context.some(
+              (spec) =>
+                roleFinder(tree.settings)(spec) === "task" && spec.bytes.includes(file.split("/").slice(-2).join("/")),
+            ),
+        )
+      : [];
+    return new Map([...rivals.map(({ path }) => [path, true] as const), ...(own ?? [])]);
+  };
+  for (const { source, mention, requirements: meant, isAmbiguous, isDangling } of citationsInCode(
+    tree,
+    citing,
+    hint,
+    homesAt,
+    requirements.filter((each) => !defined.has(each)),
+  )) {
     const { file } = source;
-    for (const { mention, requirements: meant, isAmbiguous } of mentionsOf({
-      text: linesOf(source),
-      homes: taskFiles.homes.get(file),
-    })) {
-      const found: TraceLink = {
-        kind: kindOf(file),
+    if (isDangling) dangling.push({ spec: source, mention });
+    for (const requirement of meant)
+      link(requirement, {
+        kind: kindOf(file, mention.line),
         file,
         line: mention.line,
         by: "cites",
         ...(isAmbiguous && { ambiguous: true }),
-      };
-      for (const requirement of meant) link(requirement, found);
-    }
+      });
   }
   const inOrder = (own: ReadonlyMap<string, TraceLink>) =>
     [...own.values()].sort(

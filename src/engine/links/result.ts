@@ -4,7 +4,7 @@ export interface TraceLink {
   readonly file: string;
   /** Counted from 1. It is a task's first line, or the line that has the ID, or else 1. */
   readonly line: number;
-  /** How we know: it has the ID, a linked task has its path, or the commit that ticked such a task changed it. */
+  /** How we know: it has the ID, the requirement or a linked task has its path, or the commit that ticked such a task changed it. */
   readonly by: "cites" | "names" | "commit";
   /** Of a task. */
   readonly done?: boolean;
@@ -13,6 +13,34 @@ export interface TraceLink {
   /** For `names` and `commit`, the `file:line` of that task. */
   readonly task?: string;
   readonly commit?: string;
+}
+
+/** A place that we infer builds or tests a requirement. Nobody wrote that down. */
+export interface LikelyLink {
+  readonly kind: "code" | "test";
+  readonly file: string;
+  readonly start_line: number;
+  readonly end_line: number;
+  /** A share of the best one's of its kind. */
+  readonly score: number;
+  readonly reasons: readonly string[];
+}
+
+/** A requirement that governs some code. */
+export interface GoverningRequirement {
+  readonly id: string;
+  readonly file: string;
+  readonly start_line: number;
+  readonly end_line: number;
+  /** Its first line. */
+  readonly text: string;
+  /** A share of the best one's. */
+  readonly score: number;
+  readonly reasons: readonly string[];
+  /** Somebody wrote a link to that file down. Else we inferred it. */
+  readonly sure?: true;
+  /** The `file:line` that it has most to do with. */
+  readonly at: string;
 }
 
 /** A requirement, with all that is linked to it. */
@@ -24,7 +52,10 @@ export interface TracedRequirement {
   readonly end_line: number;
   /** Its first line. */
   readonly text: string;
+  /** The sure links. */
   readonly links: readonly TraceLink[];
+  /** Up to five places of each kind, the best first. The whole project's trace has them only with `likely`. */
+  readonly likely?: readonly LikelyLink[];
   /** The diff edits or removes it. Its links are then those that the diff does not touch. */
   readonly changed?: true;
 }
@@ -54,6 +85,8 @@ export interface TracedTask {
 export interface Trace {
   readonly requirements: TracedRequirement[];
   readonly gaps: TraceGap[];
+  /** For a place, a file, a definition or a diff, the best first. It is empty where no spec has to do with the code. */
+  readonly governing?: GoverningRequirement[];
   /** For a source file or a diff. */
   readonly tasks?: TracedTask[];
   /** What could not be known, and why. Each is a warning too. */

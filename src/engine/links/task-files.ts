@@ -1,6 +1,6 @@
 // The source files of each task: those that it names, and those that the commit which ticked it changed.
 
-import { groupBy, remember } from "../../core/base/data.js";
+import { groupBy, lazily, remember } from "../../core/base/data.js";
 import { splitDiff } from "../../core/diff/diff.js";
 import type { Task } from "../documents/tasks.js";
 import { commitsAt, hintOfPartial, isShallow, patchesOf } from "../io/git/history.js";
@@ -9,6 +9,7 @@ import { innermost } from "../tasks/task-lists.js";
 import { taskKeyOf, ticksIn } from "../tasks/ticks.js";
 import { featureOf } from "../tree/features.js";
 import type { Tree } from "../tree/tree.js";
+import { renamesIn } from "./homes.js";
 
 const TRACE = {
   /** A commit that ticks more tasks, or changes more source files, does not say which file was for which task. */
@@ -46,20 +47,26 @@ export function filesOfTasks(tree: Tree, tasks: readonly Task[], sources: Readon
   );
 
   const lists = groupBy(tasks, ({ spec }) => [spec.file]);
-  const patches = lists.size > 0 ? patchesOf(root, [...lists.keys()]) : [];
+  const renamed = lazily(() => renamesIn(tree));
+  const earlier = lists.size > 0 ? [...renamed()].flatMap(([old, now]) => (lists.has(now) ? old : [])) : [];
+  const patches = lists.size > 0 ? patchesOf(root, [...lists.keys(), ...earlier]) : [];
   const commits = new Map(
-    commitsAt(root, patches?.map(({ hash }) => hash) ?? []).map((commit) => [commit.hash, commit.files]),
+    commitsAt(root, patches?.map(({ hash }) => hash) ?? []).map((commit) => [commit.hash, commit]),
   );
   const byKey = groupBy(tasks, ({ spec, place }) => [`${spec.file} ${taskKeyOf(place)}`]);
   const seen = new Set<Task>();
   for (const { hash, diff } of patches ?? []) {
-    const changed = commits.get(hash)?.filter((file) => sources.has(file)) ?? [];
-    const changes = changed.length > 0 ? splitDiff(diff).files : [];
+    const { files: all = [], moved = [] } = commits.get(hash) ?? {};
+    const changed = all.map((file) => renamed().get(file) ?? file).filter((file) => sources.has(file));
+    // A list that was moved seems to be new, with all its boxes ticked.
+    const changes = (changed.length > 0 ? splitDiff(diff).files : [])
+      .map((change) => ({ ...change, file: renamed().get(change.file) ?? change.file }))
+      .filter(({ file, isNew }) => !(isNew && moved.map((each) => renamed().get(each) ?? each).includes(file)));
     for (const task of changes.flatMap(({ file }) => lists.get(file)?.[0] ?? []))
       for (const file of changed) relate(file, task, changed.length <= 2 * TRACE.files);
     if (changed.length > TRACE.files) continue;
     const keys = changes.flatMap((change) =>
-      Array.from(ticksIn(change, conventions).keys(), (key) => `${change.file} ${key}`),
+      Array.from(ticksIn(change, conventions, tree.at(change.file)?.style).keys(), (key) => `${change.file} ${key}`),
     );
     const known = keys.flatMap((key) => (byKey.get(key)?.length === 1 ? (byKey.get(key) ?? []) : []));
     const ticked = innermost(known);

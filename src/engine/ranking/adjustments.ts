@@ -1,7 +1,7 @@
 // The last stage of a ranking: what words alone cannot tell.
 
 import { overlaps } from "../../core/base/blocks.js";
-import { highest, remember } from "../../core/base/data.js";
+import { groupBy, highest, remember } from "../../core/base/data.js";
 import { LETTER } from "../../core/base/text.js";
 import { isPart, leadOf, namedLeadOf } from "../../core/select/reading-order.js";
 import { meaningOf } from "../../core/select/via.js";
@@ -74,6 +74,36 @@ const citeRequirements: Adjustment = (scores, { tree, brief }) => {
   }, scores);
 };
 
+/** So many governing requirements are cited, and so come first. Beside them, any other passage keeps this share of its score. */
+const GOVERNING = { cited: 8, others: 0.6 };
+
+/** A diff is judged first by the requirements that govern its lines. Long prose of the design shares more words with code, and must not crowd them out. */
+const raiseGoverning: Adjustment = (scores, { brief: { governors = [] } }) => {
+  if (governors.length === 0) return scores;
+  const bySpec = groupBy([...governors.entries()], ([, { requirement }]) => [requirement.spec]);
+  const judged = (spec: Spec, passage: Excerpt): Excerpt => {
+    const [rank = 0, governor] =
+      bySpec.get(spec)?.find(([, { requirement }]) => overlaps(requirement.block, blockOf(passage))) ?? [];
+    const own = scoreOf(passage) * GOVERNING.others;
+    if (!governor || passage.body === "") return { ...passage, score: Math.round(1e4 * own) / 1e4 };
+    const isFirst = passage.start_line <= governor.requirement.block.start + 1;
+    const score =
+      Math.round(1e4 * Math.max(own, (isFirst ? 1 : GOVERNING.others) * (1 - rank / 100) * governor.score)) / 1e4;
+    const { file, line } = governor.place;
+    return {
+      ...passage,
+      score,
+      terms: passage.terms ?? [],
+      ...(isFirst &&
+        rank < GOVERNING.cited &&
+        !isCited(passage) && {
+          cited_by: `the change at ${file}:${line}, which it ${governor.isSure ? "governs" : "likely governs"}`,
+        }),
+    };
+  };
+  return new Map([...scores].map(([spec, passages]) => [spec, passages.map((passage) => judged(spec, passage))]));
+};
+
 const HAS_WORDS = new RegExp(`[${LETTER}]`, "u");
 
 /** Specs are often copied: from feature to feature, into shards, from a delta to its base. Only the best copy counts. */
@@ -132,7 +162,15 @@ const raiseBackground: Adjustment = (scores, { tree, near }) =>
  * The order matters. What is cited is never dropped as a copy, so the bases are cited before that. A copy must not be
  * raised again, and must not lend its score to a successor, so those two come after it.
  */
-const ADJUSTMENTS = [raiseParents, citeBases, citeRequirements, dropRepeats, raiseSuccessors, raiseBackground];
+const ADJUSTMENTS = [
+  raiseParents,
+  citeBases,
+  citeRequirements,
+  raiseGoverning,
+  dropRepeats,
+  raiseSuccessors,
+  raiseBackground,
+];
 
 export const adjust: Adjustment = (scores, basis) => ADJUSTMENTS.reduce((result, step) => step(result, basis), scores);
 

@@ -1,4 +1,4 @@
-import { sumOf, toList } from "../../core/base/data.js";
+import { present, sumOf, toList } from "../../core/base/data.js";
 import { IoriPromptError } from "../../core/base/error.js";
 import { enforce } from "../../core/base/limits.js";
 import { isMarkdown, withoutEnding } from "../../core/base/names.js";
@@ -8,6 +8,7 @@ import type { Diff } from "../../core/diff/diff.js";
 import { withoutReferences } from "../documents/references.js";
 import type { Task } from "../documents/tasks.js";
 import { isTask, ownTextOf, parentsOf, peersOf } from "../documents/tasks.js";
+import type { Governor } from "../links/governing.js";
 import { maskText } from "../privacy/mask-text.js";
 import { fileFinder } from "../tasks/named-files.js";
 import type { Conventions } from "../toolkits/merge.js";
@@ -32,6 +33,8 @@ export interface Brief {
   readonly tasks: readonly Task[];
   readonly diff: Diff | undefined;
   readonly consultant?: Consultant;
+  /** The requirements that may govern what the diff changes, the best first. */
+  readonly governors?: readonly Governor[];
 }
 
 /** Some of the work's text, and where it stands. */
@@ -42,9 +45,14 @@ export interface BriefText extends WeightedText {
 }
 
 /** The first that applies decides the kind. The rest still steer the ranking. */
-export function briefOf(tasks: readonly Task[], diff: Diff | undefined, queries: readonly string[]): Brief {
-  const kind = tasks.length > 0 ? "task" : diff ? "diff" : queries.length > 0 ? "question" : "spec";
-  return { work: { kind, queries }, tasks, diff };
+export function briefOf(
+  tasks: readonly Task[],
+  diff: Diff | undefined,
+  queries: readonly string[],
+  task?: string,
+): Brief {
+  const kind = tasks.length > 0 || task ? "task" : diff ? "diff" : queries.length > 0 ? "question" : "spec";
+  return { work: { kind, queries, ...present({ task }) }, tasks, diff };
 }
 
 export const withTerms = (brief: Brief, terms: readonly string[]): Brief =>
@@ -111,7 +119,7 @@ const idsInCapitals = (text: string) =>
 export function textsOf({ work, tasks, diff }: Brief, conventions: Conventions): BriefText[] {
   return [
     ...tasks.flatMap((task) => textsOfTask(task, conventions)),
-    ...[...work.queries, ...(work.terms ?? [])].flatMap((text) => [
+    ...[...toList(work.task), ...work.queries, ...(work.terms ?? [])].flatMap((text) => [
       { text, weight: 1, cites: true },
       ...idsInCapitals(text).map((id) => ({ text: id, weight: 1, cites: false })),
     ]),
@@ -133,11 +141,11 @@ export function queryFor(brief: Brief, conventions: Conventions): Query {
 }
 
 /** The files that the work is on, as far as it says. */
-export function filesOf(tree: Tree, { tasks, diff }: Brief): string[] {
+export function filesOf(tree: Tree, { work, tasks, diff }: Brief): string[] {
   const named = fileFinder(tree, []);
-  const ofTasks = tasks.flatMap(({ spec, text }) => {
-    const { found, missing } = named(text, spec.file);
-    return [spec.file, ...found, ...missing];
+  const ofTasks = [...tasks, { spec: undefined, text: work.task ?? "" }].flatMap(({ spec, text }) => {
+    const { found, missing } = named(text, spec?.file);
+    return [...toList(spec?.file), ...found, ...missing];
   });
   return [...ofTasks, ...(diff?.files ?? []).map(({ file }) => file)];
 }

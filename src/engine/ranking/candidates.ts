@@ -132,11 +132,12 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
   const ofWork = [...citationsOfDiff(tree, brief), ...definitionsAskedFor(tree, brief)];
   const citations = [...followed.citations, ...ofWork];
   const { named } = followed;
+  const governed = groupBy(brief.governors ?? [], ({ requirement }) => [requirement.spec]);
   const successors = successorsIn(tree);
   const specs = new Set([
     ...near,
     ...(brief.consultant?.seesAll ? scope.others : likely),
-    ...[...named, ...ofWork.map(({ spec }) => spec)].filter((spec) => scope.others.includes(spec)),
+    ...[...named, ...ofWork.map(({ spec }) => spec), ...governed.keys()].filter((spec) => scope.others.includes(spec)),
   ]);
   for (const spec of specs) {
     const successor = successors.get(spec);
@@ -154,6 +155,7 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
       ...own,
       ...tasks.flatMap((task) => parentLines(task, conventions)),
       ...mine.map(({ block }) => block),
+      ...(governed.get(spec) ?? []).map(({ requirement }) => requirement.block),
     ];
     const isRetired = successors.has(spec) || conventions.retiredStatus.test(statusOf(spec, conventions.statusSection));
     const isNamed = named.includes(spec) && tasks.length === 0;

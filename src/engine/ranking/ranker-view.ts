@@ -1,5 +1,6 @@
 // What a ranker is shown. It may send that anywhere, so it is masked even where the prompt is allowed its secrets.
-import { remember } from "../../core/base/data.js";
+
+import { remember, toList } from "../../core/base/data.js";
 import { cleanText } from "../../core/base/text.js";
 import type { RankedPassage, RankedWork } from "../../core/contracts/plugins.js";
 import { headingText } from "../../core/select/sections.js";
@@ -30,7 +31,7 @@ export function rankedWork({ work, tasks, diff }: Brief, settings: SpecSettings)
   );
   const changes = diff?.files.map(({ text }) => text) ?? [];
   const ofDiff = diff ? masked([diff.header, ...changes].filter(Boolean).join("\n")) : "";
-  const texts = [...ofTasks, ...work.queries.map(masked), ofDiff].map((text) => text.trim());
+  const texts = [...ofTasks, ...[...toList(work.task), ...work.queries].map(masked), ofDiff].map((text) => text.trim());
   return { kind: work.kind, text: texts.filter(Boolean).join("\n\n") };
 }
 

@@ -1,7 +1,9 @@
 // A diff that edits a requirement may leave stale whatever cites it.
 
+import { groupBy, highest } from "../../core/base/data.js";
 import { isMarkdown } from "../../core/base/names.js";
-import type { Diff, FileChange } from "../../core/diff/diff.js";
+import type { Diff, DiffRow, FileChange } from "../../core/diff/diff.js";
+import { runsOf } from "../../core/diff/diff.js";
 import { documentOf } from "../documents/document.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
@@ -18,22 +20,32 @@ const BOUNDS = {
 
 /** The requirements of which a diff changes a line. A line is found by its text, so the diff need not be applied. */
 export function editedRequirements(tree: Tree, changes: readonly FileChange[]): Requirement[] {
-  return changes.flatMap(({ file, rows }) => {
-    const spec = isMarkdown(file) && tree.at(file);
+  return changes.flatMap((change) => {
+    const spec = isMarkdown(change.file) && tree.at(change.file);
     if (!spec || requirementsIn(tree, spec).length === 0) return [];
     const { lines } = documentOf(spec);
-
-    const nearest = (text: string, line: number) => {
-      const alike = [...lines.keys()].filter((at) => lines[at]?.trim() === text.trim());
-      return alike.sort((a, b) => Math.abs(a + 1 - line) - Math.abs(b + 1 - line))[0];
-    };
-    const edited = rows.slice(0, BOUNDS.editedRows).flatMap(({ mark, text, line }, at) => {
-      if (mark === " " || text.trim() === "") return [];
-      if (lines[line - 1] === text) return line - 1;
-      // An indented line that is gone was a part of what stands before it.
-      const before = mark === "-" && /^\s|^- \*\*(?:WHEN|THEN|AND|GIVEN)/.test(text) && rows[at - 1];
-      return nearest(text, line) ?? (before && before.mark === " " ? (nearest(before.text, before.line) ?? []) : []);
-    });
+    const byText = groupBy([...lines.keys()], (at) => [lines[at]?.trim()]);
+    const nearest = ({ text, line }: DiffRow) =>
+      highest(byText.get(text.trim()) ?? [], (at) => -Math.abs(at + 1 - line))[0];
+    const edited = runsOf(change)
+      .slice(0, BOUNDS.editedRows)
+      .flatMap(({ at, rows }) => {
+        // New line ends or another wrapping leave the same characters on both sides.
+        const squeezed = (text: string) => text.replace(/\s+/g, "");
+        const side = (mark: DiffRow["mark"]) =>
+          squeezed(rows.flatMap((row) => (row.mark === mark ? row.text : [])).join(""));
+        const others = { "+": side("-"), "-": side("+"), " ": "" };
+        const real = rows.filter(({ mark, text }) => !others[mark].includes(squeezed(text)));
+        return real.flatMap((row) => {
+          const shortened = rows.find(
+            ({ mark, text }) => mark === "+" && squeezed(text) !== "" && squeezed(row.text).startsWith(squeezed(text)),
+          );
+          // An indented line that is gone was a part of what stands before it.
+          const before =
+            row.mark === "-" && /^\s|^- \*\*(?:WHEN|THEN|AND|GIVEN)/.test(row.text) ? change.rows[at - 1] : undefined;
+          return [row, shortened, before].flatMap((each) => (each ? (nearest(each) ?? []) : [])).slice(0, 1);
+        });
+      });
     return requirementsIn(tree, spec).filter(({ block }) =>
       edited.some((line) => block.start <= line && line < block.end),
     );

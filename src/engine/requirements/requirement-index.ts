@@ -24,6 +24,12 @@ export const styleOf = (key = ""): string => /^#|^\D*/.exec(key)?.[0] ?? "";
 
 const bySpec = new WeakMap<Tree["specs"], Map<Spec, readonly Requirement[]>>();
 
+/** A look that spares most specs a search for their places. */
+export const hasSignOfRequirements = ({ settings }: Tree, spec: Spec): boolean =>
+  roleFinder(settings)(spec) === "req" ||
+  idsDefinedIn(spec, settings.conventions).some((own) => spec.bytes.toString().match(own)) ||
+  /\(ACs?:|^#+ \W{0,3}(?:N?FR|REQ|SRS)[A-Z_-]*\d/m.test(spec.bytes.toString("latin1"));
+
 /** Those that one spec defines, in the order of its file. */
 export function requirementsIn(tree: Tree, spec: Spec): readonly Requirement[] {
   return remember(
@@ -32,26 +38,29 @@ export function requirementsIn(tree: Tree, spec: Spec): readonly Requirement[] {
     () => {
       const { conventions } = tree.settings;
       const isOfRequirements = roleFinder(tree.settings)(spec) === "req";
-      const mayDefine =
-        isOfRequirements ||
-        idsDefinedIn(spec, conventions).some((own) => spec.bytes.toString().match(own)) ||
-        /\(ACs?:|^#+ \W{0,3}(?:N?FR|REQ|SRS)[A-Z_-]*\d/m.test(spec.bytes.toString("latin1"));
+
       // A line that starts with the ID of another spec only speaks of that spec.
       const isOwn = ({ id }: Requirement) => !tree.withId(id).some((other) => other !== spec && other.meta.id);
-      return mayDefine ? readRequirements(spec, conventions, isOfRequirements).filter(isOwn) : [];
+      return hasSignOfRequirements(tree, spec)
+        ? readRequirements(spec, conventions, isOfRequirements).filter(isOwn)
+        : [];
     },
   );
 }
 
-/** Archived ones are among them, because code may still cite those. */
-export function requirementsOf(tree: Tree): Requirement[] {
+/** A template or a report defines nothing, and nor does an archived change once a living spec has taken its place. */
+export function mayDefineRequirements(tree: Tree, spec: Spec): boolean {
   const { conventions } = tree.settings;
-  const roleOf = roleFinder(tree.settings);
-  const isAside = (spec: Spec) =>
+  const isAside =
     conventions.is.boilerplate(spec.file) ||
-    (conventions.is.secondary(spec.file) && givenRole(tree.settings, spec) !== "req") ||
-    (conventions.deltaAt(spec.file) && isArchived(spec, conventions));
-  const all = tree.specs.flatMap((spec) => (isAside(spec) ? [] : requirementsIn(tree, spec)));
+    (conventions.is.secondary(spec.file) && givenRole(tree.settings, spec) !== "req");
+  return !isAside && !(isArchived(spec, conventions) && tree.at(conventions.deltaAt(spec.file)?.base ?? ""));
+}
+
+/** Those of some specs, or of all. Archived ones are among them, because a finished feature still governs its code. */
+export function requirementsOf(tree: Tree, specs = tree.specs): Requirement[] {
+  const roleOf = roleFinder(tree.settings);
+  const all = specs.flatMap((spec) => (mayDefineRequirements(tree, spec) ? requirementsIn(tree, spec) : []));
   // A design may head a section with the ID of a requirement.
   const alike = groupBy(all, ({ spec, keys: [key = ""] }) => [
     `${/^[a-z]/.test(key) ? featureOf(tree, spec).folder : spec.file} ${key}`,
@@ -177,7 +186,7 @@ export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
     if (owners.size < 2)
       return {
         ...certain(found),
-        isDangling: found.length === 0 && /^[a-z]/.test(key) && styles.has(` ${styleOf(key)}`),
+        isDangling: found.length === 0 && /^[a-z]/.test(key) && styles.has(spec ? ` ${styleOf(key)}` : styleOf(key)),
       };
     const isLive = (owner: string) => !isArchived((owners.get(owner) as [Requirement])[0].spec, conventions);
     // "Requirements 4.3, 4.6" are not those of a feature that has no 4.6.

@@ -67,3 +67,14 @@ export function hintFor(requirements: readonly Requirement[], { ids, numbered: f
   ];
   return new RegExp(sources.join("|") || "(?!)", "gi");
 }
+
+/** A pattern for `mentionsIn` that finds whatever may cite a requirement, with none of them known. */
+export function anyCitation({ ids, numbered }: Conventions): RegExp {
+  const forms = [...ids, ...numbered.flatMap(({ cites, requirement }) => (requirement ? cites : []))].map(
+    ({ source }) => source,
+  );
+  return new RegExp(
+    [...forms, String.raw`(?:N?FR|REQ|SC|SRS)[A-Z_-]{0,12}\d|\bR\d+\.\d|\b[A-Z]{2,8}-\d\d|requirement[:-]`].join("|"),
+    "gi",
+  );
+}

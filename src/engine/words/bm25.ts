@@ -219,6 +219,30 @@ function spread(rows: readonly Row[], scores: readonly number[]): number[] {
   return spreadScores;
 }
 
+/** Plain BM25 of some texts that are given as their terms. A score is a share of the best one. */
+export function matchTexts(texts: readonly (readonly string[])[], query: Query): Match[] {
+  const file = { name: [], passages: [], weights: [], cited: new Set<number>() };
+  const rows = texts.map((body) => ({
+    file,
+    passage: { body, headings: [], continues: false, section: "" },
+    weight: 1,
+    isCited: false,
+  }));
+  const all = search(rows, query);
+  const best = greatest(all.map(totalOf)) || 1;
+  return all.map((gains) => ({
+    score: totalOf(gains) / best,
+    get terms() {
+      return wordsIn(gains, query);
+    },
+  }));
+}
+
+function wordsIn(gains: readonly Gain[], { words }: Query): string[] {
+  const best = gains.filter(({ term }) => !isPair(term)).sort(byValue);
+  return [...new Set(best.map(({ term }) => words.get(term) as string))].slice(0, SHOWN_TERMS);
+}
+
 /** How well each passage of each file serves the work. */
 export function rank(files: readonly SearchedFile[], query: Query): Match[][] {
   const rows = files.flatMap((file) =>
@@ -240,10 +264,6 @@ export function rank(files: readonly SearchedFile[], query: Query): Match[][] {
   const both = first.map((score, index) => score + WEIGHTS.feedback * (second[index] ?? 0));
   const scores = shares(rows, spread(rows, both));
 
-  const wordsIn = (gains: readonly Gain[]) => {
-    const best = gains.filter(({ term }) => !isPair(term)).sort(byValue);
-    return [...new Set(best.map(({ term }) => query.words.get(term) as string))].slice(0, SHOWN_TERMS);
-  };
   let next = 0;
   return files.map(({ weights }) =>
     weights.map((weight) => {
@@ -251,7 +271,7 @@ export function rank(files: readonly SearchedFile[], query: Query): Match[][] {
       // Rounded, so that the last bits of a sum cannot break a tie.
       return {
         score: Math.round((scores[index] as number) * weight * 1e4) / 1e4,
-        terms: wordsIn(matches[index] as Gain[]),
+        terms: wordsIn(matches[index] as Gain[], query),
       };
     }),
   );

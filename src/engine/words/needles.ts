@@ -73,8 +73,10 @@ function countIn(
 /** An agent often asks the same again, with another limit or folder. */
 const lastCounted = new WeakMap<Buffer, { key: string; counts: Int32Array }>();
 
+const MOST_KEPT = 100;
+
 /** Gives how often a file's path and text, in NFKC and lower case, have each needle. Nothing is parsed, and little is decoded. */
-export function needleCounter(needles: readonly string[]): (spec: SpecFile) => Int32Array {
+export function needleCounter(needles: readonly string[]): (spec: Pick<SpecFile, "file" | "bytes">) => Int32Array {
   const automaton = automatonOf(needles.map((needle) => Buffer.from(withoutAccents(needle))));
   const key = needles.join("\n");
   // The automaton folds the case of ASCII alone.
@@ -91,7 +93,7 @@ export function needleCounter(needles: readonly string[]): (spec: SpecFile) => I
     if (known?.key === key) return known.counts;
     const plain = needsFolding ? undefined : count(Buffer.from(file), bytes);
     const counts = plain?.[needles.length] === 0 ? plain : count(folded(file), folded(bytes.toString()));
-    lastCounted.set(bytes, { key, counts });
+    if (needles.length <= MOST_KEPT) lastCounted.set(bytes, { key, counts });
     return counts;
   };
 }

@@ -3,7 +3,9 @@
 
 import { sumOf } from "../../core/base/data.js";
 import { utf8Length } from "../../core/base/text.js";
+import type { SpecFile } from "../documents/spec.js";
 import { rarity } from "./bm25.js";
+import { needleCounter } from "./needles.js";
 import type { Query } from "./query.js";
 import { isFragment } from "./query.js";
 
@@ -100,4 +102,44 @@ export function shortlist<File extends Unparsed>(
   }
   const chosen = files.filter((file) => best.has(file));
   return { chosen, bias: biasIn(chosen) };
+}
+
+/**
+ * The same look for many queries at once, in one pass over the bytes. A text may be several files. Gives how well each text
+ * matches one of those queries, as a share of the best.
+ */
+export function scanForAll(
+  texts: readonly (readonly Pick<SpecFile, "file" | "bytes">[])[],
+  queries: readonly Query[],
+  mostNeedles: number,
+) {
+  const wanted = new Map(queries.map((query) => [query, needlesOf(query).slice(0, mostNeedles)]));
+  const needles = [...new Set([...wanted.values()].flatMap((some) => some.map(({ needle }) => needle)))];
+  const count = needleCounter(needles);
+  const postings = new Map(needles.map((needle) => [needle, { places: [] as number[], times: [] as number[] }]));
+  const lists = [...postings.values()];
+  const sizes = texts.map((files, place) => {
+    const all = files.map(count);
+    for (let n = 0; n < needles.length; n++) {
+      let times = 0;
+      for (let at = 0; at < all.length; at++) times += (all[at] as Int32Array)[n] as number;
+      if (times > 0 && lists[n]?.places.push(place)) lists[n]?.times.push(times);
+    }
+    return sumOf(files, ({ bytes }) => bytes.length);
+  });
+  const mean = sumOf(sizes, Number) / sizes.length;
+  const norms = sizes.map((size) => Math.sqrt(size / mean));
+  return (query: Query): Float64Array => {
+    const scores = new Float64Array(texts.length);
+    for (const { needle, weight } of wanted.get(query) ?? []) {
+      const { places = [], times = [] } = postings.get(needle) ?? {};
+      const worth = weight * rarity(places.length, texts.length);
+      for (let at = 0; at < places.length; at++) {
+        const [place, often] = [places[at] as number, times[at] as number];
+        scores[place] = (scores[place] as number) + (worth * often) / (often + (norms[place] as number));
+      }
+    }
+    const best = scores.reduce((most, score) => Math.max(most, score), 0) || 1;
+    return scores.map((score) => score / best);
+  };
 }

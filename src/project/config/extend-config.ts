@@ -53,7 +53,8 @@ export async function withShared(
       const name = installed ? `${installed}/${within}` : pathFrom(root, path);
       const version = typeof manifest?.version === "string" ? manifest.version : undefined;
       const read = await readConfig(path, name, warn);
-      if (!read.data.prompt && !read.data.paths && !read.data.inputs && !read.data.project)
+      const keys = Object.keys(read.data);
+      if (keys.length > 0 && !keys.some((key) => /^(?:prompt|paths|inputs|project)$/.test(key)))
         warn(`${asker} names ${name}, which sets nothing. Its keys belong under "prompt"`);
       await visit({ ...read, path, name, base: dirname(path), installed, version }, trail);
     }

@@ -16,6 +16,7 @@ import { buildContext, type ContextOptions } from "../../engine/queries/context/
 import { isUnseenWork } from "../../engine/work/omissions.js";
 import { readDiff } from "../../engine/work/read-diff.js";
 import { toText } from "../../prompt/bundle/to-text.js";
+import { defaultBudget } from "../diff-budget.js";
 import { rootPathsOf } from "../model/cited-places.js";
 import type { Ask } from "../model/model-ranker.js";
 import { checkedOptions } from "../work-options.js";
@@ -96,8 +97,10 @@ async function roomForDiff(workspace: Workspace, context: ReadContext, prompt: P
     { ...prompt, maxTokens: Number.MAX_SAFE_INTEGER },
     { expectsCuts: true },
   );
-  const room = Math.floor((prompt.maxTokens - (await workspace.counter())(toText(bare.texts))) * DIFF_SHARE);
-  if (room >= REVIEW.leastPart) return room;
+  const instructions = (await workspace.counter())(toText(bare.texts));
+  const room = Math.floor((prompt.maxTokens - instructions) * DIFF_SHARE);
+  // A default budget has room for instructions of a usual length already.
+  if (room >= REVIEW.leastPart) return { room, instructions: Math.max(instructions - 1000, 0) };
   const least = Math.ceil(prompt.maxTokens + (REVIEW.leastPart - room) / DIFF_SHARE);
   const headline = `a budget of ${prompt.maxTokens} tokens is too small for a review`;
   throw new IoriPromptError("BUDGET_TOO_SMALL", lines(headline, `The least that would work is ${least}.`));
@@ -132,7 +135,7 @@ export async function reviewChange(workspace: Workspace, given: ReviewOptions): 
     readContext(await buildContext(seeds, { ...options, ...more, maxTokens: undefined }, settings, { diff, tasks }));
   const ofWhole = await contextOf({ ...whole, leftOut: [] });
   const { tasks = [] } = ofWhole.work;
-  const [room, count] = [await roomForDiff(workspace, ofWhole, prompt), await workspace.counter()];
+  const [{ room, instructions }, count] = [await roomForDiff(workspace, ofWhole, prompt), await workspace.counter()];
   const fitting = withoutLongLines(
     { ...whole, leftOut: [] },
     (row) => row.length > room / 4 && count(row) > room * 0.8,
@@ -151,7 +154,12 @@ export async function reviewChange(workspace: Workspace, given: ReviewOptions): 
     const isWhole = parts.length === 1 && fitting.files === whole.files;
     try {
       const context = isWhole ? ofWhole : await contextOf(part, tasks, ofWhole.work.ranker ? {} : { ranker: false });
-      results.push(await findingsFor(workspace, context, { ...prompt, extraInstruction }, ask));
+      const deserved =
+        (options.maxTokens ?? workspace.budgetFor("diff")) === undefined
+          ? defaultBudget(context, options.history, count)
+          : undefined;
+      const maxTokens = Math.min(prompt.maxTokens, deserved === undefined ? prompt.maxTokens : deserved + instructions);
+      results.push(await findingsFor(workspace, context, { ...prompt, extraInstruction, maxTokens }, ask));
     } catch (error) {
       if (results.length === 0) throw error;
       failure = `part ${results.length + 1} of ${parts.length} could not be reviewed: ${messageOf(error)}`;

@@ -78,7 +78,7 @@ function commandFor({ folder, maxTokens }: Entry, root: string): Command {
 /** It names no budget for a client whose entry has one. */
 const skillFor = ({ entries }: Client) => `---
 name: ${NAME}
-description: Finds what this project's Markdown specs say. Use it before implementing a task from a tasks file, to answer a question about requirements or design, and to review a diff against the specs.
+description: Finds what this project's Markdown specs say. Use it before implementing a task from a tasks file, before changing code that exists, to answer a question about requirements or design, and to review a diff against the specs.
 ---
 
 # Working from the specs
@@ -93,13 +93,16 @@ passages, and give true line numbers.
   with \`code_map: true\`${entries.some(({ maxTokens }) => maxTokens) ? "" : " and `max_tokens: 4000`"}. Open the lines of code that the map lists before you search for
   others. Do that task alone, run the tests, and tick its box.
 - **A diff.** Call \`get_context\` with a \`base\` such as \`main\` or \`HEAD\`, and check the change against what comes back.
-- **A requirement or a file that you change.** \`trace\` shows the tasks, code and tests that are linked to it.
+- **Before you change code that exists.** Call \`trace\` with \`FILE:LINE\` or the function's name. It gives the
+  requirements that govern those lines. Keep them true, or tell the user which spec your change outdates.
+- **A requirement that you change.** \`trace\` with its ID shows the tasks, code and tests to bring in line.
+- **Work that no list has.** Call \`get_context\` with the work in your own words as \`task\`.
 
 A mark such as \`[… 40-62 omitted]\` is text that you have not seen: read it if it may matter. Heed the warnings that
 follow a result.
 
 With no server, the commands are \`${NAME} search --terms\`, \`show\`, \`tasks --open\`, \`prompt --next --code-map --max-tokens 4000\`
-and \`prompt --base main\`.
+, \`trace FILE:LINE\` and \`prompt --base main\`.
 `;
 
 export function agentFiles(client: Client, root: string): Files {

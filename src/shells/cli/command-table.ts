@@ -137,18 +137,19 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/search.js")).search,
   },
   trace: {
-    about: "show the tasks, code and tests of a requirement, or the requirements behind a file or a change",
+    about: "show which requirements govern some code or a change, or where a requirement is built and tested",
     args: "[TARGET]",
     formats: ["table", "json", "html"],
     examples: [
       "trace FR-003",
-      "trace src/pay.ts",
+      "trace src/pay.ts:42",
       "trace specs/001-pickup --check",
       "trace --base main",
       "trace --format html --output trace.html",
     ],
     options: {
       check: { about: "exit with 3 if there is a gap, such as a requirement with no task" },
+      ...workFlags("likely", "limit"),
       ...workFlags("diff", "base"),
       ...workFlags("secrets"),
     },

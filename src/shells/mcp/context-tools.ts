@@ -37,7 +37,7 @@ async function contextFor(workspace: Workspace, args: DataMap): Promise<ReadCont
   return namesWork(seeds, options) ? readContext(await workspace.context(seeds, options)) : null;
 }
 
-const noWork = () => new IoriPromptError("USAGE", "give seeds, next, query, diff or base");
+const noWork = () => new IoriPromptError("USAGE", "give seeds, next, task, query, diff or base");
 
 /** A question and a diff have a budget of their own. */
 const budgetFor = ({ workspace, maxTokens }: Serving, context: ReadContext | null, { max_tokens }: DataMap) =>

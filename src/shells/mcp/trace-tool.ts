@@ -11,11 +11,12 @@ const withTabs: TableMaker = (head, rows) =>
 
 export const traceTool: ToolSpec = {
   description:
-    "Get the specs, tasks, code and tests that are linked to a requirement, or the requirements behind a source file. Use it before you change either, to see whether a feature's requirements are built and tested, and with base to see what a change may have made stale.",
+    "Before you change code, call this with FILE:LINE, a file or a function's name, to get the requirements that govern it. With a requirement or a feature, it gives the tasks, code and tests. With base, it gives what a change must keep true, and what it may have made stale.",
   properties: {
     target: {
       type: "string",
-      description: "An ID such as FR-003, FEATURE#ID, a source file, or a feature. The default is the whole project",
+      description:
+        "FILE:LINE, FILE:FIRST-LAST, a source file, a definition's name, an ID such as FR-003, FEATURE#ID, or a feature. The default is the whole project",
     },
     base: { type: "string", description: "In the place of a target: a branch or commit, such as main or HEAD" },
     diff: { type: "string", description: "In the place of a target: the output of git diff" },

@@ -1,34 +1,68 @@
 // A trace as one page, with no script and nothing to fetch.
+
 import { groupBy } from "../../core/base/data.js";
 import { Html, html } from "../../core/base/html.js";
-import type { Trace, TracedRequirement, TraceLink } from "../../project/index.js";
+import { plural } from "../../core/base/text.js";
+import type { GoverningRequirement, Trace, TracedRequirement, TraceLink } from "../../project/index.js";
 import style from "./trace.css";
-import { fileAndLine, howOf, statementOf, summaryOf } from "./trace-text.js";
+import { fileAndLine, howOf, NOTHING_GOVERNS, rangeOf, statementOf, summaryOf, sureLinksOf } from "./trace-text.js";
 
 const KINDS = ["task", "code", "test"] as const;
-const MOST_AMBIGUOUS = 3;
 
-const markOf = ({ ambiguous, done, by }: TraceLink) =>
-  ambiguous ? "?" : done === false ? "○" : by === "commit" ? "◆" : "●";
+const markOf = ({ done, by }: TraceLink) => (done === false ? "○" : by === "commit" ? "◆" : "●");
 
-function rowOf(row: TracedRequirement, isGap: boolean): Html {
-  const doubts = row.links.filter(({ ambiguous }) => ambiguous);
-  const links = [...row.links.filter(({ ambiguous }) => !ambiguous), ...doubts.slice(0, MOST_AMBIGUOUS)];
+/** Gives the text of some lines of a file, where the page can show them. */
+export type LinesAt = (file: string, first: number, last: number) => string | undefined;
+
+const withLines = (label: Html, text: string | undefined) =>
+  text ? html`<li><details><summary>${label}</summary><pre>${text}</pre></details></li>` : html`<li>${label}</li>`;
+
+function rowOf(row: TracedRequirement, isGap: boolean, linesAt: LinesAt): Html {
+  const [links, { likely = [] }] = [sureLinksOf(row), row];
   const cells = KINDS.map((kind) => {
-    const marks = links
-      .filter((link) => link.kind === kind)
-      .map((link) => html`<span title="${fileAndLine(link)}: ${howOf(link)}">${markOf(link)}</span>`);
-    return html`<td class="marks ${kind}">${marks}</td>`;
+    const marks = [
+      ...links
+        .filter((link) => link.kind === kind)
+        .map((link) => html`<span title="${fileAndLine(link)}: ${howOf(link)}">${markOf(link)}</span>`),
+      ...likely
+        .filter((link) => link.kind === kind)
+        .map((link) => html`<span class="likely" title="likely: ${rangeOf(link)}">~</span>`),
+    ];
+    return html`<td class="marks ${kind}">${marks.length > 0 ? marks : html`<span class="likely">not known</span>`}</td>`;
   });
-  const items = links.map((link) => html`<li>${link.kind} <code>${fileAndLine(link)}</code> ${howOf(link)}</li>`);
-  const more =
-    doubts.length > MOST_AMBIGUOUS && html`<li>and ${doubts.length - MOST_AMBIGUOUS} more that are ambiguous</li>`;
-  return html`<tr class="${isGap ? "gap" : ""}"><td><details><summary><b>${row.id}</b> ${statementOf(row)}</summary><ul><li>defined at <code>${row.file}:${row.start_line}</code></li>${items}${more}</ul></details></td>${cells}</tr>\n`;
+  const items = [
+    ...links.map((link) =>
+      withLines(
+        html`${link.kind} <code>${fileAndLine(link)}</code> ${howOf(link)}`,
+        link.by === "cites" ? linesAt(link.file, link.line, link.line + 8) : undefined,
+      ),
+    ),
+    ...likely.map((link) =>
+      withLines(
+        html`<span class="likely">likely ${link.kind}</span> <code>${rangeOf(link)}</code> ${link.reasons.join("; ")}`,
+        linesAt(link.file, link.start_line, link.end_line),
+      ),
+    ),
+  ];
+  const doubts = row.links.length - links.length;
+  const more = doubts > 0 && html`<li>${plural(doubts, "other mention")} may be another feature's</li>`;
+  return html`<tr class="${isGap ? "gap" : ""}"><td><details><summary><b>${row.id}</b> ${statementOf(row)}${row.changed && " (changed)"}</summary><ul><li>defined at <code>${row.file}:${row.start_line}</code></li>${items}${more}</ul></details></td>${cells}</tr>\n`;
+}
+
+function governingView(governing: readonly GoverningRequirement[], linesAt: LinesAt): Html {
+  const items = governing.map((each) => {
+    const [, file = "", line = ""] = /^(.*):(\d+)$/s.exec(each.at) ?? [];
+    const why = html`<ul><li>defined at <code>${each.file}:${each.start_line}</code></li>${withLines(html`for <code>${each.at}</code>: ${each.reasons.join("; ")}`, linesAt(file, Number(line), Number(line) + 8))}</ul>`;
+    return html`<li><span class="${each.sure ? "" : "likely"}">${each.sure ? "sure" : "likely"}</span> <b>${each.id}</b> ${statementOf(each)}${why}</li>`;
+  });
+  return html`<h2>Requirements that govern this code</h2>${items.length > 0 ? html`<ol>${items}</ol>` : html`<p>${NOTHING_GOVERNS}</p>`}`;
 }
 
 /** The preview shows this too. */
-export function traceView(trace: Trace): Html {
-  const { requirements, gaps, notes, tasks = [] } = trace;
+export function traceView(trace: Trace, linesAt: LinesAt = () => undefined): Html {
+  const { gaps, notes, governing, tasks = [] } = trace;
+  // Of what is only behind some code, a row would show just the links to that code, and so look as if it had no others.
+  const requirements = trace.requirements.filter(({ changed }) => !governing || changed);
   const places = new Set(gaps.map(fileAndLine));
   const tables = Array.from(
     groupBy(requirements, ({ file }) => [file]),
@@ -36,12 +70,12 @@ export function traceView(trace: Trace): Html {
       file,
       rows,
     ]) => html`<table><caption>${file}</caption><tr><th>requirement</th><th>tasks</th><th>code</th><th>tests</th></tr>
-${rows.map((row) => rowOf(row, places.has(`${file}:${row.start_line}`)))}</table>\n`,
+${rows.map((row) => rowOf(row, places.has(`${file}:${row.start_line}`), linesAt))}</table>\n`,
   );
   const listOf = (title: string, items: readonly Html[]) =>
     items.length > 0 && html`<h2>${title}</h2><ul>${items}</ul>`;
-  return html`<div class="trace"><p>${summaryOf(trace)}</p>
-<p class="key">● a done task, or a file that cites the requirement or that its task names. ○ an open task. ◆ a file that the task's commit changed. ? a mention that may be of another feature. Open a row to see its links.</p>
+  return html`<div class="trace">${governing ? governingView(governing, linesAt) : html`<p>${summaryOf(trace)}</p>`}
+${requirements.length > 0 && html`<p class="key">● a done task, or a file that cites the requirement or that its task names. ○ an open task. ◆ a file that the task's commit changed. ~ a likely place, which we inferred. "Not known" does not mean "not built". Open a row to see its links.</p>`}
 ${notes.map((note) => html`<p class="key">Note: ${note}.</p>`)}${tables}
 ${listOf(
   "Tasks behind this code",

@@ -1,12 +1,14 @@
 // A trace for a terminal, and for an agent.
+
 import { groupBy } from "../../core/base/data.js";
+import { listOf } from "../../core/base/near-match.js";
 import { clipped, plural } from "../../core/base/text.js";
-import type { Trace, TracedRequirement, TraceLink } from "../../project/index.js";
+import type { GoverningRequirement, LikelyLink, Trace, TracedRequirement, TraceLink } from "../../project/index.js";
 
 export const fileAndLine = ({ file, line }: { file: string; line: number }): string => `${file}:${line}`;
 
 /** Its first line, less its ID or its number, and less emphasis. */
-export function statementOf({ id, text }: TracedRequirement): string {
+export function statementOf({ id, text }: { id: string; text: string }): string {
   const plain = text
     .replace(/\*\*|`/g, "")
     .replace(/^\d+[.)]\s+|^Requirement:\s*|^(?:User Story|Requirement|要件) ?\d+[\s:：-]*/, "");
@@ -14,22 +16,23 @@ export function statementOf({ id, text }: TracedRequirement): string {
 }
 
 export function howOf({ by, done, task, commit, ambiguous }: TraceLink): string {
-  if (by === "names") return `named by the task at ${task}`;
+  if (by === "names") return task ? `named by the task at ${task}` : "named by the requirement";
   if (by === "commit") return `changed by commit ${commit?.slice(0, 8)}, which ticked ${task}`;
   return `${ambiguous ? "ambiguous: it may cite another feature's" : "cites it"}${done === undefined ? "" : done ? " (done)" : " (open)"}`;
 }
 
-/** The tasks that are done and all tasks, and the files of code and of tests. `?` counts ambiguous ones. */
-export function countsOf({ links }: TracedRequirement): [string, string, string] {
+export const sureLinksOf = ({ links }: TracedRequirement): TraceLink[] => links.filter(({ ambiguous }) => !ambiguous);
+
+export const rangeOf = ({ file, start_line, end_line }: Omit<LikelyLink, "kind" | "score" | "reasons">): string =>
+  `${file}:${start_line}${end_line > start_line ? `-${end_line}` : ""}`;
+
+/** The tasks that are done and all tasks, and the files of code and of tests that are sure. `~` stands where they are only likely. */
+function countsOf(row: TracedRequirement): [string, string, string] {
   const filesOf = (kind: string) => {
-    const own = groupBy(
-      links.filter((link) => link.kind === kind),
-      ({ file }) => [file],
-    );
-    const sure = [...own.values()].filter((some) => some.some(({ ambiguous }) => !ambiguous)).length;
-    return [sure > 0 && `${sure}`, own.size > sure && `${own.size - sure}?`].filter(Boolean).join(" + ") || "-";
+    const { size } = new Set(sureLinksOf(row).flatMap((link) => (link.kind === kind ? link.file : [])));
+    return size > 0 ? `${size}` : row.likely?.some((link) => link.kind === kind) ? "~" : "-";
   };
-  const tasks = links.filter(({ kind, ambiguous }) => kind === "task" && !ambiguous);
+  const tasks = sureLinksOf(row).filter(({ kind }) => kind === "task");
   return [
     tasks.length > 0 ? `${tasks.filter(({ done }) => done).length}/${tasks.length}` : "-",
     filesOf("code"),
@@ -39,35 +42,49 @@ export function countsOf({ links }: TracedRequirement): [string, string, string]
 
 export function summaryOf({ requirements, gaps }: Trace): string {
   const having = (kind: string) =>
-    requirements.filter(({ links }) => links.some((link) => link.kind === kind && !link.ambiguous)).length;
+    requirements.filter((row) => sureLinksOf(row).some((link) => link.kind === kind)).length;
   const counts = `${having("task")} with a task, ${having("code")} with code, ${having("test")} with a test`;
   return `${plural(requirements.length, "requirement")}: ${counts}; ${plural(gaps.length, "gap")}`;
 }
 
-const MOST_AMBIGUOUS = 5;
+export const NOTHING_KNOWN = "Nothing is known of its code or tests. That does not mean that it has none.";
+export const NOTHING_GOVERNS = "No requirement is known to govern this code. That does not mean that none does.";
 
 function detailsOf(row: TracedRequirement): string[] {
-  const doubts = row.links.filter(({ ambiguous }) => ambiguous);
-  const shown = [...row.links.filter(({ ambiguous }) => !ambiguous), ...doubts.slice(0, MOST_AMBIGUOUS)];
+  const [sure, { likely = [], changed }] = [sureLinksOf(row), row];
+  const doubts = row.links.length - sure.length;
+  const isKnown = likely.length > 0 || sure.some(({ kind }) => kind === "code" || kind === "test");
   return [
-    `${row.id}  ${row.file}:${row.start_line}${row.changed ? "  is changed. The diff does not touch:" : ""}`,
-    ...(statementOf(row) ? [`  ${clipped(statementOf(row), 200)}`] : []),
-    ...shown.map((link) => `  ${link.kind}  ${fileAndLine(link)}  ${howOf(link)}`),
-    ...(doubts.length > MOST_AMBIGUOUS
-      ? [`  and ${doubts.length - MOST_AMBIGUOUS} more that are ambiguous, which the JSON has`]
-      : []),
-    ...(row.links.length === 0
-      ? [row.changed ? "  nothing else that is linked to it" : "  Nothing is linked to it."]
-      : []),
-    "",
-  ];
+    `${row.id}  ${row.file}:${row.start_line}${changed ? `  is changed.${sure.length > 0 ? " The diff does not touch:" : ""}` : ""}`,
+    statementOf(row) && `  ${clipped(statementOf(row), 200)}`,
+    ...sure.map((link) => `  ${link.kind}  ${fileAndLine(link)}  ${howOf(link)}`),
+    ...likely.map(
+      (link) => `  likely ${link.kind === "code" ? "built" : "tested"} at ${rangeOf(link)}  ${link.reasons.join("; ")}`,
+    ),
+    doubts > 0 && `  ${plural(doubts, "other mention")} may be another feature's. --format json has them.`,
+    row.likely && !isKnown && `  ${NOTHING_KNOWN}`,
+  ]
+    .flatMap((line) => line || [])
+    .concat("");
+}
+
+function governingLines(governing: readonly GoverningRequirement[]): string[] {
+  const isOnePlace = new Set(governing.map(({ at }) => at)).size === 1;
+  const rows = governing.flatMap((each) => [
+    `${each.sure ? "sure  " : "likely"}  ${each.id}  ${each.file}:${each.start_line}${isOnePlace ? "" : `  for ${each.at}`}`,
+    ...(statementOf(each) ? [`  ${clipped(statementOf(each), 200)}`] : []),
+    `  (${each.reasons.join("; ")})`,
+  ]);
+  return rows.length > 0 ? ["Requirements that govern this code, the best first:", ...rows, ""] : [NOTHING_GOVERNS, ""];
 }
 
 export type TableMaker = (head: readonly string[], rows: readonly (readonly string[])[]) => string;
 
+const MOST_TASKS = 5;
+
 /** A whole feature gets a table for each file, and anything smaller each link. */
 export function traceLines(trace: Trace, isOverview: boolean, table: TableMaker): string[] {
-  const { requirements, gaps, tasks = [] } = trace;
+  const { requirements, gaps, governing, tasks = [] } = trace;
   const gapLines = gaps.length > 0 ? ["Gaps:", ...gaps.map((gap) => `  ${fileAndLine(gap)}  ${gap.message}`), ""] : [];
   if (isOverview) {
     const tables = [...groupBy(requirements, ({ file }) => [file])].flatMap(([file, rows]) => [
@@ -77,25 +94,46 @@ export function traceLines(trace: Trace, isOverview: boolean, table: TableMaker)
         rows.map((row) => [`${row.id} ${statementOf(row)}`, `${row.start_line}`, ...countsOf(row)]),
       ).split("\n"),
     ]);
-    return [...tables, ...gapLines, summaryOf(trace)];
+    const key = requirements.some(({ likely }) => likely)
+      ? '"~" is only likely: trace that requirement to see where.'
+      : "--likely also infers some.";
+    return [
+      ...tables,
+      ...gapLines,
+      ...(requirements.length > 0
+        ? [`These count the links that somebody wrote down, so "-" does not mean "not built". ${key}`]
+        : []),
+      summaryOf(trace),
+    ];
   }
-  const isDoubtful = ({ links, changed }: TracedRequirement) =>
-    trace.tasks && !changed && links.every(({ ambiguous }) => ambiguous);
-  const doubtful = groupBy(requirements.filter(isDoubtful), ({ id, links }) =>
-    links.map((link) => `${fileAndLine(link)}  ${id}`),
-  );
-  const rows = [
-    ...requirements.filter((row) => !isDoubtful(row)).flatMap(detailsOf),
-    ...Array.from(
-      doubtful,
-      ([place, some]) => `ambiguous  ${place} could be of ${clipped(some.map(({ file }) => file).join(", "), 160)}`,
-    ),
-    ...(tasks.length > 0 ? ["Tasks behind this code:"] : []),
-    ...tasks.map(
+  // Beside the governing requirements, those that are only linked to the whole file get one line.
+  const isOfTick = (row: TracedRequirement) =>
+    row.links.some((link) => tasks.some((task) => task.ticked && fileAndLine(task) === fileAndLine(link)));
+  const shown = requirements.filter((row) => !governing || row.changed || isOfTick(row));
+  const isListed = (row: TracedRequirement) =>
+    shown.includes(row) ||
+    governing?.some(({ file, start_line }) => file === row.file && start_line === row.start_line);
+  const rest = requirements.filter((row) => !isListed(row) && sureLinksOf(row).length > 0);
+  const behind = [...tasks.filter(({ ticked }) => ticked), ...tasks.filter(({ ticked }) => !ticked).slice(-MOST_TASKS)];
+  const hasCode = governing && (governing.length > 0 || shown.length === 0);
+  return [
+    ...shown.flatMap(detailsOf),
+    ...(hasCode ? governingLines(governing) : []),
+    ...(rest.length > 0
+      ? [
+          `Linked to other parts of the same files: ${listOf(
+            rest.map(({ id }) => id),
+            8,
+          )}. --format json has their links.`,
+        ]
+      : []),
+    ...(tasks.length > 0 ? [governing ? "Tasks behind this code:" : "The task:"] : []),
+    ...behind.map(
       (task) =>
-        `  [${task.done ? "x" : " "}] ${fileAndLine(task)}  (${task.ticked ? "ticked by the diff" : task.by})  ${clipped(task.text, 80)}`,
+        `  [${task.done ? "x" : " "}] ${fileAndLine(task)}  ${governing ? `(${task.ticked ? "ticked by the diff" : task.by})  ` : ""}${clipped(task.text, 80)}`,
     ),
+    ...(tasks.length > behind.length ? [`  and ${tasks.length - behind.length} more`] : []),
+    ...(!governing && shown.length === 0 ? ["It cites no requirement."] : []),
     ...gapLines,
   ];
-  return rows.length > 0 ? rows : ["No task or requirement is linked to it."];
 }

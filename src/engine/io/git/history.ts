@@ -2,8 +2,12 @@ import { runGit } from "./run.js";
 
 export interface Commit {
   readonly hash: string;
-  /** From the folder that was asked about. */
+  /** From the folder that was asked about, and by the names that they have after the latest of the commits. */
   readonly files: readonly string[];
+  /** The files that it moved are not among those. */
+  readonly moved: readonly string[];
+  /** The names that those had before it. */
+  readonly movedFrom: readonly string[];
 }
 
 /** The latest commits that changed anything in a folder, the newest first. With no git or no commit, there are none. */
@@ -11,14 +15,23 @@ export const latestCommits = (folder: string, count: number): Commit[] =>
   commitsOf(folder, [`--max-count=${count}`, "HEAD"]);
 
 function commitsOf(folder: string, which: readonly string[], input?: string): Commit[] {
-  // To find renames would read the files, which a partial clone has to fetch.
-  const how = ["--no-merges", "--no-renames", "--no-color", "--name-only", "--relative", "-z", "--format=%x01%H %P"];
-  const { output } = runGit(folder, ["log", ...how, ...which, "--"], input);
+  const how = ["--no-merges", "--no-color", "--name-status", "--relative", "-z", "-l200", "--format=%x01%H %P"];
+  const log = (likeness: string) => runGit(folder, ["log", ...how, likeness, ...which, "--"], input).output;
+  // To find a file that was moved and edited, git reads it, which it cannot do in a partial clone.
+  const output = log("-M70%") ?? log("-M100%");
+  const later = new Map<string, string>();
   return `${output ?? ""}`.split("\x01").flatMap((entry) => {
-    const [head = "", ...files] = entry.split(/\0\n?/);
+    const [head = "", ...fields] = entry.split(/\0\n?/);
     const [hash = "", parent] = head.split(" ");
+    const [files, moved, movedFrom] = [[] as string[], [] as string[], [] as string[]];
+    for (let at = 0; at + 1 < fields.length; at += 2) {
+      const old = fields[at]?.[0] === "R" ? fields[++at] : undefined;
+      const file = later.get(fields[at + 1] as string) ?? (fields[at + 1] as string);
+      if (old && movedFrom.push(old)) later.set(old, file);
+      (old ? moved : files).push(file);
+    }
     // The first commit of a history, or of a shallow clone, seems to have changed every file.
-    return parent ? { hash, files: files.filter(Boolean) } : [];
+    return parent ? { hash, files, moved, movedFrom } : [];
   });
 }
 

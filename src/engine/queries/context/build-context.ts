@@ -27,6 +27,8 @@ import { type Gathering, gather } from "./gather.js";
 
 /** The options of `project.context`. */
 export interface ContextOptions extends DiffOptions, RankOptions {
+  /** A task in your own words, for work that no list has. */
+  task?: string;
   /** A question, or several. Beside a task or a diff, it steers the ranking. */
   query?: string | readonly string[];
   /** Takes the first open task of the seeds, or of the one feature that has any. `onWarning` hears which. */
@@ -98,17 +100,19 @@ export async function buildContext(
   } = options;
 
   const queries = readQueries(options.query, settings);
+  const [task] = readQueries(options.task, settings);
+  if (task && next) throw new IoriPromptError("USAGE", "give a task in your own words or the next one, not both");
   const terms = readTerms(options.terms, settings);
   const diff = review?.diff ?? readDiff(options, settings);
-  if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff && !next)) {
+  if (!isTexts(seeds) || (seeds.length === 0 && queries.length === 0 && !diff && !next && !task)) {
     throw new IoriPromptError(
       "USAGE",
-      "the seeds must be a list of IDs or paths, which may be empty only beside query, diff, base or next",
+      "the seeds must be a list of IDs or paths, which may be empty only beside task, query, diff, base or next",
     );
   }
 
   const packedOnly = sections === "schema";
-  const asked = { depth, roles, always, packedOnly, queries, terms, diff, next, withCode, codeMap, review };
+  const asked = { depth, roles, always, packedOnly, queries, task, terms, diff, next, withCode, codeMap, review };
   const { brief, items: specs } = await withRanker(options, settings, (consultant) =>
     withSecretsMasked(settings, (masking) => gather(seeds, { ...asked, consultant }, masking)),
   );
@@ -125,11 +129,33 @@ export async function buildContext(
         8,
       )}`,
     );
-  const all = [...specs, ...(await readAttachments(attach, settings)), ...(diff ? [diffItem(diff, settings)] : [])];
+  const own = task
+    ? [
+        {
+          id: "task",
+          file: "",
+          kind: "",
+          scope: "",
+          role: "task",
+          distance: 0,
+          title: "",
+          via: "seed",
+          focus: task,
+          sections: [],
+        },
+      ]
+    : [];
+  const all = [
+    ...own,
+    ...specs,
+    ...(await readAttachments(attach, settings)),
+    ...(diff ? [diffItem(diff, settings)] : []),
+  ];
   const work = {
     kind,
     ...(queries.length > 0 && { queries }),
     ...present({
+      task,
       tasks: tasks && [...tasks],
       terms: brief.work.terms && terms,
       ranker: ranker && { ...ranker, terms: [...ranker.terms] },
@@ -137,7 +163,7 @@ export async function buildContext(
   };
   const items = maxTokens === undefined ? all : withinBudget({ items: all, work }, maxTokens, settings);
   return {
-    seed_ids: specs.filter(isSeed).map(({ id }) => id),
+    seed_ids: [...own, ...specs].filter(isSeed).map(({ id }) => id),
     work,
     strategy: sections === "schema" ? "schema" : "default",
     depth,

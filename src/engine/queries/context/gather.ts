@@ -12,6 +12,7 @@ import type { Spec } from "../../documents/spec.js";
 import type { Task } from "../../documents/tasks.js";
 import { isTask } from "../../documents/tasks.js";
 import { expand, expandAsked, withoutWithheld } from "../../io/expand.js";
+import type { Governor } from "../../links/governing.js";
 import type { ShownText } from "../../privacy/mask-specs.js";
 import type { Brief } from "../../ranking/brief.js";
 import { briefOf, withTerms } from "../../ranking/brief.js";
@@ -35,6 +36,7 @@ export interface Gathering {
   readonly packedOnly: boolean;
   readonly always: readonly string[];
   readonly queries: readonly string[];
+  readonly task: string | undefined;
   readonly terms: readonly string[];
   readonly consultant: Consultant | undefined;
   readonly diff: Diff | undefined;
@@ -77,6 +79,17 @@ async function briefOfDiff(
     tasks: found.slice(0, STEERING_TASKS).map(({ task }) => task),
     diff,
   };
+}
+
+/** The requirements that a diff's prompt may have for governing it. */
+const MOST_GOVERNORS = 40;
+
+async function governorsOfDiff(tree: Tree, diff: Diff): Promise<Governor[]> {
+  const [{ governorsOf }, { placesOfDiff }] = await Promise.all([
+    import("../../links/governing.js"),
+    import("../../links/code-places.js"),
+  ]);
+  return governorsOf(tree, placesOfDiff(tree, diff)).slice(0, MOST_GOVERNORS);
 }
 
 /** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */
@@ -160,13 +173,14 @@ export async function gather(
   const given = named.flatMap(({ task }) => task ?? []);
   const { diff, queries, review } = options;
   const stated =
-    diff && (review || given.length === 0)
+    diff && (review || (given.length === 0 && !options.task))
       ? await briefOfDiff(tree, diff, queries, given, review?.tasks)
-      : briefOf(given, diff, queries);
+      : briefOf(given, diff, queries, options.task);
   const terms = isRanked(stated.work) ? options.terms : [];
   if (terms.length < options.terms.length)
     settings.warn("terms have no effect on a whole spec: they steer the search for a task, a question or a diff");
-  const brief = await helpedBy(options.consultant, tree, withTerms(stated, terms));
+  const governors = diff && (await governorsOfDiff(tree, diff)).filter(({ requirement }) => hasRole(requirement.spec));
+  const brief = await helpedBy(options.consultant, tree, { ...withTerms(stated, terms), governors });
   for (const { spec, place, isDone } of brief.work.kind === "task" ? brief.tasks : []) {
     if (isDone && isTask(place, settings.conventions))
       settings.warn(`the task at ${spec.file}:${place.start + 1} is already marked as done`);

@@ -1,6 +1,6 @@
 import { estimateTokens } from "../../../core/base/text.js";
 import type { ContextItem } from "../../../core/generated/context-bundle.js";
-import { isSeed } from "../../../core/select/via.js";
+import { isAlways, isSeed, meaningOf } from "../../../core/select/via.js";
 import { LEAST_SCORE } from "../../../core/select/work.js";
 import type { Excerpt } from "../../documents/excerpts.js";
 import { sectionsOf } from "../../documents/passages.js";
@@ -9,7 +9,7 @@ import type { Brief } from "../../ranking/brief.js";
 import { filesOf } from "../../ranking/brief.js";
 import type { Ranking } from "../../ranking/rank-work.js";
 import { nothingFound, rankWork } from "../../ranking/rank-work.js";
-import { bestFirst, isMatch, type Scores } from "../../ranking/scores.js";
+import { bestFirst, isCited, isMatch, type Scores } from "../../ranking/scores.js";
 import { isFoundOnly, searchScope } from "../../ranking/search-scope.js";
 import type { Tree } from "../../tree/tree.js";
 import type { Reason } from "../../work/neighbours.js";
@@ -55,12 +55,23 @@ export async function itemsForWork(
   const isFound = (spec: Spec) => isFoundOnly(scope.near, spec);
   const found = foundPassages(ranking, isFound);
   const foundSpecs = new Set(found.values());
+  const governing = new Set(
+    brief.governors
+      ?.map(({ requirement }) => requirement.spec)
+      .filter(
+        (spec) => ranking.scores.get(spec)?.some(isCited) && meaningOf(scope.near.get(spec) ?? {}).group !== "seed",
+      ),
+  );
   const specs = new Set([
+    ...governing,
     ...[...scope.near.keys()].filter((spec) => !isFound(spec) || foundSpecs.has(spec)),
     ...foundSpecs,
   ]);
   const items = [...specs].map((spec) => {
-    const reason = scope.near.get(spec) ?? { via: "found", distance: 1 };
+    const reason: Reason =
+      governing.has(spec) && !isAlways(scope.near.get(spec) ?? {})
+        ? { via: "governing", distance: 1 }
+        : (scope.near.get(spec) ?? { via: "found", distance: 1 });
     const all = ranking.scores.get(spec) ?? [];
     const focus = [
       ...new Set(

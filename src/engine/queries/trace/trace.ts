@@ -1,14 +1,26 @@
-import { present, toList } from "../../../core/base/data.js";
-import { IoriPromptError, lines } from "../../../core/base/error.js";
+import { groupBy, present, toList } from "../../../core/base/data.js";
+import { IoriPromptError } from "../../../core/base/error.js";
 import type { Diff } from "../../../core/diff/diff.js";
 import { expectOption } from "../../../core/schema/options.js";
 import { codeOf } from "../../code/source-files.js";
 import { documentOf, trimmed } from "../../documents/document.js";
 import { firstLineOf } from "../../documents/places.js";
 import type { Task } from "../../documents/tasks.js";
+import type { CodePlace } from "../../links/code-places.js";
 import { danglingReferences, duplicateIds, missingFiles, untasked } from "../../links/gaps.js";
+import { governorsOf } from "../../links/governing.js";
+import type { LikelyPlace } from "../../links/likely.js";
+import { likelyFinder } from "../../links/likely.js";
 import { type Links, traceLinksOf } from "../../links/links.js";
-import type { Trace, TracedRequirement, TracedTask, TraceLink } from "../../links/result.js";
+import { placesOfEdited } from "../../links/old-values.js";
+import type {
+  GoverningRequirement,
+  LikelyLink,
+  Trace,
+  TracedRequirement,
+  TracedTask,
+  TraceLink,
+} from "../../links/result.js";
 import { withSecretsMasked } from "../../privacy/mask-specs.js";
 import { type SecretsMode, withSecretsMode } from "../../privacy/policy.js";
 import { mayHoldSecret } from "../../privacy/secrets.js";
@@ -20,11 +32,14 @@ import { noSpecs } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
 import { readTree, type Tree, warnOfBroken } from "../../tree/tree.js";
 import { type DiffOptions, readDiff } from "../../work/read-diff.js";
-import { tickedTasks } from "../../work/tasks-of-diff.js";
-import { targetOf, targetOfDiff } from "./targets.js";
+import { placesNamed, targetOf, targetOfDiff } from "./targets.js";
 
 /** The options of `project.trace`. */
 export interface TraceOptions extends DiffOptions {
+  /** Gives the likely code and tests of each requirement of the whole project too. */
+  likely?: boolean;
+  /** How many governing requirements. The default is 10 for one place, and more for a larger change. */
+  limit?: number;
   secrets?: SecretsMode;
 }
 
@@ -54,19 +69,28 @@ function behind(
   among: readonly Requirement[],
   links: Links,
   ticked: readonly Task[],
+  isDiff: boolean,
 ) {
   const ticks = new Set(ticked.map(({ place }) => place));
-  const tasks = innermost(links.tasks).flatMap((task): TracedTask[] => {
-    const { spec, place, isDone: done } = task;
-    const by = links.taskFiles.files.get(task)?.find(({ file }) => isMeant(file))?.by;
-    const row = { file: spec.file, line: place.start + 1, text: firstLineOf(spec, place), done };
-    return ticks.has(place) ? [{ ...row, by: by ?? "commit", ticked: true }] : by ? [{ ...row, by }] : [];
-  });
+  const leaves = new Set(innermost(links.tasks));
+  const tasks = links.tasks
+    .filter((task) => leaves.has(task) || ticks.has(task.place))
+    .flatMap((task): TracedTask[] => {
+      const { spec, place, isDone: done } = task;
+      const by = links.taskFiles.files.get(task)?.find(({ file }) => isMeant(file))?.by;
+      const row = { file: spec.file, line: place.start + 1, text: firstLineOf(spec, place), done };
+      return ticks.has(place)
+        ? [{ ...row, by: by ?? (isDiff ? "commit" : "names"), ...(isDiff && { ticked: true }) }]
+        : by
+          ? [{ ...row, by }]
+          : [];
+    });
   const byPlace = new Map(tasks.map((task) => [`${task.file}:${task.line}`, task]));
+  const asked = new Set(ticked.map(({ spec, place }) => byPlace.get(`${spec.file}:${place.start + 1}`)));
   const taskOf = ({ kind, file, line }: TraceLink) => (kind === "task" ? byPlace.get(`${file}:${line}`) : undefined);
   const rows = among.flatMap((requirement) => {
     const own = links.of.get(requirement) ?? [];
-    return own.some((link) => isMeant(link.file) || taskOf(link)?.ticked)
+    return own.some((link) => isMeant(link.file) || (taskOf(link) && asked.has(taskOf(link))))
       ? rowOf(
           requirement,
           own.filter((link) => isMeant(link.file) || taskOf(link)),
@@ -77,47 +101,93 @@ function behind(
   return { tasks, rows: rows.sort((a, b) => isSure(b) - isSure(a)) };
 }
 
-function traceIn(tree: Tree, name: string | undefined, changes: Diff | undefined): Traced {
-  const defined = requirementsOf(tree);
-  const target = changes ? targetOfDiff(tree, defined, changes) : targetOf(tree, defined, name);
-  const sources = codeOf(tree).sources;
-  const links = traceLinksOf(tree, [...new Set([...defined, ...target.requirements])], sources);
-  const rows = target.requirements.map((requirement) => {
+/** The requirements of one place, and of each further file. Those far below the best are not worth reading. */
+const GOVERNING = { ofPlace: 10, ofFile: 3, most: 30, leastScore: 0.5 };
+
+export function governingOf(tree: Tree, places: readonly CodePlace[], limit?: number): GoverningRequirement[] {
+  const files = new Set(places.map(({ file }) => file)).size;
+  return governorsOf(tree, places)
+    .filter(({ score, isSure }) => limit !== undefined || isSure || score >= GOVERNING.leastScore)
+    .slice(0, limit ?? Math.min(GOVERNING.ofPlace + GOVERNING.ofFile * (files - 1), GOVERNING.most))
+    .map(({ requirement, score, reasons, isSure, place }) => {
+      const { links: _, ...row } = rowOf(requirement, []);
+      return { ...row, score, reasons, ...(isSure && { sure: true }), at: `${place.file}:${place.line}` };
+    });
+}
+
+const asLink = ({ kind, source, block, score, reasons }: LikelyPlace): LikelyLink => ({
+  kind,
+  file: source.file,
+  start_line: block.start + 1,
+  end_line: block.end,
+  score,
+  reasons,
+});
+
+/** The rows of the requirements that were asked for, or that a diff edits. */
+function rowsOf(
+  tree: Tree,
+  requirements: readonly Requirement[],
+  links: Links,
+  diff: Diff | undefined,
+  withLikely: boolean,
+): TracedRequirement[] {
+  const citedIn = (requirement: Requirement) =>
+    (links.of.get(requirement) ?? []).filter(({ by, ambiguous }) => by === "cites" && !ambiguous);
+  const likelyOf =
+    withLikely &&
+    requirements.length > 0 &&
+    (diff ? placesOfEdited(tree, requirements, diff, { citedIn }) : likelyFinder(tree, requirements, { citedIn }));
+  return requirements.map((requirement) => {
     const own = links.of.get(requirement) ?? [];
-    return changes
-      ? {
-          ...rowOf(
-            requirement,
-            own.filter((link) => !isTouched(link, changes)),
-          ),
-          changed: true as const,
-        }
-      : rowOf(requirement, own);
+    const likely =
+      likelyOf &&
+      [...groupBy(likelyOf(requirement), ({ kind }) => [kind]).values()]
+        .flatMap((some) => some.slice(0, 5))
+        .map(asLink);
+    const row = rowOf(requirement, diff ? own.filter((link) => !isTouched(link, diff)) : own);
+    return { ...row, ...(likely && { likely }), ...(diff && { changed: true }) };
   });
-  const others = defined.filter((each) => !target.requirements.includes(each));
-  const ofFiles = target.files && behind(target.files, others, links, changes ? tickedTasks(tree, changes) : []);
-  const open = untasked(
+}
+
+function traceIn(tree: Tree, name: string | undefined, diff: Diff | undefined, options: TraceOptions): Traced {
+  const ofPlaces = (places: readonly CodePlace[]) => ({
+    result: { requirements: [], gaps: [], governing: governingOf(tree, places, options.limit), notes: [] },
+    isOverview: false,
+  });
+  const lines = name !== undefined && placesNamed(tree, name);
+  if (lines) return ofPlaces(lines);
+  const defined = requirementsOf(tree);
+  const target = diff ? targetOfDiff(tree, defined, diff) : targetOf(tree, defined, name);
+  const { requirements, specs, files, places, tasks } = target;
+  if (places && !files) return ofPlaces(places);
+  const { sources } = codeOf(tree);
+  const isNarrow = name !== undefined && !files && !tasks && !specs;
+  const links = traceLinksOf(
     tree,
-    defined,
-    changes ? [] : target.requirements.filter((each) => defined.includes(each)),
-    links,
+    [...new Set([...defined, ...requirements])],
+    sources,
+    isNarrow ? requirements : undefined,
   );
-  const { specs } = target;
-  const files = sources.map(({ file }) => file);
+  const rows = rowsOf(tree, requirements, links, diff, options.likely ?? (name !== undefined || diff !== undefined));
+  const asked = new Set(requirements);
+  const others = defined.filter((each) => !asked.has(each));
+  const ofFiles = (files ?? tasks) && behind(files ?? (() => false), others, links, tasks ?? [], diff !== undefined);
+  const open = untasked(tree, defined, diff ? [] : defined.filter((each) => asked.has(each)), links);
+  const paths = sources.map(({ file }) => file);
+  const none = specs && rows.length === 0 && whyNoRequirements(tree, tree.specs.filter(specs));
   const result = {
     requirements: [...rows, ...(ofFiles?.rows ?? [])],
     gaps: [
       ...open.gaps,
-      ...duplicateIds(changes ? [] : target.requirements),
-      ...(specs ? [...missingFiles(tree, links, files, specs), ...danglingReferences(tree, links, specs)] : []),
+      ...duplicateIds(diff ? [] : requirements),
+      ...(specs ? [...missingFiles(tree, links, paths, specs), ...danglingReferences(tree, links, specs)] : []),
     ],
-    ...present({ tasks: ofFiles?.tasks }),
+    ...present({ governing: places && governingOf(tree, places, options.limit), tasks: ofFiles?.tasks }),
     notes: [
       ...links.taskFiles.notes,
       ...open.notes,
-      ...(specs && rows.length === 0
-        ? [lines("no requirements were found", ...whyNoRequirements(tree, tree.specs.filter(specs)))]
-        : []),
+      ...(none ? [["no requirements were found", ...none].join("\n  ")] : []),
     ],
   };
   return { result, isOverview: specs !== undefined };
@@ -137,13 +207,14 @@ export async function traceOf(
     const tree = readTree(masking);
     if (tree.specs.length === 0) throw noSpecs(tree);
     warnOfBroken(tree);
-    const traced = traceIn(tree, name, diff);
+    const traced = traceIn(tree, name, diff, options);
     const { result } = traced;
     for (const note of result.notes) masking.warn(note);
     // Only single lines are shown, and to scan those is far less than to scan their files.
     const texts = [
       ...result.requirements,
       ...(result.tasks ?? []),
+      ...(result.governing ?? []),
       ...result.gaps.map(({ file, message }) => ({ file, text: message })),
     ];
     const isSuspect = (some: typeof texts) =>

@@ -1,5 +1,6 @@
 // What the work, and the specs around it, say of the code.
 
+import { toList } from "../../../core/base/data.js";
 import { LEAST_SCORE } from "../../../core/select/work.js";
 import { documentOf, textOfLines } from "../../documents/document.js";
 import { ownTextOf, parentsOf, type Task, taskBlocks } from "../../documents/tasks.js";
@@ -77,6 +78,7 @@ export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
       file: spec.file,
       source: `the task at ${spec.file}:${place.start + 1}`,
     })),
+    ...toList(work.task).map((text) => ({ text, file: "", source: "the task" })),
     ...[...work.queries, ...(work.terms ?? [])].map((text) => ({ text, source: "the question" })),
     ...(diff?.files ?? []).map(({ changed }) => ({ text: changed, source: "the diff" })),
   ];

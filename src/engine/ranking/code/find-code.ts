@@ -68,7 +68,7 @@ export async function findCode(
   const clues = cluesFor(tree, brief, scores);
   const files =
     brief.diff && brief.work.kind === "diff"
-      ? codeForDiff(brief.diff, clues, sources)
+      ? codeForDiff(tree, brief.diff, clues, sources)
       : codeForWork(tree, brief, clues, sources, specs);
   return withinBounds(await asRanked(files, sources, brief)).filter(({ source, isNamed }) => {
     // Nobody asked for it, so it must not fail the run.

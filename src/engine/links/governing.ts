@@ -1,0 +1,220 @@
+// From code to the requirements that govern it. It works outward: from the file to the few features that may have to do
+// with it, and only then to their requirements.
+
+import { hasLine } from "../../core/base/blocks.js";
+import { groupBy, highest, memoized, sumOf } from "../../core/base/data.js";
+import { nameOf, withoutEnding } from "../../core/base/names.js";
+import { codePassagesOf } from "../code/passages.js";
+import { blockOf } from "../documents/excerpts.js";
+import type { Requirement } from "../requirements/read-requirements.js";
+import { anyCitation } from "../requirements/requirement-mentions.js";
+import { featureName } from "../tree/features.js";
+import type { Tree } from "../tree/tree.js";
+import type { Match } from "../words/bm25.js";
+import { matchTexts } from "../words/bm25.js";
+import type { Query } from "../words/query.js";
+import { isFragment, queryOf } from "../words/query.js";
+import { scanForAll } from "../words/shortlist.js";
+import { termsOf } from "../words/terms.js";
+import type { CodeCitation } from "./code-citations.js";
+import { citationsInCode } from "./code-citations.js";
+import type { CodePlace } from "./code-places.js";
+import { changedWith, hasHistory, homesOf, namingOf, newestFirst } from "./homes.js";
+import type { Profile } from "./profiles.js";
+import { profilesOf } from "./profiles.js";
+
+/** A requirement's score is the sum of these, each times a value from 0 to 1. */
+const SIGNALS = {
+  /** The code cites it at these lines, or elsewhere in the file. */
+  citedHere: 5,
+  citedInFile: 0.4,
+  /** Its own words match the lines, and the function that they are in. */
+  near: 0.7,
+  passage: 0.25,
+  /** Its bridge matches that function, or names the file. */
+  bridge: 0.6,
+  bridgeNames: 0.4,
+  /** Its feature's specs match the function, or name the file, or the file was changed with that feature. */
+  feature: 1.5,
+  featureNames: 0.5,
+  history: 1,
+};
+
+/** The features whose requirements are read, for one place and for several, and the words of a place that choose them. */
+const SEARCH = { homes: 8, homesOfMany: 16, needles: 40 };
+
+/**
+ * From this value, history ties a feature to a file. With no tie, the code must have this share of a requirement's words:
+ * more where there is a history, whose silence says something too.
+ */
+const TIES = { history: 0.2, words: 0.3, wordsBesideHistory: 0.7 };
+
+export interface Governor {
+  readonly requirement: Requirement;
+  /** A share of the best one's, for its place. */
+  readonly score: number;
+  readonly reasons: readonly string[];
+  /** Somebody wrote the link down: the code cites it, or it or its task names the file. */
+  readonly isSure: boolean;
+  readonly place: CodePlace;
+}
+
+type Values = Partial<typeof SIGNALS>;
+const scoreOfValues = (values: Values) =>
+  sumOf(Object.entries(values), ([name, value]) => value * SIGNALS[name as keyof Values]);
+
+const queriesAt = ({ file, core, near, passage }: CodePlace) => ({
+  near: queryOf([near, core].map((text) => ({ text, weight: 1 }))),
+  passage: queryOf(
+    [withoutEnding(file).split("/").slice(-2).join(" "), passage, near].map((text) => ({ text, weight: 1 })),
+  ),
+});
+
+/** A citation is of the lines below it, as far as its passage goes. Beyond that it soon fades. */
+function nearnessOf(line: number, { source, line: own, core }: CodePlace): number {
+  const passage = source && codePassagesOf(source).find((each) => hasLine(blockOf(each), own));
+  const distance = line >= own + core.split("\n").length + 1 ? Number.POSITIVE_INFINITY : Math.max(own - line, 0);
+  return (passage && line >= passage.start_line ? 1 : 0.3) / (1 + distance / 10);
+}
+
+/** A requirement that is weighed, with all that holds for any place. */
+function candidateOf(profile: Profile, at: number) {
+  const [own, bridge] = [termsOf(profile.text), termsOf(profile.bridge)];
+  const written = `${profile.text}\n${profile.isCited ? profile.bridge : ""}`;
+  return {
+    profile,
+    at,
+    own,
+    bridge,
+    words: [...new Set(own)].filter((term) => !isFragment(term)),
+    names: (name: string) => written.includes(name),
+  };
+}
+
+/** The requirements that may govern some places, the best first. Code that no spec has to do with has none. */
+export function governorsOf(tree: Tree, places: readonly CodePlace[]): Governor[] {
+  const homes = places.length > 0 && homesOf(tree).length > 0 ? newestFirst(tree, homesOf(tree)) : [];
+  if (homes.length === 0) return [];
+  const asked = places.map((place) => ({ place, ...queriesAt(place) }));
+  const scan = scanForAll(
+    homes.map(({ context }) => context),
+    asked.map(({ passage }) => passage),
+    SEARCH.needles,
+  );
+  const histories = homes.map((home) => changedWith(tree, home));
+  const tiesOf = memoized(1000, (file) =>
+    homes.map(({ context }, at) => ({
+      featureNames: namingOf((name) => context.some(({ bytes }) => bytes.includes(name)), file),
+      history: histories[at]?.get(file) ?? 0,
+    })),
+  );
+  const isTied = ({ featureNames = 0, history = 0 }: Values) => featureNames > 0 || history >= TIES.history;
+  const ofHomes = asked.map(({ place, passage }) => {
+    const words = scan(passage);
+    return tiesOf(place.file).map((ties, at) => ({ ...ties, feature: words[at] as number }));
+  });
+
+  const sources = [...new Map(places.flatMap(({ source }) => (source ? [[source.file, source]] : []))).values()];
+  const tiedTo = (file: string) =>
+    new Map(homes.flatMap(({ path }, at) => (isTied(tiesOf(file)[at] ?? {}) ? [[path, true]] : [])));
+  const citations = groupBy(
+    citationsInCode(tree, sources, anyCitation(tree.settings.conventions), tiedTo),
+    ({ requirements }) => requirements,
+  );
+  const citedSpecs = new Set(
+    [...citations].flatMap(([{ spec }, all]) => (all.some(({ isAmbiguous }) => !isAmbiguous) ? spec : [])),
+  );
+  const worths = homes.map(({ specs }, at) =>
+    Math.max(
+      ...ofHomes.map((all) =>
+        scoreOfValues({ ...all[at], citedHere: Number(specs.some((spec) => citedSpecs.has(spec))) }),
+      ),
+    ),
+  );
+  const least = worths.toSorted((a, b) => b - a)[(places.length > 1 ? SEARCH.homesOfMany : SEARCH.homes) - 1] ?? 0;
+  const candidates = homes.flatMap((home, at) =>
+    (worths[at] as number) >= least && (worths[at] as number) > 0
+      ? profilesOf(tree, home).map((profile) => candidateOf(profile, at))
+      : [],
+  );
+  const leastShare = hasHistory(tree) && homes.length > 1 ? TIES.wordsBesideHistory : TIES.words;
+
+  const found = asked.flatMap(({ place, ...query }, index) => {
+    const match = (field: "own" | "bridge", by: Query) =>
+      matchTexts(
+        candidates.map((each) => each[field]),
+        by,
+      );
+    const [nears, passages, bridges] = [
+      match("own", query.near),
+      match("own", query.passage),
+      match("bridge", query.passage),
+    ];
+    const scored = candidates.flatMap(({ profile, at, words, names }, n) => {
+      const [near, passage, bridge] = [nears[n], passages[n], bridges[n]] as [Match, Match, Match];
+      const own = (citations.get(profile.requirement) ?? []).filter(({ source }) => source.file === place.file);
+      // "Requirement 2" says less of each of its criteria.
+      const worthOf = ({ isAmbiguous, requirements }: CodeCitation) =>
+        isAmbiguous ? 0.2 : 1 / Math.sqrt(requirements.length);
+      const [citation] = highest(own, (each) => worthOf(each) * nearnessOf(each.mention.line, place));
+      const values = {
+        ...ofHomes[index]?.[at],
+        citedHere: citation ? worthOf(citation) * nearnessOf(citation.mention.line, place) : 0,
+        citedInFile: citation ? worthOf(citation) : 0,
+        near: near.score,
+        passage: passage.score,
+        bridge: bridge.score,
+        bridgeNames: namingOf(names, place.file),
+      };
+      const isSure = citation?.isAmbiguous === false || values.bridgeNames >= 1;
+      const shared = words.filter((term) => query.passage.weights.has(term)).length;
+      const isPlain = shared > 1 && shared >= leastShare * Math.min(words.length, 16);
+      const isMeant =
+        isSure || isPlain || values.bridgeNames > 0 || (isTied(values) && passage.score + bridge.score > 0);
+      const reasons = () => reasonsOf(values, profile, place, citation, near.score > 0 ? near : passage, bridge);
+      return isMeant ? { requirement: profile.requirement, place, isSure, score: scoreOfValues(values), reasons } : [];
+    });
+    const best = scored.reduce((most, { score }) => Math.max(most, score), 0);
+    return scored.map((each) => ({ ...each, score: each.score / best }));
+  });
+  return (
+    [...groupBy(found, ({ requirement }) => [requirement]).values()]
+      .map((all) => ({ all, best: highest(all, ({ score }) => score)[0] as (typeof all)[number] }))
+      // Of two that are as good, that which has to do with more of the places. Then the newer feature's, which came first.
+      .sort(
+        (a, b) =>
+          b.best.score - a.best.score || sumOf(b.all, ({ score }) => score) - sumOf(a.all, ({ score }) => score),
+      )
+      .map(({ best: { reasons, score, ...rest } }) => ({
+        ...rest,
+        score: Math.round(score * 100) / 100,
+        get reasons() {
+          return reasons();
+        },
+      }))
+  );
+}
+
+function reasonsOf(
+  values: Values,
+  { text, home }: Profile,
+  { file }: CodePlace,
+  citation: CodeCitation | undefined,
+  own: Match,
+  bridge: Match,
+): string[] {
+  const name = nameOf(file);
+  const namer = values.bridgeNames
+    ? namingOf((each) => text.includes(each), file) > 0
+      ? "it"
+      : "a task or a part of the design that cites it"
+    : values.featureNames && "its feature";
+  return [
+    citation &&
+      `${name}:${citation.mention.line} ${citation.isAmbiguous ? "cites its ID, perhaps of another feature" : "cites it"}`,
+    namer && `${namer} names ${name}`,
+    own.score > 0 && `it shares the words ${own.terms.slice(0, 4).join(", ")}`,
+    bridge.score > own.score && `its tasks and design share ${bridge.terms.slice(0, 3).join(", ")}`,
+    (values.history ?? 0) >= TIES.history && `the file was changed with ${featureName(home.path)}`,
+  ].flatMap((reason) => reason || []);
+}
