@@ -2,7 +2,7 @@ import { sumOf } from "../core/base/data.js";
 import { IoriPromptError, lines } from "../core/base/error.js";
 import type { ReadContext } from "../core/contracts/context.js";
 import { isAttachment, isCode } from "../core/select/via.js";
-import { diffItemOf, WORK } from "../core/select/work.js";
+import { diffItemOf, isAskedFor, isCitedEntry, WORK } from "../core/select/work.js";
 import { readHistory } from "../prompt/bundle/history.js";
 import { tokensOfTurns } from "../prompt/bundle/prompt-meter.js";
 
@@ -10,6 +10,8 @@ type CountTokens = (text: string) => number;
 
 /** A small change deserves a small prompt: so many tokens, and so many more for each of its own. */
 const OF_DIFF = { least: 3600, perToken: 5 };
+
+const CODE_TOKENS = 4500;
 
 /** The budget of a work that was given none: so many tokens beyond what is attached, and beyond the history. */
 export function defaultBudget({ items, work }: ReadContext, history: unknown, count: CountTokens): number | undefined {
@@ -19,8 +21,20 @@ export function defaultBudget({ items, work }: ReadContext, history: unknown, co
     ({ body }) => count(body),
   );
   const deserved = work.kind === "diff" ? OF_DIFF.least + OF_DIFF.perToken * attached : Number.POSITIVE_INFINITY;
-  // Code takes about half.
-  const own = budget && Math.min(budget, deserved) * (work.kind === "diff" && items.some(isCode) ? 2 : 1);
+  // What was asked for by name is not cut for a budget that nobody gave.
+  const asked =
+    work.kind === "task"
+      ? sumOf(items, (item) =>
+          sumOf(
+            item.sections.filter((section) => isCitedEntry({ section }) || isAskedFor(item)),
+            ({ approx_tokens }) => approx_tokens,
+          ),
+        )
+      : 0;
+  const own =
+    budget &&
+    Math.max(Math.min(budget, deserved), 2 * asked) +
+      (work.kind !== "question" && items.some(isCode) ? CODE_TOKENS : 0);
   return own && own + attached + tokensOfTurns(readHistory(history), count);
 }
 

@@ -8,7 +8,7 @@ import { countTokens } from "../../dist/tokenizer.js";
 import { contextBundle, questionNumber, writeTree } from "./generate.js";
 import { writeRepository } from "./repository.js";
 import { serve } from "./serve.js";
-import { workIn } from "./work.js";
+import { linksIn, workIn } from "./work.js";
 
 const CLI = resolve(import.meta.dirname, "../../dist/cli.cjs");
 const EXAMPLE = resolve(import.meta.dirname, "../../docs/example");
@@ -97,6 +97,13 @@ async function withCode(name, root) {
     () => node(task, root),
   );
   report(`a trace of all of ${name} / that task`, times, 2, 1.5);
+  const { place, requirement } = await linksIn(root);
+  const traces = [place, requirement].map((target) => [CLI, "trace", target]);
+  const [ofPlace, ofRequirement] = race(5, ...traces.map((args) => () => node(args, root)));
+  report(`the trace of a place in ${name} / Repomix`, [ofPlace, theirs], 0.15, 0.1);
+  reportPeak(traces[0], root);
+  report(`the trace of a requirement in ${name} / Repomix`, [ofRequirement, theirs], 0.27, 0.2);
+  reportPeak(traces[1], root);
 }
 
 const BENCHMARKS = {

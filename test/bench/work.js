@@ -31,3 +31,12 @@ export async function workIn(cwd) {
     "plain seed": { args: [seed.file] },
   };
 }
+
+/** A requirement of any repository, and a line of the code that most likely builds it. */
+export async function linksIn(cwd) {
+  const project = await loadProject({ cwd, onWarning() {} });
+  const { file, start_line } = partWay((await project.trace()).requirements, 0.5);
+  const requirement = `${file}#L${start_line}`;
+  const [code] = (await project.trace(requirement)).requirements[0].likely;
+  return { requirement, place: `${code.file}:${(code.start_line + code.end_line) >> 1}` };
+}

@@ -218,3 +218,7 @@ export function runsOf({ rows }: FileChange): { at: number; rows: DiffRow[] }[] 
   });
   return runs;
 }
+
+/** It changes so few lines that their words alone say little. */
+export const isSmall = ({ files }: Diff): boolean =>
+  files.flatMap(({ rows }) => rows).filter(({ mark }) => mark !== " ").length <= 8;

@@ -11,7 +11,7 @@ const RAISED_SCORE = 0.75;
 
 /** What the kind of the work decides. */
 export const WORK: Readonly<Record<Work["kind"], { preset?: string; budget?: number; isRanked: boolean }>> = {
-  task: { isRanked: true },
+  task: { budget: 8000, isRanked: true },
   diff: { preset: "default.review", budget: 8000, isRanked: true },
   question: { preset: "default.answer", budget: 8000, isRanked: true },
   spec: { isRanked: false },
@@ -29,13 +29,13 @@ export const CODE_MAP_ID = "code-map";
 /** Its specs are cut into passages, and each stands or falls by its score. */
 export const isRanked = ({ kind }: Work): boolean => WORK[kind].isRanked;
 
-export const isCitedEntry = ({ section }: Entry): boolean => section.cited_by !== undefined;
+export const isCitedEntry = ({ section }: Pick<Entry, "section">): boolean => section.cited_by !== undefined;
 
 /** Of a seed that is kept from its start, and not by the scores of its passages. */
 export const isWholeSeed = ({ item, section }: Entry): boolean => isSeed(item) && section.score === undefined;
 
 /** A file that the user asked for as a whole. */
-const isAskedFor = (item: Item) => (isSeed(item) && !item.focus) || isAlways(item);
+export const isAskedFor = (item: Item) => (isSeed(item) && !item.focus) || isAlways(item);
 
 function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean): boolean {
   const { item, section } = entry;

@@ -48,7 +48,9 @@ export const CODE_CONVENTIONS = {
   /** The rest of the file is its tests. */
   inlineTests: /^#\[cfg\((?:all\()?test\b.*\n(?:#.*\n)*(?:pub\S* )?mod \w+ \{/m,
   prose: /\.(?:rst|txt|adoc|asciidoc|org|textile|tex)$/i,
-  asksForTest: /\b(?:tests?|testing|e2e)\b|[._](?:test|spec)\.|テスト/i,
+  /** The last two are a row of a list of imports. */
+  importLine:
+    /^\s*(?:import|from|use|pub use|using|package|mod|require|#include|\} from)\b|= require\(|^\s+(?:\w+ )?"[\w./-]+"$|^\s+(?:type )?\w+,$/,
   /** Stems that say nothing of a file, so that its folder names it. */
   plainStems: /^(?:index|mod|lib|main|__init__|page|route)$/,
 };

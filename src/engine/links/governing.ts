@@ -24,7 +24,7 @@ import type { Profile } from "./profiles.js";
 import { profilesOf } from "./profiles.js";
 
 /** A requirement's score is the sum of these, each times a value from 0 to 1. */
-const SIGNALS = {
+const WEIGHTS = {
   /** The code cites it at these lines, or elsewhere in the file. */
   citedHere: 5,
   citedInFile: 0.4,
@@ -54,14 +54,14 @@ export interface Governor {
   /** A share of the best one's, for its place. */
   readonly score: number;
   readonly reasons: readonly string[];
-  /** Somebody wrote the link down: the code cites it, or it or its task names the file. */
+  /** Somebody wrote the link down: the code cites it at these lines. */
   readonly isSure: boolean;
   readonly place: CodePlace;
 }
 
-type Values = Partial<typeof SIGNALS>;
+type Values = Partial<typeof WEIGHTS>;
 const scoreOfValues = (values: Values) =>
-  sumOf(Object.entries(values), ([name, value]) => value * SIGNALS[name as keyof Values]);
+  sumOf(Object.entries(values), ([name, value]) => value * WEIGHTS[name as keyof Values]);
 
 const queriesAt = ({ file, core, near, passage }: CodePlace) => ({
   near: queryOf([near, core].map((text) => ({ text, weight: 1 }))),
@@ -69,6 +69,8 @@ const queriesAt = ({ file, core, near, passage }: CodePlace) => ({
     [withoutEnding(file).split("/").slice(-2).join(" "), passage, near].map((text) => ({ text, weight: 1 })),
   ),
 });
+
+const AT_HAND = 0.15;
 
 /** A citation is of the lines below it, as far as its passage goes. Beyond that it soon fades. */
 function nearnessOf(line: number, { source, line: own, core }: CodePlace): number {
@@ -166,11 +168,12 @@ export function governorsOf(tree: Tree, places: readonly CodePlace[]): Governor[
         bridge: bridge.score,
         bridgeNames: namingOf(names, place.file),
       };
-      const isSure = citation?.isAmbiguous === false || values.bridgeNames >= 1;
+      const isCited = citation?.isAmbiguous === false;
+      const isSure = isCited && nearnessOf(citation.mention.line, place) >= AT_HAND;
       const shared = words.filter((term) => query.passage.weights.has(term)).length;
       const isPlain = shared > 1 && shared >= leastShare * Math.min(words.length, 16);
       const isMeant =
-        isSure || isPlain || values.bridgeNames > 0 || (isTied(values) && passage.score + bridge.score > 0);
+        isCited || isPlain || values.bridgeNames > 0 || (isTied(values) && passage.score + bridge.score > 0);
       const reasons = () => reasonsOf(values, profile, place, citation, near.score > 0 ? near : passage, bridge);
       return isMeant ? { requirement: profile.requirement, place, isSure, score: scoreOfValues(values), reasons } : [];
     });

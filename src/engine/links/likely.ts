@@ -22,7 +22,7 @@ import type { Profile } from "./profiles.js";
 import { profilesOf } from "./profiles.js";
 
 /** A file's score is the sum of these, each times a value from 0 to 1. */
-const OF_FILE = {
+const FILE_WEIGHTS = {
   /** It has the requirement's words, and those of its bridge. */
   words: 1,
   bridge: 1,
@@ -33,7 +33,7 @@ const OF_FILE = {
 };
 
 /** A passage's score is its file's share, and these. One that cites the requirement goes before all others. */
-const OF_PASSAGE = { words: 0.8, bridge: 0.4, cited: 3 };
+const PASSAGE_WEIGHTS = { words: 0.8, bridge: 0.4, cited: 3 };
 
 /** The words that are looked for, the files of each kind that are cut into passages, and the places of each kind that are given. */
 const LIKELY = { needles: 30, files: 10, places: 5, lines: 79 };
@@ -139,11 +139,11 @@ export function likelyFinder(
     const worths = sources.map(
       ({ file }, at) =>
         (kinds[at]?.weight as number) *
-        (OF_FILE.words * (words[at] as number) +
-          OF_FILE.bridge * (bridgeWords[at] as number) +
-          OF_FILE.bridgeNames * (bridged.get(at) ?? 0) +
-          OF_FILE.featureNames * (named.get(at) ?? 0) +
-          OF_FILE.history * (changed.get(file) ?? 0) +
+        (FILE_WEIGHTS.words * (words[at] as number) +
+          FILE_WEIGHTS.bridge * (bridgeWords[at] as number) +
+          FILE_WEIGHTS.bridgeNames * (bridged.get(at) ?? 0) +
+          FILE_WEIGHTS.featureNames * (named.get(at) ?? 0) +
+          FILE_WEIGHTS.history * (changed.get(file) ?? 0) +
           2 * Number(cited.has(file))),
     );
     return (["code", "test"] as const).flatMap((kind) => {
@@ -166,9 +166,9 @@ export function likelyFinder(
           const citing = cited.get(source.file)?.find(({ line }) => hasLine(block, line));
           const score =
             (worths[at] as number) / (worths[files[0] as number] as number) +
-            OF_PASSAGE.words * ofOwn.score +
-            OF_PASSAGE.bridge * ofBridge.score +
-            (citing ? OF_PASSAGE.cited : 0);
+            PASSAGE_WEIGHTS.words * ofOwn.score +
+            PASSAGE_WEIGHTS.bridge * ofBridge.score +
+            (citing ? PASSAGE_WEIGHTS.cited : 0);
           const reasons = () =>
             [
               citing && `line ${citing.line} cites it`,

@@ -3,7 +3,9 @@
 import { overlaps } from "../../core/base/blocks.js";
 import { groupBy, highest, remember } from "../../core/base/data.js";
 import { LETTER } from "../../core/base/text.js";
+import { isSmall } from "../../core/diff/diff.js";
 import { isPart, leadOf, namedLeadOf } from "../../core/select/reading-order.js";
+import { headingText } from "../../core/select/sections.js";
 import { meaningOf } from "../../core/select/via.js";
 import { LEAST_SCORE } from "../../core/select/work.js";
 import { blockOf, type Excerpt } from "../documents/excerpts.js";
@@ -11,7 +13,7 @@ import type { Spec } from "../documents/spec.js";
 import { changesIn } from "../requirements/deltas.js";
 import { siblingsOf } from "../tree/features.js";
 import { roleFinder } from "../tree/roles.js";
-import { MINOR_WEIGHT, passageWeigher } from "../tree/text-kinds.js";
+import { passageJudge } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
 import type { Brief } from "./brief.js";
 import { type Candidates, parentLines } from "./candidates.js";
@@ -24,17 +26,77 @@ const WEIGHTS = {
   repeatedLength: 80,
   /** The base of a delta's requirement is cited where the delta's own text ranks this high. */
   delta: 0.6,
+  /** The least score of the design's own line on a cited requirement. */
+  designLine: 0.5,
+  /** What is left to a story beside the one that the task cites, and to the rest of the task's list. */
+  otherStory: 0.4,
+  otherWork: 0,
+  /** What any passage keeps beside the requirements that govern a small diff. */
+  besideGoverning: 0.6,
 };
 /** A diff that does a task has at least so many passages of its feature's requirements. */
 const REQUIREMENTS_OF_DIFF = 2;
 
 /** What an adjustment may look at, beside the scores. */
-export interface Basis extends Pick<Candidates, "successors">, Pick<SearchScope, "near"> {
+export interface Basis extends Pick<Candidates, "successors" | "designLines">, Pick<SearchScope, "near"> {
   readonly tree: Tree;
   readonly brief: Brief;
 }
 
 type Adjustment = (scores: Scores, basis: Basis) => Scores;
+
+const STORY = /^#* ?(?:user story|ユーザーストーリー) ?\d/i;
+
+/** The other tasks of a list, its advice on their order and the other stories share a task's words, and do not help to do it. */
+const lowerOtherWork: Adjustment = (scores, { tree, brief }) => {
+  if (brief.work.kind !== "task") return scores;
+  const { conventions } = tree.settings;
+  const isStory = ({ trail, heading }: Excerpt) => [...trail, heading].some((text) => STORY.test(text));
+  return new Map(
+    [...scores].map(([spec, passages]) => {
+      const own = brief.tasks.filter((task) => task.spec === spec);
+      const kindOf = own.length > 0 && passageJudge(spec, conventions);
+      const partOf = ({ trail, heading }: Excerpt) => trail[0] ?? headingText(heading);
+      const partsWith = (test: (passage: Excerpt) => boolean) => new Set(passages.filter(test).map(partOf));
+      const ours = partsWith((passage) => own.some(({ place }) => overlaps(place, blockOf(passage))));
+      const theirs = partsWith((passage) => kindOf && kindOf(passage) === "task");
+      const isOtherWork = (passage: Excerpt) =>
+        kindOf &&
+        (kindOf(passage) === "task" ||
+          (!ours.has(partOf(passage)) &&
+            (theirs.has(partOf(passage)) || conventions.adviceOnOrder.test(partOf(passage)))));
+      const citesStory = passages.some((passage) => isCited(passage) && isStory(passage));
+      const shareOf = (passage: Excerpt) =>
+        isCited(passage)
+          ? 1
+          : isOtherWork(passage)
+            ? WEIGHTS.otherWork
+            : citesStory && isStory(passage)
+              ? WEIGHTS.otherStory
+              : 1;
+      return [
+        spec,
+        kindOf || citesStory
+          ? passages.map((passage) => ({
+              ...passage,
+              score: Math.round(1e4 * scoreOf(passage) * shareOf(passage)) / 1e4,
+            }))
+          : passages,
+      ];
+    }),
+  );
+};
+
+const raiseDesignLines: Adjustment = (scores, { designLines }) =>
+  designLines.reduce(
+    (result, { spec, block }) =>
+      revised(result, spec, (passages) =>
+        passages.map((passage) =>
+          overlaps(block, blockOf(passage)) ? raisedTo(passage, WEIGHTS.designLine) : passage,
+        ),
+      ),
+    scores,
+  );
 
 /** A subtask says little without the task that it is a step of. */
 const raiseParents: Adjustment = (scores, { tree, brief }) =>
@@ -74,28 +136,30 @@ const citeRequirements: Adjustment = (scores, { tree, brief }) => {
   }, scores);
 };
 
-/** So many governing requirements are cited, and so come first. Beside them, any other passage keeps this share of its score. */
-const GOVERNING = { cited: 8, others: 0.6 };
+/** So many governing requirements are cited, and so come first. */
+const CITED_GOVERNORS = 8;
 
 /** A diff is judged first by the requirements that govern its lines. Long prose of the design shares more words with code, and must not crowd them out. */
-const raiseGoverning: Adjustment = (scores, { brief: { governors = [] } }) => {
+const raiseGoverning: Adjustment = (scores, { brief: { governors = [], diff } }) => {
   if (governors.length === 0) return scores;
+  const beside = diff && isSmall(diff) ? WEIGHTS.besideGoverning : 1;
   const bySpec = groupBy([...governors.entries()], ([, { requirement }]) => [requirement.spec]);
   const judged = (spec: Spec, passage: Excerpt): Excerpt => {
     const [rank = 0, governor] =
       bySpec.get(spec)?.find(([, { requirement }]) => overlaps(requirement.block, blockOf(passage))) ?? [];
-    const own = scoreOf(passage) * GOVERNING.others;
+    const own = scoreOf(passage) * beside;
     if (!governor || passage.body === "") return { ...passage, score: Math.round(1e4 * own) / 1e4 };
     const isFirst = passage.start_line <= governor.requirement.block.start + 1;
     const score =
-      Math.round(1e4 * Math.max(own, (isFirst ? 1 : GOVERNING.others) * (1 - rank / 100) * governor.score)) / 1e4;
+      Math.round(1e4 * Math.max(own, (isFirst ? 1 : WEIGHTS.besideGoverning) * (1 - rank / 100) * governor.score)) /
+      1e4;
     const { file, line } = governor.place;
     return {
       ...passage,
       score,
       terms: passage.terms ?? [],
       ...(isFirst &&
-        rank < GOVERNING.cited &&
+        rank < CITED_GOVERNORS &&
         !isCited(passage) && {
           cited_by: `the change at ${file}:${line}, which it ${governor.isSure ? "governs" : "likely governs"}`,
         }),
@@ -151,9 +215,10 @@ const raiseBackground: Adjustment = (scores, { tree, near }) =>
     const { conventions } = tree.settings;
     const { group, ofFeature } = meaningOf(reason);
     return revised(result, spec, (passages) => {
-      const weigh = group === "rule" && passageWeigher(spec, conventions);
+      const kindOf = group === "rule" && passageJudge(spec, conventions);
       const lead = ofFeature && isPart(conventions, spec.file) && namedLeadOf(conventions, passages);
-      const isBackground = (passage: Excerpt) => (weigh ? weigh(passage) > MINOR_WEIGHT : passage === lead);
+      const isBackground = (passage: Excerpt) =>
+        kindOf ? !["minor", "task"].includes(kindOf(passage)) : passage === lead;
       return passages.map((passage) => (isBackground(passage) ? raisedTo(passage, LEAST_SCORE) : passage));
     });
   }, scores);
@@ -163,6 +228,8 @@ const raiseBackground: Adjustment = (scores, { tree, near }) =>
  * raised again, and must not lend its score to a successor, so those two come after it.
  */
 const ADJUSTMENTS = [
+  lowerOtherWork,
+  raiseDesignLines,
   raiseParents,
   citeBases,
   citeRequirements,

@@ -11,10 +11,12 @@ import { referencesIn } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
 import type { Task } from "../documents/tasks.js";
 import { isTask, parentsOf } from "../documents/tasks.js";
+import { smallestOf } from "../links/profiles.js";
 import type { Citation, Resolution } from "../requirements/citations.js";
 import { resolveReferences } from "../requirements/citations.js";
-import { citersOfEdited } from "../requirements/edited-requirements.js";
-import { definitionsOfId, isId } from "../requirements/requirement-index.js";
+import { citersOf, citersOfEdited } from "../requirements/edited-requirements.js";
+import { definitionsOfId, isId, requirementsIn } from "../requirements/requirement-index.js";
+import { listsAmong } from "../tasks/task-lists.js";
 import type { Conventions } from "../toolkits/merge.js";
 import { featureOf } from "../tree/features.js";
 import { isRuleFile } from "../tree/rules.js";
@@ -114,12 +116,30 @@ const definitionsAskedFor = (tree: Tree, { work }: Brief): Citation[] =>
     .filter((id) => work.kind === "question" && isId(id))
     .flatMap((by) => definitionsOfId(tree, by).map((found) => ({ ...found, by })));
 
+function designOn(tree: Tree, citations: readonly Citation[], near: readonly Spec[]): Citation[] {
+  const cited = [...groupBy(citations, ({ spec }) => [spec])].flatMap(([spec, own]) =>
+    smallestOf(requirementsIn(tree, spec)).filter((each) => own.some(({ block }) => block.start === each.block.start)),
+  );
+  const { is } = tree.settings.conventions;
+  const isDesign = (spec: Spec) =>
+    !cited.some((each) => each.spec === spec) && !is.boilerplate(spec.file) && listsAmong(tree, [spec]).length === 0;
+  return cited.length > 0
+    ? citersOf(tree, cited, near.filter(isDesign), cited).map(({ spec, block, requirement }) => ({
+        spec,
+        block,
+        by: requirement.id,
+      }))
+    : [];
+}
+
 /** What is ranked, and by what. */
 export interface Candidates {
   readonly candidates: readonly Candidate[];
   readonly query: Query;
   /** For each record that is superseded, what took its place. */
   readonly successors: ReadonlyMap<Spec, Spec>;
+  /** The lines of the design that speak of a requirement which the task cites. */
+  readonly designLines: readonly Citation[];
 }
 
 export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): Candidates {
@@ -132,6 +152,7 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
   const ofWork = [...citationsOfDiff(tree, brief), ...definitionsAskedFor(tree, brief)];
   const citations = [...followed.citations, ...ofWork];
   const { named } = followed;
+  const designLines = designOn(tree, brief.work.kind === "task" ? followed.citations : [], near);
   const governed = groupBy(brief.governors ?? [], ({ requirement }) => [requirement.spec]);
   const successors = successorsIn(tree);
   const specs = new Set([
@@ -155,6 +176,7 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
       ...own,
       ...tasks.flatMap((task) => parentLines(task, conventions)),
       ...mine.map(({ block }) => block),
+      ...designLines.flatMap((each) => (each.spec === spec ? each.block : [])),
       ...(governed.get(spec) ?? []).map(({ requirement }) => requirement.block),
     ];
     const isRetired = successors.has(spec) || conventions.retiredStatus.test(statusOf(spec, conventions.statusSection));
@@ -170,5 +192,10 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
       stock.length > 0 ? passages.filter((passage) => passage.body !== "" && !isStock(passage)) : passages;
     return { spec, excerpts, weight, citations: mine, own };
   });
-  return { candidates, query: { ...query, bias: brief.consultant?.seesAll ? undefined : bias }, successors };
+  return {
+    candidates,
+    query: { ...query, bias: brief.consultant?.seesAll ? undefined : bias },
+    successors,
+    designLines,
+  };
 }

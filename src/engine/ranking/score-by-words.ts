@@ -10,7 +10,8 @@ import { aliasesOf, titleOf } from "../documents/identity.js";
 import type { Spec } from "../documents/spec.js";
 import type { Citation } from "../requirements/citations.js";
 import type { Conventions } from "../toolkits/merge.js";
-import { passageWeigher } from "../tree/text-kinds.js";
+import type { PassageKind } from "../tree/text-kinds.js";
+import { passageJudge, weightOfKind } from "../tree/text-kinds.js";
 import type { Match, PassageTerms, SearchedFile } from "../words/bm25.js";
 import { rank } from "../words/bm25.js";
 import type { Query } from "../words/query.js";
@@ -20,7 +21,7 @@ import { type Scores, withCitation } from "./scores.js";
 /** A file that the work names, or the rest of a long section that it cites. */
 export const NAMED_WEIGHT = 1.5;
 /** "Must" and "shall" are what the work is judged by. */
-const NORMATIVE = 1.25;
+const NORMATIVE_WEIGHT = 1.25;
 
 /** A spec to rank. */
 export interface Candidate {
@@ -34,7 +35,7 @@ export interface Candidate {
 }
 
 const knownTerms = new WeakMap<Excerpt, PassageTerms>();
-const kindWeights = new WeakMap<readonly Excerpt[], number[]>();
+const knownKinds = new WeakMap<readonly Excerpt[], PassageKind[]>();
 
 export function passageTermsOf(excerpt: Excerpt, previous: Excerpt | undefined): PassageTerms {
   const { heading, trail, table_header = "", body, level } = excerpt;
@@ -51,12 +52,16 @@ function searchedFile(
   work: Work,
   conventions: Conventions,
 ): SearchedFile {
-  const kinds = remember(kindWeights, excerpts, () => excerpts.map(passageWeigher(spec, conventions)));
+  const kinds = remember(knownKinds, excerpts, () => excerpts.map(passageJudge(spec, conventions)));
   const isCited = (excerpt: Excerpt) => citations.some(({ block }) => overlaps(block, blockOf(excerpt)));
   const weightOf = (excerpt: Excerpt, index: number) => {
     if (excerpt.body === "" || own.some((block) => overlaps(block, blockOf(excerpt)))) return 0;
     const isNormative = work.kind !== "question" && conventions.normativeWords.test(excerpt.body);
-    return weight * (isCited(excerpt) ? NAMED_WEIGHT : (kinds[index] as number)) * (isNormative ? NORMATIVE : 1);
+    return (
+      weight *
+      (isCited(excerpt) ? NAMED_WEIGHT : weightOfKind(kinds[index] as PassageKind)) *
+      (isNormative ? NORMATIVE_WEIGHT : 1)
+    );
   };
   return {
     name: termsOf(

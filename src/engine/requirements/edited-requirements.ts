@@ -5,6 +5,7 @@ import { isMarkdown } from "../../core/base/names.js";
 import type { Diff, DiffRow, FileChange } from "../../core/diff/diff.js";
 import { runsOf } from "../../core/diff/diff.js";
 import { documentOf } from "../documents/document.js";
+import type { Spec } from "../documents/spec.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
 import type { Citation } from "./citations.js";
@@ -52,24 +53,37 @@ export function editedRequirements(tree: Tree, changes: readonly FileChange[]): 
   });
 }
 
-/** The lines that cite what a diff edits. Another feature's FR-003 is its own. */
-export function citersOfEdited(tree: Tree, { files }: Diff): Citation[] {
+/** The first lines of some specs that cite one of these requirements. Another feature's FR-003 is its own. */
+export function citersOf(
+  tree: Tree,
+  wanted: readonly Requirement[],
+  specs: readonly Spec[],
+  all: readonly Requirement[],
+) {
   const { conventions } = tree.settings;
+  const [hint, meaningOf] = [hintFor(wanted, conventions), meaningFinder(tree, all)];
+  return specs
+    .flatMap((spec) => {
+      const text = spec.bytes.toString();
+      return mentionsIn(text, hint, conventions).flatMap((mention) => {
+        const { requirements, isAmbiguous } = meaningOf(mention, { spec, text }, []);
+        const requirement = !isAmbiguous && wanted.find((each) => requirements.includes(each));
+        return requirement ? { spec, block: { start: mention.line - 1, end: mention.line }, requirement } : [];
+      });
+    })
+    .slice(0, BOUNDS.citers);
+}
+
+export function citersOfEdited(tree: Tree, { files }: Diff): Citation[] {
   const edited = editedRequirements(
     tree,
     files.filter(({ isNew }) => !isNew),
   ).slice(0, BOUNDS.citers);
   if (edited.length === 0) return [];
-  const [hint, meaningOf] = [hintFor(edited, conventions), meaningFinder(tree, requirementsOf(tree))];
-  const citations = tree.specs.flatMap((spec) => {
-    const text = isArchived(spec, conventions) ? "" : spec.bytes.toString();
-    return mentionsIn(text, hint, conventions).flatMap((mention) => {
-      const { requirements, isAmbiguous } = meaningOf(mention, { spec, text }, []);
-      const cited = !isAmbiguous && edited.find((each) => requirements.includes(each));
-      return cited
-        ? { spec, block: { start: mention.line - 1, end: mention.line }, by: `the diff's edit of ${cited.id}` }
-        : [];
-    });
-  });
-  return citations.slice(0, BOUNDS.citers);
+  const live = tree.specs.filter((spec) => !isArchived(spec, tree.settings.conventions));
+  return citersOf(tree, edited, live, requirementsOf(tree)).map(({ spec, block, requirement }) => ({
+    spec,
+    block,
+    by: `the diff's edit of ${requirement.id}`,
+  }));
 }

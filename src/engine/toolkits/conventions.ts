@@ -41,6 +41,8 @@ export interface CommonWords extends ReadingOrder, TaskForms, ReferenceForms {
   /** The `rule_id` of headings, at any level, that a ranking weighs down: records of progress, and summaries. */
   readonly minorHeadings: RegExp;
   readonly secondaryHeadings: RegExp;
+  /** The headings of a list's stock advice on the order of its tasks. */
+  readonly adviceOnOrder: RegExp;
   /** Boxes under these are criteria, and no tasks. */
   readonly criteriaHeadings: RegExp;
   /** Boxes under these, or in a file of such a name, are tasks. */
@@ -117,6 +119,8 @@ export const COMMON_WORDS: CommonWords = {
     /^(?:status|ステータス|table_of_contents|contents|目次|change_?log|変更履歴|改訂履歴|更新履歴|dev_agent_record|qa_results|file_list|references|see_also|next_steps|.*traceability|.*checklist)$/,
   secondaryHeadings:
     /^(?:preamble|overview|introduction|llm_brief|概要|はじめに|motivation|rationale|background|背景)$/,
+  adviceOnOrder:
+    /^(?:parallel|dependencies|implementation strategy|incremental delivery|format:|path conventions|並列|依存関係|実装戦略)/i,
   criteriaHeadings: /acceptance|criteria|definition_of_done|_checks?$|gates?$|受け?入れ?|完了条件$/,
   taskHeadings: /^(?:.*tasks(?:_(?:and_)?acceptance)?|todo|implementation_plan|.*タスク(?:一覧)?|実装計画)$/,
   taskOpening: /^(?:task|タスク) ?:/i,

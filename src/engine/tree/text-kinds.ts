@@ -57,21 +57,26 @@ function taskLines(spec: Spec, conventions: Conventions): Uint8Array {
 
 const sectionMatchers = new WeakMap<Conventions, (name: string) => boolean>();
 
-/** Gives the weight of each passage of a spec. */
-export function passageWeigher(spec: Spec, conventions: Conventions): (passage: Excerpt) => number {
+export type PassageKind = "minor" | "task" | "secondary" | "plain";
+
+export const weightOfKind = (kind: PassageKind): number =>
+  ({ minor: MINOR_WEIGHT, task: WEIGHTS.task, secondary: WEIGHTS.secondary, plain: 1 })[kind];
+
+/** Gives the kind of each passage of a spec. */
+export function passageJudge(spec: Spec, conventions: Conventions): (passage: Excerpt) => PassageKind {
   const inTask = taskLines(spec, conventions);
   const isBoilerplate = remember(sectionMatchers, conventions, () => globMatcher(conventions.boilerplateSections));
   const isMinor = (name: string) => isBoilerplate(name) || conventions.minorHeadings.test(name);
   return ({ rule_id, heading, trail, body, start_line, end_line }) => {
     const names = trail.concat(heading).filter(Boolean).map(ruleIdOf).concat(rule_id);
     const isTree = TREE_LINE.test(body) && isMostly(body, TREE_LINE);
-    if (isTree || names.some(isMinor) || (body.includes("](") && isMostly(body, ONLY_A_LINK))) return MINOR_WEIGHT;
+    if (isTree || names.some(isMinor) || (body.includes("](") && isMostly(body, ONLY_A_LINK))) return "minor";
     const marks = inTask.subarray(start_line - 1, end_line);
     if (
       2 * marks.reduce((sum, mark) => sum + mark, 0) > marks.length &&
       !names.some((name) => conventions.criteriaHeadings.test(name))
     )
-      return WEIGHTS.task;
-    return conventions.secondaryHeadings.test(rule_id) ? WEIGHTS.secondary : 1;
+      return "task";
+    return conventions.secondaryHeadings.test(rule_id) ? "secondary" : "plain";
   };
 }

@@ -101,8 +101,8 @@ passages, and give true line numbers.
 A mark such as \`[… 40-62 omitted]\` is text that you have not seen: read it if it may matter. Heed the warnings that
 follow a result.
 
-With no server, the commands are \`${NAME} search --terms\`, \`show\`, \`tasks --open\`, \`prompt --next --code-map --max-tokens 4000\`
-, \`trace FILE:LINE\` and \`prompt --base main\`.
+With no server, the commands are \`${NAME} search --terms\`, \`show\`, \`tasks --open\`, \`prompt --next --code-map --max-tokens 4000\`,
+\`trace FILE:LINE\` and \`prompt --base main\`.
 `;
 
 export function agentFiles(client: Client, root: string): Files {

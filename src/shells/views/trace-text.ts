@@ -48,7 +48,7 @@ export function summaryOf({ requirements, gaps }: Trace): string {
 }
 
 export const NOTHING_KNOWN = "Nothing is known of its code or tests. That does not mean that it has none.";
-export const NOTHING_GOVERNS = "No requirement is known to govern this code. That does not mean that none does.";
+export const NOTHING_GOVERNS = "No requirement is known to govern these lines. That does not mean that none does.";
 
 function detailsOf(row: TracedRequirement): string[] {
   const [sure, { likely = [], changed }] = [sureLinksOf(row), row];

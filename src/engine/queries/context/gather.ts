@@ -3,6 +3,7 @@ import { IoriPromptError, lines } from "../../../core/base/error.js";
 import { suggest } from "../../../core/base/near-match.js";
 import type { WorkTask } from "../../../core/contracts/context.js";
 import type { Diff } from "../../../core/diff/diff.js";
+import { isSmall } from "../../../core/diff/diff.js";
 import { realPathOf } from "../../../core/files/paths.js";
 import type { ContextItem } from "../../../core/generated/context-bundle.js";
 import { isSeed } from "../../../core/select/via.js";
@@ -81,15 +82,16 @@ async function briefOfDiff(
   };
 }
 
-/** The requirements that a diff's prompt may have for governing it. */
-const MOST_GOVERNORS = 40;
+/** The requirements that a diff's prompt may have for governing it. A larger diff has words enough to find more by. */
+const GOVERNORS = { ofSmall: 40, least: 3, ofFile: 2 };
 
 async function governorsOfDiff(tree: Tree, diff: Diff): Promise<Governor[]> {
   const [{ governorsOf }, { placesOfDiff }] = await Promise.all([
     import("../../links/governing.js"),
     import("../../links/code-places.js"),
   ]);
-  return governorsOf(tree, placesOfDiff(tree, diff)).slice(0, MOST_GOVERNORS);
+  const most = isSmall(diff) ? GOVERNORS.ofSmall : GOVERNORS.least + GOVERNORS.ofFile * diff.files.length;
+  return governorsOf(tree, placesOfDiff(tree, diff)).slice(0, Math.min(most, GOVERNORS.ofSmall));
 }
 
 /** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */

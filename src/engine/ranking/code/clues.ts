@@ -11,14 +11,14 @@ import { bestFirst, isCited, type Scores, scoreOf } from "../scores.js";
 
 export const SPEC_CLUE_WEIGHT = 0.45;
 export const CLUE_TASKS = 10;
-const CODE_WEIGHTS = {
+const WEIGHTS = {
   // How much a path or a name counts, by where it is written. In the work itself it is 1.
   ofParent: 0.6,
   ofTaskBefore: 0.4,
   ofTaskAfter: 0.2,
   ofFeature: 0.15,
 };
-const CODE_BOUNDS = {
+const BOUNDS = {
   /** What gives clues: the specs' best passages, the work's first tasks, and so many on each side of those. */
   specPassages: 8,
   tasksBeside: 4,
@@ -32,6 +32,7 @@ export interface Clue {
   readonly source: string;
   /** The file that has it, from which a path may start. */
   readonly file?: string;
+  readonly isCited?: boolean;
 }
 
 export interface Clues {
@@ -49,22 +50,22 @@ function cluesAround(tree: Tree, task: Task): Clue[] {
   const at = (start: number) => `the task at ${spec.file}:${start + 1}`;
   const parents = parentsOf(task).map((parent) => ({
     text: ownTextOf(spec, parent, conventions),
-    weight: CODE_WEIGHTS.ofParent,
+    weight: WEIGHTS.ofParent,
     source: at(parent.start),
   }));
   const others = taskBlocks(spec, conventions);
   const before = others.filter(({ end }) => end <= place.start).reverse();
   const after = others.filter(({ start }) => start >= place.end);
   const beside = [before, after].flatMap((side) =>
-    side.slice(0, CODE_BOUNDS.tasksBeside).map((block, steps) => ({
+    side.slice(0, BOUNDS.tasksBeside).map((block, steps) => ({
       text: textOfLines(documentOf(spec), block),
-      weight: (side === before ? CODE_WEIGHTS.ofTaskBefore : CODE_WEIGHTS.ofTaskAfter) / (1 + steps / 2),
+      weight: (side === before ? WEIGHTS.ofTaskBefore : WEIGHTS.ofTaskAfter) / (1 + steps / 2),
       source: at(block.start),
     })),
   );
   const feature = featureOf(tree, spec).parts.map((part) => ({
     text: documentOf(part).lines.join("\n"),
-    weight: CODE_WEIGHTS.ofFeature,
+    weight: WEIGHTS.ofFeature,
     source: part.file,
   }));
   return [...parents, ...beside, ...feature];
@@ -85,13 +86,14 @@ export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
   const best = bestFirst(scores)
     .filter(({ passage }) => isCited(passage) || scoreOf(passage) >= LEAST_SCORE)
     .sort((a, b) => scoreOf(b.passage) - scoreOf(a.passage))
-    .slice(0, CODE_BOUNDS.specPassages);
+    .slice(0, BOUNDS.specPassages);
   return {
     own: own.map((clue) => ({ ...clue, weight: 1 })),
     specs: best.map(({ spec, passage }) => ({
       text: `${passage.heading}\n${passage.body}`,
       weight: SPEC_CLUE_WEIGHT * scoreOf(passage),
       source: `${spec.file}:${passage.start_line}`,
+      isCited: isCited(passage),
     })),
     around: tasks.slice(0, work.kind === "task" ? CLUE_TASKS : 0).flatMap((task) => cluesAround(tree, task)),
   };

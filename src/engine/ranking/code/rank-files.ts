@@ -1,6 +1,6 @@
 // Which source files the work is about. Files are ranked before passages are: a function says little of what it is for.
 
-import { sumOf } from "../../../core/base/data.js";
+import { groupBy, sumOf } from "../../../core/base/data.js";
 import { withoutEnding } from "../../../core/base/names.js";
 import { CODE_CONVENTIONS } from "../../code/conventions.js";
 import { codePassagesOf } from "../../code/passages.js";
@@ -25,14 +25,17 @@ import {
   byLikeness,
   byName,
   byPath,
+  definersOf,
   LIKELY_FILES,
   nameCounter,
   type Signal,
   TEST_WEIGHT,
   weightedNames,
 } from "./signals.js";
+import type { Opening } from "./to-open.js";
+import { openedByName, testsToOpen } from "./to-open.js";
 
-const CODE_WEIGHTS = {
+const WEIGHTS = {
   /** A file's score is the sum of these, each times a value from 0 to 1. */
   signals: {
     /** Its path is written. */
@@ -56,7 +59,7 @@ const CODE_WEIGHTS = {
   },
   noLogic: 0.5,
 };
-const CODE_BOUNDS = {
+const BOUNDS = {
   /** What is looked for in every file. */
   needles: 100,
   /** The commits that are read, and the size beyond which one says less of each of its files. */
@@ -74,25 +77,26 @@ export interface RankedFile {
   /** How well each of its passages matches the work's words, and those of the specs. */
   readonly matches: readonly Match[];
   readonly specMatches: readonly Match[];
+  readonly openings: readonly Opening[];
 }
 
-type Signals = Partial<Record<keyof typeof CODE_WEIGHTS.signals, Signal>>;
+type Signals = Partial<Record<keyof typeof WEIGHTS.signals, Signal>>;
 
 function gainsOf(signals: Signals, file: string) {
   return Object.entries(signals).flatMap(([name, signal]) => {
     const found = signal.get(file);
-    return found ? { reason: found.reason, gain: found.value * CODE_WEIGHTS.signals[name as keyof Signals] } : [];
+    return found ? { reason: found.reason, gain: found.value * WEIGHTS.signals[name as keyof Signals] } : [];
   });
 }
 
 const kindWeight = (file: string) =>
-  isTest(file) ? TEST_WEIGHT : CODE_CONVENTIONS.noLogic.test(file) ? CODE_WEIGHTS.noLogic : 1;
+  isTest(file) ? TEST_WEIGHT : CODE_CONVENTIONS.noLogic.test(file) ? WEIGHTS.noLogic : 1;
 
 /** The files that any signal speaks for, the best first. */
 function inOrder(sources: readonly Spec[], signals: Signals): Map<Spec, number> {
   const sums = new Map<string, number>();
   for (const [name, signal] of Object.entries(signals)) {
-    const weight = CODE_WEIGHTS.signals[name as keyof Signals];
+    const weight = WEIGHTS.signals[name as keyof Signals];
     signal.forEach(({ value }, file) => void sums.set(file, (sums.get(file) ?? 0) + value * weight));
   }
   const scores = sources
@@ -111,7 +115,7 @@ function scanned(sources: readonly Spec[], query: Query, names: readonly string[
     for (const source of sources) counted.set(source, count(source));
     return ({ source }: { source: Spec }) => (counted.get(source) as Int32Array).subarray(names.length);
   };
-  const { scores, biasIn } = scanFor([...files.values()], query, counterOf, CODE_BOUNDS.needles);
+  const { scores, biasIn } = scanFor([...files.values()], query, counterOf, BOUNDS.needles);
   const best = [...scores.values()].reduce((most, score) => Math.max(most, score), 0);
   const found = [...scores].filter(([, score]) => score > 0);
   return {
@@ -154,9 +158,9 @@ function byFileName(sources: readonly Spec[], { weights }: Query): Signal {
 /** The first files, up to a size that is quick to parse. */
 function shortlistOf(order: ReadonlyMap<Spec, number>): Spec[] {
   let bytes = 0;
-  return [...order.keys()].slice(0, CODE_BOUNDS.parsed.files).filter((source, place) => {
+  return [...order.keys()].slice(0, BOUNDS.parsed.files).filter((source, place) => {
     bytes += source.bytes.length;
-    return place < CODE_BOUNDS.parsed.leastFiles || bytes <= CODE_BOUNDS.parsed.bytes;
+    return place < BOUNDS.parsed.leastFiles || bytes <= BOUNDS.parsed.bytes;
   });
 }
 
@@ -176,10 +180,11 @@ export function rankFiles(
   const find = fileFinder(tree, files);
   const newFiles = clues.own.flatMap(({ text, file }) => (file === undefined ? [] : find(text, file).missing));
   const features = brief.tasks.map(({ spec }) => featureOf(tree, spec).path);
+  const definers = definersOf(sources, [...names.keys()], ofWork.count);
   const ofAll: Signals = {
     named: byPath(files, find, [...clues.own, ...clues.specs, ...clues.around]),
-    ...byName(sources, names, ofWork.count),
-    ...(features.length > 0 && byHistory(latestCommits(root, CODE_BOUNDS.commits), features)),
+    ...byName(sources, names, definers),
+    ...(features.length > 0 && byHistory(latestCommits(root, BOUNDS.commits), features)),
     words: ofWork.signal,
     alike: byLikeness(files, newFiles.slice(0, CLUE_TASKS), (file) => ofWork.signal.get(file)?.value ?? 0),
   };
@@ -187,7 +192,14 @@ export function rankFiles(
   const likely = [...inOrder(sources, ofAll).keys()].slice(0, LIKELY_FILES);
   const cheap = { ...ofAll, fileName: byFileName(likely, query) };
   const first = inOrder(likely, cheap);
-  const parsed = [...new Set([...wanted, ...shortlistOf(first)])];
+  const best = shortlistOf(first);
+  const isTask = brief.work.kind === "task";
+  const openings = [
+    ...openedByName(clues, definers, (source) => best.includes(source)),
+    ...(isTask ? testsToOpen(first, sources) : []),
+  ];
+  const opened = groupBy(openings, ({ source }) => [source]);
+  const parsed = [...new Set([...wanted, ...best, ...opened.keys()])];
   const matches = matchesIn(parsed, { ...query, bias: ofWork.biasIn(parsed) });
   const ofSpecs = queryOf(clues.specs.map(({ text, weight }) => ({ text, weight: weight / SPEC_CLUE_WEIGHT })));
   const specMatches = matchesIn(parsed, ofSpecs);
@@ -195,16 +207,20 @@ export function rankFiles(
     ...cheap,
     passage: byBestPassage(matches, "matches"),
     specPassage: byBestPassage(specMatches, "matches the specs'"),
-    imports: byImports(parsed, new Map([...first].slice(0, CODE_BOUNDS.importsOf))),
+    imports: byImports(parsed, new Map([...first].slice(0, BOUNDS.importsOf))),
   };
   const order = inOrder(parsed, signals);
-  return [...new Set([...order.keys(), ...wanted])].map((source) => ({
+  return [...new Set([...order.keys(), ...wanted, ...opened.keys()])].map((source) => ({
     source,
     score: order.get(source) ?? 0,
-    reasons: gainsOf(signals, source.file)
-      .sort((a, b) => b.gain - a.gain)
-      .flatMap(({ reason }) => reason || [])
-      .slice(0, MOST_REASONS),
+    reasons: [
+      ...new Set(
+        [...(opened.get(source) ?? []), ...gainsOf(signals, source.file).sort((a, b) => b.gain - a.gain)].flatMap(
+          ({ reason }) => reason || [],
+        ),
+      ),
+    ].slice(0, MOST_REASONS),
+    openings: opened.get(source) ?? [],
     matches: matches.get(source) ?? [],
     specMatches: specMatches.get(source) ?? [],
   }));

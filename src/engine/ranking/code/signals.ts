@@ -15,7 +15,7 @@ import type { Clue } from "./clues.js";
 export const TEST_WEIGHT = 0.4;
 /** The files whose names are read, those that are cut into passages, those whose imports are followed, and those that may come. */
 export const LIKELY_FILES = 400;
-const CODE_WEIGHTS = {
+const WEIGHTS = {
   /** A folder's path says less than a file's. */
   folder: 0.6,
   /** How much a second piece of evidence of one kind adds. */
@@ -25,7 +25,7 @@ const CODE_WEIGHTS = {
   /** Each commit counts so much of the one after it. */
   fading: 0.8,
 };
-const CODE_BOUNDS = {
+const BOUNDS = {
   names: 150,
   /** A name that more files have is not looked up, and a path that could mean more files means none. */
   commonName: 200,
@@ -43,7 +43,7 @@ function signalOf(evidence: readonly Evidence[]): Signal {
   const signal = new Map<string, { value: number; reason: string }>();
   for (const [file, value, reason] of evidence.toSorted((a, b) => b[1] - a[1])) {
     const known = signal.get(file);
-    if (known) known.value += (1 - known.value) * value * CODE_WEIGHTS.further;
+    if (known) known.value += (1 - known.value) * value * WEIGHTS.further;
     else if (value > 0) signal.set(file, { value, reason });
   }
   return signal;
@@ -67,10 +67,10 @@ export function byPath(files: readonly string[], find: FileFinder, clues: readon
       const { found, unsure } = find(text);
       const meant = [
         ...[...found.map((file) => [file]), ...unsure].map((some) => ({ some, share: 1 })),
-        ...foldersIn(text).map((path) => ({ some: byFolder.get(path) ?? [], share: CODE_WEIGHTS.folder })),
+        ...foldersIn(text).map((path) => ({ some: byFolder.get(path) ?? [], share: WEIGHTS.folder })),
       ];
       return meant.flatMap(({ some, share }) =>
-        some.length > CODE_BOUNDS.namesakes
+        some.length > BOUNDS.namesakes
           ? []
           : some.map((file): Evidence => [file, (weight * share) / Math.sqrt(some.length), `named by ${source}`]),
       );
@@ -82,7 +82,7 @@ export function byPath(files: readonly string[], find: FileFinder, clues: readon
 export function weightedNames(clues: readonly Clue[]): Map<string, number> {
   const weights = new Map<string, number>();
   for (const { text, weight } of clues.toSorted((a, b) => b.weight - a.weight))
-    for (const name of namesIn(text)) if (weights.size < CODE_BOUNDS.names) remember(weights, name, () => weight);
+    for (const name of namesIn(text)) if (weights.size < BOUNDS.names) remember(weights, name, () => weight);
   return weights;
 }
 
@@ -102,7 +102,7 @@ export function definersOf(sources: readonly Spec[], names: readonly string[], c
   return new Map(
     names.map((name, n) => {
       const some = having[n] as Spec[];
-      if (some.length > CODE_BOUNDS.commonName) return [name, { users: some, defining: [] }];
+      if (some.length > BOUNDS.commonName) return [name, { users: some, defining: [] }];
       const users = some.filter(({ bytes }) => bytes.includes(name));
       return [name, { users, defining: users.filter((source) => defines(source, name)) }];
     }),
@@ -110,22 +110,26 @@ export function definersOf(sources: readonly Spec[], names: readonly string[], c
 }
 
 /** Which files define the names, and which use them. A name that many files have says little. */
-export function byName(sources: readonly Spec[], weights: ReadonlyMap<string, number>, count: NameCounter) {
-  const found = [...definersOf(sources, [...weights.keys()], count)];
+export function byName(
+  sources: readonly Spec[],
+  weights: ReadonlyMap<string, number>,
+  definers: ReturnType<typeof definersOf>,
+) {
+  const found = [...definers];
   const byModule = groupBy(sources, ({ file }) => [moduleKeyOf(file)]);
   const definitions = found.flatMap(([name, { users, defining }]) => {
     const homes = [...new Set([...defining, ...(byModule.get(slugKey(name)) ?? [])])];
     const places = Math.max(homes.filter(({ file }) => !isTest(file)).length, 1);
     const value =
       ((weights.get(name) as number) / places) *
-      (rarity(users.length, sources.length) / rarity(1, sources.length)) ** CODE_WEIGHTS.rareName;
+      (rarity(users.length, sources.length) / rarity(1, sources.length)) ** WEIGHTS.rareName;
     return homes.map(({ file }): Evidence => [file, Math.min(value, 1), `defines ${name}`]);
   });
   const uses = new Map<string, number>();
   const firstUsed = new Map<string, string>();
   for (const [name, { users }] of found) {
     const worth = (weights.get(name) as number) * rarity(users.length, sources.length);
-    for (const { file } of users.length > CODE_BOUNDS.commonName ? [] : users) {
+    for (const { file } of users.length > BOUNDS.commonName ? [] : users) {
       uses.set(file, (uses.get(file) ?? 0) + worth);
       remember(firstUsed, file, () => name);
     }
@@ -138,7 +142,7 @@ export function byHistory(commits: readonly Commit[], features: readonly string[
   const changedIn = (some: readonly Commit[], reason: string) =>
     signalOf(
       some.flatMap(({ files }, age) => {
-        const value = CODE_WEIGHTS.fading ** age * Math.min(1, CODE_BOUNDS.smallCommit / files.length) ** 0.5;
+        const value = WEIGHTS.fading ** age * Math.min(1, BOUNDS.smallCommit / files.length) ** 0.5;
         return value < 0.02 ? [] : files.map((file): Evidence => [file, value, reason]);
       }),
     );

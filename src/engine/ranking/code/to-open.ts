@@ -1,0 +1,91 @@
+// What a person would open for a task, before any match of words: the definitions of its names, their callers, and the
+// tests of the code that it changes.
+
+import { groupBy, highest } from "../../../core/base/data.js";
+import { definitionsIn, moduleKeyOf, namesIn } from "../../code/names.js";
+import { isTest } from "../../code/source-files.js";
+import type { Spec } from "../../documents/spec.js";
+import type { Clues } from "./clues.js";
+import { type definersOf, TEST_WEIGHT } from "./signals.js";
+
+const WEIGHTS = {
+  // The least score of such a passage, where the best of all is about 1.
+  definition: 0.8,
+  /** That of a name which only a cited passage has. */
+  cited: 0.45,
+  caller: 0.4,
+  test: 1,
+};
+/** A name that more files define means none of them. Tests come for the first few files of code. */
+const BOUNDS = { definers: 2, callers: 3, tested: 5, tests: 5 };
+
+/** A reason to show one passage of a file: that of a line, or else the best. */
+export interface Opening {
+  readonly source: Spec;
+  readonly line?: number;
+  readonly score: number;
+  readonly reason: string;
+}
+
+const quotedNames = (texts: readonly string[]) =>
+  namesIn(texts.flatMap((text) => text.match(/`[^`\n/]{3,200}`/g) ?? []).join("\n"));
+
+function firstCall({ bytes }: Spec, name: string): number | undefined {
+  const at = bytes.indexOf(`${name}(`);
+  return at < 0 ? undefined : bytes.toString("latin1", 0, at).split("\n").length;
+}
+
+/** `isLikely` says which of the files that share a name are meant. */
+export function openedByName(
+  clues: Clues,
+  definers: ReturnType<typeof definersOf>,
+  isLikely: (source: Spec) => boolean,
+): Opening[] {
+  const own = namesIn(clues.own.map(({ text }) => text).join("\n"));
+  const cited = quotedNames(clues.specs.flatMap(({ text, isCited }) => (isCited ? text : [])));
+  return [...new Set([...own, ...cited])].flatMap((name) => {
+    const { users = [], defining = [] } = definers.get(name) ?? {};
+    const homes = defining.filter(({ file }) => !isTest(file));
+    if (homes.length === 0 || homes.length > BOUNDS.definers) return [];
+    const definitions = homes
+      .filter((source) => homes.length === 1 || isLikely(source))
+      .map((source) => ({
+        source,
+        line: definitionsIn(source).get(name),
+        score: own.includes(name) ? WEIGHTS.definition : WEIGHTS.cited,
+        reason: `defines ${name}`,
+      }));
+    const callers = (own.includes(name) ? users : []).flatMap((source) => {
+      const line = !homes.includes(source) && !isTest(source.file) && firstCall(source, name);
+      return line ? { source, line, score: WEIGHTS.caller, reason: `calls ${name}` } : [];
+    });
+    return [...definitions, ...(callers.length > BOUNDS.callers ? [] : callers)];
+  });
+}
+
+/** The tests that are named after the best files, and then those that rank well by themselves. */
+export function testsToOpen(order: ReadonlyMap<Spec, number>, sources: readonly Spec[]): Opening[] {
+  const tests = groupBy(sources, ({ file }) => (isTest(file) ? [moduleKeyOf(file)] : []));
+  const ranked = [...order];
+  const paired = ranked
+    .filter(([{ file }]) => !isTest(file))
+    .slice(0, BOUNDS.tested)
+    .flatMap(([code, share]) => {
+      const folders = new Set(code.file.split("/"));
+      const nearness = (test: Spec) =>
+        test.file.split("/").filter((part) => folders.has(part)).length + (order.get(test) ?? 0);
+      const [source] = highest(tests.get(moduleKeyOf(code.file)) ?? [], nearness);
+      return source ? { source, score: WEIGHTS.test * share, reason: `tests ${code.file}` } : [];
+    });
+  const alone = ranked
+    .filter(([{ file }]) => isTest(file))
+    .map(([source, share]) => ({
+      source,
+      score: WEIGHTS.test * Math.min(1, share / TEST_WEIGHT),
+      reason: "is a test to go by",
+    }));
+  const best = [...paired, ...alone.slice(0, 2)].sort((a, b) => b.score - a.score);
+  return [...groupBy(best, ({ source }) => [source]).values()]
+    .map(([first]) => first as Opening)
+    .slice(0, BOUNDS.tests);
+}
