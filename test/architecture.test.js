@@ -9,8 +9,8 @@ const WINGS = {
   core: "base generated schema contracts diff select files",
   prompt: "tokens templates presets bundle replies providers store",
   engine: "io documents privacy toolkits tree words tasks requirements code work links ranking queries",
-  project: "config packs model review  checks",
-  shells: "views mcp preview cli",
+  project: "config packs model review audit  hook checks",
+  shells: "views mcp preview hook cli",
 };
 const MAY_IMPORT = {
   core: [],

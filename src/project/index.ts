@@ -14,17 +14,21 @@ import type { ContextOptions } from "../engine/queries/context/build-context.js"
 import type { TraceOptions } from "../engine/queries/trace/trace.js";
 import type { Typed, TypedBundle } from "../prompt/bundle/options.js";
 import type { Registry } from "../prompt/presets/registry.js";
+import type { Audit, AuditOptions } from "./audit/result.js";
 import type { Review, ReviewOptions } from "./review/review.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
 export type { LeftOutFile } from "../core/diff/diff.js";
 export type {
+  Evidence,
   GoverningRequirement,
+  Judged,
   LikelyLink,
   TracedRequirement,
   TracedTask,
   TraceGap,
   TraceLink,
+  Verdict,
 } from "../engine/links/result.js";
 export type { SecretsMode } from "../engine/privacy/policy.js";
 export type { Passage } from "../engine/queries/browse/passage-view.js";
@@ -32,6 +36,7 @@ export type { Attachment } from "../engine/queries/context/attachments.js";
 export type { RankOptions } from "../engine/ranking/with-ranker.js";
 export type { DiffOptions } from "../engine/work/read-diff.js";
 export { defineConfig, type UserConfig } from "../prompt/presets/define-config.js";
+export type { Audit, AuditedRequirement, AuditOptions } from "./audit/result.js";
 export type { Ask } from "./model/model-ranker.js";
 export { modelRanker } from "./model/model-ranker.js";
 export type { CitedLine, Finding, Severity, StaleSpec } from "./review/findings.js";
@@ -83,6 +88,15 @@ export interface Project {
    * ```
    */
   review(options: ReviewOptions): Promise<Review>;
+  /**
+   * Has your model judge whether the code still meets each requirement of a target, a diff or the whole project.
+   *
+   * @example
+   * ```ts
+   * const { requirements } = await project.audit("specs/001-pickup", { ask: (bundle) => callMyModel(toText(bundle)) });
+   * ```
+   */
+  audit(target: string | undefined, options: AuditOptions): Promise<Audit>;
   /** `buildPromptBundle` with the config's defaults, selection, store and tokenizer, and the work's preset and budget. */
   prompt<Given = unknown, Reply = unknown>(
     context: ContextBundle | null,
@@ -119,6 +133,8 @@ export async function loadProject(options: ProjectOptions = {}): Promise<Project
     search,
     trace: async (target, traceOptions) => (await workspace.trace(target, traceOptions)).result,
     review: async (reviewOptions) => (await import("./review/review.js")).reviewChange(workspace, reviewOptions),
+    audit: async (target, auditOptions = {}) =>
+      (await import("./audit/audit.js")).auditOf(workspace, target, auditOptions),
     async prompt(given, typedOptions = {}) {
       const promptOptions = typedOptions as PromptOptions;
       const { secrets } = promptOptions;

@@ -37,6 +37,8 @@ export function queriesOf(specSettings: () => Promise<SpecSettings>) {
       ),
     trace: async (target?: string, options: TraceOptions = {}) =>
       (await import("../engine/queries/trace/trace.js")).traceOf(target, checkedOptions(options), await specSettings()),
+    lineReader: async (secrets?: SecretsMode) =>
+      (await import("../engine/queries/lines.js")).lineReader(withSecretsMode(await specSettings(), secrets)),
     survey: async () => (await import("../engine/queries/survey.js")).surveyOf(await specSettings()),
   };
 }

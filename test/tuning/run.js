@@ -54,7 +54,10 @@ const mean = (all) => (all.length > 0 ? all.reduce((sum, each) => sum + each, 0)
 
 async function figuresOf(project, { seed, list, ticked, query, diff, needs = [], edits = [] }, tests, maxTokens) {
   const seeds = ticked?.map((line) => `${list}#L${line}`) ?? (seed ? [seed] : []);
-  const context = await project.context(seeds, { query, diff, withCode: edits.length > 0 });
+  const context = await project
+    .context(seeds, { query, diff, withCode: edits.length > 0 })
+    .catch((error) => (error.code === "NOTHING_FOUND" ? undefined : Promise.reject(error)));
+  if (!context) return { needs: 0 };
   const { context_items: items, metadata } = await project.prompt(context, { maxTokens: maxTokens || undefined });
   const has = (file, line) =>
     items.some((item) => item.file === file && item.start_line - 1 <= line && line <= item.end_line + 1);

@@ -16,12 +16,12 @@ import type { Query } from "../words/query.js";
 import { isFragment, queryOf } from "../words/query.js";
 import { scanForAll } from "../words/shortlist.js";
 import { termsOf } from "../words/terms.js";
-import type { CodeCitation } from "./code-citations.js";
 import { citationsInCode } from "./code-citations.js";
 import type { CodePlace } from "./code-places.js";
 import { changedWith, hasHistory, homesOf, namingOf, newestFirst } from "./homes.js";
 import type { Profile } from "./profiles.js";
 import { profilesOf } from "./profiles.js";
+import { verdictsOf } from "./verdicts.js";
 
 /** A requirement's score is the sum of these, each times a value from 0 to 1. */
 const WEIGHTS = {
@@ -54,9 +54,18 @@ export interface Governor {
   /** A share of the best one's, for its place. */
   readonly score: number;
   readonly reasons: readonly string[];
-  /** Somebody wrote the link down: the code cites it at these lines. */
+  /** Somebody wrote the link down: the code cites it at these lines, or an audit did. */
   readonly isSure: boolean;
   readonly place: CodePlace;
+}
+
+/** A line that cites requirements, or that an audit has cited for one. */
+interface Citing {
+  readonly file: string;
+  readonly line: number;
+  readonly requirements: readonly Requirement[];
+  readonly isAmbiguous: boolean;
+  readonly isAudited?: true;
 }
 
 type Values = Partial<typeof WEIGHTS>;
@@ -119,10 +128,17 @@ export function governorsOf(tree: Tree, places: readonly CodePlace[]): Governor[
   const sources = [...new Map(places.flatMap(({ source }) => (source ? [[source.file, source]] : []))).values()];
   const tiedTo = (file: string) =>
     new Map(homes.flatMap(({ path }, at) => (isTied(tiesOf(file)[at] ?? {}) ? [[path, true]] : [])));
-  const citations = groupBy(
-    citationsInCode(tree, sources, anyCitation(tree.settings.conventions), tiedTo),
-    ({ requirements }) => requirements,
+  const written = citationsInCode(tree, sources, anyCitation(tree.settings.conventions), tiedTo).map(
+    ({ source, mention, ...meant }): Citing => ({ ...meant, file: source.file, line: mention.line }),
   );
+  const audited = [...verdictsOf(tree)].flatMap(([requirement, { evidence }]) =>
+    evidence.flatMap(({ file, line, isStale }): Citing[] =>
+      isStale || !sources.some((source) => source.file === file)
+        ? []
+        : [{ file, line, requirements: [requirement], isAmbiguous: false, isAudited: true }],
+    ),
+  );
+  const citations = groupBy([...written, ...audited], ({ requirements }) => requirements);
   const citedSpecs = new Set(
     [...citations].flatMap(([{ spec }, all]) => (all.some(({ isAmbiguous }) => !isAmbiguous) ? spec : [])),
   );
@@ -154,14 +170,14 @@ export function governorsOf(tree: Tree, places: readonly CodePlace[]): Governor[
     ];
     const scored = candidates.flatMap(({ profile, at, words, names }, n) => {
       const [near, passage, bridge] = [nears[n], passages[n], bridges[n]] as [Match, Match, Match];
-      const own = (citations.get(profile.requirement) ?? []).filter(({ source }) => source.file === place.file);
+      const own = (citations.get(profile.requirement) ?? []).filter(({ file }) => file === place.file);
       // "Requirement 2" says less of each of its criteria.
-      const worthOf = ({ isAmbiguous, requirements }: CodeCitation) =>
+      const worthOf = ({ isAmbiguous, requirements }: Citing) =>
         isAmbiguous ? 0.2 : 1 / Math.sqrt(requirements.length);
-      const [citation] = highest(own, (each) => worthOf(each) * nearnessOf(each.mention.line, place));
+      const [citation] = highest(own, (each) => worthOf(each) * nearnessOf(each.line, place));
       const values = {
         ...ofHomes[index]?.[at],
-        citedHere: citation ? worthOf(citation) * nearnessOf(citation.mention.line, place) : 0,
+        citedHere: citation ? worthOf(citation) * nearnessOf(citation.line, place) : 0,
         citedInFile: citation ? worthOf(citation) : 0,
         near: near.score,
         passage: passage.score,
@@ -169,7 +185,7 @@ export function governorsOf(tree: Tree, places: readonly CodePlace[]): Governor[
         bridgeNames: namingOf(names, place.file),
       };
       const isCited = citation?.isAmbiguous === false;
-      const isSure = isCited && nearnessOf(citation.mention.line, place) >= AT_HAND;
+      const isSure = isCited && nearnessOf(citation.line, place) >= AT_HAND;
       const shared = words.filter((term) => query.passage.weights.has(term)).length;
       const isPlain = shared > 1 && shared >= leastShare * Math.min(words.length, 16);
       const isMeant =
@@ -202,7 +218,7 @@ function reasonsOf(
   values: Values,
   { text, home }: Profile,
   { file }: CodePlace,
-  citation: CodeCitation | undefined,
+  citation: Citing | undefined,
   own: Match,
   bridge: Match,
 ): string[] {
@@ -214,10 +230,20 @@ function reasonsOf(
     : values.featureNames && "its feature";
   return [
     citation &&
-      `${name}:${citation.mention.line} ${citation.isAmbiguous ? "cites its ID, perhaps of another feature" : "cites it"}`,
+      `${name}:${citation.line} ${citation.isAmbiguous ? "cites its ID, perhaps of another feature" : citation.isAudited ? "is an audit's evidence for it" : "cites it"}`,
     namer && `${namer} names ${name}`,
     own.score > 0 && `it shares the words ${own.terms.slice(0, 4).join(", ")}`,
     bridge.score > own.score && `its tasks and design share ${bridge.terms.slice(0, 3).join(", ")}`,
     (values.history ?? 0) >= TIES.history && `the file was changed with ${featureName(home.path)}`,
   ].flatMap((reason) => reason || []);
+}
+
+/** The requirements of one place, and of each further file. Those far below the best are not worth reading. */
+const LISTED = { ofPlace: 10, ofFile: 3, most: 30, leastScore: 0.5 };
+
+export function bestGovernors(tree: Tree, places: readonly CodePlace[], limit?: number): Governor[] {
+  const files = new Set(places.map(({ file }) => file)).size;
+  return governorsOf(tree, places)
+    .filter(({ score, isSure }) => limit !== undefined || isSure || score >= LISTED.leastScore)
+    .slice(0, limit ?? Math.min(LISTED.ofPlace + LISTED.ofFile * (files - 1), LISTED.most));
 }

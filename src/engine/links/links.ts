@@ -20,6 +20,7 @@ import { citationsInCode } from "./code-citations.js";
 import { homesOf } from "./homes.js";
 import type { TraceLink } from "./result.js";
 import { filesOfTasks, type TaskFiles } from "./task-files.js";
+import { verdictsOf } from "./verdicts.js";
 
 export interface Links {
   readonly of: ReadonlyMap<Requirement, readonly TraceLink[]>;
@@ -75,7 +76,7 @@ export function traceLinksOf(
   /** A place is linked once, by what says the most: that comes first, unless it was ambiguous. */
   const link = (requirement: Requirement, found: TraceLink) => {
     const own = remember(links, requirement, () => new Map<string, TraceLink>());
-    const key = found.by === "cites" ? `${found.file}:${found.line}` : found.file;
+    const key = found.by === "cites" || found.by === "audit" ? `${found.file}:${found.line}` : found.file;
     const known = own.get(key);
     const isBetter = known && !found.ambiguous && (known.ambiguous || (known.by === "commit" && found.by === "names"));
     if (!known || isBetter) own.set(key, found);
@@ -164,6 +165,9 @@ export function traceLinksOf(
         ...(isAmbiguous && { ambiguous: true }),
       });
   }
+  for (const [requirement, { evidence }] of verdictsOf(tree))
+    for (const { file, line, isStale } of evidence)
+      if (!isStale && byFile.has(file)) link(requirement, { kind: kindOf(file, line), file, line, by: "audit" });
   const inOrder = (own: ReadonlyMap<string, TraceLink>) =>
     [...own.values()].sort(
       (a, b) => Number(a.ambiguous ?? 0) - Number(b.ambiguous ?? 0) || ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind),
@@ -175,3 +179,9 @@ export function traceLinksOf(
     dangling,
   };
 }
+
+/** The lines that are known to be about a requirement. */
+export const citedBy =
+  (links: Links) =>
+  (requirement: Requirement): TraceLink[] =>
+    (links.of.get(requirement) ?? []).filter(({ by, ambiguous }) => (by === "cites" || by === "audit") && !ambiguous);

@@ -4,8 +4,8 @@ export interface TraceLink {
   readonly file: string;
   /** Counted from 1. It is a task's first line, or the line that has the ID, or else 1. */
   readonly line: number;
-  /** How we know: it has the ID, the requirement or a linked task has its path, or the commit that ticked such a task changed it. */
-  readonly by: "cites" | "names" | "commit";
+  /** How we know: it has the ID, the requirement or a linked task has its path, the commit that ticked such a task changed it, or an audit cited it. */
+  readonly by: "cites" | "names" | "commit" | "audit";
   /** Of a task. */
   readonly done?: boolean;
   /** The ID could as well be of another feature's requirement. */
@@ -26,8 +26,27 @@ export interface LikelyLink {
   readonly reasons: readonly string[];
 }
 
+/** `unknown` means that the code which would decide it was not found, and `not_code` that no code could. */
+export type Verdict = "met" | "broken" | "unknown" | "not_code";
+
+/** A line that a verdict rests on. */
+export interface Evidence {
+  readonly file: string;
+  readonly line: number;
+  readonly quote: string;
+}
+
+/** What the audit's record says of a requirement, if it has it. */
+export interface Judged {
+  readonly verdict?: Verdict;
+  /** What the model saw the code do. */
+  readonly does?: string;
+  /** Its words or its evidence have changed since. */
+  readonly stale?: true;
+}
+
 /** A requirement that governs some code. */
-export interface GoverningRequirement {
+export interface GoverningRequirement extends Judged {
   readonly id: string;
   readonly file: string;
   readonly start_line: number;
@@ -37,14 +56,14 @@ export interface GoverningRequirement {
   /** A share of the best one's. */
   readonly score: number;
   readonly reasons: readonly string[];
-  /** Somebody wrote a link to that file down. Else we inferred it. */
+  /** The code cites it at these lines, or an audit did. Else we inferred it. */
   readonly sure?: true;
   /** The `file:line` that it has most to do with. */
   readonly at: string;
 }
 
 /** A requirement, with all that is linked to it. */
-export interface TracedRequirement {
+export interface TracedRequirement extends Judged {
   /** Such as `FR-003`, `1.2`, `US1`, `AC 2`, or its name. */
   readonly id: string;
   readonly file: string;
@@ -62,7 +81,13 @@ export interface TracedRequirement {
 
 /** Something that should be linked and is not. */
 export interface TraceGap {
-  readonly kind: "no_task" | "missing_file" | "dangling_reference" | "duplicate_id";
+  readonly kind:
+    | "no_task"
+    | "missing_file"
+    | "dangling_reference"
+    | "duplicate_id"
+    | "ticked_without_code"
+    | "lost_test";
   readonly file: string;
   readonly line: number;
   readonly message: string;

@@ -24,6 +24,7 @@ interface Scan {
   /** The patterns that it was made with. */
   readonly key: string;
   readonly masked: SpecFile;
+  readonly original: SpecFile;
   readonly secrets: readonly Hazard[];
   readonly invisible: readonly Hazard[];
 }
@@ -38,12 +39,15 @@ export function scanOf(spec: SpecFile, { secretPatterns }: Privacy): Scan {
     const whole = cleanText(spec.bytes.toString());
     const { text, secrets } = maskSecrets(whole, { secretPatterns });
     const masked = text === whole ? spec : specFileOf(spec.file, Buffer.from(text));
-    const scan = { key, masked, secrets, invisible: invisibleIn(whole) };
+    const scan = { key, masked, original: spec, secrets, invisible: invisibleIn(whole) };
     // The masked copy answers for what was found in the file.
     scans.set(masked.bytes, scan);
     return scan;
   });
 }
+
+/** The file as it is on the disk, for what must not depend on whether it was masked. */
+export const unmasked = (spec: SpecFile): SpecFile => scans.get(spec.bytes)?.original ?? spec;
 
 /** The hazards that are in a result: by their lines, or in a title or a task, which has none. */
 function hazardsIn(shown: readonly ShownText[], which: "secrets" | "invisible", privacy: Privacy): PlacedHazard[] {
@@ -99,9 +103,9 @@ export async function withSecretsMasked<Settings extends SpecPrivacy, Result>(
       throw Object.assign(error, { message: maskedText(error.message) });
     }
     const { result, shown } = outcome;
-    const unmasked = isAllowed ? [] : shown.filter(({ spec }) => maskedCopy(spec).bytes !== spec.bytes);
-    for (const { spec } of unmasked) exposed.add(spec.file);
-    if (unmasked.length > 0) continue;
+    const bare = isAllowed ? [] : shown.filter(({ spec }) => maskedCopy(spec).bytes !== spec.bytes);
+    for (const { spec } of bare) exposed.add(spec.file);
+    if (bare.length > 0) continue;
     tell();
     report(isAllowed ? [] : hazardsIn(shown, "secrets", settings), hazardsIn(shown, "invisible", settings), settings);
     return result;

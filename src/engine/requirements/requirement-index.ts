@@ -4,6 +4,7 @@ import { groupBy, highest, remember, toList } from "../../core/base/data.js";
 import { idKey } from "../../core/base/names.js";
 import { escapePattern } from "../../core/base/text.js";
 import { definitionIn } from "../documents/definitions.js";
+import { documentOf, trimmed } from "../documents/document.js";
 import type { Place } from "../documents/places.js";
 import type { Reference } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
@@ -203,4 +204,11 @@ export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
       isAmbiguous: likely.length !== 1 || linked?.get(likely[0] as string) === false,
     };
   };
+}
+
+/** How each result says which requirement it means. One that a diff has removed has no lines of its own. */
+export function placeOfRequirement({ id, spec, block, text }: Requirement) {
+  const { start, end } =
+    block.end > block.start ? trimmed(documentOf(spec), block) : { ...block, end: block.start + 1 };
+  return { id, file: spec.file, start_line: start + 1, end_line: end, text };
 }

@@ -1,9 +1,6 @@
 // What a review finds, with each citation checked against the prompt that the model had.
 
-import type { JsonSchema } from "../../core/base/data.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
-import { builtIns } from "../../prompt/presets/built-ins.js";
-import { judgeValue, type ReplyResult, validateReply } from "../../prompt/replies/validate-reply.js";
 import type { RootPaths } from "../model/cited-places.js";
 import { citationChecker } from "../model/cited-places.js";
 
@@ -46,34 +43,21 @@ export interface Findings {
   readonly stale_specs: readonly StaleSpec[];
 }
 
-/** A team's own preset may ask for more fields, and for no less. */
-const leastSchema = (): JsonSchema =>
-  JSON.parse(
-    JSON.stringify(builtIns.get(FINDINGS_PRESET).outputSchema, (key, value) =>
-      key === "additionalProperties" ? undefined : value,
-    ),
-  );
-
 export const isAsGraveAs = (least: Severity, { severity }: Finding): boolean =>
   SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least);
 
-export function findingsIn(bundle: PromptBundle, reply: string, paths: RootPaths): ReplyResult<Findings> {
-  const own = validateReply(bundle, reply);
-  const result = own.ok ? judgeValue(own.value, leastSchema(), FINDINGS_PRESET) : own;
-  if (!result.ok) return result;
-  const { findings, stale_specs } = result.value as Findings;
+export function checkedFindings(bundle: PromptBundle, { findings, stale_specs }: Findings, paths: RootPaths): Findings {
   const check = citationChecker(bundle, paths);
   const verdictOn = (...all: readonly ({ fault?: string } | null)[]): Checked => {
     const faults = all.flatMap((each) => each?.fault ?? []);
     // Whatever the model said of these counts for nothing.
     return faults.length > 0 ? { unverified: true, faults } : { unverified: undefined, faults: undefined };
   };
-  const value = {
+  return {
     findings: findings.map((each) => {
       const [code, spec] = [check(each.code), each.spec && check(each.spec)];
       return { ...each, code: code.place, spec: spec?.place ?? null, ...verdictOn(code, spec) };
     }),
     stale_specs: stale_specs.map(check).map((checked) => ({ ...checked.place, ...verdictOn(checked) })),
   };
-  return { ok: true, value };
 }

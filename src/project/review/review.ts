@@ -1,13 +1,10 @@
 import { present } from "../../core/base/data.js";
 import { IoriPromptError, lines, messageOf, onlyOnce } from "../../core/base/error.js";
 import { listOf } from "../../core/base/near-match.js";
-import { clipped, inert } from "../../core/base/text.js";
 import type { ReadContext, WorkTask } from "../../core/contracts/context.js";
 import { readContext } from "../../core/contracts/read-context.js";
 import type { Diff, LeftOutFile } from "../../core/diff/diff.js";
 import { leftOutNames, withoutLongLines } from "../../core/diff/diff.js";
-import { faultLine } from "../../core/schema/faults.js";
-import { propertiesOf } from "../../core/schema/inputs.js";
 import { expectOption } from "../../core/schema/options.js";
 import { isAttachment } from "../../core/select/via.js";
 import { DIFF_ID, DIFF_SHARE } from "../../core/select/work.js";
@@ -17,13 +14,14 @@ import { isUnseenWork } from "../../engine/work/omissions.js";
 import { readDiff } from "../../engine/work/read-diff.js";
 import { toText } from "../../prompt/bundle/to-text.js";
 import { defaultBudget } from "../diff-budget.js";
+import { askForJson, expectAsk, presetFor } from "../model/ask-for-json.js";
 import { rootPathsOf } from "../model/cited-places.js";
 import type { Ask } from "../model/model-ranker.js";
 import { checkedOptions } from "../work-options.js";
 import type { PromptOptions, Workspace } from "../workspace.js";
 import { partsOf } from "./diff-parts.js";
 import type { Finding, Severity, StaleSpec } from "./findings.js";
-import { FINDINGS_PRESET, type Findings, findingsIn, isAsGraveAs, SEVERITIES } from "./findings.js";
+import { checkedFindings, FINDINGS_PRESET, type Findings, isAsGraveAs, SEVERITIES } from "./findings.js";
 
 /** The budget of each prompt, and the least part of a diff that is worth one. */
 const REVIEW = { tokens: 32_000, leastPart: 200 };
@@ -56,38 +54,7 @@ export interface ReviewOptions extends ContextOptions, PromptOptions {
   onPart?(part: number, parts: number): void;
 }
 
-/** The model is asked once more after a reply that breaks the schema, and is told what was wrong. */
-async function findingsFor(
-  workspace: Workspace,
-  context: ReadContext,
-  prompt: PromptOptions,
-  ask: Ask,
-): Promise<Findings> {
-  const attempt = async (...added: string[]) => {
-    const extraInstruction = [prompt.extraInstruction, ...added].filter(Boolean).join("\n\n");
-    const { bundle } = await workspace.build(context, { ...prompt, extraInstruction }, { expectsCuts: true });
-    const result = findingsIn(bundle, await ask(bundle), rootPathsOf(workspace.config.root));
-    return {
-      result,
-      faults: result.ok ? [] : result.faults.slice(0, 5).map((fault) => clipped(inert(faultLine(fault)), 160)),
-    };
-  };
-  const first = await attempt();
-  const { result, faults } = first.result.ok
-    ? first
-    : await attempt(
-        lines("Your last reply to this was refused. Reply again, with the JSON alone. Its faults:", ...first.faults),
-      );
-  if (result.ok) return result.value;
-  throw new IoriPromptError(
-    "MODEL_FAILED",
-    lines(
-      "the review could not be done: twice, the reply did not have the form of findings",
-      ...faults,
-      "The command must print only the text of the reply.",
-    ),
-  );
-}
+const FORM = { preset: FINDINGS_PRESET, key: "findings", work: "review" };
 
 /** The tokens that a diff may take, so that the specs have room too. */
 async function roomForDiff(workspace: Workspace, context: ReadContext, prompt: PromptOptions & { maxTokens: number }) {
@@ -108,13 +75,9 @@ async function roomForDiff(workspace: Workspace, context: ReadContext, prompt: P
 
 export async function reviewChange(workspace: Workspace, given: ReviewOptions): Promise<Review> {
   const { ask, seeds = [], failOn = "blocker", onPart, ...options } = checkedOptions(given);
-  expectOption("ask", ask ?? null, typeof ask === "function", "a function that gives the model's reply");
+  expectAsk(ask);
   expectOption("failOn", failOn, SEVERITIES.includes(failOn), "blocker, major or minor");
-  const preset = await workspace.preset(options.preset ?? FINDINGS_PRESET);
-  if (!("findings" in propertiesOf(preset.outputSchema ?? {}))) {
-    const hint = `Give a preset that extends ${FINDINGS_PRESET}.`;
-    throw new IoriPromptError("USAGE", lines(`preset ${preset.name} does not ask for findings`, hint));
-  }
+  const preset = await presetFor(workspace, options.preset, FORM);
   const prompt = { ...options, preset, maxTokens: options.maxTokens ?? workspace.budgetFor("diff") ?? REVIEW.tokens };
   // Each part would say the same again.
   const settings = { ...(await workspace.specSettings()), warn: onlyOnce(workspace.warn) };
@@ -159,7 +122,14 @@ export async function reviewChange(workspace: Workspace, given: ReviewOptions): 
           ? defaultBudget(context, options.history, count)
           : undefined;
       const maxTokens = Math.min(prompt.maxTokens, deserved === undefined ? prompt.maxTokens : deserved + instructions);
-      results.push(await findingsFor(workspace, context, { ...prompt, extraInstruction, maxTokens }, ask));
+      const { bundle, value } = await askForJson<Findings>(
+        workspace,
+        context,
+        { ...prompt, extraInstruction, maxTokens },
+        ask,
+        FORM,
+      );
+      results.push(checkedFindings(bundle, value, rootPathsOf(workspace.config.root)));
     } catch (error) {
       if (results.length === 0) throw error;
       failure = `part ${results.length + 1} of ${parts.length} could not be reviewed: ${messageOf(error)}`;

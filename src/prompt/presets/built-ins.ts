@@ -1,7 +1,9 @@
 import agent from "../../../plugins/agent.js";
 import answer from "../../../plugins/answer.js";
+import audit from "../../../plugins/audit.js";
 import codegen from "../../../plugins/codegen.js";
 import findings from "../../../plugins/findings.js";
+import hook from "../../../plugins/hook.js";
 import pick from "../../../plugins/pick.js";
 import review from "../../../plugins/review.js";
 import summarize from "../../../plugins/summarize.js";
@@ -25,7 +27,7 @@ function definitionOf(plugin: object): Definition {
 
 export const builtIns = buildRegistry(
   new Map(
-    [agent, answer, codegen, findings, pick, review, summarize, terms].map((plugin) => [
+    [agent, answer, audit, codegen, findings, hook, pick, review, summarize, terms].map((plugin) => [
       plugin.name,
       definitionOf(plugin),
     ]),

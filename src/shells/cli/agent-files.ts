@@ -50,6 +50,7 @@ export const CLIENTS: Readonly<Record<string, Client>> = {
     skills: ".github/skills",
   },
   codex: { entries: [{ file: ".codex/config.toml", text: tomlEntry }], skills: ".agents/skills" },
+  gemini: { entries: [{ file: ".gemini/settings.json", text: jsonEntry("mcpServers") }], skills: ".gemini/skills" },
 };
 
 /** The project of a folder: the nearest one that has a client's entry, else the git root. */
@@ -61,17 +62,22 @@ export function projectAround(start: string): string {
   return (withEntry === homedir() ? undefined : withEntry) ?? has(".git") ?? start;
 }
 
+const BINARY = `node_modules/${NAME}/dist/cli.cjs`;
+const installedAround = (root: string) => [...upToGitRoot(root)].find((each) => statOf(join(each, BINARY)));
+
+export const hookCommand = (client: string, root: string): string =>
+  `${installedAround(root) ? "npx --no-install " : ""}${NAME} hook ${client}`;
+
 /** No client promises to start a server in the project's folder. So the entry names that, or has the server look for it. */
 function commandFor({ folder, maxTokens }: Entry, root: string): Command {
-  const binary = `node_modules/${NAME}/dist/cli.cjs`;
-  const home = [...upToGitRoot(root)].find((each) => statOf(join(each, binary)));
+  const home = installedAround(root);
   const args = [
     "mcp",
     ...(folder ? ["--root", folder] : ["--find-root"]),
     ...(maxTokens ? ["--max-tokens", `${maxTokens}`] : []),
   ];
   if (!home) return { command: NAME, args };
-  if (folder) return { command: "node", args: [`${folder}/${pathFrom(root, join(home, binary))}`, ...args] };
+  if (folder) return { command: "node", args: [`${folder}/${pathFrom(root, join(home, BINARY))}`, ...args] };
   return { command: "npx", args: ["--no-install", NAME, ...args] };
 }
 

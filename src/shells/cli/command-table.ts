@@ -5,7 +5,9 @@ import {
   PROMPT_FORMATS,
   PROMPT_OPTIONS,
   RANKER_OPTIONS,
+  RUN_OPTIONS,
   STORE_OPTIONS,
+  WORDING_OPTIONS,
   workFlags,
 } from "./options.js";
 import type { Result, Shell } from "./shell.js";
@@ -25,6 +27,8 @@ export interface CommandSpec {
 
 export const FORMATS = ["table", "json"];
 const { context: _, ...REVIEW_OPTIONS } = PROMPT_OPTIONS;
+
+const RUN = { value: "COMMAND", about: "a command that reads a prompt on standard input and prints the reply" };
 
 export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   prompt: {
@@ -64,10 +68,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     formats: ["table", "json", "github", "sarif"],
     examples: ["review --base main --run llm", "review 'tasks.md#T003' --base HEAD --run llm --fail-on major"],
     options: {
-      run: {
-        value: "COMMAND",
-        about: "a command that reads a prompt on standard input and prints the reply (required)",
-      },
+      run: RUN,
       "fail-on": {
         value: "SEVERITY",
         choices: ["blocker", "major", "minor"],
@@ -82,6 +83,35 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       preset: { value: "NAME", about: "default.findings, or a preset that extends it" },
     },
     load: async () => (await import("./commands/review.js")).review,
+  },
+  audit: {
+    about: "have your model judge whether the code still meets each requirement, and keep its verdicts",
+    args: "[TARGET]",
+    formats: ["table", "json", "github", "sarif", "html"],
+    examples: ["audit --dry-run", "audit specs/001-pickup --run llm", "audit --base main --run llm", "audit --check"],
+    options: {
+      run: RUN,
+      "dry-run": { about: "say how many requirements, calls and tokens it would take" },
+      check: { about: "ask no model, and exit with 3 for a broken or stale verdict" },
+      again: { about: "also ask about what has a verdict that is not stale" },
+      jobs: { value: "N", kind: "count", about: "how many calls run side by side (default: 2)" },
+      "fail-on": {
+        value: "VERDICT",
+        choices: ["broken", "unknown"],
+        about: "exit with 3 for broken (default), or for unknown too",
+      },
+      ...workFlags("diff", "base", "secrets"),
+      ...RUN_OPTIONS,
+      ...WORDING_OPTIONS,
+      "max-tokens": {
+        value: "N",
+        kind: "count",
+        about: "the budget of each prompt (default: 8500, and more for a shared call)",
+      },
+      preset: { value: "NAME", about: "default.audit, or a preset that extends it" },
+      ...STORE_OPTIONS,
+    },
+    load: async () => (await import("./commands/audit.js")).audit,
   },
   preview: {
     about: "serve a page that shows the prompt, and follows your edits",
@@ -168,9 +198,15 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/config.js")).config,
   },
   init: {
-    about: "start a config, a preset NAME or a pack DIR (an npm package), or connect an agent CLIENT",
+    about: "start a config, a preset NAME or a pack DIR (an npm package), or connect an agent CLIENT or its hook",
     args: "[WHAT] [NAME]",
-    examples: ["init config", "init preset team.api", "init pack iori-preset-acme --typescript", "init agent claude"],
+    examples: [
+      "init config",
+      "init preset team.api",
+      "init pack iori-preset-acme --typescript",
+      "init agent claude",
+      "init hook claude",
+    ],
     options: { typescript: { about: "for a pack: write it in TypeScript" } },
     load: async () => (await import("./commands/init.js")).init,
   },
@@ -257,6 +293,13 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       ...STORE_OPTIONS,
     },
     load: async () => (await import("./commands/store-check.js")).storeCheck,
+  },
+  hook: {
+    about: 'tell a coding agent what governs its change, before it stops; "init hook" installs this',
+    args: "CLIENT",
+    formats: ["json"],
+    examples: ["hook claude < event.json"],
+    load: async () => (await import("./commands/hook.js")).hook,
   },
   mcp: {
     about: "serve the specs and presets to a coding agent, as an MCP server",

@@ -53,7 +53,7 @@ const PROVIDERS: readonly Provider[] = ["openai", "openai-responses", "anthropic
 export const PROMPT_FORMATS = ["markdown", "json", ...PROVIDERS, "ai-sdk"];
 
 /** How a command of the user's is run, to ask their model. */
-const RUN_OPTIONS: Options = {
+export const RUN_OPTIONS: Options = {
   send: {
     value: "FORMAT",
     choices: PROMPT_FORMATS,
@@ -62,7 +62,7 @@ const RUN_OPTIONS: Options = {
   timeout: {
     value: "SECONDS",
     kind: "count",
-    about: "how long to wait for each reply (default: 600 for a review, else 60)",
+    about: "how long to wait for each reply (default: 600 for a review or an audit, else 60)",
   },
 };
 
@@ -86,11 +86,8 @@ export const CONTEXT_OPTIONS: Options = {
   ...RANKER_OPTIONS,
 };
 
-/** How a prompt is made of a context. */
-export const PROMPT_OPTIONS: Options = {
-  ...CONTEXT_OPTIONS,
-  "max-tokens": { value: "N", kind: "count", about: "the most tokens that the whole prompt may have" },
-  context: { value: "FILE", about: "use the JSON that the command context wrote, instead of gathering passages" },
+/** What a prompt says. */
+export const WORDING_OPTIONS: Options = {
   preset: { value: "NAME", about: "the preset (default: the config's choice, else by the kind of work)" },
   language: { value: "TAG", about: "the language of the instructions, such as en or ja" },
   "extra-instruction": { value: "TEXT", about: "text to end the prompt with" },
@@ -104,5 +101,13 @@ export const PROMPT_OPTIONS: Options = {
   },
   now: { value: "TIME", about: "the time that templates see, in ISO 8601" },
   model: { value: "NAME", about: "the model, for a provider's request" },
+};
+
+/** How a prompt is made of a context. */
+export const PROMPT_OPTIONS: Options = {
+  ...CONTEXT_OPTIONS,
+  "max-tokens": { value: "N", kind: "count", about: "the most tokens that the whole prompt may have" },
+  context: { value: "FILE", about: "use the JSON that the command context wrote, instead of gathering passages" },
+  ...WORDING_OPTIONS,
   ...STORE_OPTIONS,
 };

@@ -24,6 +24,11 @@ async function showHelp(name: string, wasAsked: boolean): Promise<number> {
 
 /** Runs a command line, and gives its exit code. */
 export async function run(argv: string[]): Promise<number> {
+  // To an agent, any other code than 0 means "do not stop", or shows an error. That holds even if a plugin ends the process.
+  if (argv[0] === "hook")
+    process.on("exit", () => {
+      process.exitCode = 0;
+    });
   const { given, words } = splitArguments(argv);
   if (given.version) return print(`${VERSION}\n`).then(() => 0);
   if (words[0] === "help") return showHelp(nameIn(words.slice(1)), true);

@@ -16,7 +16,7 @@ import { checkReply } from "../../prompt/replies/validate-reply.js";
 import type { Environment } from "../../prompt/templates/environment.js";
 import { traceView } from "../views/trace-page.js";
 import { commandFor } from "./command.js";
-import type { Answer, Choices, Field, Question, Verdict } from "./protocol.js";
+import type { Answer, Choices, Field, Question, Remark } from "./protocol.js";
 import { viewOf } from "./view.js";
 
 /** What a question is answered with. */
@@ -52,7 +52,7 @@ function formOf(preset: ResolvedPreset): Answer["preset"] {
   return { name, description, languages: [...trialLanguages(preset)], model: params.model ?? "", fields };
 }
 
-function verdictOf(judge: () => Verdict): Verdict {
+function verdictOf(judge: () => Remark): Remark {
   let text = "";
   return (
     attempt(judge, ({ message }) => {
@@ -61,12 +61,12 @@ function verdictOf(judge: () => Verdict): Verdict {
   );
 }
 
-function requestOf(bundle: PromptBundle, { provider, model }: NonNullable<Question["request"]>): Verdict {
+function requestOf(bundle: PromptBundle, { provider, model }: NonNullable<Question["request"]>): Remark {
   const options = { model: model || bundle.metadata.params?.model || "MODEL", onWarning: noteWarning };
   return { ok: true, text: JSON.stringify(toRequest(bundle, provider as Provider, options), null, 2) };
 }
 
-function replyOf({ name, outputSchema }: ResolvedPreset, reply: string): Verdict {
+function replyOf({ name, outputSchema }: ResolvedPreset, reply: string): Remark {
   const result = checkReply(name, outputSchema, reply);
   return {
     ok: result.ok,
@@ -108,12 +108,12 @@ async function promptOf(
 }
 
 /** The trace of what was typed, and else of the work: a diff, or the feature of a task. */
-async function traceFor({ trace, seeds: [seed], diff, base }: Question, workspace: Workspace): Promise<Verdict> {
+async function traceFor({ trace, seeds: [seed], diff, base }: Question, workspace: Workspace): Promise<Remark> {
   const target = trace?.trim() || (seed?.includes("#") ? folderOf(seed.split("#", 1)[0] as string) : seed) || undefined;
   const change = trace?.trim() ? {} : present({ diff: diff || undefined, base: base || undefined });
   try {
     const { result } = await workspace.trace(target, change);
-    return { ok: true, text: traceView(result).markup };
+    return { ok: true, text: traceView(result, await workspace.lineReader()).markup };
   } catch (error) {
     if (!(error instanceof IoriPromptError)) throw error;
     return { ok: false, text: error.message };

@@ -48,7 +48,7 @@ export interface Field {
 }
 
 /** A text to show, and whether it is good news. */
-export interface Verdict {
+export interface Remark {
   ok: boolean;
   text: string;
 }
@@ -66,9 +66,9 @@ export interface Answer {
     command: string;
     /** The budget that applied, or else the prompt's size. */
     budget: number;
-    request?: Verdict;
+    request?: Remark;
   };
-  reply?: Verdict;
+  reply?: Remark;
   /** Markup where it is good news, and else why there is none. */
-  trace?: Verdict;
+  trace?: Remark;
 }

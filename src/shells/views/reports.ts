@@ -1,77 +1,39 @@
-// A review for a terminal, for GitHub Actions and as SARIF. In each, a model's text stays text.
+// A report for a terminal, for GitHub Actions and as SARIF. In each, a model's text stays text.
 
+import { posix } from "node:path";
 import { groupBy, hashOf } from "../../core/base/data.js";
-import { listOf } from "../../core/base/near-match.js";
-import { inert, plural, printable } from "../../core/base/text.js";
+import { inert, printable } from "../../core/base/text.js";
 import { VERSION } from "../../core/base/version.js";
-import { leftOutNames } from "../../core/diff/diff.js";
-import type { CitedLine, Finding, StaleSpec } from "../../project/review/findings.js";
-import type { Review } from "../../project/review/review.js";
+import type { CitedLine } from "../../project/review/findings.js";
+import { fileAndLine } from "./trace-text.js";
 
-/** A finding or a stale spec, as each report needs it. */
-interface Note {
-  readonly rule: (typeof RULES)[number];
+/** One thing that a model found. */
+export interface Note {
+  readonly rule: string;
   readonly level: "error" | "warning" | "note";
   readonly place: CitedLine;
+  /** The line of the spec. The second row is then about it. */
   readonly related?: CitedLine;
   readonly rows: readonly string[];
 }
 
-const MEANINGS = {
-  blocker: "The change breaks a requirement, or loses data.",
-  major: "The change likely has a fault, or misses a case.",
-  minor: "The change has a small fault.",
-  unverified: "The model cited a place that its prompt did not have.",
-  "stale-spec": "The change makes this line of a spec untrue.",
-};
-const RULES = Object.keys(MEANINGS) as (keyof typeof MEANINGS)[];
+export interface Report {
+  readonly notes: readonly Note[];
+  /** What each rule means. */
+  readonly meanings: Readonly<Record<string, string>>;
+  readonly summary: string;
+  readonly isComplete: boolean;
+}
 
 /** GitHub shows no more annotations of one level for a step. */
 const MOST_ANNOTATIONS = 10;
 
-const at = ({ file, line }: CitedLine) => `${file}:${line}`;
-const doubtsOf = ({ faults = [] }: Finding | StaleSpec) => faults.map((fault) => `False citation: ${fault}`);
-
-function notesOf({ findings, stale_specs }: Review, fails: (finding: Finding) => boolean): Note[] {
-  const ofFindings = findings.map((finding): Note => {
-    const { severity, summary, fix, code, spec, unverified } = finding;
-    return {
-      rule: unverified ? "unverified" : severity,
-      level: fails(finding) ? "error" : unverified || severity === "minor" ? "note" : "warning",
-      place: code,
-      related: spec ?? undefined,
-      rows: [
-        unverified ? `(${severity}) ${summary}` : summary,
-        ...(spec ? [`Spec: ${at(spec)} "${spec.quote}"`] : []),
-        `Fix: ${fix}`,
-        ...doubtsOf(finding),
-      ],
-    };
-  });
-  const ofSpecs = stale_specs.map(
-    (stale): Note => ({
-      rule: stale.unverified ? "unverified" : "stale-spec",
-      level: "note",
-      place: stale,
-      rows: [stale.why, ...doubtsOf(stale)],
-    }),
-  );
-  return [...ofFindings, ...ofSpecs];
-}
-
-function summaryOf(notes: readonly Note[], { parts, left_out }: Review): string {
-  const counts = RULES.flatMap((rule) => {
-    const { length } = notes.filter((note) => note.rule === rule);
-    return length === 0 ? [] : rule === "stale-spec" ? plural(length, "stale spec") : `${length} ${rule}`;
-  });
-  const omitted = left_out.length > 0 ? `Not reviewed: ${printable(inert(listOf(leftOutNames(left_out))))}\n` : "";
-  const inParts = parts > 1 ? ` (reviewed in ${parts} parts)` : "";
-  return `${omitted}${parts === 0 ? "nothing to review" : counts.join(", ") || "no findings"}${inParts}\n`;
-}
-
 /** Each line starts with words of ours, for a CI system may read this too. */
 function asTable(notes: readonly Note[]): string {
-  const blocks = notes.map(({ rule, place, rows }) => [`${rule}  ${at(place)}`, ...rows.map((row) => `  | ${row}`)]);
+  const blocks = notes.map(({ rule, place, rows }) => [
+    `${rule}  ${fileAndLine(place)}`,
+    ...rows.map((row) => `  | ${row}`),
+  ]);
   return blocks.map((rows) => `${rows.map((row) => printable(inert(row))).join("\n")}\n\n`).join("");
 }
 
@@ -90,7 +52,7 @@ function asCommands(notes: readonly Note[], fromTop: (file: string) => string): 
   );
 }
 
-function asSarif(notes: readonly Note[], fromTop: (file: string) => string, isComplete: boolean): string {
+function asSarif({ notes, meanings, isComplete }: Report, fromTop: (file: string) => string): string {
   const locationOf = ({ file, line }: CitedLine) => ({
     physicalLocation: {
       artifactLocation: { uri: fromTop(file).split("/").map(encodeURIComponent).join("/") },
@@ -110,7 +72,7 @@ function asSarif(notes: readonly Note[], fromTop: (file: string) => string, isCo
       ...(related && { relatedLocations: [locationOf(related)] }),
     }),
   }));
-  const rules = Object.entries(MEANINGS).map(([id, text]) => ({
+  const rules = Object.entries(meanings).map(([id, text]) => ({
     id,
     shortDescription: { text },
     fullDescription: { text: `${text} A model found this by reading the specs.` },
@@ -134,14 +96,9 @@ function asSarif(notes: readonly Note[], fromTop: (file: string) => string, isCo
   return `${JSON.stringify(log, null, 2)}\n`;
 }
 
-/** `fromTop` gives a file's path from the top of the repository. */
-export function reportOf(
-  review: Review,
-  format: string,
-  fails: (finding: Finding) => boolean,
-  fromTop: (file: string) => string,
-): string {
-  const notes = notesOf(review, fails);
-  if (format === "sarif") return asSarif(notes, fromTop, !review.failure);
-  return (format === "github" ? asCommands(notes, fromTop) : asTable(notes)) + summaryOf(notes, review);
+/** `prefix` is the way to the project from the top of the repository. */
+export function reportText(report: Report, format: string, prefix: () => string): string {
+  const fromTop = (file: string) => posix.join(prefix(), file);
+  if (format === "sarif") return asSarif(report, fromTop);
+  return (format === "github" ? asCommands(report.notes, fromTop) : asTable(report.notes)) + report.summary;
 }

@@ -3,9 +3,18 @@
 import { groupBy } from "../../core/base/data.js";
 import { Html, html } from "../../core/base/html.js";
 import { plural } from "../../core/base/text.js";
-import type { GoverningRequirement, Trace, TracedRequirement, TraceLink } from "../../project/index.js";
+import type { GoverningRequirement, Judged, Trace, TracedRequirement, TraceLink } from "../../project/index.js";
 import style from "./trace.css";
-import { fileAndLine, howOf, NOTHING_GOVERNS, rangeOf, statementOf, summaryOf, sureLinksOf } from "./trace-text.js";
+import {
+  fileAndLine,
+  howOf,
+  NOTHING_GOVERNS,
+  rangeOf,
+  statementOf,
+  summaryOf,
+  sureLinksOf,
+  verdictText,
+} from "./trace-text.js";
 
 const KINDS = ["task", "code", "test"] as const;
 
@@ -16,6 +25,9 @@ export type LinesAt = (file: string, first: number, last: number) => string | un
 
 const withLines = (label: Html, text: string | undefined) =>
   text ? html`<li><details><summary>${label}</summary><pre>${text}</pre></details></li>` : html`<li>${label}</li>`;
+
+const verdictView = (row: Judged) =>
+  row.verdict && html` <b class="verdict ${row.stale ? "stale" : row.verdict}">${verdictText(row)}</b>`;
 
 function rowOf(row: TracedRequirement, isGap: boolean, linesAt: LinesAt): Html {
   const [links, { likely = [] }] = [sureLinksOf(row), row];
@@ -34,7 +46,7 @@ function rowOf(row: TracedRequirement, isGap: boolean, linesAt: LinesAt): Html {
     ...links.map((link) =>
       withLines(
         html`${link.kind} <code>${fileAndLine(link)}</code> ${howOf(link)}`,
-        link.by === "cites" ? linesAt(link.file, link.line, link.line + 8) : undefined,
+        link.by === "cites" || link.by === "audit" ? linesAt(link.file, link.line, link.line + 8) : undefined,
       ),
     ),
     ...likely.map((link) =>
@@ -46,20 +58,20 @@ function rowOf(row: TracedRequirement, isGap: boolean, linesAt: LinesAt): Html {
   ];
   const doubts = row.links.length - links.length;
   const more = doubts > 0 && html`<li>${plural(doubts, "other mention")} may be another feature's</li>`;
-  return html`<tr class="${isGap ? "gap" : ""}"><td><details><summary><b>${row.id}</b> ${statementOf(row)}${row.changed && " (changed)"}</summary><ul><li>defined at <code>${row.file}:${row.start_line}</code></li>${items}${more}</ul></details></td>${cells}</tr>\n`;
+  return html`<tr class="${isGap ? "gap" : ""}"><td><details${row.verdict === "broken" && new Html(" open")}><summary><b>${row.id}</b> ${statementOf(row)}${row.changed && " (changed)"}${verdictView(row)}</summary><ul>${row.does && html`<li>${row.does}</li>`}<li>defined at <code>${row.file}:${row.start_line}</code></li>${items}${more}</ul></details></td>${cells}</tr>\n`;
 }
 
 function governingView(governing: readonly GoverningRequirement[], linesAt: LinesAt): Html {
   const items = governing.map((each) => {
     const [, file = "", line = ""] = /^(.*):(\d+)$/s.exec(each.at) ?? [];
     const why = html`<ul><li>defined at <code>${each.file}:${each.start_line}</code></li>${withLines(html`for <code>${each.at}</code>: ${each.reasons.join("; ")}`, linesAt(file, Number(line), Number(line) + 8))}</ul>`;
-    return html`<li><span class="${each.sure ? "" : "likely"}">${each.sure ? "sure" : "likely"}</span> <b>${each.id}</b> ${statementOf(each)}${why}</li>`;
+    return html`<li><span class="${each.sure ? "" : "likely"}">${each.sure ? "sure" : "likely"}</span> <b>${each.id}</b> ${statementOf(each)}${verdictView(each)}${why}</li>`;
   });
   return html`<h2>Requirements that govern this code</h2>${items.length > 0 ? html`<ol>${items}</ol>` : html`<p>${NOTHING_GOVERNS}</p>`}`;
 }
 
 /** The preview shows this too. */
-export function traceView(trace: Trace, linesAt: LinesAt = () => undefined): Html {
+export function traceView(trace: Trace, linesAt: LinesAt, summary = summaryOf(trace)): Html {
   const { gaps, notes, governing, tasks = [] } = trace;
   // Of what is only behind some code, a row would show just the links to that code, and so look as if it had no others.
   const requirements = trace.requirements.filter(({ changed }) => !governing || changed);
@@ -74,7 +86,7 @@ ${rows.map((row) => rowOf(row, places.has(`${file}:${row.start_line}`), linesAt)
   );
   const listOf = (title: string, items: readonly Html[]) =>
     items.length > 0 && html`<h2>${title}</h2><ul>${items}</ul>`;
-  return html`<div class="trace">${governing ? governingView(governing, linesAt) : html`<p>${summaryOf(trace)}</p>`}
+  return html`<div class="trace">${governing ? governingView(governing, linesAt) : html`<p>${summary}</p>`}
 ${requirements.length > 0 && html`<p class="key">● a done task, or a file that cites the requirement or that its task names. ○ an open task. ◆ a file that the task's commit changed. ~ a likely place, which we inferred. "Not known" does not mean "not built". Open a row to see its links.</p>`}
 ${notes.map((note) => html`<p class="key">Note: ${note}.</p>`)}${tables}
 ${listOf(
@@ -87,7 +99,10 @@ ${listOf(
 )}</div>`;
 }
 
-export const tracePage = (trace: Trace, subject: string): string =>
+export const tracePage = (
+  trace: Trace,
+  { title, summary, linesAt }: { title: string; summary?: string; linesAt: LinesAt },
+): string =>
   html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -95,10 +110,10 @@ export const tracePage = (trace: Trace, subject: string): string =>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>The trace of ${subject}</title>
+<title>${title}</title>
 <style>body { font: 14px / 1.45 system-ui, sans-serif; max-width: 70rem; margin: 1rem auto; padding: 0 1rem }
 ${new Html(style)}</style>
-<h1>The trace of ${subject}</h1>
-${traceView(trace)}
+<h1>${title}</h1>
+${traceView(trace, linesAt, summary)}
 </html>
 `.markup;

@@ -2,8 +2,15 @@
 
 import { groupBy } from "../../core/base/data.js";
 import { listOf } from "../../core/base/near-match.js";
-import { clipped, plural } from "../../core/base/text.js";
-import type { GoverningRequirement, LikelyLink, Trace, TracedRequirement, TraceLink } from "../../project/index.js";
+import { clipped, inert, oneLine, plural } from "../../core/base/text.js";
+import type {
+  GoverningRequirement,
+  Judged,
+  LikelyLink,
+  Trace,
+  TracedRequirement,
+  TraceLink,
+} from "../../project/index.js";
 
 export const fileAndLine = ({ file, line }: { file: string; line: number }): string => `${file}:${line}`;
 
@@ -17,9 +24,18 @@ export function statementOf({ id, text }: { id: string; text: string }): string 
 
 export function howOf({ by, done, task, commit, ambiguous }: TraceLink): string {
   if (by === "names") return task ? `named by the task at ${task}` : "named by the requirement";
+  if (by === "audit") return "cited by an audit";
   if (by === "commit") return `changed by commit ${commit?.slice(0, 8)}, which ticked ${task}`;
   return `${ambiguous ? "ambiguous: it may cite another feature's" : "cites it"}${done === undefined ? "" : done ? " (done)" : " (open)"}`;
 }
+
+export const verdictText = ({ verdict, stale }: Judged): string =>
+  !verdict ? "" : stale ? `stale (was ${verdict})` : verdict;
+
+const verdictLines = (row: Judged) =>
+  row.verdict
+    ? [`  audit: ${verdictText(row)}${row.does && !row.stale ? `. ${clipped(oneLine(inert(row.does)), 200)}` : ""}`]
+    : [];
 
 export const sureLinksOf = ({ links }: TracedRequirement): TraceLink[] => links.filter(({ ambiguous }) => !ambiguous);
 
@@ -57,6 +73,7 @@ function detailsOf(row: TracedRequirement): string[] {
   return [
     `${row.id}  ${row.file}:${row.start_line}${changed ? `  is changed.${sure.length > 0 ? " The diff does not touch:" : ""}` : ""}`,
     statementOf(row) && `  ${clipped(statementOf(row), 200)}`,
+    ...verdictLines(row),
     ...sure.map((link) => `  ${link.kind}  ${fileAndLine(link)}  ${howOf(link)}`),
     ...likely.map(
       (link) => `  likely ${link.kind === "code" ? "built" : "tested"} at ${rangeOf(link)}  ${link.reasons.join("; ")}`,
@@ -74,6 +91,7 @@ function governingLines(governing: readonly GoverningRequirement[]): string[] {
     `${each.sure ? "sure  " : "likely"}  ${each.id}  ${each.file}:${each.start_line}${isOnePlace ? "" : `  for ${each.at}`}`,
     ...(statementOf(each) ? [`  ${clipped(statementOf(each), 200)}`] : []),
     `  (${each.reasons.join("; ")})`,
+    ...verdictLines(each),
   ]);
   return rows.length > 0 ? ["Requirements that govern this code, the best first:", ...rows, ""] : [NOTHING_GOVERNS, ""];
 }
@@ -87,11 +105,17 @@ export function traceLines(trace: Trace, isOverview: boolean, table: TableMaker)
   const { requirements, gaps, governing, tasks = [] } = trace;
   const gapLines = gaps.length > 0 ? ["Gaps:", ...gaps.map((gap) => `  ${fileAndLine(gap)}  ${gap.message}`), ""] : [];
   if (isOverview) {
+    const isAudited = requirements.some(({ verdict }) => verdict);
     const tables = [...groupBy(requirements, ({ file }) => [file])].flatMap(([file, rows]) => [
       file,
       ...table(
-        ["requirement", "line", "tasks done", "code", "tests"],
-        rows.map((row) => [`${row.id} ${statementOf(row)}`, `${row.start_line}`, ...countsOf(row)]),
+        ["requirement", "line", "tasks done", "code", "tests", ...(isAudited ? ["audit"] : [])],
+        rows.map((row) => [
+          `${row.id} ${statementOf(row)}`,
+          `${row.start_line}`,
+          ...countsOf(row),
+          ...(isAudited ? [verdictText(row) || "-"] : []),
+        ]),
       ).split("\n"),
     ]);
     const key = requirements.some(({ likely }) => likely)

@@ -37,19 +37,20 @@ export function mergeBaseWith(folder: string, base: string): string {
 }
 
 /** To read a changed file, git would run the filters that a repository's config names. */
-function withoutFilters(folder: string): string[] {
+export function withoutFilters(folder: string): string[] {
   const keys = textOf(folder, "config", "--name-only", "--get-regexp", "^filter\\.")?.split("\n") ?? [];
   return keys.flatMap((key) => ["-c", `${key}=`]);
 }
 
+/** With these, git's plumbing heeds no setting of colours or prefixes, and never writes the index, as `git diff` does. */
+export const PLAIN_PATCH = ["--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
+
 /** The diff from a commit to the tracked files as they are now. With `isKept`, only of that folder and what is below it. */
 export function trackedChanges(folder: string, commit: string, isKept: boolean): Buffer {
-  // Unlike `git diff`, this heeds no setting of colours or prefixes, and never writes the index.
-  const how = ["--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
   const result = runGit(folder, [
     ...withoutFilters(folder),
     "diff-index",
-    ...how,
+    ...PLAIN_PATCH,
     ...(isKept ? ["--relative"] : []),
     commit,
     "--",

@@ -33,10 +33,15 @@ export type GitResult =
       readonly reason: string;
     };
 
-export function runGit(folder: string, args: readonly string[], input?: string): GitResult {
+export function runGit(
+  folder: string,
+  args: readonly string[],
+  input?: string,
+  variables?: NodeJS.ProcessEnv,
+): GitResult {
   const all = ["--no-pager", "--no-optional-locks", ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
   const { error, status, stdout, stderr } = spawnSync("git", ["-C", folder, ...all], {
-    env: environmentFor(folder),
+    env: { ...environmentFor(folder), ...variables },
     input,
     maxBuffer: 1 << 28,
     timeout: 60_000,

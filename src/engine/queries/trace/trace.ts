@@ -3,15 +3,15 @@ import { IoriPromptError } from "../../../core/base/error.js";
 import type { Diff } from "../../../core/diff/diff.js";
 import { expectOption } from "../../../core/schema/options.js";
 import { codeOf } from "../../code/source-files.js";
-import { documentOf, trimmed } from "../../documents/document.js";
 import { firstLineOf } from "../../documents/places.js";
 import type { Task } from "../../documents/tasks.js";
 import type { CodePlace } from "../../links/code-places.js";
+import { lostTests, tickedWithoutCode } from "../../links/diff-gaps.js";
 import { danglingReferences, duplicateIds, missingFiles, untasked } from "../../links/gaps.js";
-import { governorsOf } from "../../links/governing.js";
+import { bestGovernors } from "../../links/governing.js";
 import type { LikelyPlace } from "../../links/likely.js";
 import { likelyFinder } from "../../links/likely.js";
-import { type Links, traceLinksOf } from "../../links/links.js";
+import { citedBy, type Links, traceLinksOf } from "../../links/links.js";
 import { placesOfEdited } from "../../links/old-values.js";
 import type {
   GoverningRequirement,
@@ -21,11 +21,12 @@ import type {
   TracedTask,
   TraceLink,
 } from "../../links/result.js";
+import { verdictsOf } from "../../links/verdicts.js";
 import { withSecretsMasked } from "../../privacy/mask-specs.js";
 import { type SecretsMode, withSecretsMode } from "../../privacy/policy.js";
 import { mayHoldSecret } from "../../privacy/secrets.js";
 import type { Requirement } from "../../requirements/read-requirements.js";
-import { requirementsOf } from "../../requirements/requirement-index.js";
+import { placeOfRequirement, requirementsOf } from "../../requirements/requirement-index.js";
 import { whyNoRequirements } from "../../tasks/nothing-found.js";
 import { innermost } from "../../tasks/task-lists.js";
 import { noSpecs } from "../../tree/seeds.js";
@@ -49,10 +50,14 @@ export interface Traced {
   readonly isOverview: boolean;
 }
 
-function rowOf({ id, spec, block, text }: Requirement, links: readonly TraceLink[]): TracedRequirement {
-  const { start, end } =
-    block.end > block.start ? trimmed(documentOf(spec), block) : { ...block, end: block.start + 1 };
-  return { id, file: spec.file, start_line: start + 1, end_line: end, text, links };
+function rowOf(tree: Tree, requirement: Requirement, links: readonly TraceLink[]): TracedRequirement {
+  const standing = verdictsOf(tree).get(requirement);
+  const judged = standing && {
+    verdict: standing.entry.verdict,
+    does: standing.entry.does,
+    ...(standing.isStale && { stale: true as const }),
+  };
+  return { ...placeOfRequirement(requirement), ...judged, links };
 }
 
 /** Code is touched by any change of its file, and a spec or a task only by one of its own line. */
@@ -65,6 +70,7 @@ function isTouched({ kind, file, line }: TraceLink, { files }: Diff): boolean {
 
 /** The tasks and the requirements behind some source files. */
 function behind(
+  tree: Tree,
   isMeant: (file: string) => boolean,
   among: readonly Requirement[],
   links: Links,
@@ -92,6 +98,7 @@ function behind(
     const own = links.of.get(requirement) ?? [];
     return own.some((link) => isMeant(link.file) || (taskOf(link) && asked.has(taskOf(link))))
       ? rowOf(
+          tree,
           requirement,
           own.filter((link) => isMeant(link.file) || taskOf(link)),
         )
@@ -101,18 +108,11 @@ function behind(
   return { tasks, rows: rows.sort((a, b) => isSure(b) - isSure(a)) };
 }
 
-/** The requirements of one place, and of each further file. Those far below the best are not worth reading. */
-const GOVERNING = { ofPlace: 10, ofFile: 3, most: 30, leastScore: 0.5 };
-
-export function governingOf(tree: Tree, places: readonly CodePlace[], limit?: number): GoverningRequirement[] {
-  const files = new Set(places.map(({ file }) => file)).size;
-  return governorsOf(tree, places)
-    .filter(({ score, isSure }) => limit !== undefined || isSure || score >= GOVERNING.leastScore)
-    .slice(0, limit ?? Math.min(GOVERNING.ofPlace + GOVERNING.ofFile * (files - 1), GOVERNING.most))
-    .map(({ requirement, score, reasons, isSure, place }) => {
-      const { links: _, ...row } = rowOf(requirement, []);
-      return { ...row, score, reasons, ...(isSure && { sure: true }), at: `${place.file}:${place.line}` };
-    });
+function governingOf(tree: Tree, places: readonly CodePlace[], limit?: number): GoverningRequirement[] {
+  return bestGovernors(tree, places, limit).map(({ requirement, score, reasons, isSure, place }) => {
+    const { links: _, ...row } = rowOf(tree, requirement, []);
+    return { ...row, score, reasons, ...(isSure && { sure: true }), at: `${place.file}:${place.line}` };
+  });
 }
 
 const asLink = ({ kind, source, block, score, reasons }: LikelyPlace): LikelyLink => ({
@@ -132,8 +132,7 @@ function rowsOf(
   diff: Diff | undefined,
   withLikely: boolean,
 ): TracedRequirement[] {
-  const citedIn = (requirement: Requirement) =>
-    (links.of.get(requirement) ?? []).filter(({ by, ambiguous }) => by === "cites" && !ambiguous);
+  const citedIn = citedBy(links);
   const likelyOf =
     withLikely &&
     requirements.length > 0 &&
@@ -145,7 +144,7 @@ function rowsOf(
       [...groupBy(likelyOf(requirement), ({ kind }) => [kind]).values()]
         .flatMap((some) => some.slice(0, 5))
         .map(asLink);
-    const row = rowOf(requirement, diff ? own.filter((link) => !isTouched(link, diff)) : own);
+    const row = rowOf(tree, requirement, diff ? own.filter((link) => !isTouched(link, diff)) : own);
     return { ...row, ...(likely && { likely }), ...(diff && { changed: true }) };
   });
 }
@@ -172,7 +171,8 @@ function traceIn(tree: Tree, name: string | undefined, diff: Diff | undefined, o
   const rows = rowsOf(tree, requirements, links, diff, options.likely ?? (name !== undefined || diff !== undefined));
   const asked = new Set(requirements);
   const others = defined.filter((each) => !asked.has(each));
-  const ofFiles = (files ?? tasks) && behind(files ?? (() => false), others, links, tasks ?? [], diff !== undefined);
+  const ofFiles =
+    (files ?? tasks) && behind(tree, files ?? (() => false), others, links, tasks ?? [], diff !== undefined);
   const open = untasked(tree, defined, diff ? [] : defined.filter((each) => asked.has(each)), links);
   const paths = sources.map(({ file }) => file);
   const none = specs && rows.length === 0 && whyNoRequirements(tree, tree.specs.filter(specs));
@@ -181,6 +181,12 @@ function traceIn(tree: Tree, name: string | undefined, diff: Diff | undefined, o
     gaps: [
       ...open.gaps,
       ...duplicateIds(diff ? [] : requirements),
+      ...(diff
+        ? [
+            ...tickedWithoutCode(tree, diff, tasks ?? [], sources),
+            ...lostTests(tree, diff, sources, (file) => links.taskFiles.homes.get(file)),
+          ]
+        : []),
       ...(specs ? [...missingFiles(tree, links, paths, specs), ...danglingReferences(tree, links, specs)] : []),
     ],
     ...present({ governing: places && governingOf(tree, places, options.limit), tasks: ofFiles?.tasks }),

@@ -3,13 +3,14 @@ import { own } from "../../../core/base/data.js";
 import { IoriPromptError, lines } from "../../../core/base/error.js";
 import { suggest } from "../../../core/base/near-match.js";
 import { pathFrom, statOf, typedPath } from "../../../core/files/paths.js";
-import { textIfAny } from "../../../core/files/read.js";
+import { readText, textIfAny } from "../../../core/files/read.js";
 import { writeWhole } from "../../../core/files/write.js";
 import { findConfig } from "../../../project/config/find-config.js";
 import { CONFIG_FILE } from "../../../project/config/places.js";
 import { toLayer } from "../../../prompt/presets/layer.js";
 import { define } from "../../../prompt/presets/registry.js";
-import { agentFiles, CLIENTS, projectAround } from "../agent-files.js";
+import { HOOK_CLIENTS, withHooks } from "../../hook/settings.js";
+import { agentFiles, CLIENTS, hookCommand, projectAround } from "../agent-files.js";
 import type { Result, Shell } from "../shell.js";
 import { CONFIG_LINES, configText, type Files, PRESETS_FOLDER, packFiles, presetFiles } from "../starters.js";
 import { typeScriptPackFiles } from "../typescript-pack.js";
@@ -85,16 +86,38 @@ async function initPack({ flags }: Shell<{ typescript?: boolean }>, folder: stri
   );
 }
 
-/** Writes those of the files that are not there, and prints what to add to the others. */
-async function initAgent({ flags, warn }: Shell, name: string | undefined): Promise<Result> {
-  const client = own(CLIENTS, name ?? "");
+async function clientNamed<Client>(
+  { args, flags, warn }: Shell,
+  clients: Readonly<Record<string, Client>>,
+  name: string,
+) {
+  const client = own(clients, name);
   if (!client)
     throw new IoriPromptError(
       "USAGE",
-      lines("init agent needs the name of a client", suggest(name ?? "", Object.keys(CLIENTS))),
+      lines(`init ${args[0]} needs the name of a client`, suggest(name, Object.keys(clients))),
     );
   const { root, path, cwd } = await findConfig(flags, warn);
-  const home = path || flags.root ? root : projectAround(cwd);
+  return { client, home: path || flags.root ? root : projectAround(cwd) };
+}
+
+async function initHook(shell: Shell, name = ""): Promise<Result> {
+  const { client, home } = await clientNamed(shell, HOOK_CLIENTS, name);
+  const path = join(home, client.file);
+  const before = statOf(path) && readText(path, client.file);
+  const after = await withHooks(name, before, hookCommand(name, home));
+  const [file, isNew] = [pathFrom(".", path), after !== before];
+  if (isNew) writeWhole(path, after);
+  const advice = `To remove the hook, delete the two entries with "iori-prompt hook ${name}" from ${file}.\nNext: ${client.next}.`;
+  return {
+    json: { written: isNew ? [file] : [], advice },
+    text: () => `${isNew ? `wrote ${file}` : `${file} is up to date.`}\n${advice}\n`,
+  };
+}
+
+/** Writes those of the files that are not there, and prints what to add to the others. */
+async function initAgent(shell: Shell, name = ""): Promise<Result> {
+  const { client, home } = await clientNamed(shell, CLIENTS, name);
   const files = Object.entries(agentFiles(client, home));
   const taken = files.filter(([file]) => statOf(join(home, file)));
   const toAdd = taken.map(([file, text]) =>
@@ -103,7 +126,11 @@ async function initAgent({ flags, warn }: Shell, name: string | undefined): Prom
       : `${file} exists, and is left as it is. It needs this:\n\n${text}\n`,
   );
   const fresh = Object.fromEntries(files.filter((file) => !taken.includes(file)));
-  return create(home, fresh, `${toAdd.join("")}Next: restart ${name}, and ask it for the next open task.`);
+  return create(
+    home,
+    fresh,
+    `${toAdd.join("")}Next: restart ${name}, and ask it for the next open task.\nTo have it told what its changes must keep true, also run: iori-prompt init hook ${name}`,
+  );
 }
 
 export async function init(shell: Shell<{ typescript?: boolean }>): Promise<Result> {
@@ -114,9 +141,13 @@ export async function init(shell: Shell<{ typescript?: boolean }>): Promise<Resu
   if (what === "preset" && name) return initPreset(shell, name);
   if (what === "pack" && name) return initPack(shell, name);
   if (what === "agent") return initAgent(shell, name);
-  const kinds = ["config", "preset", "pack", "agent"];
+  if (what === "hook") return initHook(shell, name);
+  const kinds = ["config", "preset", "pack", "agent", "hook"];
   throw new IoriPromptError(
     "USAGE",
-    lines("init takes config, preset NAME, pack DIR or agent CLIENT", !kinds.includes(what) && suggest(what, kinds)),
+    lines(
+      "init takes config, preset NAME, pack DIR, agent CLIENT or hook CLIENT",
+      !kinds.includes(what) && suggest(what, kinds),
+    ),
   );
 }

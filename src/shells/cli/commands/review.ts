@@ -1,11 +1,12 @@
-import { posix } from "node:path";
+import { lazily } from "../../../core/base/data.js";
 import { IoriPromptError, lines, onlyOnce } from "../../../core/base/error.js";
 import { clipped, inert } from "../../../core/base/text.js";
 import { askCommand } from "../../../project/model/ask.js";
 import { rootPathsOf } from "../../../project/model/cited-places.js";
 import { FINDINGS_PRESET, type Finding, isAsGraveAs, type Severity } from "../../../project/review/findings.js";
 import { reviewChange } from "../../../project/review/review.js";
-import { reportOf } from "../../views/reports.js";
+import { reportText } from "../../views/reports.js";
+import { reviewReport } from "../../views/review-report.js";
 import { contextOptionsOf, type PromptFlags, promptOptionsOf } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
 import { showProgress, tell } from "../streams.js";
@@ -40,7 +41,7 @@ export async function review(shell: Shell<ReviewFlags>): Promise<Result> {
     },
   });
   const fails = (finding: Finding) => !finding.unverified && isAsGraveAs(failOn, finding);
-  const fromTop = (file: string) => posix.join(rootPathsOf(workspace.config.root).prefix, file);
+
   for (const { severity, code, summary } of result.findings.filter(
     (each) => each.unverified && isAsGraveAs(failOn, each),
   ))
@@ -48,5 +49,15 @@ export async function review(shell: Shell<ReviewFlags>): Promise<Result> {
       `warning: a ${severity} finding at ${inert(code.file)}:${code.line} is unverified, and so fails nothing. Read it: ${clipped(inert(summary), 200)}`,
     );
   const failed = result.findings.some(fails);
-  return { json: result, text: () => reportOf(result, flags.format, fails, fromTop), failed, error: result.failure };
+  return {
+    json: result,
+    text: () =>
+      reportText(
+        reviewReport(result, fails),
+        flags.format,
+        lazily(() => rootPathsOf(workspace.config.root).prefix),
+      ),
+    failed,
+    error: result.failure,
+  };
 }

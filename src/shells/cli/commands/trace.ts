@@ -22,9 +22,10 @@ export async function trace({
   const workspace = await open();
   const { result, isOverview } = await workspace.trace(target, await contextOptionsOf(flags));
   const subject = target ?? (result.tasks ? "a change" : basename(workspace.config.root));
+  const linesAt = flags.format === "html" && (await workspace.lineReader(flags.secrets));
   const text = () =>
-    flags.format === "html"
-      ? tracePage(result, subject)
+    linesAt
+      ? tracePage(result, { title: `The trace of ${subject}`, linesAt })
       : printable(`${traceLines(result, isOverview, narrowTable).join("\n").trimEnd()}\n`);
   return {
     json: result,

@@ -1,5 +1,5 @@
 // The right side: the prompt, the tabs, and what went wrong.
-import type { Answer, Verdict } from "../protocol.js";
+import type { Answer, Remark } from "../protocol.js";
 import { byId, element, refill } from "./dom.js";
 
 const tabs = () => [...document.querySelectorAll<HTMLElement>("[role=tab]")];
@@ -62,7 +62,7 @@ function showPrompt(prompt: Answer["prompt"], work: string, hint: string): void 
   byId("copy-command").title = prompt?.command.slice(0, 500) ?? "";
 }
 
-function traceOf({ ok, text }: Verdict): Node {
+function traceOf({ ok, text }: Remark): Node {
   return ok ? element("div", { innerHTML: text }) : element("pre", { className: "wrong" }, text);
 }
 

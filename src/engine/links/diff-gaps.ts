@@ -1,0 +1,109 @@
+// What a change claims and does not do, or takes away.
+
+import { isMarkdown, nameOf } from "../../core/base/names.js";
+import { listOf } from "../../core/base/near-match.js";
+import { clipped } from "../../core/base/text.js";
+import type { Diff } from "../../core/diff/diff.js";
+import { CODE_CONVENTIONS } from "../code/conventions.js";
+import { moduleKeyOf } from "../code/names.js";
+import { isTest, kindAt } from "../code/source-files.js";
+import type { Spec } from "../documents/spec.js";
+import type { Task } from "../documents/tasks.js";
+import type { Surroundings } from "../requirements/requirement-index.js";
+import { anyCitation, hintFor } from "../requirements/requirement-mentions.js";
+import { fileFinder } from "../tasks/named-files.js";
+import { innermost } from "../tasks/task-lists.js";
+import type { Tree } from "../tree/tree.js";
+import { AUDIT_FILE } from "./audit-record.js";
+import { citationsInCode } from "./code-citations.js";
+import type { TraceGap } from "./result.js";
+
+/** What a task is said to do where it needs no code: to write documents, or to look, run or decide. */
+const NO_CODE = new RegExp(
+  [
+    String.raw`^\W*(?:\[[^\]]*\]\s*)*(?:manually |re-?)?(?:verify|validate|check|confirm|ensure|review|run|execute|inspect|measure|investigate|research|analy[sz]e|audit|identify|evaluate|decide|discuss|read|ask|document|deploy|release|publish|commit|merge|tag|archive|test (?:that|with|on|in)|perform)\b`,
+    String.raw`\b(?:manual(?:ly)?|by hand|checkpoint|docs?|documentation|readme|changelog|quickstart|smoke)\b|\.mdx?\b`,
+    "(?:確認|検証|調査|検討|レビュー|実行|計測)(?:する|を行う)?[。\\s]*$|手動|目視|ドキュメント|文書|チェックポイント",
+  ].join("|"),
+  "i",
+);
+
+const isCodeFile = (file: string) => !isMarkdown(file) && !CODE_CONVENTIONS.prose.test(file);
+
+export function tickedWithoutCode(
+  tree: Tree,
+  diff: Diff,
+  ticked: readonly Task[],
+  sources: readonly Spec[],
+): TraceGap[] {
+  const changed = [...diff.files, ...diff.leftOut]
+    .map(({ file }) => file)
+    .filter((file) => isCodeFile(file) && !tree.at(file) && nameOf(file) !== AUDIT_FILE);
+  // A file is often put elsewhere than was planned.
+  const modules = new Set(changed.map(moduleKeyOf));
+  const find = fileFinder(
+    tree,
+    sources.map(({ file }) => file),
+  );
+  const endingOf = (file: string) => file.slice(file.lastIndexOf("."));
+  const endings = new Set(sources.map(({ file }) => endingOf(file)));
+  return innermost(ticked).flatMap(({ spec, place, text }): TraceGap[] => {
+    if (NO_CODE.test(place.words.slice(place.label.length).trim())) return [];
+    const { found, missing, unsure } = find(text, spec.file);
+    const named = [
+      ...found,
+      ...unsure.flat(),
+      ...missing.filter((path) => path.includes("/") && endings.has(endingOf(path))),
+    ].filter(isCodeFile);
+    const isDone = named.length > 0 ? named.some((file) => modules.has(moduleKeyOf(file))) : changed.length > 0;
+    const lack = named.length > 0 ? `none of the files that it names (${listOf([...new Set(named)], 3)})` : "no code";
+    const message = `${place.label || `"${clipped(place.words, 60)}"`} is ticked, but the diff changes ${lack}`;
+    return isDone ? [] : [{ kind: "ticked_without_code", file: spec.file, line: place.start + 1, message }];
+  });
+}
+
+export function lostTests(
+  tree: Tree,
+  { files }: Diff,
+  sources: readonly Spec[],
+  homesOf: (file: string) => Surroundings["homes"],
+): TraceGap[] {
+  const byFile = new Map(sources.map((source) => [source.file, source]));
+  const removed = files.flatMap(({ file, rows }) => {
+    const source = byFile.get(file);
+    const gone = rows.filter(
+      ({ mark, text, now }) =>
+        mark === "-" &&
+        (isTest(file) || /^\s*#\[(?:cfg\()?test/.test(text) || (source && kindAt(source, now) === "test")),
+    );
+    const text = (gone.length > 0 && isCodeFile(file) ? rows : [])
+      .flatMap((row) => (row.mark === "-" ? row.text : []))
+      .join("\n");
+    return text ? { id: file, file, meta: {}, bytes: Buffer.from(text) } : [];
+  });
+  const lost = citationsInCode(tree, removed, anyCitation(tree.settings.conventions), homesOf).filter(
+    ({ requirements }) => requirements.length > 0,
+  );
+  if (lost.length === 0) return [];
+  const hint = hintFor(
+    lost.flatMap(({ requirements }) => requirements),
+    tree.settings.conventions,
+  );
+  const tested = new Set(
+    citationsInCode(tree, sources, hint, homesOf).flatMap(({ source, mention, requirements }) =>
+      kindAt(source, mention.line) === "test" ? requirements : [],
+    ),
+  );
+  // A mention that may be of several features has lost a test only if none of them has one.
+  const untested = lost.flatMap(({ source, requirements, isAmbiguous }) => {
+    const bare = requirements.filter((each) => !tested.has(each) && !each.isWithdrawn);
+    const meant = !isAmbiguous ? bare : bare.length === requirements.length ? bare.slice(0, 1) : [];
+    return meant.map((requirement) => [requirement, { from: source.file, isAmbiguous }] as const);
+  });
+  return Array.from(new Map(untested), ([{ id, spec, block }, { from, isAmbiguous }]) => ({
+    kind: "lost_test",
+    file: spec.file,
+    line: block.start + 1,
+    message: `the last test that cites ${id}${isAmbiguous ? ", of this feature or another," : ""} is removed from ${from}`,
+  }));
+}

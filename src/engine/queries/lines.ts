@@ -1,0 +1,31 @@
+import { resolve } from "node:path";
+import { memoized } from "../../core/base/data.js";
+import { attempt } from "../../core/base/error.js";
+import { cleanText } from "../../core/base/text.js";
+import { isInside } from "../../core/files/paths.js";
+import { CODE_CONVENTIONS } from "../code/conventions.js";
+import { mayRead } from "../io/reach.js";
+import { scanOf } from "../privacy/mask-specs.js";
+import type { SpecSettings } from "../tree/settings.js";
+import { readFile } from "../tree/tree.js";
+
+/** Gives some lines of a file of the project as a result may show them: masked, and not of a private file. */
+export function lineReader(settings: SpecSettings) {
+  const rowsOf = memoized(1000, (file) => {
+    const path = resolve(settings.root, file);
+    const isOpen = isInside(settings.root, path) && mayRead(settings, path) && !CODE_CONVENTIONS.dotEnv.test(file);
+    const spec = isOpen
+      ? attempt(
+          () => readFile(settings, file),
+          () => {},
+        )
+      : undefined;
+    const shown = spec && (settings.secrets === "allow" ? spec : scanOf(spec, settings).masked);
+    return shown ? cleanText(shown.bytes.toString()).split("\n") : [];
+  });
+  return (file: string, first: number, last: number): string =>
+    rowsOf(file)
+      .slice(first - 1, last)
+      .join("\n")
+      .trimEnd();
+}
