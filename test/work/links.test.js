@@ -48,7 +48,7 @@ test.each(["R2.1", "Req 2.1", "Requirements: 2.1", "要件2.1"])("a citation as 
 
 test("the limit holds, and a line beyond the file is an error", async () => {
   expect((await traced(cwd, "src/heater.js:2", { limit: 1 })).governing).toHaveLength(1);
-  expect(await cliError("trace src/heater.js:99", { cwd })).toMatch(/6 lines/);
+  expect(await cliError("trace src/heater.js:99", { cwd })).toMatch(/lines 1 to 6/);
 });
 
 test("a feature governs a file that has been renamed since", async () => {

@@ -10,6 +10,7 @@ import { meaningOf } from "../../core/select/via.js";
 import { LEAST_SCORE } from "../../core/select/work.js";
 import { blockOf, type Excerpt } from "../documents/excerpts.js";
 import type { Spec } from "../documents/spec.js";
+import { taskBlocks } from "../documents/tasks.js";
 import { changesIn } from "../requirements/deltas.js";
 import { siblingsOf } from "../tree/features.js";
 import { roleFinder } from "../tree/roles.js";
@@ -28,9 +29,8 @@ const WEIGHTS = {
   delta: 0.6,
   /** The least score of the design's own line on a cited requirement. */
   designLine: 0.5,
-  /** What is left to a story beside the one that the task cites, and to the rest of the task's list. */
-  otherStory: 0.4,
-  otherWork: 0,
+  /** What is left to a story beside the one that the task cites. */
+  otherStory: 0.2,
   /** What any passage keeps beside the requirements that govern a small diff. */
   besideGoverning: 0.6,
 };
@@ -59,7 +59,8 @@ const lowerOtherWork: Adjustment = (scores, { tree, brief }) => {
       const partOf = ({ trail, heading }: Excerpt) => trail[0] ?? headingText(heading);
       const partsWith = (test: (passage: Excerpt) => boolean) => new Set(passages.filter(test).map(partOf));
       const ours = partsWith((passage) => own.some(({ place }) => overlaps(place, blockOf(passage))));
-      const theirs = partsWith((passage) => kindOf && kindOf(passage) === "task");
+      const blocks = kindOf ? taskBlocks(spec, conventions) : [];
+      const theirs = partsWith((passage) => blocks.some((block) => overlaps(block, blockOf(passage))));
       const isOtherWork = (passage: Excerpt) =>
         kindOf &&
         (kindOf(passage) === "task" ||
@@ -67,13 +68,7 @@ const lowerOtherWork: Adjustment = (scores, { tree, brief }) => {
             (theirs.has(partOf(passage)) || conventions.adviceOnOrder.test(partOf(passage)))));
       const citesStory = passages.some((passage) => isCited(passage) && isStory(passage));
       const shareOf = (passage: Excerpt) =>
-        isCited(passage)
-          ? 1
-          : isOtherWork(passage)
-            ? WEIGHTS.otherWork
-            : citesStory && isStory(passage)
-              ? WEIGHTS.otherStory
-              : 1;
+        isCited(passage) ? 1 : isOtherWork(passage) ? 0 : citesStory && isStory(passage) ? WEIGHTS.otherStory : 1;
       return [
         spec,
         kindOf || citesStory

@@ -7,7 +7,7 @@ import type { Work } from "../../core/contracts/context.js";
 import type { Diff } from "../../core/diff/diff.js";
 import { withoutReferences } from "../documents/references.js";
 import type { Task } from "../documents/tasks.js";
-import { isTask, ownTextOf, parentsOf, peersOf } from "../documents/tasks.js";
+import { isTask, ownTextOf, parentsOf } from "../documents/tasks.js";
 import type { Governor } from "../links/governing.js";
 import { maskText } from "../privacy/mask-text.js";
 import { fileFinder } from "../tasks/named-files.js";
@@ -19,8 +19,7 @@ import type { Consultant } from "./with-ranker.js";
 
 const WEIGHTS = {
   // How much a term counts, by where the work has it. A task's text, a question and a changed line are 1.
-  /** A task's first line says what it is about. This comes on top. */
-  taskTitle: 0.5,
+
   /** Its parents and headings say what it is for. */
   parent: 0.3,
   /** The lines around a change say where it is. */
@@ -79,7 +78,7 @@ export function readQueries(query: string | readonly string[] | undefined, setti
 }
 
 function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
-  const { spec, place, text } = task;
+  const { spec, text } = task;
   const parents = parentsOf(task).map((parent) => ({
     // The text under a heading is about more than this task.
     text:
@@ -90,7 +89,7 @@ function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
   }));
   return [
     { text, weight: 1, task, cites: true },
-    { text: place.words.slice(place.label.length), weight: WEIGHTS.taskTitle, task, cites: false },
+
     ...parents,
   ];
 }
@@ -136,7 +135,6 @@ export function queryFor(brief: Brief, conventions: Conventions): Query {
       text: task ? withoutReferences(text, conventions.formsIn(task.spec.file)) : text,
       weight,
     })),
-    brief.work.kind === "task" ? brief.tasks.flatMap((task) => peersOf(task, conventions)) : [],
   );
 }
 

@@ -1,6 +1,6 @@
 import { byText, groupBy, sumOf } from "../../core/base/data.js";
 import type { Query } from "./query.js";
-import { isFragment, isPair } from "./query.js";
+import { isFragment } from "./query.js";
 
 const WEIGHTS = {
   // BM25.
@@ -14,8 +14,7 @@ const WEIGHTS = {
   feedbackPassages: 8,
   feedbackTerms: 25,
   feedback: 0.4,
-  /** A term that more than this share of the passages has tells nothing. */
-  feedbackCommon: 0.25,
+
   /** A rule and its exception, or a type and its use, stand side by side. */
   beside: 0.25,
   /** A requirement is read with its scenarios. In a section of more passages than the second, this thins out. */
@@ -23,8 +22,6 @@ const WEIGHTS = {
   sectionPassages: 8,
   /** A file that is about the work has more to say of it. */
   file: 0.15,
-  /** But a passage gains no more from its file than so many times its own score. */
-  fileAtMost: 2,
 };
 /** The words that `explain` shows for a passage. */
 const SHOWN_TERMS = 5;
@@ -67,24 +64,13 @@ interface Row {
 
 type Counts = Map<string, number>;
 
-/** A term of the work, or a pair of them. */
+/** A term of the work. */
 interface Wanted {
   readonly term: string;
   readonly weight: number;
-  /** The pairs that start with it, by their second term. */
-  readonly pairs: Map<string, Wanted>;
+
   /** How many passages have it. */
   having: number;
-}
-
-function wantedIn(weights: Query["weights"]): Map<string, Wanted> {
-  const wanted = new Map<string, Wanted>();
-  weights.forEach((weight, term) => void wanted.set(term, { term, weight, pairs: new Map(), having: 0 }));
-  wanted.forEach((pair, term) => {
-    const { 0: first = "", 1: second } = term.split(" ");
-    if (second) wanted.get(first)?.pairs.set(second, pair);
-  });
-  return wanted;
 }
 
 /** Adds how often a field of a passage has each of the wanted terms, times its weight. */
@@ -94,15 +80,9 @@ function countField(
   wanted: Map<string, Wanted>,
   counts: Map<Wanted, number>,
 ): void {
-  let previous: Wanted | undefined;
   for (let at = 0; at < terms.length; at++) {
-    const term = terms[at] as string;
-    const found = wanted.get(term);
+    const found = wanted.get(terms[at] as string);
     if (found) counts.set(found, (counts.get(found) ?? 0) + weight);
-    if ((found || previous) && isFragment(term)) continue;
-    const pair = found && previous?.pairs.get(term);
-    if (pair) counts.set(pair, (counts.get(pair) ?? 0) + weight);
-    previous = found;
   }
 }
 
@@ -117,7 +97,7 @@ interface Gain {
 /** BM25: for each passage, what each term gives it. */
 function search(rows: readonly Row[], { weights, bias, characters }: Omit<Query, "words">): Gain[][] {
   const { saturation, lengthNorm } = WEIGHTS;
-  const wanted = wantedIn(weights);
+  const wanted = new Map(Array.from(weights, ([term, weight]) => [term, { term, weight, having: 0 }]));
   const all = rows.map(({ file, passage }) => {
     const counts = new Map<Wanted, number>();
     countField(passage.body, 1, wanted, counts);
@@ -178,9 +158,9 @@ function tellingTerms(rows: readonly Row[], scores: readonly number[]): Counts {
       tally.having++;
     }
   });
-  // A term that only one passage has can find no other, and one that many have tells nothing.
+  // A term that only one passage has can find no other, and one that most have tells nothing.
   const telling = [...seen.values()]
-    .filter(({ having }) => having > 1 && having <= Math.max(2, rows.length * WEIGHTS.feedbackCommon))
+    .filter(({ having }) => having > 1 && having <= Math.max(2, rows.length / 2))
     .map(({ term, having }) => ({ term, value: (worth.get(term) as number) * rarity(having, rows.length) }));
   return new Map(
     telling
@@ -209,10 +189,7 @@ function spread(rows: readonly Row[], scores: readonly number[]): number[] {
             : 0;
         const near = Math.max(beside(index - 1), beside(index + 1));
         spreadScores[index] =
-          own +
-          WEIGHTS.beside * near +
-          WEIGHTS.section * ofSection +
-          Math.min(WEIGHTS.fileAtMost * own, WEIGHTS.file * bestOfFile);
+          own + WEIGHTS.beside * near + WEIGHTS.section * ofSection + (own > 0 ? WEIGHTS.file * bestOfFile : 0);
       }
     }
   }
@@ -239,7 +216,7 @@ export function matchTexts(texts: readonly (readonly string[])[], query: Query):
 }
 
 function wordsIn(gains: readonly Gain[], { words }: Query): string[] {
-  const best = gains.filter(({ term }) => !isPair(term)).sort(byValue);
+  const best = gains.toSorted(byValue);
   return [...new Set(best.map(({ term }) => words.get(term) as string))].slice(0, SHOWN_TERMS);
 }
 

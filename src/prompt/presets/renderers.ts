@@ -38,7 +38,10 @@ function linesMark(sections: readonly Section[]): string {
   const [section] = sections as [Section];
   const { start_line: first, heading, rule_id } = section;
   const trail = [
-    ...(section.trail ?? []),
+    // A run of code may leave the function that it starts in.
+    ...(section.trail ?? []).filter(
+      (name) => rule_id !== "code" || sections.every(({ trail }) => trail?.includes(name)),
+    ),
     ...(heading && rule_id !== "attachment" && isAllBody(section) ? [headingText(heading)] : []),
   ];
   const lines = rangeOf(first, sections.at(-1)?.end_line);

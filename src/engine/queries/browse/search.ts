@@ -1,7 +1,6 @@
 import { present, toList } from "../../../core/base/data.js";
-import { IoriPromptError, lines } from "../../../core/base/error.js";
+import { IoriPromptError } from "../../../core/base/error.js";
 import { isMarkdown } from "../../../core/base/names.js";
-import { listOf } from "../../../core/base/near-match.js";
 import { clipped } from "../../../core/base/text.js";
 import { isRanked, LEAST_SCORE } from "../../../core/select/work.js";
 import { statusOf } from "../../documents/identity.js";
@@ -11,23 +10,19 @@ import type { SecretsMode } from "../../privacy/policy.js";
 import { withSecretsMode } from "../../privacy/policy.js";
 import type { Brief } from "../../ranking/brief.js";
 import { briefOf, readQueries, readTerms, withTerms } from "../../ranking/brief.js";
-import { nothingFound, type Ranking, rankWork, tryOtherWords } from "../../ranking/rank-work.js";
+import { nothingFound, type Ranking, rankWork } from "../../ranking/rank-work.js";
 import { bestFirst, isCited, isMatch, scoreOf } from "../../ranking/scores.js";
 import { searchScope } from "../../ranking/search-scope.js";
+import { withoutGuesses } from "../../ranking/weak-answer.js";
 import { type Consultant, helpedBy, type RankOptions, withRanker } from "../../ranking/with-ranker.js";
 import { specsWithin } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
 import { isArchived } from "../../tree/text-kinds.js";
 import { readTree, type Tree, warnOfBroken, withOuterIds } from "../../tree/tree.js";
-import { termsOf, tokensOf } from "../../words/terms.js";
+import { termsOf } from "../../words/terms.js";
 import { type DiffOptions, readDiff } from "../../work/read-diff.js";
 import type { Passage } from "./passage-view.js";
 import { passageOf } from "./passage-view.js";
-
-const LITTLE = {
-  hits: 3,
-  share: 0.5,
-};
 
 /** The options of `project.search`. */
 export interface SearchOptions extends DiffOptions, RankOptions {
@@ -68,17 +63,6 @@ async function scoresFor(tree: Tree, brief: Brief, { in: within, withCode }: Sea
   return { scores: code ? new Map([...scores, ...(await code.scoresFor(brief, scores))]) : scores, successors };
 }
 
-/** The words of a plain query that its first hits lack, where that is most of them. */
-function lackedBy(hits: readonly Hit[], { work }: Brief): string[] {
-  if (work.kind !== "question" || work.terms || work.ranker) return [];
-  const had = new Set(
-    hits.slice(0, LITTLE.hits).flatMap((hit) => termsOf([hit.file, hit.heading, hit.text].join("\n"))),
-  );
-  const words = [...new Set(work.queries.flatMap(tokensOf))].filter((word) => termsOf(word).length > 0);
-  const lacked = words.filter((word) => !termsOf(word).some((term) => had.has(term)));
-  return words.length - lacked.length < LITTLE.share * words.length ? lacked : [];
-}
-
 async function hitsFor(
   stated: Brief,
   consultant: Consultant | undefined,
@@ -89,7 +73,7 @@ async function hitsFor(
   const tree = withOuterIds(readTree(settings));
   const brief = await helpedBy(consultant, tree, stated);
   const { scores, successors } = await scoresFor(tree, brief, options);
-  const shown = bestFirst(scores)
+  const shown = bestFirst(await withoutGuesses(tree, brief, scores))
     .filter(({ passage }) => isCited(passage) || (isMatch(passage) && scoreOf(passage) >= LEAST_SCORE))
     .slice(0, limit)
     .map(({ spec, passage }) => {
@@ -107,8 +91,7 @@ async function hitsFor(
     settings.warn(error.message);
   }
   const hits = shown.map(({ data }) => data);
-  const lacked = hits.length > 0 ? lackedBy(hits, brief) : [];
-  if (lacked.length > 0) settings.warn(lines(`the best passages lack ${listOf(lacked, 6)}`, await tryOtherWords(tree)));
+
   return { result: { hits }, shown };
 }
 

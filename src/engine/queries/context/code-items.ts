@@ -1,5 +1,6 @@
 // The code of a context: its passages, or a map of where they are.
-import { present } from "../../../core/base/data.js";
+
+import { highest, present, toList } from "../../../core/base/data.js";
 import { cleanText, clipped, estimateTokens } from "../../../core/base/text.js";
 import type { ContextItem, ContextSection } from "../../../core/generated/context-bundle.js";
 import { holesAmong } from "../../../core/select/holes.js";
@@ -10,6 +11,7 @@ import type { Excerpt } from "../../documents/excerpts.js";
 import type { ShownText } from "../../privacy/mask-specs.js";
 import type { FoundFile } from "../../ranking/code/found-code.js";
 import { scoreOf } from "../../ranking/scores.js";
+import { termsOf } from "../../words/terms.js";
 import { attachmentItem } from "./attachments.js";
 
 const CODE_BOUNDS = {
@@ -29,11 +31,34 @@ const AS_CODE = { kind: "", scope: "", role: "code", distance: 1, via: "code" sa
 
 const isKept = ({ score }: Excerpt) => score !== undefined;
 
-function itemInPassages({ source: { file }, passages, reasons }: FoundFile): ContextItem {
+/** Of a passage's definitions, the one that has most of the work's words, with its line. */
+function definitionMeant({ source, reasons }: FoundFile, { start_line, end_line, body, terms = [] }: Excerpt) {
+  const [rows, wanted] = [body.split("\n"), new Set(terms.flatMap(termsOf))];
+  const count = (text: string) => new Set(termsOf(text).filter((term) => wanted.has(term))).size;
+  const defined = [...definitionsIn(source)].filter(([, line]) => start_line <= line && line <= end_line);
+  return highest(defined, ([name, line]) => {
+    const next = defined.find(([, other]) => other > line)?.[1] ?? end_line + 1;
+    const own = rows.slice(line - start_line, next - start_line).join("\n");
+    return reasons.includes(`defines ${name}`) ? Number.POSITIVE_INFINITY : 2 * count(name) + count(own);
+  })[0];
+}
+
+function itemInPassages(found: FoundFile): ContextItem {
+  const {
+    source: { file },
+    passages,
+    reasons,
+  } = found;
   const sections = passages
     .filter(isKept)
     .map((passage) => ({ ...passage, approx_tokens: estimateTokens("", passage.body) }) as ContextSection);
-  const holes = holesAmong(passages, isKept).map(({ hole }) => hole) as ContextItem["holes"] & {};
+  const holes = holesAmong(passages, isKept).map(({ hole }) => {
+    const matching = passages.filter(
+      ({ start_line, terms }) => terms && start_line >= (hole.start_line ?? 0) && start_line <= (hole.end_line ?? 0),
+    );
+    const [best] = highest(matching, ({ terms = [] }) => terms.length);
+    return { ...hole, headings: toList(best && definitionMeant(found, best)?.[0]) };
+  }) as ContextItem["holes"] & {};
   return {
     id: file,
     file,
@@ -69,10 +94,11 @@ export function codeItems(files: readonly FoundFile[], namer: string | undefined
   return { items: shown.map(({ data }) => data), shown };
 }
 
-/** The line that says what a passage is: its first definition, else what it is inside, else its first line of code. */
-function openingOf({ source }: FoundFile, { start_line, end_line, body, trail }: Excerpt): string {
+/** The line that says what a passage is: the definition that matched, else what it is inside, else its first line of code. */
+function openingOf(found: FoundFile, passage: Excerpt): string {
+  const { start_line, body, trail } = passage;
   const rows = body.split("\n");
-  const line = [...definitionsIn(source).values()].find((each) => start_line <= each && each <= end_line);
+  const line = definitionMeant(found, passage)?.[1];
   const opening = line ? rows[line - start_line] : (trail.at(-1) ?? rows.find((row) => /^\s*[\w"'<]/.test(row)));
   return clipped((opening ?? "").trim().replace(/\s*\{$/, ""), 70);
 }

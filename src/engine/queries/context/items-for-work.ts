@@ -11,6 +11,7 @@ import type { Ranking } from "../../ranking/rank-work.js";
 import { nothingFound, rankWork } from "../../ranking/rank-work.js";
 import { bestFirst, isCited, isMatch, type Scores } from "../../ranking/scores.js";
 import { isFoundOnly, searchScope } from "../../ranking/search-scope.js";
+import { withoutGuesses } from "../../ranking/weak-answer.js";
 import type { Tree } from "../../tree/tree.js";
 import type { Reason } from "../../work/neighbours.js";
 import type { ItemMaker } from "./spec-item.js";
@@ -50,7 +51,8 @@ export async function itemsForWork(
   // A question is about the project, and need not obey its rules.
   const ruledFiles = brief.work.kind === "question" ? undefined : filesOf(tree, brief);
   const scope = searchScope(tree, { chosen, isWanted, ruledFiles });
-  const ranking = await rankWork(tree, brief, scope);
+  const byWords = await rankWork(tree, brief, scope);
+  const ranking = { ...byWords, scores: await withoutGuesses(tree, brief, byWords.scores) };
 
   const isFound = (spec: Spec) => isFoundOnly(scope.near, spec);
   const found = foundPassages(ranking, isFound);

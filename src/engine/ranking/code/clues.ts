@@ -2,27 +2,17 @@
 
 import { toList } from "../../../core/base/data.js";
 import { LEAST_SCORE } from "../../../core/select/work.js";
-import { documentOf, textOfLines } from "../../documents/document.js";
-import { ownTextOf, parentsOf, type Task, taskBlocks } from "../../documents/tasks.js";
+import { documentOf } from "../../documents/document.js";
+import { ownTextOf, parentsOf, type Task } from "../../documents/tasks.js";
 import { featureOf } from "../../tree/features.js";
 import type { Tree } from "../../tree/tree.js";
 import type { Brief } from "../brief.js";
 import { bestFirst, isCited, type Scores, scoreOf } from "../scores.js";
 
-export const SPEC_CLUE_WEIGHT = 0.45;
-export const CLUE_TASKS = 10;
-const WEIGHTS = {
-  // How much a path or a name counts, by where it is written. In the work itself it is 1.
-  ofParent: 0.6,
-  ofTaskBefore: 0.4,
-  ofTaskAfter: 0.2,
-  ofFeature: 0.15,
-};
-const BOUNDS = {
-  /** What gives clues: the specs' best passages, the work's first tasks, and so many on each side of those. */
-  specPassages: 8,
-  tasksBeside: 4,
-};
+/** How much a path or a name counts, by where it is written. In the work itself it is 1. */
+const WEIGHTS = { ofSpecs: 0.45, ofFeature: 0.15 };
+/** The specs' best passages and the work's first tasks give clues. */
+const BOUNDS = { specPassages: 8, tasks: 10 };
 
 /** A text that may name files and functions, with how much that counts. */
 export interface Clue {
@@ -40,35 +30,25 @@ export interface Clues {
   readonly own: readonly Clue[];
   /** The specs' best passages. */
   readonly specs: readonly Clue[];
-  /** What stands around a task: its parents, the tasks before and after it, and the rest of its feature. */
+  /** What stands around a task: its parents, and the rest of its feature. */
   readonly around: readonly Clue[];
 }
 
 function cluesAround(tree: Tree, task: Task): Clue[] {
   const { conventions } = tree.settings;
-  const { spec, place } = task;
+  const { spec } = task;
   const at = (start: number) => `the task at ${spec.file}:${start + 1}`;
   const parents = parentsOf(task).map((parent) => ({
     text: ownTextOf(spec, parent, conventions),
-    weight: WEIGHTS.ofParent,
+    weight: WEIGHTS.ofSpecs,
     source: at(parent.start),
   }));
-  const others = taskBlocks(spec, conventions);
-  const before = others.filter(({ end }) => end <= place.start).reverse();
-  const after = others.filter(({ start }) => start >= place.end);
-  const beside = [before, after].flatMap((side) =>
-    side.slice(0, BOUNDS.tasksBeside).map((block, steps) => ({
-      text: textOfLines(documentOf(spec), block),
-      weight: (side === before ? WEIGHTS.ofTaskBefore : WEIGHTS.ofTaskAfter) / (1 + steps / 2),
-      source: at(block.start),
-    })),
-  );
   const feature = featureOf(tree, spec).parts.map((part) => ({
     text: documentOf(part).lines.join("\n"),
     weight: WEIGHTS.ofFeature,
     source: part.file,
   }));
-  return [...parents, ...beside, ...feature];
+  return [...parents, ...feature];
 }
 
 export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
@@ -91,10 +71,10 @@ export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
     own: own.map((clue) => ({ ...clue, weight: 1 })),
     specs: best.map(({ spec, passage }) => ({
       text: `${passage.heading}\n${passage.body}`,
-      weight: SPEC_CLUE_WEIGHT * scoreOf(passage),
+      weight: WEIGHTS.ofSpecs * scoreOf(passage),
       source: `${spec.file}:${passage.start_line}`,
       isCited: isCited(passage),
     })),
-    around: tasks.slice(0, work.kind === "task" ? CLUE_TASKS : 0).flatMap((task) => cluesAround(tree, task)),
+    around: tasks.slice(0, work.kind === "task" ? BOUNDS.tasks : 0).flatMap((task) => cluesAround(tree, task)),
   };
 }

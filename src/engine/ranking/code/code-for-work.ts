@@ -3,7 +3,6 @@
 import { hasLine } from "../../../core/base/blocks.js";
 import { highest } from "../../../core/base/data.js";
 import { CODE_CONVENTIONS } from "../../code/conventions.js";
-import { definitionsIn } from "../../code/names.js";
 import { codePassagesOf } from "../../code/passages.js";
 import type { Excerpt } from "../../documents/excerpts.js";
 import { blockOf } from "../../documents/excerpts.js";
@@ -14,21 +13,13 @@ import type { Clues } from "./clues.js";
 import type { FoundFile } from "./found-code.js";
 import { namedSources } from "./named-files.js";
 import { type RankedFile, rankFiles } from "./rank-files.js";
-import { weightedNames } from "./signals.js";
 
 const WEIGHTS = {
-  // Scores are shares of the best file's.
-  least: 0.15,
-  leastPassage: 0.15,
-  namedAtLeast: 0.6,
-  /** Beside the work's words, which count 1. */
-  specWords: 0.4,
-  defines: 0.7,
-  /** These come on top: the imports of a file that is likely to change, the end, where new code goes, and the best passage. */
-  first: 0.3,
-  last: 0.2,
+  /** A passage under this share of the best one stays out. */
+  least: 0.2,
+  /** What the best passage of a file has on top. */
   best: 0.3,
-  /** From this score, a file is likely to change. */
+  /** From this score, a file is likely to change, and so are its imports. */
   changing: 0.7,
 };
 /** Any passage of a file up to this size may be needed. In a longer one, that thins out. */
@@ -42,39 +33,24 @@ function isMostlyImports({ body }: Excerpt): boolean {
 }
 
 /** A passage counts by its file, and by how it stands out there. Of a long file, less is likely to be needed. */
-function scoredPassages(
-  { source, score, matches, specMatches, openings }: RankedFile,
-  names: ReadonlyMap<string, number>,
-  isNamed: boolean,
-): Excerpt[] {
+function scoredPassages({ source, score, matches, openings }: RankedFile, isNamed: boolean): Excerpt[] {
   const passages = codePassagesOf(source);
-  const defined = [...definitionsIn(source)].filter(([name]) => names.has(name));
-  const merits = passages.map(({ start_line, end_line }, place) => {
-    const defines = defined.filter(([, line]) => start_line <= line && line <= end_line);
-    return (
-      (matches[place]?.score ?? 0) +
-      WEIGHTS.specWords * (specMatches[place]?.score ?? 0) +
-      WEIGHTS.defines * Math.max(0, ...defines.map(([name]) => names.get(name) as number))
-    );
-  });
+  const merits = matches.map((match) => match.score);
   const best = highest(merits, Number)[0] || 1;
   const any = Math.min(1, Math.sqrt(SHORT_FILE / source.bytes.length));
   const isImports = passages.length > 1 && isMostlyImports(passages[0] as Excerpt);
   const top = highest([...passages.keys()].slice(Number(isImports)), (place) => merits[place] as number)[0];
   return passages.map((passage, place) => {
     const standing = (merits[place] as number) / best;
-    const edge = place === 0 ? WEIGHTS.first : place === passages.length - 1 ? WEIGHTS.last : 0;
+
     const isIdle = isImports && place === 0 && score < WEIGHTS.changing;
-    const share = isIdle
-      ? 0
-      : (any + edge + standing + (place === top ? WEIGHTS.best : 0)) / (2 + WEIGHTS.first + WEIGHTS.best);
+    const share = isIdle ? 0 : (any + standing + (place === top ? WEIGHTS.best : 0)) / (2 + WEIGHTS.best);
     const opening = openings.filter(({ line }) => (line ? hasLine(blockOf(passage), line) : place === top));
     const least = Math.max(Number(isNamed && place === top), ...opening.map((each) => each.score));
     const terms = matches[place]?.terms ?? [];
     return {
       ...passage,
-      score:
-        Math.round(1e4 * Math.max(isNamed || score * share >= WEIGHTS.leastPassage ? score * share : 0, least)) / 1e4,
+      score: Math.round(1e4 * Math.max(isNamed || score * share >= WEIGHTS.least ? score * share : 0, least)) / 1e4,
       ...(terms.length > 0 && { terms }),
     };
   });
@@ -90,19 +66,13 @@ export function codeForWork(
   const named = namedSources(tree, clues.own, sources, specs);
 
   const byRank = rankFiles(tree, brief, clues, [...new Set([...sources, ...named])], named);
-  const names = weightedNames([...clues.own, ...clues.specs]);
+
   return byRank
-    .map((file) =>
-      named.includes(file.source) ? { ...file, score: Math.max(file.score, WEIGHTS.namedAtLeast) } : file,
-    )
-    .sort((a, b) => b.score - a.score)
-    .map((file, place) =>
-      named.includes(file.source) || (place < FILES && file.score >= WEIGHTS.least) ? file : { ...file, score: 0 },
-    )
-    .filter(({ score, openings }) => score > 0 || openings.length > 0)
+    .map((file, place) => (place < FILES || named.includes(file.source) ? file : { ...file, score: 0 }))
+    .filter(({ source, score, openings }) => score > 0 || openings.length > 0 || named.includes(source))
     .map((file) => ({
       source: file.source,
-      passages: scoredPassages(file, names, named.includes(file.source)),
+      passages: scoredPassages(file, named.includes(file.source)),
       reasons: file.reasons,
       isNamed: named.includes(file.source),
     }));

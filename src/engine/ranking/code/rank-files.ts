@@ -11,22 +11,18 @@ import { fileFinder } from "../../tasks/named-files.js";
 import { featureOf } from "../../tree/features.js";
 import type { Tree } from "../../tree/tree.js";
 import { type Match, rank } from "../../words/bm25.js";
-import { type Query, queryOf } from "../../words/query.js";
+import type { Query } from "../../words/query.js";
 import { scanFor } from "../../words/shortlist.js";
 import { termsOf } from "../../words/terms.js";
 import { type Brief, queryFor } from "../brief.js";
 import { passageTermsOf } from "../score-by-words.js";
 import type { Clues } from "./clues.js";
-import { CLUE_TASKS, SPEC_CLUE_WEIGHT } from "./clues.js";
 import { MOST_REASONS } from "./found-code.js";
 import {
   byHistory,
-  byImports,
-  byLikeness,
   byName,
   byPath,
   definersOf,
-  LIKELY_FILES,
   nameCounter,
   type Signal,
   TEST_WEIGHT,
@@ -47,15 +43,10 @@ const WEIGHTS = {
     words: 0.5,
     passage: 0.5,
     fileName: 0.7,
-    /** One of its passages has the words of the specs' best ones. */
-    specPassage: 0.3,
+
     /** It was changed lately, and in a commit of this feature. */
     recent: 0.2,
     feature: 0.6,
-    /** It is the nearest thing to a file that the task makes. */
-    alike: 0.6,
-    /** It imports one of the best files, or one of them imports it. */
-    imports: 0.2,
   },
   noLogic: 0.5,
 };
@@ -64,8 +55,9 @@ const BOUNDS = {
   needles: 100,
   /** The commits that are read, and the size beyond which one says less of each of its files. */
   commits: 100,
+  /** The files whose names are read, and those that are cut into passages. */
+  named: 400,
   parsed: { files: 50, leastFiles: 20, bytes: 400_000 },
-  importsOf: 3,
 };
 
 export interface RankedFile {
@@ -74,9 +66,9 @@ export interface RankedFile {
   readonly score: number;
   /** The weightiest first. */
   readonly reasons: readonly string[];
-  /** How well each of its passages matches the work's words, and those of the specs. */
+  /** How well each of its passages matches the work's words. */
   readonly matches: readonly Match[];
-  readonly specMatches: readonly Match[];
+
   readonly openings: readonly Opening[];
 }
 
@@ -135,11 +127,11 @@ function matchesIn(sources: readonly Spec[], query: Query): Map<Spec, Match[]> {
   return new Map(sources.map((source, place) => [source, matches[place] as Match[]]));
 }
 
-function byBestPassage(matches: ReadonlyMap<Spec, readonly Match[]>, verb: string): Signal {
+function byBestPassage(matches: ReadonlyMap<Spec, readonly Match[]>): Signal {
   return new Map(
     [...matches].flatMap(([{ file }, own]) => {
       const [best] = own.toSorted((a, b) => b.score - a.score);
-      return best?.terms.length ? [[file, { value: best.score, reason: `${verb} ${best.terms.join(", ")}` }]] : [];
+      return best?.terms.length ? [[file, { value: best.score, reason: `matches ${best.terms.join(", ")}` }]] : [];
     }),
   );
 }
@@ -178,7 +170,7 @@ export function rankFiles(
   const names = weightedNames([...clues.own, ...clues.specs]);
   const ofWork = scanned(sources, query, [...names.keys()]);
   const find = fileFinder(tree, files);
-  const newFiles = clues.own.flatMap(({ text, file }) => (file === undefined ? [] : find(text, file).missing));
+
   const features = brief.tasks.map(({ spec }) => featureOf(tree, spec).path);
   const definers = definersOf(sources, [...names.keys()], ofWork.count);
   const ofAll: Signals = {
@@ -186,10 +178,9 @@ export function rankFiles(
     ...byName(sources, names, definers),
     ...(features.length > 0 && byHistory(latestCommits(root, BOUNDS.commits), features)),
     words: ofWork.signal,
-    alike: byLikeness(files, newFiles.slice(0, CLUE_TASKS), (file) => ofWork.signal.get(file)?.value ?? 0),
   };
 
-  const likely = [...inOrder(sources, ofAll).keys()].slice(0, LIKELY_FILES);
+  const likely = [...inOrder(sources, ofAll).keys()].slice(0, BOUNDS.named);
   const cheap = { ...ofAll, fileName: byFileName(likely, query) };
   const first = inOrder(likely, cheap);
   const best = shortlistOf(first);
@@ -201,14 +192,7 @@ export function rankFiles(
   const opened = groupBy(openings, ({ source }) => [source]);
   const parsed = [...new Set([...wanted, ...best, ...opened.keys()])];
   const matches = matchesIn(parsed, { ...query, bias: ofWork.biasIn(parsed) });
-  const ofSpecs = queryOf(clues.specs.map(({ text, weight }) => ({ text, weight: weight / SPEC_CLUE_WEIGHT })));
-  const specMatches = matchesIn(parsed, ofSpecs);
-  const signals: Signals = {
-    ...cheap,
-    passage: byBestPassage(matches, "matches"),
-    specPassage: byBestPassage(specMatches, "matches the specs'"),
-    imports: byImports(parsed, new Map([...first].slice(0, BOUNDS.importsOf))),
-  };
+  const signals: Signals = { ...cheap, passage: byBestPassage(matches) };
   const order = inOrder(parsed, signals);
   return [...new Set([...order.keys(), ...wanted, ...opened.keys()])].map((source) => ({
     source,
@@ -222,6 +206,5 @@ export function rankFiles(
     ].slice(0, MOST_REASONS),
     openings: opened.get(source) ?? [],
     matches: matches.get(source) ?? [],
-    specMatches: specMatches.get(source) ?? [],
   }));
 }

@@ -1,7 +1,7 @@
 // The ways in which a file may be known to belong with the work. Each gives files a value up to about 1, with a reason.
 
 import { groupBy, remember } from "../../../core/base/data.js";
-import { folderOf, foldersAbove, nameOf, slugKey } from "../../../core/base/names.js";
+import { foldersAbove, slugKey } from "../../../core/base/names.js";
 import { defines, moduleKeyOf, namesIn } from "../../code/names.js";
 import { isTest } from "../../code/source-files.js";
 import type { Spec } from "../../documents/spec.js";
@@ -9,19 +9,14 @@ import type { Commit } from "../../io/git/history.js";
 import type { FileFinder } from "../../tasks/named-files.js";
 import { rarity } from "../../words/bm25.js";
 import { needleCounter } from "../../words/needles.js";
-import { termsOf } from "../../words/terms.js";
 import type { Clue } from "./clues.js";
 
 export const TEST_WEIGHT = 0.4;
-/** The files whose names are read, those that are cut into passages, those whose imports are followed, and those that may come. */
-export const LIKELY_FILES = 400;
+
 const WEIGHTS = {
-  /** A folder's path says less than a file's. */
-  folder: 0.6,
   /** How much a second piece of evidence of one kind adds. */
   further: 0.5,
-  /** The power of a name's rarity. */
-  rareName: 0.5,
+
   /** Each commit counts so much of the one after it. */
   fading: 0.8,
 };
@@ -66,13 +61,14 @@ export function byPath(files: readonly string[], find: FileFinder, clues: readon
     clues.flatMap(({ text, weight, source }) => {
       const { found, unsure } = find(text);
       const meant = [
-        ...[...found.map((file) => [file]), ...unsure].map((some) => ({ some, share: 1 })),
-        ...foldersIn(text).map((path) => ({ some: byFolder.get(path) ?? [], share: WEIGHTS.folder })),
+        ...found.map((file) => [file]),
+        ...unsure,
+        ...foldersIn(text).map((path) => byFolder.get(path) ?? []),
       ];
-      return meant.flatMap(({ some, share }) =>
+      return meant.flatMap((some) =>
         some.length > BOUNDS.namesakes
           ? []
-          : some.map((file): Evidence => [file, (weight * share) / Math.sqrt(some.length), `named by ${source}`]),
+          : some.map((file): Evidence => [file, weight / Math.sqrt(some.length), `named by ${source}`]),
       );
     }),
   );
@@ -117,13 +113,11 @@ export function byName(
 ) {
   const found = [...definers];
   const byModule = groupBy(sources, ({ file }) => [moduleKeyOf(file)]);
-  const definitions = found.flatMap(([name, { users, defining }]) => {
+  const definitions = found.flatMap(([name, { defining }]) => {
     const homes = [...new Set([...defining, ...(byModule.get(slugKey(name)) ?? [])])];
     const places = Math.max(homes.filter(({ file }) => !isTest(file)).length, 1);
-    const value =
-      ((weights.get(name) as number) / places) *
-      (rarity(users.length, sources.length) / rarity(1, sources.length)) ** WEIGHTS.rareName;
-    return homes.map(({ file }): Evidence => [file, Math.min(value, 1), `defines ${name}`]);
+    const value = (weights.get(name) as number) / places;
+    return homes.map(({ file }): Evidence => [file, value, `defines ${name}`]);
   });
   const uses = new Map<string, number>();
   const firstUsed = new Map<string, string>();
@@ -152,67 +146,4 @@ export function byHistory(commits: readonly Commit[], features: readonly string[
     recent: changedIn(commits, "changed lately"),
     feature: changedIn(commits.filter(isOfFeature), "changed with this feature"),
   };
-}
-
-const endingOf = (file: string) => nameOf(file).replace(/^.[^.]*/, "");
-
-/** For each file that is yet to be made, the ones to copy from: of its kind, near its place, and with a like name. */
-export function byLikeness(
-  files: readonly string[],
-  newFiles: readonly string[],
-  fitOf: (file: string) => number,
-): Signal {
-  return signalOf(
-    newFiles.flatMap((path) => {
-      const folders = new Set(foldersAbove(path));
-      const terms = new Set(termsOf(path));
-      const likenessOf = (file: string) => {
-        const own = new Set(termsOf(file));
-        const shared = [...own].filter((term) => terms.has(term)).length;
-        const isBeside = folderOf(file) === folderOf(path) || folders.size === 0;
-        return (
-          (2 * shared) / (own.size + terms.size) +
-          (Number(isBeside) + Number(endingOf(file) === endingOf(path)) + fitOf(file)) / 4
-        );
-      };
-      return files
-        .filter((file) => file.endsWith(path.slice(path.lastIndexOf("."))) && isTest(file) === isTest(path))
-        .map((file) => ({
-          file,
-          nearness: foldersAbove(file).filter((folder) => folders.has(folder)).length + fitOf(file),
-        }))
-        .sort((a, b) => b.nearness - a.nearness)
-        .slice(0, LIKELY_FILES)
-        .map(({ file }) => ({ file, likeness: likenessOf(file) }))
-        .sort((a, b) => b.likeness - a.likeness)
-        .slice(0, 2)
-        .map(({ file }, place): Evidence => [file, 1 / (1 + place), `is like the new ${path}`]);
-    }),
-  );
-}
-
-/** The files that the best ones import or are imported by, as far as their names show it, and their tests. */
-export function byImports(sources: readonly Spec[], best: ReadonlyMap<Spec, number>): Signal {
-  const importsOf = ({ bytes }: Spec) => {
-    const lines =
-      bytes
-        .toString("latin1", 0, 6000)
-        .match(/^[ \t]*(?:import|from|use|pub use|mod|require|#include|\}? ?from|const .*require)\b.*/gm) ?? [];
-    return new Set((lines.join("\n").match(/[\w-]{3,}/g) ?? []).map((word) => word.toLowerCase().replace(/[_-]/g, "")));
-  };
-  const keys = new Map(sources.map((source) => [source, moduleKeyOf(source.file)]));
-  const imports = new Map(sources.map((source) => [source, importsOf(source)]));
-  return signalOf(
-    [...best].flatMap(([source, share]) => {
-      const imported = sources.filter(
-        (other) => other !== source && imports.get(source)?.has(keys.get(other) as string),
-      );
-      const importing = sources.filter(
-        (other) => other !== source && imports.get(other)?.has(keys.get(source) as string),
-      );
-      const evidence = (some: readonly Spec[], reason: string) =>
-        some.map(({ file }): Evidence => [file, share / Math.sqrt(some.length), `${reason} ${source.file}`]);
-      return [...evidence(imported, "is imported by"), ...evidence(importing, "imports")];
-    }),
-  );
 }

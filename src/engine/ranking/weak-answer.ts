@@ -1,0 +1,37 @@
+// Whether the best passages have enough of a question's words to be its answer.
+
+import { lines } from "../../core/base/error.js";
+import { listOf } from "../../core/base/near-match.js";
+import type { Excerpt } from "../documents/excerpts.js";
+import type { Tree } from "../tree/tree.js";
+import { termsOf, tokensOf } from "../words/terms.js";
+import type { Brief } from "./brief.js";
+import { tryOtherWords } from "./rank-work.js";
+import type { Scores } from "./scores.js";
+import { bestFirst, isCited, isMatch } from "./scores.js";
+
+/** The first few passages are looked at. With under half of the words they are doubtful, and with a quarter a guess. */
+const BOUNDS = { passages: 3, doubtful: 0.5, guess: 0.25, leastWords: 4, guesses: 5 };
+
+/** Warns of a plain question that the best passages hardly match. Of mere guesses, only the first few keep their scores. */
+export async function withoutGuesses(tree: Tree, { work }: Brief, scores: Scores): Promise<Scores> {
+  if (work.kind !== "question" || work.terms || work.ranker) return scores;
+  const ranked = bestFirst(scores).filter(({ passage }) => isMatch(passage));
+  const best = ranked.slice(0, BOUNDS.passages);
+  if (best.length === 0 || best.some(({ passage }) => isCited(passage))) return scores;
+  const had = new Set(
+    best.flatMap(({ spec, passage: { heading, trail, body, terms = [] } }) =>
+      termsOf([spec.file, heading, ...trail, body, ...terms].join("\n")),
+    ),
+  );
+  const words = [...new Set(work.queries.flatMap(tokensOf))].filter((word) => termsOf(word).length > 0);
+  const lacked = words.filter((word) => !termsOf(word).some((term) => had.has(term)));
+  const share = 1 - lacked.length / words.length;
+  if (share >= BOUNDS.doubtful) return scores;
+  const isGuess = share <= BOUNDS.guess && words.length >= BOUNDS.leastWords;
+  const headline = `${isGuess ? "no passage answers this well: " : ""}the best passages lack ${listOf(lacked, 6)}`;
+  tree.settings.warn(lines(headline, await tryOtherWords(tree)));
+  const kept = new Set(ranked.slice(0, BOUNDS.guesses).map(({ passage }) => passage));
+  const judged = (passage: Excerpt) => (kept.has(passage) ? passage : { ...passage, score: 0 });
+  return isGuess ? new Map([...scores].map(([spec, passages]) => [spec, passages.map(judged)])) : scores;
+}
