@@ -5,7 +5,7 @@ import type { Fit } from "./fit-budget.js";
 import { isAttachment, isCode } from "./via.js";
 
 /** The share of a budget that code takes, where there is enough of both code and specs. */
-export const CODE_SHARE = 0.7;
+export const CODE_SHARE = 0.75;
 /** The code that was found, in a prompt with no budget. */
 const PROMPT_TOKENS = 8000;
 

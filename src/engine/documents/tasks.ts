@@ -1,7 +1,7 @@
 // The one place where tasks are read, whether they are list items, headings, bold lines or table rows.
 
 import type { Block } from "../../core/base/blocks.js";
-import { holds } from "../../core/base/blocks.js";
+import { holds, overlaps } from "../../core/base/blocks.js";
 import { countWhile, remember } from "../../core/base/data.js";
 import { documentOf, textOfLines } from "./document.js";
 import type { Place } from "./places.js";
@@ -171,4 +171,14 @@ export function authorityOf(spec: Spec, place: Place, forms: TaskForms): number 
   if (box && place.column !== "loose") return isAside ? 5 : 6;
   if (isAside || (label === "" && kind !== "item")) return 1;
   return label === "" ? 2 : kind === "line" || (isBold && kind === "item") ? 4 : kind === "row" ? 3 : 2;
+}
+
+/** The texts of the other tasks of its kind in its file, less those that are in one of them. */
+export function peersOf({ spec, place }: Task, forms: TaskForms): string[] {
+  const peers: Place[] = [];
+  for (const other of placesOf(spec)) {
+    const isInPeer = other.start < (peers.at(-1)?.end ?? 0);
+    if (other.kind === place.kind && isTask(other, forms) && !overlaps(other, place) && !isInPeer) peers.push(other);
+  }
+  return peers.map((peer) => textOfLines(documentOf(spec), peer));
 }

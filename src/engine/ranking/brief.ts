@@ -7,7 +7,7 @@ import type { Work } from "../../core/contracts/context.js";
 import type { Diff } from "../../core/diff/diff.js";
 import { withoutReferences } from "../documents/references.js";
 import type { Task } from "../documents/tasks.js";
-import { isTask, ownTextOf, parentsOf } from "../documents/tasks.js";
+import { isTask, ownTextOf, parentsOf, peersOf } from "../documents/tasks.js";
 import type { Governor } from "../links/governing.js";
 import { maskText } from "../privacy/mask-text.js";
 import { fileFinder } from "../tasks/named-files.js";
@@ -135,6 +135,7 @@ export function queryFor(brief: Brief, conventions: Conventions): Query {
       text: task ? withoutReferences(text, conventions.formsIn(task.spec.file)) : text,
       weight,
     })),
+    brief.work.kind === "task" ? brief.tasks.flatMap((task) => peersOf(task, conventions)) : [],
   );
 }
 

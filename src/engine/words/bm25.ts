@@ -1,6 +1,6 @@
 import { byText, groupBy, sumOf } from "../../core/base/data.js";
 import type { Query } from "./query.js";
-import { isFragment } from "./query.js";
+import { isFragment, isPair } from "./query.js";
 
 const WEIGHTS = {
   // BM25.
@@ -64,13 +64,24 @@ interface Row {
 
 type Counts = Map<string, number>;
 
-/** A term of the work. */
+/** A term of the work, or a pair of them. */
 interface Wanted {
   readonly term: string;
   readonly weight: number;
-
+  /** The pairs that start with it, by their second term. */
+  readonly pairs: Map<string, Wanted>;
   /** How many passages have it. */
   having: number;
+}
+
+function wantedIn(weights: Query["weights"]): Map<string, Wanted> {
+  const wanted = new Map<string, Wanted>();
+  weights.forEach((weight, term) => void wanted.set(term, { term, weight, pairs: new Map(), having: 0 }));
+  wanted.forEach((pair, term) => {
+    const { 0: first = "", 1: second } = term.split(" ");
+    if (second) wanted.get(first)?.pairs.set(second, pair);
+  });
+  return wanted;
 }
 
 /** Adds how often a field of a passage has each of the wanted terms, times its weight. */
@@ -80,9 +91,15 @@ function countField(
   wanted: Map<string, Wanted>,
   counts: Map<Wanted, number>,
 ): void {
+  let previous: Wanted | undefined;
   for (let at = 0; at < terms.length; at++) {
-    const found = wanted.get(terms[at] as string);
+    const term = terms[at] as string;
+    const found = wanted.get(term);
     if (found) counts.set(found, (counts.get(found) ?? 0) + weight);
+    if ((found || previous) && isFragment(term)) continue;
+    const pair = found && previous?.pairs.get(term);
+    if (pair) counts.set(pair, (counts.get(pair) ?? 0) + weight);
+    previous = found;
   }
 }
 
@@ -97,7 +114,7 @@ interface Gain {
 /** BM25: for each passage, what each term gives it. */
 function search(rows: readonly Row[], { weights, bias, characters }: Omit<Query, "words">): Gain[][] {
   const { saturation, lengthNorm } = WEIGHTS;
-  const wanted = new Map(Array.from(weights, ([term, weight]) => [term, { term, weight, having: 0 }]));
+  const wanted = wantedIn(weights);
   const all = rows.map(({ file, passage }) => {
     const counts = new Map<Wanted, number>();
     countField(passage.body, 1, wanted, counts);
@@ -216,7 +233,7 @@ export function matchTexts(texts: readonly (readonly string[])[], query: Query):
 }
 
 function wordsIn(gains: readonly Gain[], { words }: Query): string[] {
-  const best = gains.toSorted(byValue);
+  const best = gains.filter(({ term }) => !isPair(term)).sort(byValue);
   return [...new Set(best.map(({ term }) => words.get(term) as string))].slice(0, SHOWN_TERMS);
 }
 

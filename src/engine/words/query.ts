@@ -1,13 +1,20 @@
-import { highest, lazily } from "../../core/base/data.js";
+import { groupBy, highest, lazily } from "../../core/base/data.js";
 import { KINDRED_WORDS } from "./kindred-words.js";
 import { FRAGMENT, termsOf, termsOfToken, tokensOf } from "./terms.js";
 
 const WEIGHTS = {
+  /** Two terms side by side, as in `startTask` and "start a task", tell more than each does alone. */
+  pair: 0.5,
   /** A piece of a katakana word matches many others by chance. */
   fragment: 0.15,
-
+  /** So does a kanji that stands alone. */
+  loneKanji: 0.6,
   /** A word that may stand for one of the work's, in its language or the other. */
   kindred: 0.45,
+  /** A term that all tasks of a list have, such as their file's name, counts 1 ÷ (1 + this). */
+  common: 4,
+  /** A handful of tasks is too few to tell that by, so a list counts as so many longer. */
+  commonMargin: 5,
 };
 
 /** Some of the work's text, with how much it counts. */
@@ -16,7 +23,7 @@ export interface WeightedText {
   readonly weight: number;
 }
 
-/** What to search for. */
+/** What to search for. A pair of terms has a space between them. */
 export interface Query {
   readonly weights: ReadonlyMap<string, number>;
   /** The word that each term came from, for `explain`. */
@@ -30,20 +37,28 @@ export interface Query {
 }
 
 export const isFragment = (term: string): boolean => term[0] === FRAGMENT;
+export const isPair = (term: string): boolean => term.includes(" ");
 
 /** A term that the work repeats counts for more, but ever less so. */
 const damped = (times: number) => (times > 1 ? 1 + Math.log(times) : times);
 
-const kindOf = (term: string) => (isFragment(term) ? WEIGHTS.fragment : 1);
+const kindOf = (term: string) =>
+  isPair(term) ? WEIGHTS.pair : isFragment(term) ? WEIGHTS.fragment : term.length === 1 ? WEIGHTS.loneKanji : 1;
 
 function countTerms(texts: readonly WeightedText[]) {
   const [counts, words] = [new Map<string, number>(), new Map<string, string>()];
   const count = (term: string, weight: number) => counts.set(term, (counts.get(term) ?? 0) + weight);
   for (const { text, weight } of texts) {
-    for (const token of tokensOf(text)) {
-      for (const term of termsOfToken(token)) {
-        count(term, weight);
-        if (!words.has(term)) words.set(term, token);
+    for (const line of text.split("\n")) {
+      let previous = "";
+      for (const token of tokensOf(line)) {
+        for (const term of termsOfToken(token)) {
+          count(term, weight);
+          if (!words.has(term)) words.set(term, token);
+          if (isFragment(term)) continue;
+          if (previous) count(`${previous} ${term}`, weight);
+          previous = term;
+        }
       }
     }
   }
@@ -79,12 +94,17 @@ function charactersIn(text: string): Set<string> {
   return new Set([...runs.join("")].flatMap(termsOf));
 }
 
-export function queryOf(texts: readonly WeightedText[]): Query {
+/** `peers` are the texts of the tasks beside this one. What they say too is not what sets it apart. */
+export function queryOf(texts: readonly WeightedText[], peers: readonly string[] = []): Query {
   const { counts, words } = countTerms(texts);
   const weights = new Map([...counts].map(([term, times]) => [term, damped(times) * kindOf(term)]));
   for (const { term, weight, word } of kindredOf(counts)) {
     weights.set(term, weight);
     words.set(term, word);
+  }
+  const step = WEIGHTS.common / (peers.length + WEIGHTS.commonMargin);
+  for (const [term, { length }] of groupBy(peers, (text) => countTerms([{ text, weight: 1 }]).counts.keys())) {
+    if (weights.has(term)) weights.set(term, (weights.get(term) as number) / (1 + step * length));
   }
   const characters = charactersIn(texts.map(({ text }) => text).join("\n"));
   for (const character of [...characters].filter((each) => !weights.has(each))) {

@@ -10,6 +10,7 @@ import { sectionsOf } from "../../documents/passages.js";
 import type { Reference } from "../../documents/references.js";
 import { referencesIn } from "../../documents/references.js";
 import type { Spec } from "../../documents/spec.js";
+import type { Brief } from "../../ranking/brief.js";
 import type { Candidate } from "../../ranking/score-by-words.js";
 import { scoreByWords } from "../../ranking/score-by-words.js";
 import type { Citation } from "../../requirements/citations.js";
@@ -66,7 +67,12 @@ function weakShare(sections: readonly Excerpt[], conventions: Conventions): Exce
   return wanted.map((section) => (section === lead ? unscored : section));
 }
 
-export function itemsForSpec(tree: Tree, chosen: ReadonlyMap<Spec, Reason>, maker: ItemMaker): ContextItem[] {
+export function itemsForSpec(
+  tree: Tree,
+  { work }: Brief,
+  chosen: ReadonlyMap<Spec, Reason>,
+  maker: ItemMaker,
+): ContextItem[] {
   const { conventions } = tree.settings;
   const all = new Map([...chosen.keys()].map((spec) => [spec, sectionsOf(spec)]));
   const excerptsOf = (spec: Spec) => maker.named(spec, chosen.get(spec) as Reason, all.get(spec) ?? []);
@@ -88,7 +94,7 @@ export function itemsForSpec(tree: Tree, chosen: ReadonlyMap<Spec, Reason>, make
     text: documentOf(seed).lines.join("\n").slice(0, BOUNDS.seeds.text),
     weight: 1,
   }));
-  const scored = scoreByWords(candidates, { ...queryOf(texts), isWhole: true }, conventions);
+  const scored = scoreByWords(candidates, { ...queryOf(texts), isWhole: true }, work, conventions);
 
   return [...chosen].map(([spec, reason]) => {
     const sections = scored.get(spec) ?? excerptsOf(spec);

@@ -13,7 +13,7 @@ const WEIGHTS = {
   definition: 0.8,
   /** That of a name which only a cited passage has. */
   cited: 0.45,
-  caller: 0.4,
+  caller: 0.6,
   test: 1,
 };
 /** A name that more files define means none of them. Tests come for the first few files of code. */
