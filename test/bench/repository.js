@@ -1,6 +1,7 @@
 // A repository that is mostly code, with the history of a team that ticks its tasks as it goes.
 import { execFileSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { filesOf } from "./generate.js";
 import { writer } from "./prose.js";
 
@@ -44,5 +45,18 @@ export function writeRepository(root) {
   git(["init", "--initial-branch", "main"]);
   git(["fast-import"], stream.join(""));
   git(["reset", "--hard"]);
+  return root;
+}
+
+/** So many requirements, twenty to a feature, with two source files for each requirement. */
+export function writeAudited(root, count) {
+  for (let feature = 0; feature < count / 20; feature++) {
+    const prose = writer(2000 + feature);
+    const [specs, code] = ["specs", "src"].map((top) => join(root, top, `${100 + feature}-${prose.name()}`));
+    for (const folder of [specs, code]) mkdirSync(folder, { recursive: true });
+    const rows = Array.from({ length: 20 }, (_, n) => `- **FR-${101 + n}**: The system MUST ${prose.phrase(14)}`);
+    writeFileSync(join(specs, "spec.md"), `# Requirements\n\n${rows.join("\n")}\n`);
+    for (let n = 0; n < 40; n++) writeFileSync(join(code, `${prose.name()}${n}.ts`), moduleOf(prose));
+  }
   return root;
 }

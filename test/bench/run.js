@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import nodeModule from "node:module";
 import { availableParallelism, cpus, tmpdir } from "node:os";
@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { buildPromptBundle } from "../../dist/index.js";
 import { countTokens } from "../../dist/tokenizer.js";
 import { contextBundle, questionNumber, writeTree } from "./generate.js";
-import { writeRepository } from "./repository.js";
+import { writeAudited, writeRepository } from "./repository.js";
 import { serve } from "./serve.js";
 import { linksIn, workIn } from "./work.js";
 
@@ -16,7 +16,8 @@ const REPOMIX = resolve(import.meta.dirname, "node_modules/repomix/bin/repomix.c
 const MINISEARCH = resolve(import.meta.dirname, "minisearch.js");
 const scratch = mkdtempSync(join(tmpdir(), "iori-bench-"));
 // Extra certificates make every Node start slowly, which would flatter the ratios.
-const { NODE_EXTRA_CA_CERTS: _certificates, NODE_OPTIONS: _options, ...env } = process.env;
+const { NODE_EXTRA_CA_CERTS: _certificates, NODE_OPTIONS: _options, ...inherited } = process.env;
+const env = { ...inherited, TMPDIR: scratch };
 
 function node(args, cwd = scratch, input = "") {
   const { status, stderr } = spawnSync(process.execPath, args, { cwd, input, env, encoding: "utf8" });
@@ -104,6 +105,35 @@ async function withCode(name, root) {
   reportPeak(traces[0], root);
   report(`the trace of a requirement in ${name} / Repomix`, [ofRequirement, theirs], 0.27, 0.2);
   reportPeak(traces[1], root);
+  return theirs;
+}
+
+/** An agent's stop, with nothing changed and with ten files changed. */
+function ofHook(root, packing) {
+  let session = 0;
+  const send = (hook_event_name) =>
+    node([CLI, "hook", "claude"], root, JSON.stringify({ session_id: `${scratch} ${session}`, hook_event_name }));
+  send("SessionStart");
+  report(
+    "the hook with nothing changed / node -e 0",
+    race(
+      31,
+      () => send("Stop"),
+      () => node(["-e", "0"]),
+    ),
+    4,
+    3,
+  );
+  const files = execFileSync("git", ["ls-files", "src"], { cwd: root, encoding: "utf8" }).split("\n").slice(0, 10);
+  const times = Array.from({ length: 5 }, () => {
+    session++;
+    send("SessionStart");
+    for (const file of files) appendFileSync(join(root, file), `export const step${session} = 1;\n`);
+    const start = performance.now();
+    send("Stop");
+    return performance.now() - start;
+  });
+  report("the hook with ten files changed / Repomix", [median(times), packing], 0.2, 0.15);
 }
 
 const BENCHMARKS = {
@@ -126,7 +156,38 @@ const BENCHMARKS = {
   small: () => besideRepomix("130 specs", treeOf(130)),
   large: () => besideRepomix("1,000 specs", treeOf(1000)),
 
-  code: () => withCode("4,000 files", writeRepository(join(scratch, "code"))),
+  async code() {
+    const root = writeRepository(join(scratch, "code"));
+    ofHook(root, await withCode("4,000 files", root));
+  },
+
+  async secret() {
+    const root = writeTree(join(scratch, "secret"), 130);
+    const { args } = (await workIn(root)).task;
+    appendFileSync(join(root, args[0].split("#")[0]), `\nToken: ghp_${"aB3xY9".repeat(6)}\n`);
+    const times = race(
+      7,
+      () => node([CLI, "prompt", ...args, "--max-tokens", "8000"], root),
+      () => node([REPOMIX, "--include", "**/*.md", "--output", join(scratch, "packed.xml")], root),
+    );
+    report("a task in 130 specs, one of whose chosen files has a secret / Repomix", times, 0.45, 0.25);
+  },
+
+  audit() {
+    const [large, small] = [1000, 100].map((count) => writeAudited(join(scratch, `audit-${count}`), count));
+    const dryRun = [CLI, "audit", "--dry-run"];
+    report(
+      "an audit's dry run over 1,000 requirements / over 100",
+      race(
+        3,
+        () => node(dryRun, large),
+        () => node(dryRun, small),
+      ),
+      15,
+      10,
+    );
+    reportPeak(dryRun, large);
+  },
 
   question() {
     const times = race(

@@ -103,7 +103,11 @@ function candidateOf(profile: Profile, at: number) {
 }
 
 /** The requirements that may govern some places, the best first. Code that no spec has to do with has none. */
-export function governorsOf(tree: Tree, places: readonly CodePlace[]): Governor[] {
+export function governorsOf(
+  tree: Tree,
+  places: readonly CodePlace[],
+  mostHomes = places.length > 1 ? SEARCH.homesOfMany : SEARCH.homes,
+): Governor[] {
   const homes = places.length > 0 && homesOf(tree).length > 0 ? newestFirst(tree, homesOf(tree)) : [];
   if (homes.length === 0) return [];
   const asked = places.map((place) => ({ place, ...queriesAt(place) }));
@@ -149,7 +153,7 @@ export function governorsOf(tree: Tree, places: readonly CodePlace[]): Governor[
       ),
     ),
   );
-  const least = worths.toSorted((a, b) => b - a)[(places.length > 1 ? SEARCH.homesOfMany : SEARCH.homes) - 1] ?? 0;
+  const least = worths.toSorted((a, b) => b - a)[mostHomes - 1] ?? 0;
   const candidates = homes.flatMap((home, at) =>
     (worths[at] as number) >= least && (worths[at] as number) > 0
       ? profilesOf(tree, home).map((profile) => candidateOf(profile, at))

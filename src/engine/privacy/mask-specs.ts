@@ -73,7 +73,7 @@ interface Outcome<Result> {
 /**
  * Runs some work on the files, and scans the few that are in its result. If any has a secret, the work runs again on a
  * masked copy, so that no piece of the value is left in a title, a term or a warning. An error may quote any file, so
- * after one it runs again with all of them masked.
+ * after one it runs again with all of them masked. To scan each file that is parsed would cost every run more than this costs a few.
  */
 export async function withSecretsMasked<Settings extends SpecPrivacy, Result>(
   settings: Settings,
@@ -84,7 +84,12 @@ export async function withSecretsMasked<Settings extends SpecPrivacy, Result>(
   const maskedCopy = (spec: SpecFile) => scanOf(spec, settings).masked;
   const exposed = new Set<string>();
   let masksAll = false;
-  const substitute = (spec: SpecFile) => (masksAll || exposed.has(spec.file) ? maskedCopy(spec) : spec);
+  // All that is parsed hangs on a file's bytes, so with the same ones a second run parses only what it has masked.
+  const read = new Map<string, SpecFile>();
+  const substitute = (given: SpecFile) => {
+    const spec = remember(read, given.file, () => given);
+    return masksAll || exposed.has(spec.file) ? maskedCopy(spec) : spec;
+  };
   for (;;) {
     const warnings = new Set<string>();
     const tell = () => {

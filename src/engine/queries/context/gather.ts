@@ -83,7 +83,7 @@ async function briefOfDiff(
 }
 
 /** The requirements that a diff's prompt may have for governing it. A larger diff has words enough to find more by. */
-const GOVERNORS = { ofSmall: 40, least: 3, ofFile: 2 };
+const GOVERNORS = { ofSmall: 40, least: 3, ofFile: 2, homes: 8 };
 
 async function governorsOfDiff(tree: Tree, diff: Diff): Promise<Governor[]> {
   const [{ governorsOf }, { placesOfDiff }] = await Promise.all([
@@ -91,7 +91,8 @@ async function governorsOfDiff(tree: Tree, diff: Diff): Promise<Governor[]> {
     import("../../links/code-places.js"),
   ]);
   const most = isSmall(diff) ? GOVERNORS.ofSmall : GOVERNORS.least + GOVERNORS.ofFile * diff.files.length;
-  return governorsOf(tree, placesOfDiff(tree, diff)).slice(0, Math.min(most, GOVERNORS.ofSmall));
+  const homes = isSmall(diff) ? undefined : Math.min(1 + diff.files.length, GOVERNORS.homes);
+  return governorsOf(tree, placesOfDiff(tree, diff), homes).slice(0, Math.min(most, GOVERNORS.ofSmall));
 }
 
 /** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */
