@@ -39,6 +39,9 @@ export function queriesOf(specSettings: () => Promise<SpecSettings>) {
       (await import("../engine/queries/trace/trace.js")).traceOf(target, checkedOptions(options), await specSettings()),
     lineReader: async (secrets?: SecretsMode) =>
       (await import("../engine/queries/lines.js")).lineReader(withSecretsMode(await specSettings(), secrets)),
+    nextSeed: async (seeds: readonly string[]) => (await browse()).nextSeed(seeds, await specSettings()),
+    languages: async () =>
+      (await import("../engine/tree/languages.js")).languagesAt({ ...(await specSettings()), warn() {} }),
     survey: async () => (await import("../engine/queries/survey.js")).surveyOf(await specSettings()),
   };
 }

@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { chromium, firefox } from "playwright-core";
 import { afterAll, test as anyTest, beforeAll, describe, expect, inject, onTestFinished } from "vitest";
-import { CLI, CONFIG, succeed, write } from "../helpers/index.js";
+import { CLI, CONFIG, commit, git, succeed, write } from "../helpers/index.js";
+import { edited, OVEN } from "../helpers/oven.js";
 import { startPreview } from "../helpers/preview.js";
 
 // Debian's Firefox is driven over WebDriver BiDi. Later releases of Playwright send commands that it lacks.
@@ -47,7 +48,7 @@ async function openIn(browser, permissions, files, args) {
     expect(await succeed("sh", ["-c", script], { cwd: server.cwd })).toBe(shown);
   };
   await textOf("#head").toContain("tokens");
-  return { ...server, page, textOf, expectSameBytes };
+  return { ...server, page, textOf, copied, expectSameBytes };
 }
 
 const DIFF =
@@ -86,6 +87,72 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
     await textOf(".summary").toContain("default.review · ja");
     expect(await page.inputValue("#diff")).toBe(DIFF);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(800);
+  });
+
+  test("copies what is chosen at that moment, with a budget as people type it", async () => {
+    const { page, textOf, copied } = await open();
+    await page.getByLabel("Budget", { exact: true }).fill("８，０００");
+    await textOf(".summary").toContain("of 8,000");
+    await page.getByLabel("Spec or task").last().fill("tasks#T003");
+    expect(await copied("prompt")).toContain("<focus>\n- [ ] T003");
+
+    await page.getByLabel("Filter the tasks").fill("T002");
+    await page.keyboard.press("Enter");
+    await textOf("#user").toContain("T002");
+    expect(await page.evaluate(() => document.activeElement.id)).toBe("copy-prompt");
+  });
+
+  test("follows the code under a base, folds its tasks, and traces it", async () => {
+    const tasks = Array.from({ length: 30 }, (_, n) => `- [ ] T${100 + n} Step ${n}\n`).join("");
+    const { page, textOf, copied, cwd } = await open({ ...OVEN, "more/tasks.md": tasks, [CONFIG]: "prompt: {}\n" });
+    git(cwd, "init");
+    write(commit(cwd, {}), {
+      "more/tasks.md": tasks.replaceAll("[ ]", "[x]"),
+      ...edited("src/heater.js", "250", "300"),
+    });
+    await page.getByRole("radio", { name: "Diff" }).check();
+    await page.getByLabel("Or all changes").fill("HEAD");
+    await textOf("#diff-tasks summary").toContain("30 tasks");
+    write(cwd, edited("src/heater.js", "250", "310"));
+    await textOf("#context").toContain("> 310");
+    write(cwd, edited("src/heater.js", "250", "320"));
+    expect(await copied("prompt")).toContain("> 320");
+    await page.getByRole("tab", { name: "Trace" }).click();
+    await textOf("#trace-result").toMatch(/govern this code.*likely 1\.1 WHEN the target.*> 320/s);
+    await page.getByLabel("to trace").fill(".kiro/specs/heating#3");
+    await textOf("#trace-result").toMatch(/1 requirement:.*cleaning cycle.*likely code src\/cleaning\.js/s);
+  });
+
+  test("follows a task whose folder is renamed, and says when it is gone", async () => {
+    const list = "- [ ] 1. Oil the hinge\n- [ ] 2. Paint the door\n";
+    const { textOf, cwd } = await open({ "specs/old/tasks.md": list }, ["--next", "specs/old"]);
+    await textOf("#user").toContain("specs/old/tasks.md");
+    renameSync(join(cwd, "specs/old"), join(cwd, "specs/new"));
+    await textOf("#user").toContain("specs/new/tasks.md");
+    rmSync(join(cwd, "specs/new"), { recursive: true });
+    await textOf("#lost").toContain("is no longer there");
+  });
+
+  test("shows one fault of a preset, with its line, in sight on a phone and in the page's own words", async () => {
+    const config = (text) => ({
+      [CONFIG]: `prompt:\n  presets:\n    team.x:\n      extends: default.codegen\n      user_template: |\n        Hello\n        ${text}\n`,
+    });
+    const { page, textOf, cwd } = await open(config("All is well."), ["IF-200", "--preset", "team.x"]);
+    await page.getByRole("tab", { name: "Reply" }).click();
+    await page.getByLabel("A model's reply").fill("Done.");
+    await textOf("#reply-result").toContain("no output schema");
+    await textOf("#reply-verdict").toBe("Not checked");
+    await page.getByLabel("Source code").selectOption("with-code");
+    await textOf("#alerts").toContain('set "Source code" to none');
+    await page.getByLabel("Source code").selectOption("");
+    write(cwd, config("{{ seeds[9].id }}"));
+    await textOf("#alerts").toContain(`${CONFIG}:7`);
+    write(cwd, config("{{ nope( }}"));
+    await textOf("#alerts").toMatch(/syntax error.*yaml:7/s);
+    expect(await page.locator("#alerts pre").count()).toBe(1);
+    await page.setViewportSize({ width: 375, height: 600 });
+    await page.evaluate(() => scrollTo(0, 0));
+    expect((await page.locator("#alerts").boundingBox()).y).toBeLessThan(590);
   });
 
   test("follows the slider by keyboard, and a row leads to its text", async () => {

@@ -12,7 +12,7 @@ const START = new RegExp(
   [
     String.raw`^\{\s*"(?:seed_ids|preset|hits|passages)":`,
     String.raw`^\{\s*(?:"ok": \w+,\s*)?"(?:tasks|requirements)": \[\s*(?:\],\s*"(?:parts|gaps|features)"|\{\s*"seed":|\{\s*"id": .*\s*"file": .*\s*"start_line")`,
-    String.raw`^[^\n]+\.md:\d+(?:-\d+)? {2}\S|^\| spec +\| section +\|.*\| brought by +\||^.+\n\| requirement +\| line +\|`,
+    String.raw`^[^\n]+\.md:\d+(?:-\d+)? {2}\S|^In the prompt, each with its lines|^\| spec +\| section +\|.*\| brought by +\||^.+\n\| requirement +\| line +\|`,
     String.raw`^(?:blocker|major|minor|unverified|stale-spec|broken|stale|unknown|unjudged)  .+:\d+\n  \| |^::\w+ .*title=(?:blocker|major|minor|unverified|stale-spec|broken|stale|unknown|unjudged)::`,
     `^<!doctype html>[^]{0,400}(?:<meta name="generator" content="iori-prompt">|<title>The trace of )`,
     String.raw`^\{[^]{0,300}"driver": \{\s*"name": "iori-prompt"`,

@@ -54,7 +54,7 @@ export function tickedWithoutCode(
       ...found,
       ...unsure.flat(),
       ...missing.filter((path) => path.includes("/") && endings.has(endingOf(path))),
-    ].filter(isCodeFile);
+    ].filter((file) => isCodeFile(file) && !CODE_CONVENTIONS.noLogic.test(file));
     const isDone = named.length > 0 ? named.some((file) => modules.has(moduleKeyOf(file))) : changed.length > 0;
     const lack = named.length > 0 ? `none of the files that it names (${listOf([...new Set(named)], 3)})` : "no code";
     const message = `${place.label || `"${clipped(place.words, 60)}"`} is ticked, but the diff changes ${lack}`;

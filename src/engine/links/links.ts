@@ -185,3 +185,10 @@ export const citedBy =
   (links: Links) =>
   (requirement: Requirement): TraceLink[] =>
     (links.of.get(requirement) ?? []).filter(({ by, ambiguous }) => (by === "cites" || by === "audit") && !ambiguous);
+
+export function citedByTasks(tree: Tree, all: readonly Requirement[], tasks: readonly Task[]): Requirement[] {
+  const isOfTask = ({ kind, file, line, ambiguous }: TraceLink) =>
+    kind === "task" && !ambiguous && tasks.some(({ spec, place }) => spec.file === file && hasLine(place, line));
+  const links = tasks.length > 0 ? traceLinksOf(tree, all, []).of : undefined;
+  return all.filter((each) => links?.get(each)?.some(isOfTask));
+}

@@ -1,6 +1,12 @@
 import { franc } from "franc-min";
 import { groupBy } from "../../core/base/data.js";
+import { attempt } from "../../core/base/error.js";
+import { isMarkdown } from "../../core/base/names.js";
+import type { SpecFile } from "../documents/spec.js";
+import { walk } from "../io/walk.js";
+import type { SpecSettings } from "./settings.js";
 import type { Tree } from "./tree.js";
+import { readFile } from "./tree.js";
 
 const SAMPLE = { specs: 24, bytes: 6000, leastShare: 0.15 };
 
@@ -16,9 +22,26 @@ function languageOf(text: string): string[] {
 }
 
 /** The tags of the languages that the specs are written in, the commonest first. */
-export function specLanguages({ specs }: Tree): string[] {
-  const step = Math.ceil(specs.length / SAMPLE.specs);
-  const sample = specs.filter((_, place) => place % step === 0);
+export const specLanguages = ({ specs }: Tree): string[] => languagesOf(sampleOf(specs));
+
+/** The same with no tree, from only the files of the sample. */
+export const languagesAt = (settings: SpecSettings): string[] =>
+  languagesOf(
+    sampleOf(walk(settings, isMarkdown)).flatMap(
+      (file) =>
+        attempt(
+          () => readFile(settings, file),
+          () => {},
+        ) ?? [],
+    ),
+  );
+
+function sampleOf<Each>(all: readonly Each[]): Each[] {
+  const step = Math.ceil(all.length / SAMPLE.specs);
+  return all.filter((_, place) => place % step === 0);
+}
+
+function languagesOf(sample: readonly SpecFile[]): string[] {
   const groups = [...groupBy(sample, ({ bytes }) => languageOf(bytes.toString("utf8", 0, SAMPLE.bytes)))];
   const tags = groups
     .sort(([, a], [, b]) => b.length - a.length)

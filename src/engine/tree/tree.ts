@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { groupBy, lazily, memoized } from "../../core/base/data.js";
-import type { IoriPromptError, OnWarning } from "../../core/base/error.js";
+import type { IoriPromptError } from "../../core/base/error.js";
 import { attempt, raise } from "../../core/base/error.js";
 import {
   folderOf,
@@ -16,7 +16,7 @@ import { listOf } from "../../core/base/near-match.js";
 import { isInside, pathFrom, realPathOf } from "../../core/files/paths.js";
 import { isPart, partRank } from "../../core/select/reading-order.js";
 import { scalarOf } from "../documents/front-matter.js";
-import type { Spec } from "../documents/spec.js";
+import type { Spec, SpecFile } from "../documents/spec.js";
 import { readSpecFile } from "../documents/spec.js";
 import { keptWalk } from "../io/kept-walk.js";
 import { expectReadable, type SpecRoot } from "../io/reach.js";
@@ -158,7 +158,7 @@ export function readTree(settings: SpecSettings): Tree {
     const spec = { ...found, id: ids.find(isFree) ?? file };
     opened.set(file, spec);
     openedIds.add(foldName(spec.id));
-    if (spec.fault && !settings.conventions.is.placedRule(file)) warnOfFrontMatter([spec], settings.warn);
+
     return spec;
   };
   const knownAt = (path: string) =>
@@ -206,17 +206,23 @@ function quietly({ root, warn }: SpecSettings, file: string, open: Tree["open"])
 export const openQuietly = (tree: Tree, file: string): Spec | undefined => quietly(tree.settings, file, tree.open);
 
 /** Tells of the files that cannot be read, less one whose error is thrown. */
-export function warnOfBroken({ specs, broken, settings: { warn, conventions } }: Tree, thrown?: unknown): void {
+export function warnOfBroken({ broken, settings: { warn } }: Tree, thrown?: unknown): void {
   const others = [...broken.values()].filter(({ message }) => message !== (thrown as Error | undefined)?.message);
   for (const { message } of others.slice(0, 10)) warn(`skipped a file: ${message}`);
   if (others.length > 10) warn(`skipped ${others.length - 10} more files that cannot be read`);
-  warnOfFrontMatter(
-    specs.filter(({ fault, file }) => fault && !conventions.is.boilerplate(file)),
-    warn,
-  );
 }
 
-function warnOfFrontMatter(specs: readonly Spec[], warn: OnWarning): void {
+/** Tells of those of a result's files whose front matter could not be read. */
+export function warnOfFrontMatter(
+  {
+    settings: {
+      warn,
+      conventions: { is },
+    },
+  }: Tree,
+  shown: readonly SpecFile[],
+): void {
+  const specs = [...new Set(shown)].filter(({ fault, file }) => fault && !is.boilerplate(file) && !is.placedRule(file));
   for (const { fault } of specs.slice(0, 10)) warn(`read a spec without its front matter: ${fault}`);
   if (specs.length > 10) warn(`read ${specs.length - 10} more specs without their front matter`);
 }

@@ -2,8 +2,9 @@
 
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { IoriPromptError } from "../../core/base/error.js";
+import { attempt, IoriPromptError } from "../../core/base/error.js";
 import { diffPath } from "../../core/diff/diff.js";
+import { noteRead } from "../../core/files/reads.js";
 import { LARGEST_SOURCE } from "../code/source-files.js";
 import { editedSubmodules, mergeBaseWith, trackedChanges } from "../io/git/changes.js";
 import { newFiles, prefixOf } from "../io/git/files.js";
@@ -28,11 +29,29 @@ const markOfSubmodule = (path: string) =>
   Buffer.from(`diff --git ${diffPath(`a/${path}`)} ${diffPath(`b/${path}`)}\nindex 0..0 160000\n`);
 
 /** A server shows nothing from outside the project root. Else the diff is of the whole repository, as git's own is. */
-export function changesSince(base: string, { root, confined = false }: SpecSettings): Buffer {
+function diffSince(base: string, { root, confined = false }: SpecSettings): Buffer {
   const tracked = trackedChanges(root, mergeBaseWith(root, base), confined);
   const folder = confined ? root : join(root, prefixOf(root).replace(/[^/]+/g, ".."));
   const added = newFiles(folder).flatMap((file) => additionOf(folder, file));
-  const all = Buffer.concat([tracked, ...added, ...editedSubmodules(folder).map(markOfSubmodule)]);
+  return Buffer.concat([tracked, ...added, ...editedSubmodules(folder).map(markOfSubmodule)]);
+}
+
+/** Any file may change the diff, so the one way to see that is to ask git again. A watcher does so no oftener than this. */
+const WATCH_MS = 700;
+
+export function changesSince(base: string, settings: SpecSettings): Buffer {
+  const all = diffSince(base, settings);
+  let asked = Date.now();
+  const hasChanged = () => {
+    if (Date.now() - asked < WATCH_MS) return false;
+    const now = attempt(
+      () => diffSince(base, settings),
+      () => {},
+    );
+    asked = Date.now();
+    return !now?.equals(all);
+  };
+  noteRead(join(settings.root, ".git", `* since ${base}`), "spec", { hasChanged });
   if (all.length === 0) throw new IoriPromptError("NOTHING_FOUND", `nothing has changed since "${base}"`);
   return all;
 }

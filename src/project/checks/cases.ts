@@ -9,6 +9,7 @@ import { checked } from "../../core/schema/faults.js";
 import { toText } from "../../prompt/bundle/to-text.js";
 import type { Layer } from "../../prompt/presets/layer.js";
 import type { ResolvedPreset } from "../../prompt/presets/resolve.js";
+import { inputOf } from "../model/ask.js";
 import { runCommand } from "../model/run-command.js";
 import { openWorkspace, type Workspace } from "../workspace.js";
 import { goldenFailures, replyFailures, textFailures } from "./expectations.js";
@@ -32,6 +33,8 @@ export interface RunOptions {
   readonly update: boolean;
   /** Takes a PromptBundle on standard input, and prints a model's reply. */
   readonly command: string | undefined;
+  /** The format in which it reads a prompt. */
+  readonly send: string;
   readonly timeoutSeconds: number;
 }
 
@@ -95,7 +98,7 @@ async function failuresOf(
   const failures = textFailures("the prompt", prompt, expect.contains, expect.not_contains);
   if (expect.golden) failures.push(...goldenFailures(inFolder(expect.golden), expect.golden, prompt, options.update));
   if (options.command === undefined) return failures;
-  const run = await runCommand(options.command, JSON.stringify(bundle), options.timeoutSeconds);
+  const run = await runCommand(options.command, inputOf(bundle, options.send), options.timeoutSeconds);
   return [...failures, ...("failure" in run ? [run.failure] : replyFailures(bundle, run.output, expect))];
 }
 

@@ -2,6 +2,7 @@
 
 import { IoriPromptError, type OnWarning } from "../../core/base/error.js";
 import { inert } from "../../core/base/text.js";
+import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { toText } from "../../prompt/bundle/to-text.js";
 import { type Provider, toRequest } from "../../prompt/providers/to-request.js";
 import type { Ask } from "./model-ranker.js";
@@ -15,13 +16,15 @@ export interface CommandOptions {
   readonly warn: OnWarning;
 }
 
+/** What a command reads. */
+export const inputOf = (bundle: PromptBundle, send: string, onWarning?: OnWarning): string =>
+  send === "markdown"
+    ? toText(bundle)
+    : JSON.stringify(send === "json" ? bundle : toRequest(bundle, send as Provider, { onWarning }));
+
 export function askCommand(command: string, { send, seconds, warn }: CommandOptions): Ask {
   return async (bundle, { signal } = {}) => {
-    const input =
-      send === "markdown"
-        ? toText(bundle)
-        : JSON.stringify(send === "json" ? bundle : toRequest(bundle, send as Provider, { onWarning: warn }));
-    const result = await runCommand(command, input, seconds, signal);
+    const result = await runCommand(command, inputOf(bundle, send, warn), seconds, signal);
     if ("output" in result) return unwrapped(result.output, bundle.metadata.output_schema);
     throw new IoriPromptError("MODEL_FAILED", inert(result.failure));
   };

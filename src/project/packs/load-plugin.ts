@@ -21,6 +21,9 @@ const failed = ({ name }: Pick<Located, "name">, fault: string, hint?: string, c
     cause === undefined ? {} : { cause },
   );
 
+const NOT_INSTALLED =
+  'Node does not look among global packages. Run "npm link iori-prompt" in the project, or install it there. Or import nothing: export the plain object, with kind: "pack" for a pack.';
+
 async function checkPeerRange(plugin: Located): Promise<void> {
   const range = (plugin.manifest?.peerDependencies as DataMap | undefined)?.["iori-prompt"];
   if (typeof range !== "string") return;
@@ -45,7 +48,8 @@ export async function exportsOf(
     if (typeof exported === "function") exported = await exported(structuredClone(options ?? {}));
     else if (options) throw new Error("it is given options, and does not export a function that could take them");
   } catch (cause) {
-    throw failed(plugin, `failed to load: ${messageOf(cause)}`, placeOfError(cause), cause);
+    const lacksUs = /find (?:package|module) '?iori-prompt\b/.test(messageOf(cause));
+    throw failed(plugin, `failed to load: ${messageOf(cause)}`, lacksUs ? NOT_INSTALLED : placeOfError(cause), cause);
   }
   if (Array.isArray(exported) || isMap(exported)) return [exported].flat();
   const hint =

@@ -9,6 +9,7 @@ import type { Build } from "./build.js";
 export type Explanation = ReturnType<typeof explanationOf>;
 
 export const THE_TASK = "the task, which the request holds";
+export const ONLY_FILLS = "comes only to fill a budget";
 export const BARE_HEADING = "heading of the next";
 
 function whyOf(item: Item): string {
@@ -25,18 +26,14 @@ function whyOfSection(item: Item, section: Section, entry: Entry | undefined, wo
   if (repeats !== undefined) return `repeats ${repeats}`;
   if (!entry && section.body !== "" && item.focus.includes(section.body)) return THE_TASK;
   if (!entry && isCode(item))
-    return score === undefined
-      ? "too large to come whole"
-      : item.stands_in_for
-        ? "the whole file comes"
-        : "comes only to fill a budget";
+    return score === undefined ? "too large to come whole" : item.stands_in_for ? "the whole file comes" : ONLY_FILLS;
   if (score === undefined) return entry ? (entry.tier ?? "") : "the preset leaves it out";
   if (isBareHeading(section, item.sections[section.index + 1])) return BARE_HEADING;
   const moved = score_by_words === undefined ? "" : `, by words ${score_by_words.toFixed(2)}`;
   const scored = `score ${score.toFixed(2)}${moved}${terms ? `: ${terms.join(", ")}` : ""}`;
   if (entry) return entry.tier === undefined || entry.tier === "ranked" ? scored : `${entry.tier}; ${scored}`;
   if (isRanked(work) && score < LEAST_SCORE) return `little to do with the ${work.kind}; ${scored}`;
-  return `${!hasBudget && (meaningOf(item).onlyFills || isWeak(item)) ? "comes only to fill a budget" : "the preset leaves it out"}; ${scored}`;
+  return `${!hasBudget && (meaningOf(item).onlyFills || isWeak(item)) ? ONLY_FILLS : "the preset leaves it out"}; ${scored}`;
 }
 
 /** Every section of the context with its fate. Specs stand in the order of the prompt, and those with no part in it last. */

@@ -78,7 +78,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       "max-tokens": {
         value: "N",
         kind: "count",
-        about: "the budget of each prompt (default: 32000); a larger diff goes in parts",
+        about: "the most tokens of each prompt (default: 32000); a larger diff goes in parts",
       },
       preset: { value: "NAME", about: "default.findings, or a preset that extends it" },
     },
@@ -119,7 +119,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     examples: ["preview", "preview 'tasks.md#T003' --preset team.api --port 4100"],
     options: {
       port: { value: "N", kind: "count", about: "on 127.0.0.1 (default: any that is free)" },
-      ...workFlags("query", "terms", "base", "withCode", "codeMap"),
+      ...workFlags("next", "query", "terms", "base", "withCode", "codeMap"),
       preset: { value: "NAME", about: "the preset to start with" },
       language: { value: "TAG", about: "the language to start with" },
       "max-tokens": { value: "N", kind: "count", about: "the budget to start with (default: the same as for prompt)" },
@@ -241,7 +241,12 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     examples: ["test", "test team.api --update", "test --run ./ask-model.sh"],
     options: {
       update: { about: "save the present prompts as the expected ones" },
-      run: { value: "COMMAND", about: "a command that reads a prompt as JSON on standard input and prints the reply" },
+      run: RUN,
+      send: {
+        value: "FORMAT",
+        choices: PROMPT_FORMATS,
+        about: "what your command reads: json (default), markdown, or a provider's request",
+      },
       timeout: { value: "SECONDS", kind: "count", about: "how long it may take for each case (default: 60)" },
     },
     load: async () => (await import("./commands/test.js")).test,

@@ -1,4 +1,4 @@
-import { own } from "../../core/base/data.js";
+import { groupBy, own } from "../../core/base/data.js";
 import { lines } from "../../core/base/error.js";
 import { COMMANDS, commandsUnder, FORMATS } from "./command-table.js";
 import { COMMON_OPTIONS, type Options } from "./options.js";
@@ -14,17 +14,37 @@ function list(title: string, rows: readonly (readonly [string, string])[]): stri
 const FIRST_STEPS = [
   "tasks --open",
   "prompt --next --with-code",
+  "trace src/pay.ts:42",
   "prompt --base main",
   "prompt --query 'how long is a code valid?'",
   "init agent claude",
   "prompt --help",
 ];
 
-function optionList(title: string, options: Options = {}): string | false {
-  const rows = Object.entries(options).map(([name, { value = "", about, kind }]) => {
-    return [`--${name} ${value}`, kind === "list" ? `${about} (repeatable)` : about] as const;
-  });
-  return list(title, rows);
+/** The commands by what the user is doing. The others are for presets. */
+const DOINGS = {
+  "Get a prompt": "prompt context explain preview",
+  "Check code against the specs": "trace review audit validate",
+  "Find your way": "tasks search show list",
+  "Set up, and connect an agent": "init config mcp hook",
+};
+
+function doingOf(name: string): string {
+  const doing = Object.entries(DOINGS).find(([, names]) => names.split(" ").includes(name))?.[0];
+  return doing ?? (name.startsWith("store ") ? "Serve presets from a store" : "Write presets");
+}
+
+function optionLists(title: string, options: Options = {}): (string | false)[] {
+  const groups = groupBy(Object.entries(options), ([, { group = title }]) => (group ? [group] : []));
+  return Array.from(groups, ([heading, some]) =>
+    list(
+      heading,
+      some.map(([name, { value = "", about, kind }]) => [
+        `--${name} ${value}`,
+        kind === "list" ? `${about} (repeatable)` : about,
+      ]),
+    ),
+  );
 }
 
 /** The help of a command, or of all those that start with these words. */
@@ -32,16 +52,22 @@ export function helpOf(name: string): string {
   const command = own(COMMANDS, name);
   const members = commandsUnder(name);
   const examples = members.flatMap(([, member]) => (command ? member.examples : member.examples.slice(0, 1)));
-  const rows = members.map(([known, { args = "", about }]) => [`${known} ${args}`, about] as const);
+  const doings = groupBy(members, ([known]) => [doingOf(known)]);
+  const commandLists = [...new Set([...Object.keys(DOINGS), ...doings.keys()])].map((doing) =>
+    list(
+      doing,
+      (doings.get(doing) ?? []).map(([known, { about }]) => [known, about]),
+    ),
+  );
   const paragraphs = [
     `Usage: ${["iori-prompt", name, command ? command.args : "COMMAND", "[OPTIONS]"].filter(Boolean).join(" ")}`,
     command
       ? command.about.replace(/^(.)(.*)/, (_, first, rest) => `${first.toUpperCase()}${rest}.`)
       : "Build a prompt for a language model from your Markdown specs and your code.",
-    `${command?.args ?? "SEED"}`.includes("SEED") && name !== "store" && SEED,
-    (name === "" || command?.options?.preset || name === "presets") && PRESET,
-    command ? optionList("Options", command.options) : list("Commands", rows),
-    optionList("Options of every command", COMMON_OPTIONS),
+    command?.args?.includes("SEED") && SEED,
+    (command?.options?.preset || name === "presets") && PRESET,
+    ...(command ? optionLists("Options", command.options) : commandLists),
+    ...optionLists("Options of every command", COMMON_OPTIONS),
     command && `Formats: ${(command.formats ?? FORMATS).join(", ")}`,
     lines(
       "Examples:",

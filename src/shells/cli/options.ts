@@ -1,4 +1,4 @@
-import { own } from "../../core/base/data.js";
+import { mapValues, own } from "../../core/base/data.js";
 import type { WorkOption, WorkOptionName } from "../../project/work-options.js";
 import { CONTEXT_NAMES, spelt, WORK_OPTIONS } from "../../project/work-options.js";
 import type { Provider } from "../../prompt/providers/to-request.js";
@@ -10,6 +10,8 @@ export interface OptionSpec {
   /** `count` is a whole number. `list` may be repeated, and `words` may also be parted by commas. */
   readonly kind?: "count" | "list" | "words";
   readonly choices?: readonly string[];
+  /** The heading that the help lists it under. With `false` it is not listed. */
+  readonly group?: string | false;
 }
 
 /** By name. A command sees `max-tokens` as `maxTokens`. */
@@ -49,6 +51,9 @@ export function workFlags(...names: readonly WorkOptionName[]): Options {
   return Object.fromEntries(flags);
 }
 
+export const grouped = (group: string, options: Options): Options =>
+  mapValues(options, (option) => ({ group, ...option }));
+
 const PROVIDERS: readonly Provider[] = ["openai", "openai-responses", "anthropic", "gemini", "ollama"];
 export const PROMPT_FORMATS = ["markdown", "json", ...PROVIDERS, "ai-sdk"];
 
@@ -76,14 +81,20 @@ export const RANKER_OPTIONS: Options = {
   ...RUN_OPTIONS,
 };
 
+const SIZE = "Size";
+
 /** How a context is gathered from seeds. */
 export const CONTEXT_OPTIONS: Options = {
-  ...workFlags(...CONTEXT_NAMES),
-  "max-tokens": { value: "N", kind: "count", about: "a rough budget, which takes four bytes as one token" },
-
-  radius: { value: "N", kind: "count", about: "the same as --depth" },
-
-  ...RANKER_OPTIONS,
+  ...grouped("What else comes", workFlags(...CONTEXT_NAMES)),
+  ...grouped("The work", workFlags("next", "task", "query", "diff", "base")),
+  "max-tokens": {
+    value: "N",
+    kind: "count",
+    group: SIZE,
+    about: "a rough budget, which takes four bytes as one token",
+  },
+  radius: { value: "N", kind: "count", group: false, about: "the same as --depth" },
+  ...grouped("Help with the search", { ...workFlags("terms"), ...RANKER_OPTIONS }),
 };
 
 /** What a prompt says. */
@@ -106,8 +117,11 @@ export const WORDING_OPTIONS: Options = {
 /** How a prompt is made of a context. */
 export const PROMPT_OPTIONS: Options = {
   ...CONTEXT_OPTIONS,
-  "max-tokens": { value: "N", kind: "count", about: "the most tokens that the whole prompt may have" },
-  context: { value: "FILE", about: "use the JSON that the command context wrote, instead of gathering passages" },
-  ...WORDING_OPTIONS,
-  ...STORE_OPTIONS,
+  "max-tokens": { value: "N", kind: "count", group: SIZE, about: "the most tokens that the whole prompt may have" },
+  context: {
+    value: "FILE",
+    group: "The work",
+    about: "use the JSON that the command context wrote, instead of gathering passages",
+  },
+  ...grouped("The wording and the request", { ...WORDING_OPTIONS, ...STORE_OPTIONS }),
 };

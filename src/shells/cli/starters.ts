@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { VERSION } from "../../core/base/version.js";
 import { pathFrom, statOf, upward } from "../../core/files/paths.js";
+import { CONFIG_FILE } from "../../project/config/places.js";
 import { DATA_KEY } from "../../project/packs/load-plugin.js";
 
 /** What `init` writes: text by path. */
@@ -94,7 +95,12 @@ To work on it, ${howToWork}
 export function packFiles(root: string, packageName: string, presetName: string): Files {
   const howToWork = "edit `presets/`, and run `iori-prompt check` and `iori-prompt test` in this folder.";
   return {
-    ...commonPackFiles(packageName, presetName, { files: ["presets"], [DATA_KEY]: "./presets" }, howToWork),
+    ...commonPackFiles(
+      packageName,
+      presetName,
+      { files: ["presets", CONFIG_FILE], [DATA_KEY]: "./presets" },
+      howToWork,
+    ),
     ...presetFiles(root, `presets/${presetName}`, presetName, true),
   };
 }

@@ -26,3 +26,5 @@ export function table(head: readonly string[], rows: readonly (readonly (string 
   const align = head.map((_, column) => (typeof rows[0]?.[column] === "number" ? "r" : ""));
   return `${markdownTable([head, ...rows.map((row) => row.map((value) => cell(`${value}`)))], { align, stringLength: widthOf })}\n`;
 }
+
+export const padded = (text: string, width: number): string => text + " ".repeat(Math.max(width - widthOf(text), 0));

@@ -51,8 +51,8 @@ export function typeScriptPackFiles(_root: string, packageName: string, presetNa
     ...commonPackFiles(packageName, presetName, manifest, howToWork),
     "tsconfig.json": jsonText({ compilerOptions, include: ["src"] }),
     ".gitignore": "node_modules\ndist\n",
-    // All else is published, so that the files of its cases are.
-    ".npmignore": "/src\n/tsconfig.json\n/iori_spec_config.yaml\n/iori-prompt.lock.json\n/*.tgz\n",
+    // All else is published, so that the files of its cases are, and a config that others may extend.
+    ".npmignore": "/src\n/tsconfig.json\n/iori-prompt.lock.json\n/*.tgz\n",
     "src/index.ts": sourceOf(presetName),
   };
 }

@@ -1,6 +1,5 @@
 import { isMap, type JsonSchema, present, toList } from "../../core/base/data.js";
 import { attempt, IoriPromptError } from "../../core/base/error.js";
-import { folderOf } from "../../core/base/names.js";
 import type { ReadContext } from "../../core/contracts/context.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { faultLine } from "../../core/schema/faults.js";
@@ -16,6 +15,7 @@ import { checkReply } from "../../prompt/replies/validate-reply.js";
 import type { Environment } from "../../prompt/templates/environment.js";
 import { traceView } from "../views/trace-page.js";
 import { commandFor } from "./command.js";
+import { forPage } from "./messages.js";
 import type { Answer, Choices, Field, Question, Remark } from "./protocol.js";
 import { viewOf } from "./view.js";
 
@@ -67,6 +67,7 @@ function requestOf(bundle: PromptBundle, { provider, model }: NonNullable<Questi
 }
 
 function replyOf({ name, outputSchema }: ResolvedPreset, reply: string): Remark {
+  if (!outputSchema) return { text: `The preset ${name} has no output schema to check a reply against.` };
   const result = checkReply(name, outputSchema, reply);
   return {
     ok: result.ok,
@@ -107,23 +108,31 @@ async function promptOf(
   };
 }
 
-/** The trace of what was typed, and else of the work: a diff, or the feature of a task. */
+/** The trace of what was typed, and else of the work. */
 async function traceFor({ trace, seeds: [seed], diff, base }: Question, workspace: Workspace): Promise<Remark> {
-  const target = trace?.trim() || (seed?.includes("#") ? folderOf(seed.split("#", 1)[0] as string) : seed) || undefined;
-  const change = trace?.trim() ? {} : present({ diff: diff || undefined, base: base || undefined });
+  const target = trace?.trim() || seed;
+  const change = target ? {} : present({ diff: diff || undefined, base: base || undefined });
   try {
     const { result } = await workspace.trace(target, change);
     return { ok: true, text: traceView(result, await workspace.lineReader()).markup };
   } catch (error) {
     if (!(error instanceof IoriPromptError)) throw error;
-    return { ok: false, text: error.message };
+    return { ok: false, text: forPage(error.message) };
   }
 }
 
 /** As much as can be made of the choices. The form of inputs comes even where the prompt cannot. */
 export async function answerTo(asked: Question, answering: Answering): Promise<Omit<Answer, "warnings">> {
   // The command gives a diff as a here-document, which always ends a line.
-  const question = { ...asked, diff: asked.diff.trim() && asked.diff.replace(/\n?$/, "\n"), query: asked.query.trim() };
+  const question = {
+    ...asked,
+    diff: asked.diff.trim() && asked.diff.replace(/\n?$/, "\n"),
+    query: asked.query.trim(),
+    budget: asked.budget
+      .normalize("NFKC")
+      .trim()
+      .replace(/(?<=\d)[,、 _](?=\d{3}(?!\d))/g, ""),
+  };
   const errors: string[] = [];
   const note = (error: unknown) => {
     if (!(error instanceof IoriPromptError)) throw error;
@@ -133,7 +142,8 @@ export async function answerTo(asked: Question, answering: Answering): Promise<O
   const context = await answering.contextFor(question).catch(note);
   const preset = await answering.workspace.preset(question.preset || undefined, context).catch(note);
   const trace = question.trace === undefined ? undefined : await traceFor(question, answering.workspace);
-  if (!preset) return { errors, trace };
+  // While the work is unknown, so is the preset that it would choose, and the form stays as it is.
+  if (!preset || (context === undefined && !question.preset)) return { errors, trace };
   const canBuild = context || (context === null && !preset.needsContext);
   const prompt = canBuild ? await promptOf(question, context, preset, answering).catch(note) : undefined;
   const { reply } = question;

@@ -6,14 +6,21 @@ export function commandFor(
   { seeds, query, terms, diff, base, code, preset, language, budget, inputs }: Choices,
   others: readonly string[],
 ): string {
+  const hasWork = seeds.length > 0 || query || diff || base;
   const flags = [
-    ...Object.entries({ query, terms, base, preset, language, "max-tokens": budget, diff: diff && "-" }).filter(
-      ([, value]) => value !== "",
-    ),
+    ...Object.entries({
+      query,
+      terms: hasWork ? terms : "",
+      base,
+      preset,
+      language,
+      "max-tokens": budget,
+      diff: diff && "-",
+    }).filter(([, value]) => value !== ""),
     // `@` would name a file.
     ...Object.entries(inputs).map(([name, text]) => ["input", `${name}=${text.replace(/^@/, "@@")}`]),
   ].flatMap(([name, value = ""]) => (/^-./s.test(value) ? `--${name}=${value}` : [`--${name}`, value]));
-  if (code) flags.push(`--${code}`);
+  if (code && hasWork) flags.push(`--${code}`);
   const words = seeds.some((seed) => seed.startsWith("-"))
     ? [...flags, ...others, "--", ...seeds]
     : [...seeds, ...flags, ...others];

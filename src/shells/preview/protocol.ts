@@ -47,9 +47,9 @@ export interface Field {
   options: string[];
 }
 
-/** A text to show, and whether it is good news. */
+/** A text to show, and whether it is good news, where that is known. */
 export interface Remark {
-  ok: boolean;
+  ok?: boolean;
   text: string;
 }
 

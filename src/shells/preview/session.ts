@@ -4,12 +4,14 @@ import type { ReadContext } from "../../core/contracts/context.js";
 import { readContext } from "../../core/contracts/read-context.js";
 import { onRead } from "../../core/files/reads.js";
 import { createWatch } from "../../core/files/watch.js";
+import { withTrueLines } from "../../project/config/true-lines.js";
 import type { LiveWorkspace } from "../../project/live-workspace.js";
 import { hearingWarnings, noteWarning } from "../../project/request-warnings.js";
 import type { Workspace } from "../../project/workspace.js";
 import { TARGETS } from "../../prompt/providers/to-request.js";
 import type { Environment } from "../../prompt/templates/environment.js";
 import { answerTo } from "./answer.js";
+import { forPage } from "./messages.js";
 import type { Answer, Catalog, Choices, Question } from "./protocol.js";
 
 /** All that the page can ask for. */
@@ -107,7 +109,11 @@ export function createSession(live: LiveWorkspace, { start, projectFlags, enviro
         contextFor: (choices: Choices) => contextFor(workspace, choices),
       };
       const { result, heard } = await hearingWarnings(() => answerTo(question, answering));
-      return { ...result, errors: [...(error ? [error.message] : []), ...result.errors], warnings: heard };
+      // Beside an edit that does not load, a fault of the presets before that edit would only mislead.
+      const errors = (error ? [error.message] : result.errors).map((message) =>
+        forPage(withTrueLines(message, workspace.config.root)),
+      );
+      return { ...result, errors, warnings: heard.map(forPage) };
     },
   };
 }

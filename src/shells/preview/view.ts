@@ -7,10 +7,18 @@ import { clipped, plural } from "../../core/base/text.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { isCode } from "../../core/select/via.js";
 import type { Build } from "../../prompt/bundle/build.js";
-import { BARE_HEADING, type Explanation, labelOf, rankerHelpOf, THE_TASK } from "../../prompt/bundle/explanation.js";
+import {
+  BARE_HEADING,
+  type Explanation,
+  labelOf,
+  ONLY_FILLS,
+  rankerHelpOf,
+  THE_TASK,
+} from "../../prompt/bundle/explanation.js";
 import { sectionText } from "../../prompt/bundle/offsets.js";
 
 const NEAR_MISSES = 5;
+const UNFOLDED_TASKS = 3;
 const LONGEST_LEFT_OUT = 20_000;
 
 type Spec = Explanation["specs"][number];
@@ -62,7 +70,11 @@ const HOW = { ticked: "it ticks this", guessed: "a guess", given: "given" };
 function aboutWork(explanation: Explanation): Html {
   const tasks =
     explanation.work.tasks?.map(({ seed, by }) => html` <code class="place">${seed}</code> (${HOW[by]})`) ?? [];
-  return html`${tasks.length > 0 && html`<p class="hint" id="diff-tasks">The diff's tasks:${tasks}</p>`}${rankerHelpOf(explanation).map((line) => html`<p class="hint">${line}</p>`)}`;
+  const listed =
+    tasks.length > UNFOLDED_TASKS
+      ? html`<details class="hint" id="diff-tasks"><summary>The diff's ${tasks.length} tasks</summary>${tasks}</details>`
+      : html`<p class="hint" id="diff-tasks">The diff's tasks:${tasks}</p>`;
+  return html`${tasks.length > 0 && listed}${rankerHelpOf(explanation).map((line) => html`<p class="hint">${line}</p>`)}`;
 }
 
 function bar({ tokens, max_tokens }: Explanation, kept: readonly Row[]): Html {
@@ -85,7 +97,9 @@ function bar({ tokens, max_tokens }: Explanation, kept: readonly Row[]): Html {
 function rowOf({ spec, section, anchor, hue, text }: Row): Html {
   const { start_line, end_line, tokens, reason, why } = section;
   const place = html`<code class="place">${spec.file}${start_line && `:${start_line}-${end_line}`}</code>`;
-  const fate = reason && html`<span class="fate">out: ${reason === "budget" ? reason : "any budget"}</span> `;
+  const fate =
+    reason &&
+    html`<span class="fate">out: ${reason === "budget" ? reason : why.startsWith(ONLY_FILLS) ? "no budget is set" : "any budget"}</span> `;
   const cells = html`<span class="name">${labelOf(section)}</span><span class="count">${figure(tokens)}</span><small title="${why}">${fate}${why}</small>`;
   return section.included
     ? html`<tr class="in" style="${hue}"><td><a id="row-${anchor}" href="#at-${anchor}">${cells}</a>${place}`

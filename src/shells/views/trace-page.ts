@@ -76,6 +76,12 @@ export function traceView(trace: Trace, linesAt: LinesAt, summary = summaryOf(tr
   // Of what is only behind some code, a row would show just the links to that code, and so look as if it had no others.
   const requirements = trace.requirements.filter(({ changed }) => !governing || changed);
   const places = new Set(gaps.map(fileAndLine));
+  const others = trace.requirements.filter(
+    (row) =>
+      !requirements.includes(row) &&
+      sureLinksOf(row).length > 0 &&
+      !governing?.some(({ file, start_line }) => file === row.file && start_line === row.start_line),
+  );
   const tables = Array.from(
     groupBy(requirements, ({ file }) => [file]),
     ([
@@ -89,8 +95,10 @@ ${rows.map((row) => rowOf(row, places.has(`${file}:${row.start_line}`), linesAt)
   return html`<div class="trace">${governing ? governingView(governing, linesAt) : html`<p>${summary}</p>`}
 ${requirements.length > 0 && html`<p class="key">● a done task, or a file that cites the requirement or that its task names. ○ an open task. ◆ a file that the task's commit changed. ~ a likely place, which we inferred. "Not known" does not mean "not built". Open a row to see its links.</p>`}
 ${notes.map((note) => html`<p class="key">Note: ${note}.</p>`)}${tables}
+${others.length > 0 && html`<details><summary>${plural(others.length, "other requirement")}, linked to these files or to the diff's tasks. Trace one to see its code and tests.</summary><ul>${others.map((row) => html`<li><b>${row.id}</b> ${statementOf(row)} <code>${row.file}:${row.start_line}</code></li>`)}</ul></details>`}
+${!governing && tasks.length > 0 && requirements.length === 0 && html`<p>This task cites no requirement. Trace its feature to see them all.</p>`}
 ${listOf(
-  "Tasks behind this code",
+  governing ? "Tasks behind this code" : "The task",
   tasks.map((task) => html`<li><code>${fileAndLine(task)}</code> ${task.text}</li>`),
 )}
 ${listOf(

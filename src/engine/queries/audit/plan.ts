@@ -6,9 +6,8 @@ import type { Diff } from "../../../core/diff/diff.js";
 import { bestGovernors } from "../../links/governing.js";
 import type { LikelyOptions, LikelyPlace } from "../../links/likely.js";
 import { likelyFinder } from "../../links/likely.js";
-import { traceLinksOf } from "../../links/links.js";
+import { citedByTasks } from "../../links/links.js";
 import { smallestOf } from "../../links/profiles.js";
-import type { TraceLink } from "../../links/result.js";
 import { verdictsOf } from "../../links/verdicts.js";
 import type { Requirement } from "../../requirements/read-requirements.js";
 import { requirementsOf } from "../../requirements/requirement-index.js";
@@ -38,9 +37,7 @@ export function requirementsToAudit(tree: Tree, name: string | undefined, diff: 
       ? targetOfDiff(tree, all, diff)
       : targetOf(tree, all, name);
   const { requirements, places = [], tasks = [], specs }: Target = target;
-  const isOfTask = ({ kind, file, line, ambiguous }: TraceLink) =>
-    kind === "task" && !ambiguous && tasks.some(({ spec, place }) => spec.file === file && place.start + 1 === line);
-  const ofTasks = tasks.length > 0 ? [...traceLinksOf(tree, all, []).of].filter(([, own]) => own.some(isOfTask)) : [];
+
   const files = new Set([...places.map(({ file }) => file), ...(diff?.files ?? []).map(({ file }) => file)]);
   const judged = [...verdictsOf(tree)].filter(
     ([, { evidence }]) => !named && evidence.some(({ file }) => files.has(file)),
@@ -48,7 +45,8 @@ export function requirementsToAudit(tree: Tree, name: string | undefined, diff: 
   const wanted = new Set([
     ...requirements.filter(({ block }) => block.end > block.start),
     ...bestGovernors(tree, places).map(({ requirement }) => requirement),
-    ...[...ofTasks, ...judged].map(([requirement]) => requirement),
+    ...citedByTasks(tree, all, tasks),
+    ...judged.map(([requirement]) => requirement),
   ]);
   if (wanted.size === 0 && specs) {
     const hints = whyNoRequirements(tree, tree.specs.filter(specs));

@@ -18,6 +18,7 @@ import type { SecretsMode } from "../../privacy/policy.js";
 import { withSecretsMode } from "../../privacy/policy.js";
 import { mayHoldSecret } from "../../privacy/secrets.js";
 import { definitionsOfId, isId } from "../../requirements/requirement-index.js";
+import { nextTask } from "../../tasks/next-task.js";
 import { whyNoTasks } from "../../tasks/nothing-found.js";
 import { taskLists } from "../../tasks/task-lists.js";
 import { allSpecs } from "../../tree/linked-contracts.js";
@@ -26,7 +27,7 @@ import { namesSpec, noSpecs, resolveSeed, specsWithin } from "../../tree/seeds.j
 import type { SpecSettings } from "../../tree/settings.js";
 import { isArchived } from "../../tree/text-kinds.js";
 import type { Tree } from "../../tree/tree.js";
-import { readTree, warnOfBroken } from "../../tree/tree.js";
+import { readTree, warnOfBroken, warnOfFrontMatter } from "../../tree/tree.js";
 import type { Passage } from "./passage-view.js";
 import { linesOf, passageOf } from "./passage-view.js";
 
@@ -79,7 +80,12 @@ function browsing<Result>(
   return withSecretsMasked(withSecretsMode(settings, options.secrets), (masking) => {
     const tree = readTree(masking);
     warnOfBroken(tree);
-    return work(tree);
+    const outcome = work(tree);
+    warnOfFrontMatter(
+      tree,
+      outcome.shown.map(({ spec }) => spec),
+    );
+    return outcome;
   });
 }
 
@@ -210,4 +216,10 @@ export function showSpec(
     });
     return { result: { passages: shown.flatMap(({ data }) => data) }, shown };
   });
+}
+
+/** The seed of the task that `next` would take. */
+export function nextSeed(seeds: readonly string[], settings: SpecSettings): string {
+  const { spec, place } = nextTask(readTree(settings), seeds);
+  return `${spec.file}#${taskNamer(spec, settings.conventions)(place)}`;
 }

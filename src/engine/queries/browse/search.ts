@@ -18,7 +18,7 @@ import { type Consultant, helpedBy, type RankOptions, withRanker } from "../../r
 import { specsWithin } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
 import { isArchived } from "../../tree/text-kinds.js";
-import { readTree, type Tree, warnOfBroken, withOuterIds } from "../../tree/tree.js";
+import { readTree, type Tree, warnOfBroken, warnOfFrontMatter, withOuterIds } from "../../tree/tree.js";
 import { termsOf } from "../../words/terms.js";
 import { type DiffOptions, readDiff } from "../../work/read-diff.js";
 import type { Passage } from "./passage-view.js";
@@ -90,6 +90,10 @@ async function hitsFor(
       throw error;
     settings.warn(error.message);
   }
+  warnOfFrontMatter(
+    tree,
+    shown.map(({ spec }) => spec),
+  );
   const hits = shown.map(({ data }) => data);
 
   return { result: { hits }, shown };

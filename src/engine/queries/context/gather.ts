@@ -23,7 +23,7 @@ import { nextTask } from "../../tasks/next-task.js";
 import { roleFinder, rolesOf } from "../../tree/roles.js";
 import { resolveSeed } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
-import { openQuietly, readTree, type Tree, warnOfBroken, withOuterIds } from "../../tree/tree.js";
+import { openQuietly, readTree, type Tree, warnOfBroken, warnOfFrontMatter, withOuterIds } from "../../tree/tree.js";
 import { findNeighbours, type Reason } from "../../work/neighbours.js";
 import type { DiffTask } from "../../work/tasks-of-diff.js";
 import type { CodeItems } from "./code-items.js";
@@ -117,12 +117,17 @@ async function alwaysFiles(tree: Tree, asked: readonly string[]): Promise<Spec[]
 }
 
 /** The files that cannot be read are told of even if a seed fails, for one of them may be why. */
-function seedsOf<Named>(tree: Tree, resolveAll: () => Named): Named {
+function seedsOf<Named>(tree: Tree, seeds: readonly string[], resolveAll: () => Named): Named {
   let thrown: unknown;
   try {
     return resolveAll();
   } catch (error) {
     thrown = error;
+    // The ID of the seed may stand in front matter that was not read.
+    warnOfFrontMatter(tree, tree.specs);
+    const isProse = /\S+ \S+ \S|[?？]|[のはを]/.test(seeds.join(" ")) && !/[#/]/.test(seeds.join());
+    if (isProse && error instanceof IoriPromptError && error.code === "SEED_NOT_FOUND")
+      error.message = lines(error.message, "Give a question with --query, or a task in your own words with --task.");
     throw error;
   } finally {
     warnOfBroken(tree, thrown);
@@ -170,7 +175,7 @@ export async function gather(
   const { depth, packedOnly } = options;
   const hasRole = roleFilter(options.roles, settings);
   const tree = readTree(settings);
-  const named = seedsOf(tree, () =>
+  const named = seedsOf(tree, seeds, () =>
     options.next ? [asSeed(nextTask(tree, seeds))] : seeds.map((seed) => resolveSeed(tree, seed)),
   );
   const given = named.flatMap(({ task }) => task ?? []);
@@ -212,6 +217,10 @@ export async function gather(
   }
   const filled = items.filter((item) => item.sections.length > 0 || isSeed(item));
   const shown = filled.map((item) => ({ spec: tree.at(item.file) as Spec, lines: item.sections, data: item }));
+  warnOfFrontMatter(
+    tree,
+    shown.map(({ spec }) => spec),
+  );
   const code = await gatherCode(tree, brief, scores, filled, options);
   const ofCode = code.flatMap((each) => each.items);
   if (isRanked(brief.work) && (ofCode.length === 0 || brief.diff)) await expectMatches(brief, scores, tree);

@@ -11,7 +11,7 @@ import { danglingReferences, duplicateIds, missingFiles, untasked } from "../../
 import { bestGovernors } from "../../links/governing.js";
 import type { LikelyPlace } from "../../links/likely.js";
 import { likelyFinder } from "../../links/likely.js";
-import { citedBy, type Links, traceLinksOf } from "../../links/links.js";
+import { citedBy, citedByTasks, type Links, traceLinksOf } from "../../links/links.js";
 import { placesOfEdited } from "../../links/old-values.js";
 import type {
   GoverningRequirement,
@@ -31,7 +31,7 @@ import { whyNoRequirements } from "../../tasks/nothing-found.js";
 import { innermost } from "../../tasks/task-lists.js";
 import { noSpecs } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
-import { readTree, type Tree, warnOfBroken } from "../../tree/tree.js";
+import { readTree, type Tree, warnOfBroken, warnOfFrontMatter } from "../../tree/tree.js";
 import { type DiffOptions, readDiff } from "../../work/read-diff.js";
 import { placesNamed, targetOf, targetOfDiff } from "./targets.js";
 
@@ -158,7 +158,8 @@ function traceIn(tree: Tree, name: string | undefined, diff: Diff | undefined, o
   if (lines) return ofPlaces(lines);
   const defined = requirementsOf(tree);
   const target = diff ? targetOfDiff(tree, defined, diff) : targetOf(tree, defined, name);
-  const { requirements, specs, files, places, tasks } = target;
+  const { specs, files, places, tasks } = target;
+  const requirements = tasks && !diff ? citedByTasks(tree, defined, tasks) : target.requirements;
   if (places && !files) return ofPlaces(places);
   const { sources } = codeOf(tree);
   const isNarrow = name !== undefined && !files && !tasks && !specs;
@@ -216,6 +217,10 @@ export async function traceOf(
     const traced = traceIn(tree, name, diff, options);
     const { result } = traced;
     for (const note of result.notes) masking.warn(note);
+    warnOfFrontMatter(
+      tree,
+      [...result.requirements, ...(result.governing ?? [])].flatMap(({ file }) => tree.at(file) ?? []),
+    );
     // Only single lines are shown, and to scan those is far less than to scan their files.
     const texts = [
       ...result.requirements,

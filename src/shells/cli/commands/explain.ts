@@ -11,21 +11,46 @@ import {
 import { frozenPage } from "../../preview/frozen-page.js";
 import { buildFromFlags, type PromptFlags } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
-import { cell, table } from "../table.js";
+import { cell, padded } from "../table.js";
 
-function explainTable(explanation: Explanation): string {
-  const rows = explanation.specs.flatMap(({ id, why, sections }) =>
-    sections.map((section, place) => [
-      place === 0 ? id : "",
-      cell(labelOf(section), 44),
-      section.start_line ? `${section.start_line}-${section.end_line}` : "",
-      section.tokens,
-      section.reason ? `no: ${section.reason}` : "yes",
-      cell(section.why, 64),
-      place === 0 ? why : "",
-    ]),
-  );
-  return `${table(["spec", "section", "lines", "tokens", "in", "why", "brought by"], rows)}\n${printable([...rankerHelpOf(explanation), explanationSummary(explanation)].join("\n"))}\n`;
+const WIDTH = { all: 100, label: 26 };
+/** Of what is left out, only so many are listed, unless all are asked for. */
+const MOST_OUT = 20;
+
+type Section = Explanation["specs"][number]["sections"][number];
+
+function explainText(explanation: Explanation, listsAll: boolean): string {
+  const all = explanation.specs.flatMap(({ sections }) => sections);
+  const out = all
+    .filter(({ included }) => !included)
+    .sort((a, b) => Number(b.reason === "budget") - Number(a.reason === "budget") || (b.score ?? 0) - (a.score ?? 0));
+  const near = new Set(listsAll ? out : out.slice(0, MOST_OUT));
+  const rowOf = (section: Section) => {
+    const place = section.start_line ? `${section.start_line}-${section.end_line}` : "";
+    const why = section.reason === "budget" ? `no room; ${section.why}` : section.why;
+    const label = padded(cell(labelOf(section), WIDTH.label), WIDTH.label);
+    const start = `${place.padStart(11)} ${`${section.tokens}`.padStart(5)}  `;
+    return `${start}${label}  ${cell(why, WIDTH.all - start.length - WIDTH.label - 2)}`;
+  };
+  const part = (title: string, isListed: (section: Section) => boolean) => {
+    const rows = explanation.specs.flatMap(({ id, why, sections }) =>
+      sections.some(isListed)
+        ? [
+            `${id}  ${cell(`(${why})`, Math.max(WIDTH.all - id.length - 2, 20))}`,
+            ...sections.filter(isListed).map(rowOf),
+          ]
+        : [],
+    );
+    return rows.length > 0 ? [title, ...rows, ""] : [];
+  };
+  const rows = [
+    ...part("In the prompt, each with its lines and its tokens:", ({ included }) => included),
+    ...part("Left out:", (section) => near.has(section)),
+    ...(out.length > near.size ? [`${out.length - near.size} more are left out. --verbose lists them all.`] : []),
+    ...rankerHelpOf(explanation),
+    explanationSummary(explanation).replace("; ", ";\n"),
+  ];
+  return printable(`${rows.join("\n")}\n`);
 }
 
 export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
@@ -46,6 +71,8 @@ export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
   return {
     json: { ...explanation, passed_over },
     text: () =>
-      format === "html" ? frozenPage(build, explanation) : explainTable(explanation) + printable(passed.join("")),
+      format === "html"
+        ? frozenPage(build, explanation)
+        : explainText(explanation, shell.flags.verbose === true) + printable(passed.join("")),
   };
 }

@@ -19,10 +19,7 @@ export async function mcp({ open, warn, flags }: Shell<{ findRoot?: boolean; max
     warn,
   );
   // A tree that cannot be read is told of by the first call that needs it.
-  const languages = await (await live.current()).workspace.survey().then(
-    (survey) => survey.languages(),
-    () => ["en"],
-  );
+  const languages = await (await live.current()).workspace.languages().catch(() => ["en"]);
   // `process.stdout` now leads to standard error, for the sake of plugins that print. `print` has the real one.
   let sent = Promise.resolve();
   const output = new Writable({

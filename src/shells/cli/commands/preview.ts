@@ -15,6 +15,7 @@ interface PreviewFlags {
   withCode?: boolean;
   codeMap?: boolean;
   base?: string;
+  next?: boolean;
   preset?: string;
   language?: string;
   maxTokens?: number;
@@ -43,9 +44,10 @@ export async function preview({ args, flags, open, warn }: Shell<PreviewFlags>):
     value ? [`--${name}`, value] : [],
   );
   const code = flags.withCode ? "with-code" : flags.codeMap ? "code-map" : "";
+  const seeds = flags.next ? [await (await live.current()).workspace.nextSeed(args)] : [...args];
   const session = createSession(live, {
     start: {
-      seeds: [...args],
+      seeds,
       query: query.join(" "),
       terms: flags.terms?.join(" ") ?? "",
       diff: "",

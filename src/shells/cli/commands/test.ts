@@ -13,7 +13,7 @@ export async function test({
   args,
   flags,
   open,
-}: Shell<{ update?: boolean; run?: string; timeout?: number }>): Promise<Result> {
+}: Shell<{ update?: boolean; run?: string; send?: string; timeout?: number }>): Promise<Result> {
   const workspace = await open();
   const { registry } = workspace;
   const cases = (args.length > 0 ? args.map(registry.get) : registry.list()).flatMap((preset) =>
@@ -31,6 +31,7 @@ export async function test({
   const options = {
     update: flags.update === true,
     command: flags.run,
+    send: flags.send ?? "json",
     timeoutSeconds: Math.min(flags.timeout ?? 60, 86_400),
   };
   const progress = (text: string) => flags.quiet || showProgress(text);

@@ -43,10 +43,15 @@ export function showChoices(state: State): void {
 
 export function listenToControls(current: () => { state: State; catalog: Catalog }, change: Change): void {
   const form = byId("choices");
-  const on = (id: string, event: string, act: (value: string, target: HTMLInputElement) => void) =>
-    byId(id).addEventListener(event, ({ target }) =>
-      act((target as HTMLInputElement).value, target as HTMLInputElement),
-    );
+  const on = (id: string, name: string, act: (value: string, target: HTMLInputElement, event: Event) => void) => {
+    // What an input method has not yet settled is no text.
+    for (const each of name === "input" ? [name, "compositionend"] : [name])
+      byId(id).addEventListener(each, (event) => {
+        const target = event.target as HTMLInputElement;
+        if (!(event as InputEvent).isComposing) act(target.value, target, event);
+      });
+  };
+  listenToTaskKeys();
   form.addEventListener("submit", (event) => event.preventDefault());
   on("choices", "change", (work, { name }) => name === "work" && change({ work }));
 
@@ -67,19 +72,19 @@ export function listenToControls(current: () => { state: State; catalog: Catalog
   );
   on("task-filter", "input", () => showTasks(current().catalog, current().state.seeds));
   on("add-seed", "click", () => byId("seeds").appendChild(seedField("")).focus());
-  on("open-tasks", "click", (seed) => {
+  on("open-tasks", "click", (seed, _, event) => {
     if (!seed) return;
     showSeeds([seed]);
     change({ seeds: [seed], suggested: "" });
+    // It was chosen by a key.
+    if ((event as MouseEvent).detail === 0) byId("copy-prompt").focus();
   });
 
   for (const name of ["query", "terms", "diff", "base", "budget", "model", "target"])
     on(name, "input", (value) => change({ [name]: value }, TYPING));
-  for (const name of ["code", "language", "provider"]) on(name, "change", (value) => change({ [name]: value }));
-  on("preset", "change", (preset) => {
-    for (const control of byId("inputs").querySelectorAll<HTMLInputElement>("[data-input]")) control.value = "";
-    change({ preset, inputs: {} });
-  });
+  for (const name of ["code", "language", "provider", "preset"])
+    on(name, "change", (value) => change({ [name]: value }));
+
   on("slider", "input", (step) => {
     byId("budget").value = `${tokensAt(Number(step))}`;
     change({ budget: byId("budget").value }, 40);
@@ -136,7 +141,7 @@ export function showControls(state: State, catalog: Catalog, answer: Answer | un
   byId("about-preset").textContent = preset?.description ?? "";
   byId("model").placeholder = preset?.model || "MODEL";
 
-  const tokens = Number(state.budget) || prompt?.budget;
+  const tokens = Number(state.budget.normalize("NFKC").replaceAll(",", "")) || prompt?.budget;
   if (tokens) Object.assign(byId("slider"), { value: stepOf(tokens), ariaValueText: `${tokens} tokens` });
 
   if (preset)

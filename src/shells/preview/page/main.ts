@@ -52,7 +52,10 @@ async function start(): Promise<void> {
   let catalog = await call<Catalog>("catalog");
   let state = stateFrom(location.hash, catalog);
   let answer: Answer | undefined;
-  let [latest, timer] = [0, 0];
+  let [latest, answered, timer] = [0, 0, 0];
+  /** The preset that the inputs are of, and what was typed for the others. */
+  let owner: string | undefined;
+  const keptInputs = new Map<string, State["inputs"]>();
 
   /** From now until the next answer, what the page shows may be wrong. An answer that is on its way is not wanted. */
   const outdate = () => {
@@ -65,13 +68,22 @@ async function start(): Promise<void> {
     keepInAddress(state);
     const result = await call<Answer>("answer", questionOf(state)).catch((error: Error) => error);
     if (own !== latest) return;
+    answered = own;
     if (result instanceof Error) return showFailure(result);
-    // Inputs belong to one preset, also where the work chose it.
-    const isOther = answer?.preset && result.preset && answer.preset.name !== result.preset.name;
-    answer = result;
-    if (isOther && Object.keys(state.inputs).length > 0) return change({ inputs: {} });
+    const [before, { name = owner } = {}] = [owner, result.preset];
+    [answer, owner] = [result, name];
+    if (before && name && before !== name) {
+      keptInputs.set(before, state.inputs);
+      const inputs = keptInputs.get(name) ?? {};
+      if (Object.keys({ ...state.inputs, ...inputs }).length > 0) return change({ inputs });
+    }
     showAnswer(answer, JSON.stringify(workOf(state)));
     showControls(state, catalog, answer);
+  };
+  /** What differs from a base may have changed a moment ago. */
+  const settle = async () => {
+    if (workOf(state).base) outdate();
+    while (answered !== latest) await ask();
   };
   const setSeeds = (seeds: string[]) => {
     if (`${seeds}` === `${state.seeds}`) return;
@@ -80,6 +92,7 @@ async function start(): Promise<void> {
   };
   const change: Change = (changes, pause = 0) => {
     state = { ...state, ...changes };
+    if (changes.seeds) byId("lost").replaceChildren();
     const standsAlone = catalog.presets.some(({ name, needsContext }) => name === state.preset && !needsContext);
     if (state.suggested) setSeeds(standsAlone ? [] : state.seeds.length > 0 ? state.seeds : catalog.start.seeds);
     showTab(state.tab);
@@ -91,7 +104,11 @@ async function start(): Promise<void> {
   const readCatalog = async () => {
     const before = catalog;
     catalog = await call<Catalog>("catalog");
-    setSeeds(state.seeds.flatMap((seed) => followed(seed, before, catalog)));
+    const seeds = state.seeds.map((seed) => ({ seed, now: followed(seed, before, catalog) }));
+    const lost = seeds.flatMap(({ seed, now }) => (now.length === 0 ? seed : []));
+    if (lost.length > 0) byId("lost").textContent = `The task ${lost.join(", ")} is no longer there. Choose another.`;
+    setSeeds(seeds.flatMap(({ now }) => now));
+    if (seeds.some(({ seed, now }) => seed !== now[0])) change({});
     showCatalog(catalog, state);
     showControls(state, catalog, answer);
   };
@@ -114,7 +131,7 @@ async function start(): Promise<void> {
   showCatalog(catalog, state);
   showChoices(state);
   listenToControls(() => ({ state, catalog }), change);
-  listenToResult((tab) => change({ tab }));
+  listenToResult((tab) => change({ tab }), settle);
   byId("reply-text").addEventListener("input", () => change({}, TYPING));
   addEventListener("hashchange", () => location.reload());
   change({});

@@ -22,13 +22,14 @@ function showState(state: "waiting" | "failed" | "ready"): void {
   main.ariaBusy = `${state === "waiting"}`;
   main.classList.toggle("stale", state === "failed");
   byId("copied").textContent = state === "waiting" ? "Working…" : "";
-  for (const id of ["copy-prompt", "copy-command"]) byId(id).disabled = state !== "ready" || !shown;
+  for (const id of ["copy-prompt", "copy-command"])
+    byId(id).disabled = state === "failed" || (state === "ready" && !shown);
 }
 
 function showVerdicts({ prompt, reply }: Pick<Answer, "prompt" | "reply">): void {
   for (const [id, verdict] of Object.entries({ "request-result": prompt?.request, "reply-result": reply }))
     Object.assign(byId(id), { textContent: verdict?.text ?? "", className: verdict?.ok === false ? "wrong" : "" });
-  byId("reply-verdict").textContent = reply ? (reply.ok ? "Valid" : "Not valid") : "Not checked";
+  byId("reply-verdict").textContent = reply?.ok === undefined ? "Not checked" : reply.ok ? "Valid" : "Not valid";
 }
 
 export function showWaiting(): void {
@@ -77,7 +78,9 @@ export function showAnswer(answer: Answer, work: string): void {
   showAlerts(errors);
 }
 
-async function copy(what: "prompt" | "command"): Promise<void> {
+async function copy(what: "prompt" | "command", settle: () => Promise<void>): Promise<void> {
+  await settle();
+  if (byId(`copy-${what}`).disabled) return;
   const said = await navigator.clipboard.writeText((what === "prompt" ? shown?.text : shown?.command) ?? "").then(
     () => "Copied",
     () => "The browser refused to copy",
@@ -86,8 +89,10 @@ async function copy(what: "prompt" | "command"): Promise<void> {
   setTimeout(() => byId("copied").textContent === said && byId("copied").replaceChildren(), 2000);
 }
 
-export function listenToResult(chooseTab: (name: string) => void): void {
-  for (const what of ["prompt", "command"] as const) byId(`copy-${what}`).addEventListener("click", () => copy(what));
+/** `settle` ends once the page shows the answer to all that is chosen. */
+export function listenToResult(chooseTab: (name: string) => void, settle: () => Promise<void>): void {
+  for (const what of ["prompt", "command"] as const)
+    byId(`copy-${what}`).addEventListener("click", () => copy(what, settle));
   for (const [place, tab] of tabs().entries()) {
     tab.addEventListener("click", () => chooseTab(panelOf(tab)));
     tab.addEventListener("keydown", ({ key }) => {

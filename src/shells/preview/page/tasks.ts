@@ -26,12 +26,31 @@ function featureOf(name: string, tasks: readonly Task[], open: boolean, seeds: r
   const fill = () => {
     for (const { seed, text } of group.open && group.children.length === 1 ? tasks : [])
       group.append(
-        element("button", { type: "button", value: seed, title: text, ariaCurrent: `${seeds.includes(seed)}` }, text),
+        element(
+          "button",
+          { type: "button", tabIndex: -1, value: seed, title: text, ariaCurrent: `${seeds.includes(seed)}` },
+          text,
+        ),
       );
   };
   group.addEventListener("toggle", fill);
   fill();
   return group;
+}
+
+/** The arrows walk the list, so that Tab can pass over it. Enter in the filter takes the first task. */
+export function listenToTaskKeys(): void {
+  const [filter, list] = [byId("task-filter"), byId("open-tasks")];
+  filter.parentElement?.addEventListener("keydown", (event) => {
+    const stops = [filter, ...list.querySelectorAll<HTMLElement>("[open] > button, details:not([open]) > summary")];
+    const at = stops.indexOf(event.target as HTMLElement);
+    const step = event.key === "ArrowDown" ? 1 : event.key === "ArrowUp" ? -1 : 0;
+    const takesFirst = event.key === "Enter" && at === 0;
+    if (event.isComposing || !(step || takesFirst)) return;
+    event.preventDefault();
+    if (takesFirst) stops[1]?.click();
+    else (at < 0 ? ((event.target as Element).nextElementSibling as HTMLElement | null) : stops[at + step])?.focus();
+  });
 }
 
 export function showTasks({ tasks }: Catalog, seeds: readonly string[]): void {
@@ -46,6 +65,8 @@ export function showTasks({ tasks }: Catalog, seeds: readonly string[]): void {
   refill(byId("open-tasks"), found, () =>
     Array.from(features, ([name, own]) => featureOf(name, own, unfolds(own), seeds)),
   );
+  for (const [place, stop] of [...byId("open-tasks").querySelectorAll<HTMLElement>("button, summary")].entries())
+    stop.tabIndex = place === Number(found.length <= MOST_UNFOLDED) ? 0 : -1;
 }
 
 /** Offers the few seeds that have what is typed, and says whether that is a whole one. */
@@ -63,10 +84,16 @@ export function suggestSeeds({ specs, tasks }: Catalog, typed: string): boolean 
 /** It names a task by its line or by its place in a list, which an edit above it changes. */
 export const isByPlace = (seed: string): boolean => /#L?\d+$/.test(seed);
 
-/** The seed that a task has after an edit, or none if it is gone. */
+/** The seed that a task has after an edit or a move of its file, or none if it is gone. */
 export function followed(seed: string, before: Catalog, after: Catalog): string[] {
   const keyOf = (task: Task) => `${task.seed.split("#", 1)[0]} ${task.text.replace(/^\d+[.)]\s*/, "")}`;
   const old = before.tasks.find((task) => task.seed === seed);
+  const fileOf = (task: Task) => task.seed.split("#", 1)[0];
+  if (old && !after.tasks.some((task) => fileOf(task) === fileOf(old))) {
+    const files = new Set(before.tasks.map(fileOf));
+    const moved = after.tasks.filter((task) => task.text === old.text && !files.has(fileOf(task)));
+    if (moved.length === 1) return moved.map((task) => task.seed);
+  }
   if (!old || !isByPlace(seed)) return [seed];
   const twinsIn = ({ tasks }: Catalog) => tasks.filter((task) => keyOf(task) === keyOf(old));
   const same = twinsIn(after)[twinsIn(before).indexOf(old)];
