@@ -19,6 +19,5 @@ export function surveyOf(settings: SpecSettings) {
       ) !== undefined,
     toolkits: async () => (await import("./recognised.js")).recognisedIn(tree),
     passedOver: async () => (await import("../code/source-files.js")).codeOf(tree).passedOver,
-    languages: async () => (await import("../tree/languages.js")).specLanguages(tree),
   };
 }

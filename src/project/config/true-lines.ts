@@ -1,7 +1,7 @@
 // A fault in a YAML file is told by its keys, and one in a template by the template's own lines. An editor needs the file's.
 
+import { resolve } from "node:path";
 import { cleanText } from "../../core/base/text.js";
-import { resolve } from "../../core/files/fresh-imports.js";
 import { textIfAny } from "../../core/files/read.js";
 
 const KEY_PATH = String.raw`[a-z_]+(?:\.[\w-]+|\["[^"]+"\]|\[\d+\])*`;
