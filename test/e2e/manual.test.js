@@ -10,6 +10,7 @@ import { vendorServer } from "../helpers/vendors.js";
 const PACK_README = "presets/adr-gates/README.md";
 const PAGES = [
   "README.md",
+  "CONTRIBUTING.md",
   PACK_README,
   ...readdirSync(join(REPO, "docs")).flatMap((file) => (file.endsWith(".md") ? `docs/${file}` : [])),
 ];
@@ -33,6 +34,7 @@ async function playground() {
     "bin/llm": `#!/bin/sh\nasked=$(cat)
 case $asked in
   *stale_specs*) echo '{"findings": [], "stale_specs": []}';;
+  *not_code*) echo '{"verdicts": []}';;
   *IF-200*) echo '${THREATS}';;
   *) exit 1;;
 esac`,

@@ -1,0 +1,3 @@
+export function keepWarmMinutes() {
+  return 20;
+}
