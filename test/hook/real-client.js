@@ -26,14 +26,28 @@ const server = createServer(async (request, response) => {
   const usage = { input_tokens: 1, output_tokens: 1 };
   const events = {
     message_start: { message: { id: `m${heard.length}`, role: "assistant", model: "mock", content: [], usage } },
-    content_block_start: { index: 0, content_block: step ? { type: "tool_use", id: `t${heard.length}`, name: step.name, input: {} } : { type: "text", text: "" } },
-    content_block_delta: { index: 0, delta: step ? { type: "input_json_delta", partial_json: JSON.stringify(step.input) } : { type: "text_delta", text: "Done." } },
+    content_block_start: {
+      index: 0,
+      content_block: step
+        ? { type: "tool_use", id: `t${heard.length}`, name: step.name, input: {} }
+        : { type: "text", text: "" },
+    },
+    content_block_delta: {
+      index: 0,
+      delta: step
+        ? { type: "input_json_delta", partial_json: JSON.stringify(step.input) }
+        : { type: "text_delta", text: "Done." },
+    },
     content_block_stop: { index: 0 },
     message_delta: { delta: { stop_reason: step ? "tool_use" : "end_turn" }, usage },
     message_stop: {},
   };
   response.writeHead(200, { "content-type": "text/event-stream" });
-  response.end(Object.entries(events).map(([type, data]) => `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`).join(""));
+  response.end(
+    Object.entries(events)
+      .map(([type, data]) => `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`)
+      .join(""),
+  );
 }).listen(0, "127.0.0.1");
 await once(server, "listening");
 

@@ -4,6 +4,8 @@ import { isAlways, isAttachment, isCode, isSeed, isWeak, meaningOf } from "./via
 
 /** A passage under this has little to do with the work. */
 export const LEAST_SCORE = 0.08;
+/** Where the code itself is shown, prose that only shares a word with the work is worth less. */
+export const LEAST_BESIDE_CODE_WEIGHT = 0.25;
 /** The share of a budget that a diff may take, so that the specs have room too. */
 export const DIFF_SHARE = 0.6;
 /** A passage that a ranker raises this high comes even with no budget to fill. */
@@ -37,18 +39,22 @@ export const isWholeSeed = ({ item, section }: Entry): boolean => isSeed(item) &
 /** A file that the user asked for as a whole. */
 export const isAskedFor = (item: Item) => (isSeed(item) && !item.focus) || isAlways(item);
 
-function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean): boolean {
+function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean, hasCode: boolean): boolean {
   const { item, section } = entry;
   if (section.score === undefined || isCitedEntry(entry) || isAskedFor(item) || isCode(item)) return true;
   if (!isRanked(work)) return hasBudget || !isWeak(item);
   const isRaised = section.score > (section.score_by_words ?? section.score) && section.score >= RAISED_SCORE;
-  return section.score >= LEAST_SCORE && (hasBudget || isRaised || !meaningOf(item).onlyFills);
+  const least = hasCode && meaningOf(item).group !== "rule" ? LEAST_BESIDE_CODE_WEIGHT : LEAST_SCORE;
+  return section.score >= least && (hasBudget || isRaised || !meaningOf(item).onlyFills);
 }
 
 /** The entries less those that stay out under any ordering, however much room there is. */
 export function worthRoom(entries: readonly Entry[], work: Work, hasBudget: boolean): readonly Entry[] {
   if (!entries.some(({ section }) => section.score !== undefined)) return entries;
-  const worthy = new Set(entries.filter((entry) => isWorthRoom(entry, work, hasBudget)).map(({ section }) => section));
+  const hasCode = work.kind === "task" && entries.some(({ item }) => isCode(item) && item.id !== CODE_MAP_ID);
+  const worthy = new Set(
+    entries.filter((entry) => isWorthRoom(entry, work, hasBudget, hasCode)).map(({ section }) => section),
+  );
   // A heading with no text of its own stands or falls with the part after it.
   const stands = (item: Item, section: Section): boolean => {
     const next = item.sections[section.index + 1];

@@ -47,7 +47,7 @@ export const CODE_CONVENTIONS = {
   testClass: /^(?!(?:.*\/)?src\/\w*[mM]ain\/).*[a-z\d](?:Tests?|IT|Spec)\.\w+$/,
   /** The rest of the file is its tests. */
   inlineTests: /^#\[cfg\((?:all\()?test\b.*\n(?:#.*\n)*(?:pub\S* )?mod \w+ \{/m,
-  prose: /\.(?:rst|txt|adoc|asciidoc|org|textile|tex)$/i,
+  prose: /\.(?:rst|txt|adoc|asciidoc|org|textile|tex)$|(?:^|\/)(?:licen[cs]e|copying|notice|authors)$/i,
   /** The last two are a row of a list of imports. */
   importLine:
     /^\s*(?:import|from|use|pub use|using|package|mod|require|#include|\} from)\b|= require\(|^\s+(?:\w+ )?"[\w./-]+"$|^\s+(?:type )?\w+,$/,

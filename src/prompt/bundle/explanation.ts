@@ -3,7 +3,7 @@ import { plural } from "../../core/base/text.js";
 import type { Entry, Item, Section, Work } from "../../core/contracts/context.js";
 import { isBareHeading } from "../../core/select/sections.js";
 import { isCode, isSeed, isWeak, meaningOf } from "../../core/select/via.js";
-import { isRanked, LEAST_SCORE } from "../../core/select/work.js";
+import { isRanked, LEAST_BESIDE_CODE_WEIGHT, LEAST_SCORE } from "../../core/select/work.js";
 import type { Build } from "./build.js";
 
 export type Explanation = ReturnType<typeof explanationOf>;
@@ -20,7 +20,14 @@ function whyOf(item: Item): string {
 }
 
 /** What gave a section its place, or what kept it out at any budget. */
-function whyOfSection(item: Item, section: Section, entry: Entry | undefined, work: Work, hasBudget: boolean): string {
+function whyOfSection(
+  item: Item,
+  section: Section,
+  entry: Entry | undefined,
+  work: Work,
+  hasBudget: boolean,
+  hasCode: boolean,
+): string {
   const { cited_by, repeats, score, score_by_words, terms } = section;
   if (cited_by !== undefined) return `cited by ${cited_by}`;
   if (repeats !== undefined) return `repeats ${repeats}`;
@@ -32,7 +39,8 @@ function whyOfSection(item: Item, section: Section, entry: Entry | undefined, wo
   const moved = score_by_words === undefined ? "" : `, by words ${score_by_words.toFixed(2)}`;
   const scored = `score ${score.toFixed(2)}${moved}${terms ? `: ${terms.join(", ")}` : ""}`;
   if (entry) return entry.tier === undefined || entry.tier === "ranked" ? scored : `${entry.tier}; ${scored}`;
-  if (isRanked(work) && score < LEAST_SCORE) return `little to do with the ${work.kind}; ${scored}`;
+  if (isRanked(work) && score < (hasCode ? LEAST_BESIDE_CODE_WEIGHT : LEAST_SCORE))
+    return `little to do with the ${work.kind}; ${scored}`;
   return `${!hasBudget && (meaningOf(item).onlyFills || isWeak(item)) ? ONLY_FILLS : "the preset leaves it out"}; ${scored}`;
 }
 
@@ -67,7 +75,7 @@ export function explanationOf(
           cited_by,
           tier: entryOf.get(section)?.tier,
         }),
-        why: whyOfSection(item, section, entryOf.get(section), work, fit !== undefined),
+        why: whyOfSection(item, section, entryOf.get(section), work, fit !== undefined, items.some(isCode)),
       };
     });
     const { id, title, file, role, distance, via, linked_from } = item;

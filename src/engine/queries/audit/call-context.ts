@@ -50,8 +50,12 @@ export function contextOfCall(tree: Tree, call: readonly Inquiry[]): Promise<Con
       },
     );
     const code = codeItems(files, undefined);
+    // A model must count lines from the last mark, and cannot do that through a whole file.
+    const pieces = code.items.flatMap(({ holes: _, ...file }) =>
+      file.sections.map((section) => ({ ...file, id: `${file.id}:${section.start_line}`, sections: [section] })),
+    );
     return {
-      result: { items: [item, ...code.items], work: { kind: "task" as const } },
+      result: { items: [item, ...pieces], work: { kind: "task" as const } },
       shown: [{ spec, lines: item.sections, data: item }, ...code.shown],
     };
   });

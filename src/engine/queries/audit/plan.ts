@@ -18,8 +18,8 @@ import { placesNamed, targetOf, targetOfDiff } from "../trace/targets.js";
 
 /** The places of each kind that a call may have, the requirements of one call, and the best places of one that must fit. */
 const BOUNDS = { code: 16, tests: 2, requirements: 5, core: 3, coreBytes: 20_000 };
-/** A test says what was meant, and the code what is so. */
-const WEIGHTS = { test: 0.6 };
+/** A test says what was meant, and the code what is so. A place under the least share of the best one's score stays out. */
+const WEIGHTS = { test: 0.6, least: 0.4 };
 
 /** One requirement, with the code to judge it by. */
 export interface Inquiry {
@@ -65,7 +65,7 @@ export function inquiriesOn(
 ): Inquiry[] {
   const placesOf = likelyFinder(tree, requirements, { ...options, most: BOUNDS.code });
   return requirements.map((requirement) => {
-    const all = placesOf(requirement);
+    const all = placesOf(requirement).filter(({ score }) => score >= WEIGHTS.least);
     const tests = all.filter(({ kind }) => kind === "test").slice(0, BOUNDS.tests);
     const places = [
       ...all.filter(({ kind }) => kind === "code"),

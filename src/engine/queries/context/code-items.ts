@@ -1,6 +1,6 @@
 // The code of a context: its passages, or a map of where they are.
 
-import { highest, present, toList } from "../../../core/base/data.js";
+import { highest, present } from "../../../core/base/data.js";
 import { cleanText, clipped, estimateTokens } from "../../../core/base/text.js";
 import type { ContextItem, ContextSection } from "../../../core/generated/context-bundle.js";
 import { holesAmong } from "../../../core/select/holes.js";
@@ -57,7 +57,9 @@ function itemInPassages(found: FoundFile): ContextItem {
       ({ start_line, terms }) => terms && start_line >= (hole.start_line ?? 0) && start_line <= (hole.end_line ?? 0),
     );
     const [best] = highest(matching, ({ terms = [] }) => terms.length);
-    return { ...hole, headings: toList(best && definitionMeant(found, best)?.[0]) };
+    const [name = ""] = (best && definitionMeant(found, best)) ?? [];
+    const wanted = best?.terms?.flatMap(termsOf) ?? [];
+    return { ...hole, headings: termsOf(name).some((term) => wanted.includes(term)) ? [name] : [] };
   }) as ContextItem["holes"] & {};
   return {
     id: file,

@@ -1,3 +1,4 @@
+import { holds } from "../../../core/base/blocks.js";
 import { remember } from "../../../core/base/data.js";
 import { IoriPromptError, lines } from "../../../core/base/error.js";
 import { suggest } from "../../../core/base/near-match.js";
@@ -178,7 +179,11 @@ export async function gather(
   const named = seedsOf(tree, seeds, () =>
     options.next ? [asSeed(nextTask(tree, seeds))] : seeds.map((seed) => resolveSeed(tree, seed)),
   );
-  const given = named.flatMap(({ task }) => task ?? []);
+  const tasks = named.flatMap(({ task }) => task ?? []);
+  // A task has its subtasks in its text already.
+  const isPartOf = (task: Task, other: Task) =>
+    other.spec === task.spec && other.place !== task.place && other.blocks.some((block) => holds(block, task.place));
+  const given = options.diff ? tasks : tasks.filter((task) => !tasks.some((other) => isPartOf(task, other)));
   const { diff, queries, review } = options;
   const stated =
     diff && (review || (given.length === 0 && !options.task))

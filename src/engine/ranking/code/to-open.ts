@@ -14,7 +14,8 @@ const WEIGHTS = {
   /** That of a name which only a cited passage has. */
   cited: 0.45,
   caller: 0.6,
-  test: 1,
+  /** A test under this share of the best file stays out. */
+  leastTest: 0.5,
 };
 /** A name that more files define means none of them. Tests come for the first few files of code. */
 const BOUNDS = { definers: 2, callers: 3, tested: 5, tests: 5 };
@@ -75,16 +76,18 @@ export function testsToOpen(order: ReadonlyMap<Spec, number>, sources: readonly 
       const nearness = (test: Spec) =>
         test.file.split("/").filter((part) => folders.has(part)).length + (order.get(test) ?? 0);
       const [source] = highest(tests.get(moduleKeyOf(code.file)) ?? [], nearness);
-      return source ? { source, score: WEIGHTS.test * share, reason: `tests ${code.file}` } : [];
+      return source ? { source, score: share, reason: `tests ${code.file}` } : [];
     });
   const alone = ranked
     .filter(([{ file }]) => isTest(file))
     .map(([source, share]) => ({
       source,
-      score: WEIGHTS.test * Math.min(1, share / TEST_WEIGHT),
+      score: Math.min(1, share / TEST_WEIGHT),
       reason: "is a test to go by",
     }));
-  const best = [...paired, ...alone.slice(0, 2)].sort((a, b) => b.score - a.score);
+  const best = [...paired, ...alone.slice(0, 2)]
+    .filter(({ score }) => score >= WEIGHTS.leastTest)
+    .sort((a, b) => b.score - a.score);
   return [...groupBy(best, ({ source }) => [source]).values()]
     .map(([first]) => first as Opening)
     .slice(0, BOUNDS.tests);
