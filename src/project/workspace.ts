@@ -20,7 +20,7 @@ import type { StoreReader } from "../prompt/store/load-preset.js";
 import { selectPreset, unknownChoices } from "./config/choose-preset.js";
 import { type FoundConfig, fileThat, findConfig } from "./config/find-config.js";
 import { privacyOf } from "./config/privacy-settings.js";
-import { defaultBudget, withLargestFiles } from "./diff-budget.js";
+import { defaultBudget, withLargestFiles } from "./default-budget.js";
 import { loadRegistry, type OnLoadFault } from "./packs/load-registry.js";
 import { partNamed } from "./packs/pack-parts.js";
 import { counterOf } from "./packs/tokenizers.js";

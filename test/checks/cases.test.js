@@ -61,3 +61,12 @@ test("a case writes nothing outside its folder, and a mistyped key is an error",
     /cases.yaml.*Did you mean "contains"/s,
   );
 });
+
+test("--send chooses what the command reads", async () => {
+  const model = `const { model, messages } = JSON.parse(require("node:fs").readFileSync(0));
+    console.log(JSON.stringify({ ok: model === "m" && messages.at(-1).content.includes("right") }));`;
+  const cwd = withCases([one("right", { reply: { ok: true } })], { "model.cjs": model });
+  const args = ["test", "--run", `"${process.execPath}" model.cjs`];
+  expect(await cliText([...args, "--send", "ollama", "--model", "m"], { cwd })).toContain("1 passed");
+  expect((await cli(args, { cwd })).code).toBe(3);
+});

@@ -10,6 +10,7 @@ const CLIENTS = [
   ["claude", ".mcp.json", "mcpServers", ".claude/skills"],
   ["cursor", ".cursor/mcp.json", "mcpServers", ".cursor/skills"],
   ["copilot", ".vscode/mcp.json", "servers", ".github/skills"],
+  ["gemini", ".gemini/settings.json", "mcpServers", ".gemini/skills"],
   ["codex", ".codex/config.toml", "mcp_servers", ".agents/skills"],
 ];
 const LOCAL = {

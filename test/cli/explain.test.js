@@ -24,10 +24,13 @@ test("JSON gives each section's fate, and agrees with the prompt", async () => {
   expect(sections.filter(({ included }) => !included)).toHaveLength(bundle.metadata.dropped.length);
 });
 
-test("the table lines up with Japanese text", async () => {
-  const rows = (await cliText("explain TEST-400", { cwd })).split("\n").filter((row) => row.startsWith("|"));
-  expect(rows.join("\n")).toContain("テストケース");
-  expect(new Set(rows.map((row) => stringWidth(row))).size).toBe(1);
+test("the rows line up with Japanese text, fit a terminal, and lead with what is in the prompt", async () => {
+  const text = await cliText("explain TEST-400 --max-tokens 560", { cwd });
+  expect(text).toMatch(/^In the prompt.*テストケース.*Left out:/s);
+  const starts = text.match(/^ +\d+-\d+ +\d+ {2}\S.*? {2,}(?=\S)/gm);
+  expect(starts.length).toBeGreaterThan(2);
+  expect(new Set(starts.map((start) => stringWidth(start))).size).toBe(1);
+  expect(Math.max(...text.split("\n").map((row) => stringWidth(row)))).toBeLessThanOrEqual(100);
 });
 
 test.runIf(inject("chromium"))(

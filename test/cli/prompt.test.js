@@ -103,7 +103,7 @@ test.each([
   ["context", "", "context needs SEED"],
   ["validate", "{}", "needs --preset"],
   ["store pus a", "", 'Did you mean "store push"?'],
-  ["store", "", "store activate NAME@VERSION"],
+  ["store", "", "store activate  choose the version"],
   ["promt", "", 'Did you mean "prompt"?'],
   ["", "", "Usage:"],
 ])("%s with bad input exits 2: %#", async (args, input, message) => {
@@ -131,8 +131,12 @@ test("options stand anywhere, and a value may start with a dash", async () => {
 });
 
 test("each command has a help with examples, and the version is the package's", async () => {
-  const commands = /^Commands:\n(.*?)\n\n/ms.exec(await cliText("--help"))[1].match(/(?<=^ {2})[a-z]+( [a-z]+)?/gm);
-  expect(commands).toHaveLength(24);
+  const help = await cliText("--help");
+  expect(help).toMatch(/^Get a prompt:\n {2}prompt .*^Check code against the specs:\n {2}review /ms);
+  const commands = help.split("Options of")[0].match(/(?<=^ {2})[a-z]+( [a-z]+)?/gm);
+  expect(commands).toHaveLength(26);
+  expect(await cliText("prompt --help")).not.toContain("--radius");
+  expect(await cliText("lock --help")).not.toMatch(/seed/i);
   for (const name of commands)
     expect(await cliText(`${name} -h`)).toMatch(new RegExp(`^Usage: iori-prompt ${name} .*Examples:.*${name}`, "s"));
   expect(await cliText("--version")).toBe(`${manifest.version}\n`);

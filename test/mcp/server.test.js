@@ -11,8 +11,10 @@ test.each(["legacy", "auto"])("with %s versioning, lists, completes, and gives t
   expect(prompts.map(({ name }) => name)).toEqual([
     "default.agent",
     "default.answer",
+    "default.audit",
     "default.codegen",
     "default.findings",
+    "default.hook",
     "default.pick",
     "default.review",
     "default.summarize",

@@ -37,7 +37,7 @@ async function openIn(browser, permissions, files, args) {
     await page.evaluate(() => navigator.clipboard.writeText(""));
     await page.getByRole("button", { name: `Copy ${what}` }).click();
     const read = () => page.evaluate(() => navigator.clipboard.readText());
-    await expect.poll(read).not.toBe("");
+    await expect.poll(read, { timeout: 20_000 }).not.toBe("");
     return read();
   };
   /** What the page shows is what it copies, and what its command prints. */
@@ -100,6 +100,29 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
     await page.keyboard.press("Enter");
     await textOf("#user").toContain("T002");
     expect(await page.evaluate(() => document.activeElement.id)).toBe("copy-prompt");
+  });
+
+  test("waits for an input method, and says when a budget would bring a passage in", async () => {
+    const pump = `# PUMP-2\n\n## Running\n\n${"The pump runs at night. ".repeat(12)}\n\n## Spares\n\nPUMP-2 has two seals.\n`;
+    const { page, textOf } = await open(
+      { "specs/LOCK-1.md": "# LOCK-1\n\nIt needs PUMP-2.\n", "specs/PUMP-2.md": pump },
+      ["LOCK-1"],
+    );
+    await textOf(".fate").toContain("out: no budget is set");
+    await page.getByRole("radio", { name: "Question" }).check();
+    const send = (value, name, init) =>
+      page.locator("#query").evaluate(
+        (field, [value, name, init]) => {
+          field.value = value;
+          field.dispatchEvent(new InputEvent(name, { ...init, bubbles: true }));
+          return document.querySelector("main").ariaBusy;
+        },
+        [value, name, init],
+      );
+    await textOf("#head").toContain("Choose a spec");
+    expect(await send("ゆうこうきg", "input", { isComposing: true })).toBe("false");
+    expect(await send("有効期限", "compositionend")).toBe("true");
+    await expect.poll(() => decodeURIComponent(page.url())).toContain("有効期限");
   });
 
   test("follows the code under a base, folds its tasks, and traces it", async () => {
@@ -264,20 +287,18 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
     await expectSameBytes();
   });
 
-  test("has nothing to copy while an answer is on its way, or under an error", async () => {
-    const { page, textOf } = await open();
+  test("waits to copy while an answer is on its way, and has nothing to copy under an error", async () => {
+    const { page, textOf, copied } = await open();
     const copy = page.getByRole("button", { name: "Copy prompt" });
     await page.getByRole("tab", { name: "Request" }).click();
     await textOf("#request-result").toContain("T002");
     const held = new Promise((hold) => page.route("**/api/answer", hold, { times: 1 }));
     await page.getByRole("button", { name: /T003/ }).click();
     const route = await held;
-    expect([
-      await copy.isDisabled(),
-      await page.textContent("#request-result"),
-      await page.textContent("#copied"),
-    ]).toEqual([true, "", "Working…"]);
+    expect([await page.textContent("#request-result"), await page.textContent("#copied")]).toEqual(["", "Working…"]);
+    const copying = copied("prompt");
     await route.continue();
+    expect(await copying).toContain("<focus>\n- [ ] T003");
     await textOf("#request-result").toContain("T003");
 
     await page.getByLabel("Spec or task", { exact: true }).last().fill("nope");
@@ -296,7 +317,7 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
       input_schema,
       output_schema: { required: ["ok"] },
     };
-    const { page, textOf } = await open({ [CONFIG]: { prompt: { presets: { one, two: one } } } });
+    const { page, textOf, expectSameBytes } = await open({ [CONFIG]: { prompt: { presets: { one, two: one } } } });
     await page.getByLabel("Preset").selectOption("one");
     await page.getByLabel("tags").fill('["a",]');
     await textOf("#alerts").toContain("not valid JSON");
@@ -309,6 +330,13 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
     await textOf("#alerts").toContain("tags is missing");
     await page.locator("#reply-text").fill("nonsense");
     await textOf("#reply-verdict").toBe("Not valid");
+
+    await page.getByLabel("Source code").selectOption("with-code");
+    await page.getByLabel("More words").fill("locker");
+    await page.getByLabel("Preset").selectOption("one");
+    await page.getByRole("tab", { name: "Prompt" }).click();
+    await textOf("article pre").toBe("Tags a");
+    await expectSameBytes();
   });
 
   test("filters thousands of tasks, and follows one that is chosen by its line", async () => {

@@ -101,3 +101,12 @@ test("what a plugin prints stays out of the result, and its timer does not keep 
     stderr: "noise\nmore\n",
   });
 });
+
+test("a plugin that imports us, where we are installed only globally, says how to mend that", async () => {
+  const cwd = folder({
+    [CONFIG]: { prompt: { plugins: ["./p.mjs"] } },
+    "p.mjs":
+      'import { definePreset } from "iori-prompt";\nexport default definePreset({ name: "a", userTemplate: "x" });',
+  });
+  expect(await cliError("presets", { cwd })).toContain('Run "npm link iori-prompt" in the project');
+});

@@ -3,7 +3,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildPromptBundle, createRegistry, toText } from "iori-prompt";
 import { expect, test } from "vitest";
-import { CONFIG, cliJson, cliText, folder } from "../helpers/index.js";
+import { CONFIG, cli, cliJson, cliText, folder } from "../helpers/index.js";
 
 const cwd = folder();
 cpSync(join(import.meta.dirname, "format-1"), cwd, { recursive: true });
@@ -40,16 +40,27 @@ test("a preset is stored as format 2 only if it uses what is new", async () => {
   expect(createRegistry(exported).get("cited").renderer).toBe("cited");
 });
 
-test("the second release's config, cases, lock file, store, export and ContextBundle give what they gave", async () => {
+test.each(["format-2", "format-3"])(
+  "the config, cases, lock file, store, export and ContextBundle of %s give what they gave",
+  async (name) => {
+    const own = folder();
+    cpSync(join(import.meta.dirname, name), own, { recursive: true });
+    const text = (file) => readFileSync(join(own, file), "utf8");
+    expect(await cliText("check", { cwd: own })).toContain("1 preset checked");
+    expect(await cliText("test", { cwd: own })).toContain("1 passed");
+    const stored = await cliJson("prompt --context context.json --preset team.own", { cwd: own });
+    expect(stored.metadata.source).toBe("store");
+    const registry = createRegistry(JSON.parse(text("export.json")));
+    const exported = buildPromptBundle(JSON.parse(text("context.json")), { preset: "team.own", registry });
+    expect([toText(stored), toText(exported)]).toEqual([text("prompt.txt"), text("prompt.txt")]);
+    await cliText("store push team.own", { cwd: own });
+  },
+);
+
+test("an audit's record of format 1 still gives its verdicts, and none is stale", async () => {
   const own = folder();
-  cpSync(join(import.meta.dirname, "format-2"), own, { recursive: true });
-  const text = (file) => readFileSync(join(own, file), "utf8");
-  expect(await cliText("check", { cwd: own })).toContain("1 preset checked");
-  expect(await cliText("test", { cwd: own })).toContain("1 passed");
-  const stored = await cliJson("prompt --context context.json --preset team.own", { cwd: own });
-  expect(stored.metadata.source).toBe("store");
-  const registry = createRegistry(JSON.parse(text("export.json")));
-  const exported = buildPromptBundle(JSON.parse(text("context.json")), { preset: "team.own", registry });
-  expect([toText(stored), toText(exported)]).toEqual([text("prompt.txt"), text("prompt.txt")]);
-  await cliText("store push team.own", { cwd: own });
+  cpSync(join(import.meta.dirname, "audit-1"), own, { recursive: true });
+  const { code, stdout } = await cli("audit --check --format json", { cwd: own });
+  const rows = JSON.parse(stdout).requirements.map(({ id, verdict, stale }) => [id, verdict, Boolean(stale)]);
+  expect([code, ...rows]).toEqual([3, ["FR-001", "met", false], ["FR-002", "broken", false]]);
 });

@@ -22,9 +22,7 @@ test("each file says why it came", async () => {
   expect((await codeFor(`${TASKS}#T001`))["src/orders.js"]).toContain(`named by the task at ${TASKS}:3`);
   expect((await codeFor(`${TASKS}#T002`))["src/post.js"]).toContain("defines deliverNotice");
   expect((await codeFor(`${TASKS}#T003`))["test/post.test.js"]).toContain("tests src/post.js");
-  expect((await codeFor(`${TASKS}#T004`))["src/routes/basket-route.js"]).toContain(
-    "is like the new src/routes/voucher",
-  );
+  expect((await codeFor(`${TASKS}#T004`))["src/routes/basket-route.js"]).toContain("matches route");
   expect((await codeFor("--query transport"))["src/post.js"]).toContain("matches transport");
 });
 

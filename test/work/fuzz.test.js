@@ -199,7 +199,10 @@ test("what is repeated without end is still read", async () => {
 test("a query or a diff that is over its limit is refused", async () => {
   const { root, context, search } = await project({ "a.md": "# A\n\nMoor.\n" });
   const query = ["moor ".repeat(10_000), "moor ".repeat(10_001)];
-  const diff = `--- a\n+++ a\n@@ -0,0 +1 @@\n+${"舟".repeat(3_000_000)}\n`;
+  const added = `+${"舟".repeat(100)}\n`.repeat(300);
+  const diff = Array.from({ length: 100 }, (_, n) => `--- a${n}.js\n+++ a${n}.js\n@@ -0,0 +1,300 @@\n${added}`).join(
+    "",
+  );
   expect(await rejection(search(query))).toMatchObject({
     code: "LIMIT_EXCEEDED",
     message: "the query is over the limit of 100,000 characters for a query",

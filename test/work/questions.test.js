@@ -124,11 +124,10 @@ test.each([
 
 test("explain says why each passage is in or out, and its counts agree with the warning's", async () => {
   const { stdout, stderr } = await cli("explain 001-loans#T004 --max-tokens 800", { cwd });
-  expect(stdout).toMatch(/yes +\| cited by FR-021a/);
-  expect(stdout).toMatch(/no: budget +\| score 0\.\d\d: \w+/);
+  expect(stdout).toMatch(/cited by FR-021a.*Left out:.*no room; score 0\.\d\d: \w+/s);
   expect(stdout).toContain("little to do with the task");
   const [, left, all] = /left out (\d+) of (\d+)/.exec(stderr);
-  expect(stdout).toContain(`; ${all - left} of ${all} sections`);
+  expect(stdout).toContain(`\n${all - left} of ${all} sections`);
 });
 
 test("a select rule may match on the work, and one that does not is for specs and tasks", async () => {

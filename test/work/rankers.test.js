@@ -225,7 +225,7 @@ describe("--assist", () => {
     const number = Number(/\[(\d+)\] 3-5 Ceiling: A tenant/.exec(askedIn(cwd))[1]);
     const again = withModel(JSON.stringify({ picks: [999, number, -1] }));
     const { stdout, stderr } = await cli(["explain", TASK, ...ASSIST], { cwd: again });
-    expect(stdout).toMatch(/Ceiling .* yes +\| score 1\.00, by words 0\.00/);
+    expect(stdout).toMatch(/Ceiling +score 1\.00, by words 0\.00.*Left out:/s);
     expect(stdout).toContain("assist raised 1 passage");
     expect(stderr).toBe("");
   });

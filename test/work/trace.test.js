@@ -52,7 +52,7 @@ test("a mention goes to the feature that its file belongs to, and else is ambigu
     ],
   });
   expect(Object.keys(await traced("002-stock#FR-001"))).toEqual(["specs/002-stock/spec.md FR-001"]);
-  expect(await cliError("trace FR-009", { cwd })).toContain("is no requirement, feature or source file");
+  expect(await cliError("trace FR-009", { cwd })).toContain("is no requirement, feature, source file or definition");
 });
 
 test("a source file has its tasks and requirements", async () => {

@@ -4,8 +4,8 @@ import { isAlways, isAttachment, isCode, isSeed, isWeak, meaningOf } from "./via
 
 /** A passage under this has little to do with the work. */
 export const LEAST_SCORE = 0.08;
-/** Where the code itself is shown, prose that only shares a word with the work is worth less. */
-export const LEAST_BESIDE_CODE_WEIGHT = 0.25;
+/** Where a task's code is shown, prose under this share of the best that was only found is not worth its room. */
+const BESIDE_CODE_WEIGHT = 0.25;
 /** The share of a budget that a diff may take, so that the specs have room too. */
 export const DIFF_SHARE = 0.6;
 /** A passage that a ranker raises this high comes even with no budget to fill. */
@@ -39,21 +39,31 @@ export const isWholeSeed = ({ item, section }: Entry): boolean => isSeed(item) &
 /** A file that the user asked for as a whole. */
 export const isAskedFor = (item: Item) => (isSeed(item) && !item.focus) || isAlways(item);
 
-function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean, hasCode: boolean): boolean {
+/** Gives the least score of a passage of each item. Standing rules hold whatever the code is. */
+export function leastScores(items: readonly Item[], work: Work): (item: Item) => number {
+  const hasCode = work.kind === "task" && items.some((item) => isCode(item) && item.id !== CODE_MAP_ID);
+  const found = items
+    .flatMap((item) => (hasCode && !isCode(item) ? item.sections : []))
+    .filter((section) => !isCitedEntry({ section }));
+  const best = found.reduce((most, { score = 0 }) => Math.max(most, score), 0);
+  return (item) => Math.max(LEAST_SCORE, meaningOf(item).group === "rule" ? 0 : BESIDE_CODE_WEIGHT * best);
+}
+
+function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean, least: number): boolean {
   const { item, section } = entry;
   if (section.score === undefined || isCitedEntry(entry) || isAskedFor(item) || isCode(item)) return true;
   if (!isRanked(work)) return hasBudget || !isWeak(item);
   const isRaised = section.score > (section.score_by_words ?? section.score) && section.score >= RAISED_SCORE;
-  const least = hasCode && meaningOf(item).group !== "rule" ? LEAST_BESIDE_CODE_WEIGHT : LEAST_SCORE;
+
   return section.score >= least && (hasBudget || isRaised || !meaningOf(item).onlyFills);
 }
 
 /** The entries less those that stay out under any ordering, however much room there is. */
 export function worthRoom(entries: readonly Entry[], work: Work, hasBudget: boolean): readonly Entry[] {
   if (!entries.some(({ section }) => section.score !== undefined)) return entries;
-  const hasCode = work.kind === "task" && entries.some(({ item }) => isCode(item) && item.id !== CODE_MAP_ID);
+  const leastOf = leastScores([...new Set(entries.map(({ item }) => item))], work);
   const worthy = new Set(
-    entries.filter((entry) => isWorthRoom(entry, work, hasBudget, hasCode)).map(({ section }) => section),
+    entries.filter((entry) => isWorthRoom(entry, work, hasBudget, leastOf(entry.item))).map(({ section }) => section),
   );
   // A heading with no text of its own stands or falls with the part after it.
   const stands = (item: Item, section: Section): boolean => {

@@ -38,7 +38,7 @@ function rowsOf(spec: SpecFile): readonly string[] {
 }
 
 /** A requirement is known by these wherever it stands, and whatever its number, its box or its wrapping. */
-export function wordsOf({ spec, block, id }: Requirement): string {
+export function wordsHashOf({ spec, block, id }: Requirement): string {
   const text = rowsOf(spec).slice(block.start, block.end).join("\n");
   const bare = text.replace(/^\W*(?:\[.\]\W*)?(?:\d+[.)]\s)?/, "");
   return shortHash(squeezed(/\d/.test(id) && bare.startsWith(id) ? bare.slice(id.length) : bare));
@@ -80,12 +80,12 @@ export function entryFinder(tree: Tree, entries: readonly RecordedVerdict[]) {
   ];
   const wordsIn = memoized(
     100_000,
-    (file) => new Set(toList(tree.at(file)).flatMap((spec) => requirementsIn(tree, spec).map(wordsOf))),
+    (file) => new Set(toList(tree.at(file)).flatMap((spec) => requirementsIn(tree, spec).map(wordsHashOf))),
   );
   const hasLeft = ({ file, words }: RecordedVerdict) => !wordsIn(file).has(words);
   return (requirement: Requirement): RecordedVerdict | undefined => {
     const { spec, id } = requirement;
-    const [alike = [], named = []] = [byWords.get(wordsOf(requirement)), byId.get(`${spec.file} ${id}`)];
+    const [alike = [], named = []] = [byWords.get(wordsHashOf(requirement)), byId.get(`${spec.file} ${id}`)];
     return (
       named.find((each) => alike.includes(each)) ??
       alike.find(({ file }) => file === spec.file) ??
@@ -133,7 +133,7 @@ export function standingsOf(
     (entries.length > 0 ? requirements : []).flatMap((requirement) => {
       const entry = entryOf(requirement);
       if (!entry) return [];
-      const isReworded = entry.words !== wordsOf(requirement);
+      const isReworded = entry.words !== wordsHashOf(requirement);
       const evidence = entry.evidence.map(placeOf).map((each) => (isReworded ? { ...each, isStale: true } : each));
       return [[requirement, { entry, evidence, isStale: isReworded || evidence.some(({ isStale }) => isStale) }]];
     }),

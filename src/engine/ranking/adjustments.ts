@@ -145,9 +145,9 @@ const raiseGoverning: Adjustment = (scores, { brief: { governors = [], diff } })
     const own = scoreOf(passage) * beside;
     if (!governor || passage.body === "") return { ...passage, score: Math.round(1e4 * own) / 1e4 };
     const isFirst = passage.start_line <= governor.requirement.block.start + 1;
+    // Its scenarios stand by their own words, and are only spared the lowering.
     const score =
-      Math.round(1e4 * Math.max(own, (isFirst ? 1 : WEIGHTS.besideGoverning) * (1 - rank / 100) * governor.score)) /
-      1e4;
+      Math.round(1e4 * (isFirst ? Math.max(own, (1 - rank / 100) * governor.score) : scoreOf(passage))) / 1e4;
     const { file, line } = governor.place;
     return {
       ...passage,

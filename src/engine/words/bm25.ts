@@ -20,8 +20,9 @@ const WEIGHTS = {
   /** A requirement is read with its scenarios. In a section of more passages than the second, this thins out. */
   section: 0.2,
   sectionPassages: 8,
-  /** A file that is about the work has more to say of it. */
+  /** A file that is about the work has more to say of it. A passage gains no more by that than so many times its own score. */
   file: 0.15,
+  fileAtMost: 20,
 };
 /** The words that `explain` shows for a passage. */
 const SHOWN_TERMS = 5;
@@ -206,7 +207,10 @@ function spread(rows: readonly Row[], scores: readonly number[]): number[] {
             : 0;
         const near = Math.max(beside(index - 1), beside(index + 1));
         spreadScores[index] =
-          own + WEIGHTS.beside * near + WEIGHTS.section * ofSection + (own > 0 ? WEIGHTS.file * bestOfFile : 0);
+          own +
+          WEIGHTS.beside * near +
+          WEIGHTS.section * ofSection +
+          Math.min(WEIGHTS.fileAtMost * own, WEIGHTS.file * bestOfFile);
       }
     }
   }

@@ -6,7 +6,7 @@ import { readContext } from "../../core/contracts/read-context.js";
 import type { RecordedVerdict } from "../../core/generated/audit.js";
 import { codeOf } from "../../engine/code/source-files.js";
 import type { Evidence, Verdict } from "../../engine/links/result.js";
-import { recordedEvidence, wordsOf } from "../../engine/links/verdicts.js";
+import { recordedEvidence, wordsHashOf } from "../../engine/links/verdicts.js";
 import { maskSecrets } from "../../engine/privacy/secrets.js";
 import { contextOfCall } from "../../engine/queries/audit/call-context.js";
 import type { Inquiry } from "../../engine/queries/audit/plan.js";
@@ -88,7 +88,7 @@ export function judgeWith(workspace: Workspace, tree: Tree, options: PromptOptio
       const entry = {
         file: spec.file,
         id: masked(id),
-        words: wordsOf(inquiry.requirement),
+        words: wordsHashOf(inquiry.requirement),
         verdict: fault ? "unknown" : verdict,
         demands: masked(demands),
         does: masked(fault ? `The model said "${verdict}" with no true evidence (${fault}): ${does}` : does),

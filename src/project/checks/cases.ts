@@ -35,6 +35,7 @@ export interface RunOptions {
   readonly command: string | undefined;
   /** The format in which it reads a prompt. */
   readonly send: string;
+  readonly model?: string;
   readonly timeoutSeconds: number;
 }
 
@@ -98,7 +99,7 @@ async function failuresOf(
   const failures = textFailures("the prompt", prompt, expect.contains, expect.not_contains);
   if (expect.golden) failures.push(...goldenFailures(inFolder(expect.golden), expect.golden, prompt, options.update));
   if (options.command === undefined) return failures;
-  const run = await runCommand(options.command, inputOf(bundle, options.send), options.timeoutSeconds);
+  const run = await runCommand(options.command, inputOf(bundle, options), options.timeoutSeconds);
   return [...failures, ...("failure" in run ? [run.failure] : replyFailures(bundle, run.output, expect))];
 }
 

@@ -12,19 +12,24 @@ import { unwrapped } from "./unwrap.js";
 export interface CommandOptions {
   /** One of the formats of `prompt`. */
   readonly send: string;
+  /** For a provider's request, over the preset's own. */
+  readonly model?: string;
   readonly seconds: number;
   readonly warn: OnWarning;
 }
 
 /** What a command reads. */
-export const inputOf = (bundle: PromptBundle, send: string, onWarning?: OnWarning): string =>
+export const inputOf = (
+  bundle: PromptBundle,
+  { send, model, warn: onWarning }: Omit<CommandOptions, "seconds" | "warn"> & { warn?: OnWarning },
+): string =>
   send === "markdown"
     ? toText(bundle)
-    : JSON.stringify(send === "json" ? bundle : toRequest(bundle, send as Provider, { onWarning }));
+    : JSON.stringify(send === "json" ? bundle : toRequest(bundle, send as Provider, { model, onWarning }));
 
-export function askCommand(command: string, { send, seconds, warn }: CommandOptions): Ask {
+export function askCommand(command: string, options: CommandOptions): Ask {
   return async (bundle, { signal } = {}) => {
-    const result = await runCommand(command, inputOf(bundle, send, warn), seconds, signal);
+    const result = await runCommand(command, inputOf(bundle, options), options.seconds, signal);
     if ("output" in result) return unwrapped(result.output, bundle.metadata.output_schema);
     throw new IoriPromptError("MODEL_FAILED", inert(result.failure));
   };

@@ -13,7 +13,7 @@ import { buildContext, type ContextOptions } from "../../engine/queries/context/
 import { isUnseenWork } from "../../engine/work/omissions.js";
 import { readDiff } from "../../engine/work/read-diff.js";
 import { toText } from "../../prompt/bundle/to-text.js";
-import { defaultBudget } from "../diff-budget.js";
+import { defaultBudget } from "../default-budget.js";
 import { askForJson, expectAsk, presetFor } from "../model/ask-for-json.js";
 import { rootPathsOf } from "../model/cited-places.js";
 import type { Ask } from "../model/model-ranker.js";

@@ -7,10 +7,10 @@ import { showProgress } from "./streams.js";
 /** The ranker of `--assist`. Its time is kept as any ranker's is. */
 export function assistRanker(
   command: string,
-  { send = "markdown", quiet }: { send?: string; quiet?: boolean },
+  { send = "markdown", model, quiet }: { send?: string; model?: string; quiet?: boolean },
   workspace: Workspace,
 ): Ranker {
-  const ask = askCommand(command, { send, seconds: Number.POSITIVE_INFINITY, warn: workspace.warn });
+  const ask = askCommand(command, { send, model, seconds: Number.POSITIVE_INFINITY, warn: workspace.warn });
   return modelRanker(
     (bundle, options) => {
       if (!quiet) showProgress(`waiting for the model, on ${bundle.preset}`);

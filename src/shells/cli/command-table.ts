@@ -1,6 +1,7 @@
 import { prompt } from "./commands/prompt.js";
 import {
   CONTEXT_OPTIONS,
+  MODEL,
   type Options,
   PROMPT_FORMATS,
   PROMPT_OPTIONS,
@@ -247,6 +248,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
         choices: PROMPT_FORMATS,
         about: "what your command reads: json (default), markdown, or a provider's request",
       },
+      model: MODEL,
       timeout: { value: "SECONDS", kind: "count", about: "how long it may take for each case (default: 60)" },
     },
     load: async () => (await import("./commands/test.js")).test,

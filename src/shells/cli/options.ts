@@ -57,6 +57,8 @@ export const grouped = (group: string, options: Options): Options =>
 const PROVIDERS: readonly Provider[] = ["openai", "openai-responses", "anthropic", "gemini", "ollama"];
 export const PROMPT_FORMATS = ["markdown", "json", ...PROVIDERS, "ai-sdk"];
 
+export const MODEL = { value: "NAME", about: "the model, for a provider's request" };
+
 /** How a command of the user's is run, to ask their model. */
 export const RUN_OPTIONS: Options = {
   send: {
@@ -64,6 +66,7 @@ export const RUN_OPTIONS: Options = {
     choices: PROMPT_FORMATS,
     about: "what your command reads: plain text (default), json, or a provider's request",
   },
+  model: MODEL,
   timeout: {
     value: "SECONDS",
     kind: "count",
@@ -111,7 +114,7 @@ export const WORDING_OPTIONS: Options = {
     about: "what offsets count: codepoint (default), utf16 or utf8",
   },
   now: { value: "TIME", about: "the time that templates see, in ISO 8601" },
-  model: { value: "NAME", about: "the model, for a provider's request" },
+  model: MODEL,
 };
 
 /** How a prompt is made of a context. */

@@ -17,6 +17,7 @@ export interface CommonFlags {
   ranker?: string;
   assist?: string;
   send?: string;
+  model?: string;
   timeout?: number;
 }
 

@@ -92,7 +92,7 @@ async function governorsOfDiff(tree: Tree, diff: Diff): Promise<Governor[]> {
     import("../../links/code-places.js"),
   ]);
   const most = isSmall(diff) ? GOVERNORS.ofSmall : GOVERNORS.least + GOVERNORS.ofFile * diff.files.length;
-  const homes = isSmall(diff) ? undefined : Math.min(1 + diff.files.length, GOVERNORS.homes);
+  const homes = isSmall(diff) ? undefined : Math.min(GOVERNORS.least + diff.files.length, GOVERNORS.homes);
   return governorsOf(tree, placesOfDiff(tree, diff), homes).slice(0, Math.min(most, GOVERNORS.ofSmall));
 }
 

@@ -11,8 +11,8 @@ import { bestFirst, isCited, type Scores, scoreOf } from "../scores.js";
 
 /** How much a path or a name counts, by where it is written. In the work itself it is 1. */
 const WEIGHTS = { ofSpecs: 0.45, ofFeature: 0.15 };
-/** The specs' best passages and the work's first tasks give clues. */
-const BOUNDS = { specPassages: 8, tasks: 10 };
+/** The specs' best passages and the work's first tasks give clues. The closest few count as if they were cited. */
+const BOUNDS = { specPassages: 8, tasks: 10, closest: 3 };
 
 /** A text that may name files and functions, with how much that counts. */
 export interface Clue {
@@ -22,7 +22,8 @@ export interface Clue {
   readonly source: string;
   /** The file that has it, from which a path may start. */
   readonly file?: string;
-  readonly isCited?: boolean;
+  /** The work cites it, or few passages match the work better. */
+  readonly isClose?: boolean;
 }
 
 export interface Clues {
@@ -67,13 +68,14 @@ export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
     .filter(({ passage }) => isCited(passage) || scoreOf(passage) >= LEAST_SCORE)
     .sort((a, b) => scoreOf(b.passage) - scoreOf(a.passage))
     .slice(0, BOUNDS.specPassages);
+  const closest = best.flatMap(({ passage }) => (isCited(passage) ? [] : passage)).slice(0, BOUNDS.closest);
   return {
     own: own.map((clue) => ({ ...clue, weight: 1 })),
     specs: best.map(({ spec, passage }) => ({
       text: `${passage.heading}\n${passage.body}`,
       weight: WEIGHTS.ofSpecs * scoreOf(passage),
       source: `${spec.file}:${passage.start_line}`,
-      isCited: isCited(passage),
+      isClose: isCited(passage) || closest.includes(passage),
     })),
     around: tasks.slice(0, work.kind === "task" ? BOUNDS.tasks : 0).flatMap((task) => cluesAround(tree, task)),
   };

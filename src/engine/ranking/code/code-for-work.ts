@@ -16,7 +16,7 @@ import { type RankedFile, rankFiles } from "./rank-files.js";
 
 const WEIGHTS = {
   /** A passage under this share of the best one stays out. */
-  least: 0.3,
+  least: 0.2,
   /** What the best passage of a file has on top. */
   best: 0.3,
   /** From this score, a file is likely to change, and so are its imports. */

@@ -29,7 +29,7 @@ import {
   weightedNames,
 } from "./signals.js";
 import type { Opening } from "./to-open.js";
-import { openedByName, testsToOpen } from "./to-open.js";
+import { openedByName, openedByPath, testsToOpen } from "./to-open.js";
 
 const WEIGHTS = {
   /** A file's score is the sum of these, each times a value from 0 to 1. */
@@ -187,6 +187,7 @@ export function rankFiles(
   const isTask = brief.work.kind === "task";
   const openings = [
     ...openedByName(clues, definers, (source) => best.includes(source)),
+    ...openedByPath(clues, find, sources),
     ...(isTask ? testsToOpen(first, sources) : []),
   ];
   const opened = groupBy(openings, ({ source }) => [source]);

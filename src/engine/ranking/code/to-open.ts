@@ -5,17 +5,16 @@ import { groupBy, highest } from "../../../core/base/data.js";
 import { definitionsIn, moduleKeyOf, namesIn } from "../../code/names.js";
 import { isTest } from "../../code/source-files.js";
 import type { Spec } from "../../documents/spec.js";
+import type { FileFinder } from "../../tasks/named-files.js";
 import type { Clues } from "./clues.js";
 import { type definersOf, TEST_WEIGHT } from "./signals.js";
 
 const WEIGHTS = {
   // The least score of such a passage, where the best of all is about 1.
   definition: 0.8,
-  /** That of a name which only a cited passage has. */
+  /** That of a name or a file which only a passage of the specs has. */
   cited: 0.45,
   caller: 0.6,
-  /** A test under this share of the best file stays out. */
-  leastTest: 0.5,
 };
 /** A name that more files define means none of them. Tests come for the first few files of code. */
 const BOUNDS = { definers: 2, callers: 3, tested: 5, tests: 5 };
@@ -43,7 +42,7 @@ export function openedByName(
   isLikely: (source: Spec) => boolean,
 ): Opening[] {
   const own = namesIn(clues.own.map(({ text }) => text).join("\n"));
-  const cited = quotedNames(clues.specs.flatMap(({ text, isCited }) => (isCited ? text : [])));
+  const cited = quotedNames(clues.specs.flatMap(({ text, isClose }) => (isClose ? text : [])));
   return [...new Set([...own, ...cited])].flatMap((name) => {
     const { users = [], defining = [] } = definers.get(name) ?? {};
     const homes = defining.filter(({ file }) => !isTest(file));
@@ -61,6 +60,18 @@ export function openedByName(
       return line ? { source, line, score: WEIGHTS.caller, reason: `calls ${name}` } : [];
     });
     return [...definitions, ...(callers.length > BOUNDS.callers ? [] : callers)];
+  });
+}
+
+/** The files that the closest passages of the specs name. A passage that names many is a list, and means none of them. */
+export function openedByPath({ specs }: Clues, find: FileFinder, sources: readonly Spec[]): Opening[] {
+  return specs.flatMap(({ text, source: by, isClose }) => {
+    const files = isClose ? find(text).found : [];
+    return (files.length > BOUNDS.callers ? [] : sources.filter(({ file }) => files.includes(file))).map((source) => ({
+      source,
+      score: WEIGHTS.cited,
+      reason: `named by ${by}`,
+    }));
   });
 }
 
@@ -85,9 +96,7 @@ export function testsToOpen(order: ReadonlyMap<Spec, number>, sources: readonly 
       score: Math.min(1, share / TEST_WEIGHT),
       reason: "is a test to go by",
     }));
-  const best = [...paired, ...alone.slice(0, 2)]
-    .filter(({ score }) => score >= WEIGHTS.leastTest)
-    .sort((a, b) => b.score - a.score);
+  const best = [...paired, ...alone.slice(0, 2)].sort((a, b) => b.score - a.score);
   return [...groupBy(best, ({ source }) => [source]).values()]
     .map(([first]) => first as Opening)
     .slice(0, BOUNDS.tests);

@@ -40,7 +40,7 @@ export async function audit(shell: Shell<AuditFlags>): Promise<Result> {
     ...(await promptOptionsOf(flags, await workspace.preset(flags.preset ?? VERDICTS.preset))),
     ...{ diff, base, secrets, again, check, dryRun, failOn, jobs },
     save: true,
-    ask: run ? askCommand(run, { send, seconds, warn }) : undefined,
+    ask: run ? askCommand(run, { send, model: flags.model, seconds, warn }) : undefined,
     onProgress: (done, all) => progress(`judged ${done} of ${plural(all, "requirement")}`),
   }).finally(() => progress(""));
 

@@ -30,7 +30,7 @@ function explainText(explanation: Explanation, listsAll: boolean): string {
     const why = section.reason === "budget" ? `no room; ${section.why}` : section.why;
     const label = padded(cell(labelOf(section), WIDTH.label), WIDTH.label);
     const start = `${place.padStart(11)} ${`${section.tokens}`.padStart(5)}  `;
-    return `${start}${label}  ${cell(why, WIDTH.all - start.length - WIDTH.label - 2)}`;
+    return `${start}${label}  ${cell(why, WIDTH.all - start.length - WIDTH.label - 2)}`.trimEnd();
   };
   const part = (title: string, isListed: (section: Section) => boolean) => {
     const rows = explanation.specs.flatMap(({ id, why, sections }) =>

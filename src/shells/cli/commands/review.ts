@@ -25,7 +25,7 @@ export async function review(shell: Shell<ReviewFlags>): Promise<Result> {
   }
   const warn = onlyOnce(shell.warn);
   const workspace = await shell.open({ onWarning: warn });
-  const askModel = askCommand(run, { send, seconds, warn });
+  const askModel = askCommand(run, { send, model: flags.model, seconds, warn });
   let waiting = "";
   const result = await reviewChange(workspace, {
     ...(await contextOptionsOf(flags)),

@@ -13,7 +13,7 @@ export async function test({
   args,
   flags,
   open,
-}: Shell<{ update?: boolean; run?: string; send?: string; timeout?: number }>): Promise<Result> {
+}: Shell<{ update?: boolean; run?: string; send?: string; model?: string; timeout?: number }>): Promise<Result> {
   const workspace = await open();
   const { registry } = workspace;
   const cases = (args.length > 0 ? args.map(registry.get) : registry.list()).flatMap((preset) =>
@@ -32,6 +32,7 @@ export async function test({
     update: flags.update === true,
     command: flags.run,
     send: flags.send ?? "json",
+    model: flags.model,
     timeoutSeconds: Math.min(flags.timeout ?? 60, 86_400),
   };
   const progress = (text: string) => flags.quiet || showProgress(text);

@@ -3,7 +3,7 @@
 import type { Answer, Catalog, Field } from "../protocol.js";
 import type { State } from "./address.js";
 import { byId, element, offer, refill } from "./dom.js";
-import { markChosen, showTasks, suggestSeeds } from "./tasks.js";
+import { listenToTaskKeys, markChosen, showTasks, suggestSeeds } from "./tasks.js";
 
 /** Changes the state. The answer is asked for once the user has paused for so many milliseconds. */
 export type Change = (changes: Partial<State>, pause?: number) => void;

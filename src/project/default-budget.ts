@@ -1,6 +1,6 @@
 import { sumOf } from "../core/base/data.js";
 import { IoriPromptError, lines } from "../core/base/error.js";
-import type { ReadContext } from "../core/contracts/context.js";
+import type { Item, ReadContext, Section } from "../core/contracts/context.js";
 import { isAttachment, isCode } from "../core/select/via.js";
 import { diffItemOf, isAskedFor, isCitedEntry, WORK } from "../core/select/work.js";
 import { readHistory } from "../prompt/bundle/history.js";
@@ -21,16 +21,12 @@ export function defaultBudget({ items, work }: ReadContext, history: unknown, co
     ({ body }) => count(body),
   );
   const deserved = work.kind === "diff" ? OF_DIFF.least + OF_DIFF.perToken * attached : Number.POSITIVE_INFINITY;
+  const tokensOf = (isCounted: (item: Item, section: Section) => boolean) =>
+    sumOf(items, (item) => sumOf(item.sections, (section) => (isCounted(item, section) ? section.approx_tokens : 0)));
+  // A task's budget is only a limit. Where all would fit, there is none for weaker passages to fill.
+  if (work.kind === "task" && tokensOf(() => true) < (budget ?? 0) / 2) return undefined;
   // What was asked for by name is not cut for a budget that nobody gave.
-  const asked =
-    work.kind === "task"
-      ? sumOf(items, (item) =>
-          sumOf(
-            item.sections.filter((section) => isCitedEntry({ section }) || isAskedFor(item)),
-            ({ approx_tokens }) => approx_tokens,
-          ),
-        )
-      : 0;
+  const asked = work.kind === "task" ? tokensOf((item, section) => isCitedEntry({ section }) || isAskedFor(item)) : 0;
   const own =
     budget &&
     Math.max(Math.min(budget, deserved), 2 * asked) +

@@ -1,0 +1,4 @@
+export const lamp = {
+  flashSeconds: 10,
+  colour: "red",
+};

@@ -1,0 +1,3 @@
+prompt:
+  plugins: [./prompts]
+  store: { url: "file:store" }

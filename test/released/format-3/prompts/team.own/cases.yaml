@@ -1,0 +1,3 @@
+- name: plain
+  seeds: ["tasks#T001"]
+  expect: { golden: plain.md }

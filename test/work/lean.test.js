@@ -1,0 +1,139 @@
+// What a task's prompt brings first, and where it stops. Each right answer has a plausible rival.
+import { toText } from "iori-prompt";
+import { loadProject } from "iori-prompt/project";
+import { expect, test } from "vitest";
+import { commit, project, repository } from "../helpers/index.js";
+
+const others = (name) =>
+  Array.from(
+    { length: 30 },
+    (_, n) => `export function ${name}${n}(row) {\n${`  row.cells[${n}] = ${name}(row, ${n});\n`.repeat(9)}}\n`,
+  ).join("\n");
+const among = (name, text) => `${others(name)}\n${text}\n${others(`${name}Again`)}`;
+
+async function promptFor(files, seeds, options, maxTokens) {
+  const { context, prompt, warnings } = await project(files);
+  const bundle = await prompt(await context(seeds, options), { maxTokens });
+  return { text: toText(bundle), bundle, warnings };
+}
+
+/** The files of code that the first task gets, the best first. */
+async function codeInOrder(cwd) {
+  const { items } = await (await loadProject({ cwd })).context(["specs/a/tasks.md#T1"], { withCode: true });
+  const bestOf = ({ sections }) => Math.max(...sections.map(({ score = 0 }) => score));
+  const code = items.filter(({ via }) => via === "code");
+  return code.sort((a, b) => bestOf(b) - bestOf(a)).map(({ file }) => file);
+}
+
+test("a task gets the definition of its name, the callers and the tests, and not the rest of their files", async () => {
+  const { text } = await promptFor(
+    {
+      "specs/a/tasks.md": "- [ ] T1 Let `quoteFare` give children half price\n",
+      "src/money.js": among("paint", "export function quoteFare(zone) {\n  return zone * 120;\n}\n"),
+      "src/kiosk.js": among("sweep", "export function sell(zone) {\n  return printer.emit(quoteFare(zone));\n}\n"),
+      "test/money.test.js": 'test("rounds", () => expect(round(1.5)).toBe(2));\n',
+      "test/kettle.test.js": 'test("boils", () => expect(boil()).toBe(100));\n',
+    },
+    ["specs/a/tasks.md#T1"],
+    { withCode: true },
+  );
+  for (const part of ["return zone * 120;", "printer.emit(quoteFare(zone))", 'test("rounds"'])
+    expect(text).toContain(part);
+  for (const part of ["row.cells[12]", 'test("boils"']) expect(text).not.toContain(part);
+});
+
+test("a file that the cited requirement names beats one that was only changed lately", async () => {
+  const cwd = repository({
+    "specs/a/tasks.md": "- [ ] T1 Raise the limit (FR-001)\n",
+    "specs/a/spec.md": "# A\n\n- **FR-001**: The limit in `lib/one.js` must be twelve.\n",
+    "lib/one.js": "open(10);\n",
+    "lib/two.js": "draw();\n",
+  });
+  commit(cwd, { "lib/two.js": "draw(2);\n" });
+  expect((await codeInOrder(cwd))[0]).toBe("lib/one.js");
+});
+
+test("a file with the task's words beats one that was only changed lately", async () => {
+  const cwd = repository({
+    "specs/a/tasks.md": "- [ ] T1 Sound the horn before the ferry leaves the quay\n",
+    "src/one.js": "export function depart(ferry) {\n  ferry.horn.sound();\n  ferry.leave(quay);\n}\n",
+    "src/two.js": "export const colour = 1;\n",
+  });
+  commit(cwd, { "src/two.js": "export const colour = 2;\n" });
+  expect((await codeInOrder(cwd))[0]).toBe("src/one.js");
+});
+
+const FERRY = {
+  "specs/001-ferry/spec.md": `# Ferry
+
+### User Story 1 - Buy a ticket
+
+A rider buys a ferry ticket at the kiosk.
+
+### User Story 2 - Frame a ticket
+
+A collector hangs an old ticket on the wall.
+
+## Requirements
+
+- **FR-001**: A ticket must have a serial.
+`,
+  "specs/001-ferry/plan.md": `# Plan
+
+## Traceability
+
+| what | where |
+|---|---|
+| FR-001 | the counter of the press |
+
+## Colours
+
+The hull is blue.
+`,
+  "specs/001-ferry/tasks.md": `# Tasks
+
+## Phase 1
+
+- [ ] T001 [US1] Print a serial on each ferry ticket (FR-001)
+
+## Phase 2
+
+- [ ] T002 [US2] Varnish each ferry ticket with a serial
+
+## Parallel Example
+
+Print a ferry ticket and its serial side by side.
+`,
+};
+
+test("with room to spare, a task has the design's line on its requirement, and no other work", async () => {
+  const { text } = await promptFor(FERRY, ["specs/001-ferry/tasks.md#T001"], {}, 16_000);
+  for (const part of ["must have a serial", "the counter of the press", "A rider buys"]) expect(text).toContain(part);
+  for (const part of ["Varnish", "side by side", "The hull is blue"]) expect(text).not.toContain(part);
+});
+
+test("with no budget given, a task's prompt stays within one of its own", async () => {
+  const notes = Array.from(
+    { length: 400 },
+    (_, n) => `## Press ${n}\n\nPress ${n} must print a serial on each ferry ticket of line ${n}.\n`,
+  );
+  const files = {
+    "specs/001-ferry/tasks.md": "- [ ] T001 Print a serial on each ferry ticket\n",
+    "specs/001-ferry/spec.md": notes.join("\n"),
+  };
+  const { total } = (await promptFor(files, ["specs/001-ferry/tasks.md#T001"])).bundle.metadata.tokens;
+  expect([total > 4000, total <= 8000]).toEqual([true, true]);
+});
+
+test("a question that nothing answers says so, and gets only a few guesses", async () => {
+  const pages = Object.fromEntries(
+    Array.from({ length: 20 }, (_, n) => [`specs/p${n}.md`, `# Pier ${n}\n\nThe ferry stops at pier ${n}.\n`]),
+  );
+  const asked = (query) => promptFor(pages, [], { query }, 8000);
+  const weak = await asked("ferry payroll pension deductions");
+  expect(weak.warnings.join()).toMatch(/no passage answers this well.*payroll/s);
+  expect(weak.bundle.context_items).toHaveLength(5);
+  const sound = await asked("where does the ferry stop?");
+  expect(sound.warnings.join()).not.toContain("answers");
+  expect(sound.bundle.context_items.length).toBeGreaterThan(5);
+});
