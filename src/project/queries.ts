@@ -37,6 +37,8 @@ export function queriesOf(specSettings: () => Promise<SpecSettings>) {
       ),
     trace: async (target?: string, options: TraceOptions = {}) =>
       (await import("../engine/queries/trace/trace.js")).traceOf(target, checkedOptions(options), await specSettings()),
+    briefTrace: async (diff: Uint8Array) =>
+      (await import("../engine/queries/trace/trace.js")).traceOf(undefined, { diff }, await specSettings(), true),
     lineReader: async (secrets?: SecretsMode) =>
       (await import("../engine/queries/lines.js")).lineReader(withSecretsMode(await specSettings(), secrets)),
     nextSeed: async (seeds: readonly string[]) => (await browse()).nextSeed(seeds, await specSettings()),

@@ -31,6 +31,7 @@ const pathMatchers = new WeakMap<readonly string[], (file: string) => boolean>()
 
 /** True for a file that a glob matches, or that is below a folder which one does. One with no `/` matches at any depth. */
 export function pathMatcher(globs: readonly string[]): (file: string) => boolean {
+  if (globs.length === 0) return () => false;
   return remember(pathMatchers, globs, () => {
     const plain = globs.map((glob) => glob.toLowerCase().replace(/\/$/, ""));
     const matchesName = globMatcher(plain.filter((glob) => !glob.includes("/")));

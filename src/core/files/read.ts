@@ -27,7 +27,7 @@ export function readAnyBytes(path: string, name: string, limit: Limit, use: Use 
       count = readSync(file, chunk);
       total += count;
       enforce(limit, total, name);
-      chunks.push(chunk.subarray(0, count));
+      chunks.push(count === chunk.length ? chunk : chunk.subarray(0, count));
     }
     return chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
   } catch (cause) {

@@ -20,6 +20,8 @@ export const OWN_REPORT = "our own report";
 export const FILTERED = "a git filter, such as one that encrypts, keeps its text out of git";
 export const NOTEBOOK = "a notebook, which cannot be read yet";
 
+const NOT_OURS = Object.values(notOurs).flat();
+
 function isMinified(bytes: Buffer): boolean {
   const { sample, lineLength } = MINIFIED;
   let rows = 1;
@@ -39,7 +41,7 @@ export interface OursRule {
 export function oursRule({ root, code }: SpecSettings, files: readonly string[]): OursRule {
   const attributes = attributesOf(root, files, ["filter", "linguist-generated", "linguist-vendored"]);
   const marksOf = (file: string) =>
-    ["generated", "vendored"].flatMap((why) => {
+    (attributes.has(file) ? ["generated", "vendored"] : []).flatMap((why) => {
       const value = attributes.get(file)?.[`linguist-${why}`];
       return value === undefined ? [] : { why, isSet: value === "set" || value === "true" };
     });
@@ -54,7 +56,10 @@ export function oursRule({ root, code }: SpecSettings, files: readonly string[])
       !(statOf(join(root, folder)) && readdirSync(join(root, folder)).some((name) => packageFile.test(name)));
     return ofFolder(parent) || (why && isTools() ? why : "");
   });
-  const byName = (path: string) => Object.entries(notOurs).find(([, globs]) => pathMatcher(globs)(path))?.[0];
+  const byName = (path: string) =>
+    pathMatcher(NOT_OURS)(path)
+      ? Object.entries(notOurs).find(([, globs]) => pathMatcher(globs)(path))?.[0]
+      : undefined;
   return {
     ofPath(file) {
       if (pathMatcher(code.exclude)(file)) return "prompt.context.code.exclude names it";

@@ -1,4 +1,4 @@
-import { remember } from "../../core/base/data.js";
+import { memoized, remember } from "../../core/base/data.js";
 import { attempt } from "../../core/base/error.js";
 import { pathMatcher } from "../../core/base/glob.js";
 import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
@@ -20,7 +20,7 @@ export const LARGEST_SOURCE = 1024 * 1024;
 
 const UNREADABLE = "binary, not UTF-8 or over 1 MiB";
 
-export const isTest = (file: string): boolean => test.test(file) || testClass.test(file);
+export const isTest = memoized(200_000, (file) => test.test(file) || testClass.test(file));
 
 const testStarts = new WeakMap<Buffer, number>();
 

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { isAbsolute, sep } from "node:path";
 import type { DataMap } from "../../core/base/data.js";
 import { enforce } from "../../core/base/limits.js";
 import { isMarkdown } from "../../core/base/names.js";
@@ -42,7 +42,7 @@ export function specFileOf(file: string, bytes: Buffer): SpecFile {
 }
 
 export function readSpecFile(root: string, file: string): SpecFile {
-  const bytes = readBytes(resolve(root, file), file, "file", "spec");
+  const bytes = readBytes(isAbsolute(file) ? file : root + sep + file, file, "file", "spec");
   if (bytes.length > 100_000) {
     const rows = bytes.toString("latin1").split(/\r\n?|\n/, 100_002);
     enforce("lines", rows.length - 1, file);

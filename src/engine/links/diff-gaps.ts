@@ -6,8 +6,7 @@ import { clipped } from "../../core/base/text.js";
 import type { Diff } from "../../core/diff/diff.js";
 import { CODE_CONVENTIONS } from "../code/conventions.js";
 import { moduleKeyOf } from "../code/names.js";
-import { isTest, kindAt } from "../code/source-files.js";
-import type { Spec } from "../documents/spec.js";
+import { codeOf, isTest, kindAt } from "../code/source-files.js";
 import type { Task } from "../documents/tasks.js";
 import type { Surroundings } from "../requirements/requirement-index.js";
 import { anyCitation, hintFor } from "../requirements/requirement-mentions.js";
@@ -30,12 +29,9 @@ const NO_CODE = new RegExp(
 
 const isCodeFile = (file: string) => !isMarkdown(file) && !CODE_CONVENTIONS.prose.test(file);
 
-export function tickedWithoutCode(
-  tree: Tree,
-  diff: Diff,
-  ticked: readonly Task[],
-  sources: readonly Spec[],
-): TraceGap[] {
+export function tickedWithoutCode(tree: Tree, diff: Diff, ticked: readonly Task[]): TraceGap[] {
+  if (ticked.length === 0) return [];
+  const { sources } = codeOf(tree);
   const changed = [...diff.files, ...diff.leftOut]
     .map(({ file }) => file)
     .filter((file) => isCodeFile(file) && !tree.at(file) && nameOf(file) !== AUDIT_FILE);
@@ -62,15 +58,10 @@ export function tickedWithoutCode(
   });
 }
 
-export function lostTests(
-  tree: Tree,
-  { files }: Diff,
-  sources: readonly Spec[],
-  homesOf: (file: string) => Surroundings["homes"],
-): TraceGap[] {
-  const byFile = new Map(sources.map((source) => [source.file, source]));
+export function lostTests(tree: Tree, { files }: Diff, homesOf: (file: string) => Surroundings["homes"]): TraceGap[] {
   const removed = files.flatMap(({ file, rows }) => {
-    const source = byFile.get(file);
+    // Only Rust has tests among its code.
+    const source = file.endsWith(".rs") && codeOf(tree).sources.find((each) => each.file === file);
     const gone = rows.filter(
       ({ mark, text, now }) =>
         mark === "-" &&
@@ -90,7 +81,7 @@ export function lostTests(
     tree.settings.conventions,
   );
   const tested = new Set(
-    citationsInCode(tree, sources, hint, homesOf).flatMap(({ source, mention, requirements }) =>
+    citationsInCode(tree, codeOf(tree).sources, hint, homesOf).flatMap(({ source, mention, requirements }) =>
       kindAt(source, mention.line) === "test" ? requirements : [],
     ),
   );

@@ -18,7 +18,7 @@ import { scanForAll } from "../words/shortlist.js";
 import { termsOf } from "../words/terms.js";
 import { citationsInCode } from "./code-citations.js";
 import type { CodePlace } from "./code-places.js";
-import { changedWith, hasHistory, homesOf, namingOf, newestFirst } from "./homes.js";
+import { changedWith, type Home, hasHistory, homesOf, namingOf, newestFirst } from "./homes.js";
 import type { Profile } from "./profiles.js";
 import { profilesOf } from "./profiles.js";
 import { verdictsOf } from "./verdicts.js";
@@ -102,11 +102,11 @@ function candidateOf(profile: Profile, at: number) {
   };
 }
 
-/** The requirements that may govern some places, the best first. Code that no spec has to do with has none. */
+/** The requirements that may govern some places, the best first. Code that no spec has to do with has none. With `isTiedOnly`, words alone choose no feature. */
 export function governorsOf(
   tree: Tree,
   places: readonly CodePlace[],
-  mostHomes = places.length > 1 ? SEARCH.homesOfMany : SEARCH.homes,
+  { mostHomes = places.length > 1 ? SEARCH.homesOfMany : SEARCH.homes, isTiedOnly = false } = {},
 ): Governor[] {
   const homes = places.length > 0 && homesOf(tree).length > 0 ? newestFirst(tree, homesOf(tree)) : [];
   if (homes.length === 0) return [];
@@ -132,7 +132,22 @@ export function governorsOf(
   const sources = [...new Map(places.flatMap(({ source }) => (source ? [[source.file, source]] : []))).values()];
   const tiedTo = (file: string) =>
     new Map(homes.flatMap(({ path }, at) => (isTied(tiesOf(file)[at] ?? {}) ? [[path, true]] : [])));
-  const written = citationsInCode(tree, sources, anyCitation(tree.settings.conventions), tiedTo).map(
+  const worthsWith = (isCited: (home: Home) => boolean) =>
+    homes.map((home, at) => {
+      const citedHere = Number(isCited(home));
+      const own = ofHomes
+        .map((all) => all[at] as Values)
+        .filter((values) => !isTiedOnly || citedHere || isTied(values));
+      return Math.max(0, ...own.map((values) => scoreOfValues({ ...values, citedHere })));
+    });
+  const bestHomes = (isCited: (home: Home) => boolean) => {
+    const worths = worthsWith(isCited);
+    const least = worths.toSorted((a, b) => b - a)[mostHomes - 1] ?? 0;
+    return homes.filter((_, at) => (worths[at] as number) >= least && (worths[at] as number) > 0);
+  };
+  const tied = new Set(sources.flatMap(({ file }) => [...tiedTo(file).keys()]));
+  const near = [...bestHomes(() => false), ...homes.filter(({ path }) => tied.has(path))].flatMap(({ specs }) => specs);
+  const written = citationsInCode(tree, sources, anyCitation(tree.settings.conventions), tiedTo, { near }).map(
     ({ source, mention, ...meant }): Citing => ({ ...meant, file: source.file, line: mention.line }),
   );
   const audited = [...verdictsOf(tree)].flatMap(([requirement, { evidence }]) =>
@@ -146,18 +161,8 @@ export function governorsOf(
   const citedSpecs = new Set(
     [...citations].flatMap(([{ spec }, all]) => (all.some(({ isAmbiguous }) => !isAmbiguous) ? spec : [])),
   );
-  const worths = homes.map(({ specs }, at) =>
-    Math.max(
-      ...ofHomes.map((all) =>
-        scoreOfValues({ ...all[at], citedHere: Number(specs.some((spec) => citedSpecs.has(spec))) }),
-      ),
-    ),
-  );
-  const least = worths.toSorted((a, b) => b - a)[mostHomes - 1] ?? 0;
-  const candidates = homes.flatMap((home, at) =>
-    (worths[at] as number) >= least && (worths[at] as number) > 0
-      ? profilesOf(tree, home).map((profile) => candidateOf(profile, at))
-      : [],
+  const candidates = bestHomes(({ specs }) => specs.some((spec) => citedSpecs.has(spec))).flatMap((home) =>
+    profilesOf(tree, home).map((profile) => candidateOf(profile, homes.indexOf(home))),
   );
   const leastShare = hasHistory(tree) && homes.length > 1 ? TIES.wordsBesideHistory : TIES.words;
 

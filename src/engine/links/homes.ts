@@ -5,7 +5,7 @@ import { nameOf, stemOf, withoutEnding } from "../../core/base/names.js";
 import { CODE_CONVENTIONS } from "../code/conventions.js";
 import type { Spec } from "../documents/spec.js";
 import type { Commit } from "../io/git/history.js";
-import { latestCommits } from "../io/git/history.js";
+import { latestCommits, latestCommitsAside } from "../io/git/history.js";
 import { hasSignOfRequirements, mayDefineRequirements } from "../requirements/requirement-index.js";
 import { featureOf } from "../tree/features.js";
 import type { SpecSettings } from "../tree/settings.js";
@@ -82,10 +82,18 @@ const HISTORY = {
 
 const histories = new WeakMap<SpecSettings, { commits: Commit[]; ofFeature: Map<string, Map<number, number>> }>();
 
+const readAhead = new WeakMap<SpecSettings, Commit[] | undefined>();
+
+/** Sets git to read the history now. The function that it gives waits for that, once the tree has been read. */
+export function historyAhead({ root }: SpecSettings): (tree: Tree) => Promise<void> {
+  const reading = latestCommitsAside(root, HISTORY.commits);
+  return async ({ settings }) => void readAhead.set(settings, await reading);
+}
+
 /** For the last commits, how surely each belongs to each feature. */
 function historyOf(tree: Tree) {
   return remember(histories, tree.settings, () => {
-    const commits = latestCommits(tree.settings.root, HISTORY.commits);
+    const commits = readAhead.get(tree.settings) ?? latestCommits(tree.settings.root, HISTORY.commits);
     const ofFeature = new Map<string, Map<number, number>>();
     const featureAt = memoized(100_000, (file) =>
       toList(tree.at(file)).map((spec) => featureOf(tree, spec).folder || file),
@@ -119,6 +127,13 @@ export function newestFirst(tree: Tree, homes: readonly Home[]): Home[] {
   const ageOf = ({ path }: Home) => Math.max(-1, ...(historyOf(tree).ofFeature.get(path)?.keys() ?? []));
   const isPast = ({ specs }: Home) => Number(specs.every((spec) => isArchived(spec, tree.settings.conventions)));
   return homes.toSorted((a, b) => isPast(a) - isPast(b) || ageOf(a) - ageOf(b) || byText(b.path, a.path));
+}
+
+/** The commit that made the oldest of some files, where the last commits made them all. Git need look no further back. */
+export function firstCommitOf(tree: Tree, files: readonly string[]): string | undefined {
+  const { commits } = historyOf(tree);
+  const ages = new Map(commits.flatMap(({ added }, age) => added.map((file) => [file, age] as const)));
+  return commits[files.reduce((oldest, file) => Math.max(oldest, ages.get(file) ?? commits.length), 0)]?.hash;
 }
 
 /** For each name that a file has had in the last commits, the one that it has now. */

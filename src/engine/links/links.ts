@@ -68,7 +68,11 @@ export function traceLinksOf(
   );
   const tasksOf = groupBy(tasks, ({ spec }) => [spec]);
   const byFile = new Map(sources.map((source) => [source.file, source]));
-  const taskFiles = filesOfTasks(tree, tasks, new Set(byFile.keys()));
+  const keys = wanted && new Set(wanted.flatMap((each) => each.keys));
+  const isWanted = (mention: Mention) => mention.keys.some((key) => keys?.has(key) ?? true);
+  // To follow a list through the history takes long.
+  const mayMatter = ({ spec, text }: Task) => isNear(spec) || mentionsIn(text, hint, conventions).some(isWanted);
+  const taskFiles = filesOfTasks(tree, tasks.filter(mayMatter), new Set(byFile.keys()));
   const links = new Map<Requirement, Map<string, TraceLink>>();
   const dangling: Links["dangling"][number][] = [];
 
@@ -152,7 +156,7 @@ export function traceLinksOf(
     citing,
     hint,
     homesAt,
-    requirements.filter((each) => !defined.has(each)),
+    { more: requirements.filter((each) => !defined.has(each)), isWanted },
   )) {
     const { file } = source;
     if (isDangling) dangling.push({ spec: source, mention });

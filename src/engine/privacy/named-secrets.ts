@@ -100,6 +100,8 @@ export function namedSecretsIn(text: string): Span[] {
     LITERAL.lastIndex = /^[\w-]*/.exec(rest)?.[0].length ?? 0;
     for (let match = LITERAL.exec(rest); match && match.index <= REACH.characters; match = LITERAL.exec(rest)) {
       const { 0: whole, 2: quoted, 3: bare = "", index } = match;
+      // Most are words in the middle of a sentence, which nothing gives to the name.
+      if (/^[\w.,-]+$/.test(bare) && /\s(?!basic )[a-z]+ $/i.test(rest.slice(0, index))) continue;
       // With no quotes, a value ends at the punctuation of the sentence, the list or the query that it is in.
       const value = quoted ?? bare.replace(/(?:[&;,][A-Za-z_]{3,}=|<\/|\\n).*|[.,;:)\]}\\|*]{1,8}$/, "");
       const holdsAnother =

@@ -102,19 +102,26 @@ export interface TaskList {
 
 /** How surely the author meant something as a task. In a feature, only the surest kind counts: the rest repeat or report on it. */
 function surenessOf(spec: Spec, place: Place, isTaskList: boolean, conventions: Conventions): number {
-  if (spec.style?.isCard) return 4;
+  const most = mostSureness(spec, isTaskList, conventions);
+  if (spec.style?.isCard) return most;
   const isBoxed = (each: Place) => each.box !== undefined && !each.column;
   if (!isBoxed(place) && !placesWithin(spec, place).some(isBoxed)) return Number(place.box !== undefined || isTaskList);
-  return isTaskList || !isPart(conventions, spec.file) ? 3 : 2;
+  return most;
 }
+
+/** That of a card, of a box in a list of tasks, and of a box in another part of a feature. */
+const mostSureness = (spec: Spec, isTaskList: boolean, conventions: Conventions) =>
+  spec.style?.isCard ? 4 : isTaskList || !isPart(conventions, spec.file) ? 3 : 2;
 
 function listFinder(tree: Tree) {
   const { conventions } = tree.settings;
   const roleOf = roleFinder(tree.settings);
   const found = new Map<Spec, { place: Place; sureness: number }[]>();
+  const isList = (spec: Spec) =>
+    roleOf(spec) === "task" || conventions.taskHeadings.test(stemOf(spec.file).toLowerCase());
   const candidatesIn = (spec: Spec) =>
     remember(found, spec, () => {
-      const isTaskList = roleOf(spec) === "task" || conventions.taskHeadings.test(stemOf(spec.file).toLowerCase());
+      const isTaskList = isList(spec);
       const isChecklist = !isTaskList && /checklist/i.test(stemOf(spec.file));
       const all = (isChecklist || conventions.is.report(spec.file) ? [] : tasksIn(spec, conventions, isTaskList)).map(
         (place) => ({
@@ -131,16 +138,23 @@ function listFinder(tree: Tree) {
         .map((each) => (each.place.kind === "heading" ? { ...each, sureness: ofHeadings } : each))
         .filter(({ sureness }) => sureness > 0 || !REPORT.test(spec.file));
     });
+  const mostOf = (spec: Spec) => mostSureness(spec, isList(spec), conventions);
+  // A design is not parsed for its tasks where none of them could count.
   const surest = memoized(Number.POSITIVE_INFINITY, (folder) =>
     tree
       .below(folder)
       .filter((spec) => featureOf(tree, spec).folder === folder && !isTemplateOrRule(spec, conventions))
-      .flatMap(candidatesIn)
-      .reduce((most, { sureness }) => Math.max(most, sureness), 0),
+      .sort((a, b) => mostOf(b) - mostOf(a) || Number(isList(b)) - Number(isList(a)))
+      .reduce(
+        (most, spec) =>
+          most >= mostOf(spec) ? most : candidatesIn(spec).reduce((own, { sureness }) => Math.max(own, sureness), most),
+        0,
+      ),
   );
   return (spec: Spec, isAsked: boolean, within?: readonly Block[]): TaskList[] => {
     const { path, folder } = featureOf(tree, spec);
-    const own = isAsked ? [] : highest(candidatesIn(spec), ({ sureness }) => sureness);
+    const isIdle = isAsked || (folder !== "" && mostOf(spec) < surest(folder));
+    const own = isIdle ? [] : highest(candidatesIn(spec), ({ sureness }) => sureness);
     const isOutdone = own[0] && folder !== "" && own[0].sureness < surest(folder);
     const all = isAsked ? tasksIn(spec, conventions, true) : isOutdone ? [] : own.map(({ place }) => place);
     const tasks = all.filter(({ start }) => within?.some((block) => block.start <= start && start < block.end) ?? true);

@@ -65,24 +65,32 @@ function countTerms(texts: readonly WeightedText[]) {
   return { counts, words };
 }
 
-const kindredGroups = lazily(() =>
-  KINDRED_WORDS.trim()
+/** The groups of words, by the first term of each word. */
+const kindredGroups = lazily(() => {
+  const groups = KINDRED_WORDS.trim()
     .split("\n")
-    .map((line) => line.split(" ").map((word) => ({ word, terms: termsOf(word).filter((term) => !isFragment(term)) }))),
-);
+    .map((line, place) => ({
+      place,
+      words: line.split(" ").map((word) => ({ word, terms: termsOf(word).filter((term) => !isFragment(term)) })),
+    }));
+  return groupBy(groups, ({ words }) => words.flatMap(({ terms }) => terms.slice(0, 1)));
+});
 
 /** The terms of the words that may stand for some of the work's. */
 function kindredOf(counts: ReadonlyMap<string, number>): { term: string; weight: number; word: string }[] {
   const timesOf = ({ terms }: { terms: string[] }) => Math.min(...terms.map((term) => counts.get(term) ?? 0));
-  return kindredGroups().flatMap((group) => {
-    const used = highest(group, timesOf)[0] as (typeof group)[number];
-    const weight = WEIGHTS.kindred * damped(timesOf(used));
-    return (weight > 0 ? group : []).flatMap(({ word, terms }) =>
-      terms.flatMap((term) =>
-        counts.has(term) ? [] : { term, weight: weight / terms.length, word: `${word} (for ${used.word})` },
-      ),
-    );
-  });
+  const touched = new Set([...counts.keys()].flatMap((term) => kindredGroups().get(term) ?? []));
+  return [...touched]
+    .sort((a, b) => a.place - b.place)
+    .flatMap(({ words: group }) => {
+      const used = highest(group, timesOf)[0] as (typeof group)[number];
+      const weight = WEIGHTS.kindred * damped(timesOf(used));
+      return (weight > 0 ? group : []).flatMap(({ word, terms }) =>
+        terms.flatMap((term) =>
+          counts.has(term) ? [] : { term, weight: weight / terms.length, word: `${word} (for ${used.word})` },
+        ),
+      );
+    });
 }
 
 /** In Japanese, a lone kanji is mostly the stem of a verb. In a Chinese sentence, any character may be a word. */

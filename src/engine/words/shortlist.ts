@@ -10,7 +10,7 @@ import type { Query } from "./query.js";
 import { isFragment } from "./query.js";
 
 /** In a larger tree, only so many bytes are parsed, chosen by so many words, each counted so often in a file. */
-const SHORTLIST = { bytes: 280_000, leastFiles: 10, needles: 48, mostCounted: 12, rareLength: 8 };
+const SHORTLIST = { bytes: 200_000, leastFiles: 10, needles: 48, mostCounted: 12, rareLength: 8 };
 
 /** A file that has not been parsed. */
 export interface Unparsed {
@@ -104,6 +104,12 @@ export function shortlist<File extends Unparsed>(
   return { chosen, bias: biasIn(chosen) };
 }
 
+function sumsOf(counts: readonly Int32Array[], length: number): Int32Array {
+  const sums = new Int32Array(length);
+  for (const own of counts) for (let n = 0; n < length; n++) sums[n] = (sums[n] as number) + (own[n] as number);
+  return sums;
+}
+
 /**
  * The same look for many queries at once, in one pass over the bytes. A text may be several files. Gives how well each text
  * matches one of those queries, as a share of the best.
@@ -119,12 +125,9 @@ export function scanForAll(
   const postings = new Map(needles.map((needle) => [needle, { places: [] as number[], times: [] as number[] }]));
   const lists = [...postings.values()];
   const sizes = texts.map((files, place) => {
-    const all = files.map(count);
-    for (let n = 0; n < needles.length; n++) {
-      let times = 0;
-      for (let at = 0; at < all.length; at++) times += (all[at] as Int32Array)[n] as number;
-      if (times > 0 && lists[n]?.places.push(place)) lists[n]?.times.push(times);
-    }
+    const all = files.length === 1 ? count(files[0] as SpecFile) : sumsOf(files.map(count), needles.length);
+    for (let n = 0; n < needles.length; n++)
+      if (all[n] !== 0 && lists[n]?.places.push(place)) lists[n]?.times.push(all[n] as number);
     return sumOf(files, ({ bytes }) => bytes.length);
   });
   const mean = sumOf(sizes, Number) / sizes.length;

@@ -19,27 +19,15 @@ import { rank, rarity } from "../words/bm25.js";
 import { queryOf } from "../words/query.js";
 import { termsOf } from "../words/terms.js";
 
-const GUESS = {
-  /** A task's fit is the sum of these, each times a value from 0 to 1: it matches the changed lines, they have its words, */
-  words: 1,
-  cover: 1,
-  /** it names a changed file, and it is among the first open tasks, of which each counts so much of the one before. */
-  named: 0.7,
-  next: 1,
-  nextFading: 0.85,
-  /** A list is being worked on if one of so many last commits changed its feature. That adds so much, less with each commit. */
-  commits: 7,
-  active: 1.5,
-  fading: 0.8,
+const WEIGHTS = {
   /** The share of a task's words that the diff must have, in a list that is being worked on and in any other. */
   leastCover: 0.1,
   leastCoverOfIdle: 0.7,
   /** Further tasks of the best one's list need this share of its fit. */
   besideBest: 0.65,
-  tasks: 5,
-  /** The changed files whose names are looked for in all lists. */
-  files: 30,
 };
+/** The last commits that say which list is being worked on, the tasks that are guessed, and the changed files that are looked for in all lists. */
+const BOUNDS = { commits: 7, tasks: 5, files: 30 };
 
 export interface DiffTask {
   readonly task: Task;
@@ -68,7 +56,7 @@ export function tickedTasks(tree: Tree, { files }: Diff): Task[] {
 /** Gives how surely a list is being worked on, from 0 to 1: by the branch's name, by the diff itself, or by the last commits. */
 function activityIn(tree: Tree, changed: readonly string[]): (spec: Spec) => number {
   const { root } = tree.settings;
-  const commits = latestCommits(root, GUESS.commits);
+  const commits = latestCommits(root, BOUNDS.commits);
   const uncommitted = commits.length > 0 ? newFiles(root) : [];
   const active = activeAmong(
     tree.specs.map((spec) => featureOf(tree, spec).path),
@@ -81,7 +69,7 @@ function activityIn(tree: Tree, changed: readonly string[]): (spec: Spec) => num
     const { path, folder } = featureOf(tree, spec);
     if (path === active) return 1;
     const age = steps.findIndex((files) => files.has(folder || spec.file));
-    return age < 0 ? 0 : GUESS.fading ** age;
+    return age < 0 ? 0 : 1 / (1 + age);
   };
 }
 
@@ -91,7 +79,7 @@ function weighed(tree: Tree, lists: readonly TaskList[], changes: readonly FileC
   const open = lists.flatMap(({ spec, tasks }) =>
     innermost(
       tasks.filter((place) => !isDone(spec, place, conventions)).map((place) => taskAt(spec, place, conventions)),
-    ).map((task, order) => ({ task, order, terms: termsOf(withoutReferences(task.text, conventions)) })),
+    ).map((task) => ({ task, terms: termsOf(withoutReferences(task.text, conventions)) })),
   );
   const query = queryOf(
     changes.map(({ file, changed }) => ({ text: `${withoutEnding(file)}\n${changed}`, weight: 1 })),
@@ -108,7 +96,7 @@ function weighed(tree: Tree, lists: readonly TaskList[], changes: readonly FileC
   const worthOf = (term: string) => rarity(having.get(term) as number, open.length);
   const changed = new Set(changes.map(({ file }) => file));
   const find = fileFinder(tree, [...changed]);
-  return open.map(({ task, order, terms }, place) => {
+  return open.map(({ task, terms }, place) => {
     const own = [...new Set(terms)];
     const { found, missing, unsure } = find(task.text, task.spec.file);
     const paths = [...found, ...missing, ...unsure.flat()].filter((path) => !isMarkdown(path));
@@ -116,13 +104,7 @@ function weighed(tree: Tree, lists: readonly TaskList[], changes: readonly FileC
     /** The share of its words that the diff has, and of the files that it names. */
     const cover = sumOf(own, (term) => (query.weights.has(term) ? worthOf(term) : 0)) / (sumOf(own, worthOf) || 1);
     const named = touched.length > 0 ? (1 + touched.length / paths.length) / 2 : 0;
-    const { words, next, nextFading } = GUESS;
-    const fit =
-      words * (matches[place]?.[0]?.score ?? 0) +
-      GUESS.cover * cover +
-      GUESS.named * named +
-      next * nextFading ** order;
-    return { task, cover, named, fit };
+    return { task, cover, named, fit: (matches[place]?.[0]?.score ?? 0) + named };
   });
 }
 
@@ -133,7 +115,7 @@ function guessedTasks(tree: Tree, { files }: Diff): Task[] {
     tree,
     files.map(({ file }) => file),
   );
-  const names = changes.slice(0, GUESS.files).map(({ file }) => nameOf(file));
+  const names = changes.slice(0, BOUNDS.files).map(({ file }) => nameOf(file));
   const mayBeMeant = (spec: Spec) =>
     isMarkdown(spec.file) &&
     !isArchived(spec, tree.settings.conventions) &&
@@ -141,13 +123,15 @@ function guessedTasks(tree: Tree, { files }: Diff): Task[] {
   const tasks = weighed(tree, listsAmong(tree, tree.specs.filter(mayBeMeant)), changes);
   // A list that nobody has touched lately is likely to be forgotten, and needs much more proof.
   const likely = tasks.filter(({ task, cover, named }) =>
-    activityOf(task.spec) > 0 ? named > 0 || cover >= GUESS.leastCover : named > 0 && cover >= GUESS.leastCoverOfIdle,
+    activityOf(task.spec) > 0
+      ? named > 0 || cover >= WEIGHTS.leastCover
+      : named > 0 && cover >= WEIGHTS.leastCoverOfIdle,
   );
-  const [best] = highest(likely, ({ task, fit }) => fit + GUESS.active * activityOf(task.spec));
+  const [best] = highest(likely, ({ task, fit }) => fit + activityOf(task.spec));
   return tasks
-    .filter(({ task, fit }) => best && task.spec === best.task.spec && fit >= GUESS.besideBest * best.fit)
+    .filter(({ task, fit }) => best && task.spec === best.task.spec && fit >= WEIGHTS.besideBest * best.fit)
     .sort((a, b) => b.fit - a.fit)
-    .slice(0, GUESS.tasks)
+    .slice(0, BOUNDS.tasks)
     .map(({ task }) => task);
 }
 

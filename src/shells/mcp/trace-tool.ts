@@ -24,6 +24,6 @@ export const traceTool: ToolSpec = {
   async run({ workspace, maxTokens = TOKENS }, { target, base, diff }) {
     const { result, isOverview } = await workspace.trace(target as string | undefined, { base, diff } as TraceOptions);
     const rest = (count: number) => `… and ${count} more rows. Give one feature, or FEATURE#ID, as the target.`;
-    return boundedRows(traceLines(result, isOverview, withTabs), Math.min(TOKENS, maxTokens), rest);
+    return boundedRows(traceLines(result, isOverview ? withTabs : undefined), Math.min(TOKENS, maxTokens), rest);
   },
 };

@@ -100,11 +100,11 @@ export type TableMaker = (head: readonly string[], rows: readonly (readonly stri
 
 const MOST_TASKS = 5;
 
-/** A whole feature gets a table for each file, and anything smaller each link. */
-export function traceLines(trace: Trace, isOverview: boolean, table: TableMaker): string[] {
+/** A whole feature gets a table for each file. Anything smaller is given no `table`, and shows each link. */
+export function traceLines(trace: Trace, table: TableMaker | undefined): string[] {
   const { requirements, gaps, governing, tasks = [] } = trace;
   const gapLines = gaps.length > 0 ? ["Gaps:", ...gaps.map((gap) => `  ${fileAndLine(gap)}  ${gap.message}`), ""] : [];
-  if (isOverview) {
+  if (table) {
     const isAudited = requirements.some(({ verdict }) => verdict);
     const tables = [...groupBy(requirements, ({ file }) => [file])].flatMap(([file, rows]) => [
       file,

@@ -1,9 +1,11 @@
-import { runGit } from "./run.js";
+import { runGit, runGitAside } from "./run.js";
 
 export interface Commit {
   readonly hash: string;
   /** From the folder that was asked about, and by the names that they have after the latest of the commits. */
   readonly files: readonly string[];
+  /** Those of them that it made. */
+  readonly added: readonly string[];
   /** The files that it moved are not among those. */
   readonly moved: readonly string[];
   /** The names that those had before it. */
@@ -11,27 +13,40 @@ export interface Commit {
 }
 
 /** The latest commits that changed anything in a folder, the newest first. With no git or no commit, there are none. */
-export const latestCommits = (folder: string, count: number): Commit[] =>
-  commitsOf(folder, [`--max-count=${count}`, "HEAD"]);
+export const latestCommits = (folder: string, count: number): Commit[] => commitsOf(folder, latest(count));
+
+/** The same, read while we do other work. Undefined where that fails, and `latestCommits` is to be asked. */
+export const latestCommitsAside = (folder: string, count: number): Promise<Commit[] | undefined> =>
+  runGitAside(folder, logOf("-M70%", latest(count))).then(
+    (output) => output && commitsIn(output),
+    () => undefined,
+  );
+
+const latest = (count: number) => [`--max-count=${count}`, "HEAD"];
+const HOW = ["--no-merges", "--no-color", "--name-status", "--relative", "-z", "-l200", "--format=%x01%H %P"];
+const logOf = (likeness: string, which: readonly string[]) => ["log", ...HOW, likeness, ...which, "--"];
 
 function commitsOf(folder: string, which: readonly string[], input?: string): Commit[] {
-  const how = ["--no-merges", "--no-color", "--name-status", "--relative", "-z", "-l200", "--format=%x01%H %P"];
-  const log = (likeness: string) => runGit(folder, ["log", ...how, likeness, ...which, "--"], input).output;
+  const log = (likeness: string) => runGit(folder, logOf(likeness, which), input).output;
   // To find a file that was moved and edited, git reads it, which it cannot do in a partial clone.
-  const output = log("-M70%") ?? log("-M100%");
+  return commitsIn(log("-M70%") ?? log("-M100%"));
+}
+
+function commitsIn(output: Buffer | undefined): Commit[] {
   const later = new Map<string, string>();
   return `${output ?? ""}`.split("\x01").flatMap((entry) => {
     const [head = "", ...fields] = entry.split(/\0\n?/);
     const [hash = "", parent] = head.split(" ");
-    const [files, moved, movedFrom] = [[] as string[], [] as string[], [] as string[]];
+    const [files, added, moved, movedFrom] = [[] as string[], [] as string[], [] as string[], [] as string[]];
     for (let at = 0; at + 1 < fields.length; at += 2) {
       const old = fields[at]?.[0] === "R" ? fields[++at] : undefined;
       const file = later.get(fields[at + 1] as string) ?? (fields[at + 1] as string);
       if (old && movedFrom.push(old)) later.set(old, file);
       (old ? moved : files).push(file);
+      if (!old && fields[at] === "A") added.push(file);
     }
     // The first commit of a history, or of a shallow clone, seems to have changed every file.
-    return parent ? { hash, files, moved, movedFrom } : [];
+    return parent ? { hash, files, added, moved, movedFrom } : [];
   });
 }
 
@@ -53,8 +68,8 @@ export interface Patch {
   readonly diff: string;
 }
 
-/** Every commit that changed one of these files, the newest first. Undefined with no git or no commit. */
-export function patchesOf(folder: string, files: readonly string[]): Patch[] | undefined {
+/** Every commit that changed one of these files, the newest first, and back to `first` if that is given. Undefined with no git or no commit. */
+export function patchesOf(folder: string, files: readonly string[], first?: string): Patch[] | undefined {
   const how = [
     "--no-merges",
     "--no-renames",
@@ -68,7 +83,7 @@ export function patchesOf(folder: string, files: readonly string[]): Patch[] | u
   const { output } = runGit(
     folder,
     ["--literal-pathspecs", "log", ...how, ...form],
-    ["HEAD", "--", ...files, ""].join("\n"),
+    ["HEAD", ...(first ? [`^${first}^`] : []), "--", ...files, ""].join("\n"),
   );
   return output
     ?.toString()

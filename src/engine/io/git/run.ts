@@ -1,6 +1,9 @@
-import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { realPathOf, upward } from "../../../core/files/paths.js";
 
 /** A repository's config can name programs, and we may be run in a stranger's. No call starts one, locks or fetches. */
 const SETTINGS = ["core.fsmonitor=", "log.showSignature=false", "protocol.allow=never", "core.quotePath=false"];
@@ -33,18 +36,35 @@ export type GitResult =
       readonly reason: string;
     };
 
+const TIMEOUT = 60_000;
+
+const argumentsOf = (folder: string, args: readonly string[]) => [
+  "-C",
+  folder,
+  "--no-pager",
+  "--no-optional-locks",
+  ...SETTINGS.flatMap((setting) => ["-c", setting]),
+  ...args,
+];
+
+/** To start git takes far longer than to see that it has nothing to work on. */
+const mayBeInRepository = (folder: string) =>
+  detachedWorkTree() !== undefined ||
+  [...upward(realPathOf(folder) ?? folder)].some((each) => existsSync(join(each, ".git")));
+
 export function runGit(
   folder: string,
   args: readonly string[],
   input?: string,
   variables?: NodeJS.ProcessEnv,
 ): GitResult {
-  const all = ["--no-pager", "--no-optional-locks", ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
-  const { error, status, stdout, stderr } = spawnSync("git", ["-C", folder, ...all], {
+  if (!mayBeInRepository(folder))
+    return { failure: "absent", reason: "not a git repository (or any of the parent directories): .git" };
+  const { error, status, stdout, stderr } = spawnSync("git", argumentsOf(folder, args), {
     env: { ...environmentFor(folder), ...variables },
     input,
     maxBuffer: 1 << 28,
-    timeout: 60_000,
+    timeout: TIMEOUT,
     windowsHide: true,
   });
   if ((error as NodeJS.ErrnoException)?.code === "ENOENT") return { failure: "absent", reason: "git is not installed" };
@@ -52,4 +72,24 @@ export function runGit(
   const said = error?.message ?? `${stderr}`;
   const reason = /^fatal: (.*)/m.exec(said)?.[1] ?? (said.split("\n", 1)[0] as string);
   return { failure: reason.startsWith("not a git repository (") ? "absent" : "refused", reason };
+}
+
+/** Git's output, which it makes while we do other work. It goes to a file, because nobody would empty a pipe. Undefined if it fails. */
+export async function runGitAside(folder: string, args: readonly string[]): Promise<Buffer | undefined> {
+  if (!mayBeInRepository(folder)) return undefined;
+  const scratch = mkdtempSync(join(tmpdir(), "iori-prompt-"));
+  try {
+    const output = openSync(join(scratch, "output"), "w");
+    const child = spawn("git", argumentsOf(folder, args), {
+      env: environmentFor(folder),
+      stdio: ["ignore", output, "ignore"],
+      timeout: TIMEOUT,
+      windowsHide: true,
+    });
+    closeSync(output);
+    const [code] = await once(child, "exit");
+    return code === 0 ? readFileSync(join(scratch, "output")) : undefined;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
 }

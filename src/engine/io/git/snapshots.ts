@@ -28,6 +28,8 @@ export function snapshotsOf(top: string, store: string) {
       writeFileSync(join(own.GIT_OBJECT_DIRECTORY, "info/alternates"), `${objects}\n`);
       // Git tells by the index's own time which files may have changed within the same tick.
       if (existsSync(index)) cpSync(index, own.GIT_INDEX_FILE, { preserveTimestamps: true });
+      // After a checkout those are all files. Written anew, the index spares each later look from reading them.
+      git([...withoutFilters(top), "update-index", "-q", "--unmerged", "--refresh", "--force-write-index"]);
     },
 
     /** The tree of the last commit, or an empty one. */

@@ -92,8 +92,8 @@ async function governorsOfDiff(tree: Tree, diff: Diff): Promise<Governor[]> {
     import("../../links/code-places.js"),
   ]);
   const most = isSmall(diff) ? GOVERNORS.ofSmall : GOVERNORS.least + GOVERNORS.ofFile * diff.files.length;
-  const homes = isSmall(diff) ? undefined : Math.min(GOVERNORS.least + diff.files.length, GOVERNORS.homes);
-  return governorsOf(tree, placesOfDiff(tree, diff), homes).slice(0, Math.min(most, GOVERNORS.ofSmall));
+  const search = isSmall(diff) ? {} : { mostHomes: GOVERNORS.homes, isTiedOnly: true };
+  return governorsOf(tree, placesOfDiff(tree, diff), search).slice(0, Math.min(most, GOVERNORS.ofSmall));
 }
 
 /** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */

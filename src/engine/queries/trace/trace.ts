@@ -1,14 +1,15 @@
-import { groupBy, present, toList } from "../../../core/base/data.js";
+import { groupBy, lazily, present, toList } from "../../../core/base/data.js";
 import { IoriPromptError } from "../../../core/base/error.js";
 import type { Diff } from "../../../core/diff/diff.js";
 import { expectOption } from "../../../core/schema/options.js";
 import { codeOf } from "../../code/source-files.js";
 import { firstLineOf } from "../../documents/places.js";
 import type { Task } from "../../documents/tasks.js";
-import type { CodePlace } from "../../links/code-places.js";
+import { type CodePlace, placesOfDiff } from "../../links/code-places.js";
 import { lostTests, tickedWithoutCode } from "../../links/diff-gaps.js";
 import { danglingReferences, duplicateIds, missingFiles, untasked } from "../../links/gaps.js";
 import { bestGovernors } from "../../links/governing.js";
+import { historyAhead } from "../../links/homes.js";
 import type { LikelyPlace } from "../../links/likely.js";
 import { likelyFinder } from "../../links/likely.js";
 import { citedBy, citedByTasks, type Links, traceLinksOf } from "../../links/links.js";
@@ -33,6 +34,7 @@ import { noSpecs } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
 import { readTree, type Tree, warnOfBroken, warnOfFrontMatter } from "../../tree/tree.js";
 import { type DiffOptions, readDiff } from "../../work/read-diff.js";
+import { tickedTasks } from "../../work/tasks-of-diff.js";
 import { placesNamed, targetOf, targetOfDiff } from "./targets.js";
 
 /** The options of `project.trace`. */
@@ -149,6 +151,21 @@ function rowsOf(
   });
 }
 
+const gapsOfDiff = (tree: Tree, diff: Diff, ticked: readonly Task[], links: () => Links) => [
+  ...tickedWithoutCode(tree, diff, ticked),
+  ...lostTests(tree, diff, (file) => links().taskFiles.homes.get(file)),
+];
+
+/** Only what governs a diff, and its gaps. For most diffs that needs no other code than their own. */
+function briefTrace(tree: Tree, diff: Diff): Traced {
+  const links = lazily(() => traceLinksOf(tree, requirementsOf(tree), codeOf(tree).sources));
+  const gaps = gapsOfDiff(tree, diff, tickedTasks(tree, diff), links);
+  return {
+    result: { requirements: [], gaps, governing: governingOf(tree, placesOfDiff(tree, diff)), notes: [] },
+    isOverview: false,
+  };
+}
+
 function traceIn(tree: Tree, name: string | undefined, diff: Diff | undefined, options: TraceOptions): Traced {
   const ofPlaces = (places: readonly CodePlace[]) => ({
     result: { requirements: [], gaps: [], governing: governingOf(tree, places, options.limit), notes: [] },
@@ -182,12 +199,7 @@ function traceIn(tree: Tree, name: string | undefined, diff: Diff | undefined, o
     gaps: [
       ...open.gaps,
       ...duplicateIds(diff ? [] : requirements),
-      ...(diff
-        ? [
-            ...tickedWithoutCode(tree, diff, tasks ?? [], sources),
-            ...lostTests(tree, diff, sources, (file) => links.taskFiles.homes.get(file)),
-          ]
-        : []),
+      ...(diff ? gapsOfDiff(tree, diff, tasks ?? [], () => links) : []),
       ...(specs ? [...missingFiles(tree, links, paths, specs), ...danglingReferences(tree, links, specs)] : []),
     ],
     ...present({ governing: places && governingOf(tree, places, options.limit), tasks: ofFiles?.tasks }),
@@ -205,16 +217,19 @@ export async function traceOf(
   name: string | undefined,
   options: TraceOptions,
   configured: SpecSettings,
+  isBrief = false,
 ): Promise<Traced> {
   expectOption("target", name, typeof name === "string" && name !== "", "an ID, a seed or a path");
   const settings = withSecretsMode(configured, options.secrets);
   const diff = readDiff(options, settings);
   if (diff && name !== undefined) throw new IoriPromptError("USAGE", "trace a target or a diff, not both");
-  return withSecretsMasked(settings, (masking) => {
+  const withHistory = historyAhead(settings);
+  return withSecretsMasked(settings, async (masking) => {
     const tree = readTree(masking);
+    await withHistory(tree);
     if (tree.specs.length === 0) throw noSpecs(tree);
     warnOfBroken(tree);
-    const traced = traceIn(tree, name, diff, options);
+    const traced = diff && isBrief ? briefTrace(tree, diff) : traceIn(tree, name, diff, options);
     const { result } = traced;
     for (const note of result.notes) masking.warn(note);
     warnOfFrontMatter(
