@@ -2,7 +2,7 @@
 // with it, and only then to their requirements.
 
 import { hasLine } from "../../core/base/blocks.js";
-import { groupBy, highest, memoized, sumOf } from "../../core/base/data.js";
+import { groupBy, highest, lazily, memoized, sumOf } from "../../core/base/data.js";
 import { nameOf, withoutEnding } from "../../core/base/names.js";
 import { codePassagesOf } from "../code/passages.js";
 import { blockOf } from "../documents/excerpts.js";
@@ -110,12 +110,15 @@ export function governorsOf(
 ): Governor[] {
   const homes = places.length > 0 && homesOf(tree).length > 0 ? newestFirst(tree, homesOf(tree)) : [];
   if (homes.length === 0) return [];
-  const asked = places.map((place) => ({ place, ...queriesAt(place) }));
-  const scan = scanForAll(
-    homes.map(({ context }) => context),
-    asked.map(({ passage }) => passage),
-    SEARCH.needles,
-  );
+  const asked = lazily(() => places.map((place) => ({ place, ...queriesAt(place) })));
+  const wordsAt = lazily(() => {
+    const scan = scanForAll(
+      homes.map(({ context }) => context),
+      asked().map(({ passage }) => passage),
+      SEARCH.needles,
+    );
+    return asked().map(({ passage }) => scan(passage));
+  });
   const histories = homes.map((home) => changedWith(tree, home));
   const tiesOf = memoized(1000, (file) =>
     homes.map(({ context }, at) => ({
@@ -124,9 +127,10 @@ export function governorsOf(
     })),
   );
   const isTied = ({ featureNames = 0, history = 0 }: Values) => featureNames > 0 || history >= TIES.history;
-  const ofHomes = asked.map(({ place, passage }) => {
-    const words = scan(passage);
-    return tiesOf(place.file).map((ties, at) => ({ ...ties, feature: words[at] as number }));
+  const tiesAt = (place: CodePlace, home: number) => tiesOf(place.file)[home] ?? {};
+  const ofHome = (place: CodePlace, index: number, home: number): Values => ({
+    ...tiesAt(place, home),
+    feature: wordsAt()[index]?.[home],
   });
 
   const sources = [...new Map(places.flatMap(({ source }) => (source ? [[source.file, source]] : []))).values()];
@@ -135,10 +139,12 @@ export function governorsOf(
   const worthsWith = (isCited: (home: Home) => boolean) =>
     homes.map((home, at) => {
       const citedHere = Number(isCited(home));
-      const own = ofHomes
-        .map((all) => all[at] as Values)
-        .filter((values) => !isTiedOnly || citedHere || isTied(values));
-      return Math.max(0, ...own.map((values) => scoreOfValues({ ...values, citedHere })));
+      const worths = places.map((place, index) =>
+        isTiedOnly && !citedHere && !isTied(tiesAt(place, at))
+          ? 0
+          : scoreOfValues({ ...ofHome(place, index, at), citedHere }),
+      );
+      return Math.max(0, ...worths);
     });
   const bestHomes = (isCited: (home: Home) => boolean) => {
     const worths = worthsWith(isCited);
@@ -164,9 +170,10 @@ export function governorsOf(
   const candidates = bestHomes(({ specs }) => specs.some((spec) => citedSpecs.has(spec))).flatMap((home) =>
     profilesOf(tree, home).map((profile) => candidateOf(profile, homes.indexOf(home))),
   );
+  if (candidates.length === 0) return [];
   const leastShare = hasHistory(tree) && homes.length > 1 ? TIES.wordsBesideHistory : TIES.words;
 
-  const found = asked.flatMap(({ place, ...query }, index) => {
+  const found = asked().flatMap(({ place, ...query }, index) => {
     const match = (field: "own" | "bridge", by: Query) =>
       matchTexts(
         candidates.map((each) => each[field]),
@@ -185,7 +192,7 @@ export function governorsOf(
         isAmbiguous ? 0.2 : 1 / Math.sqrt(requirements.length);
       const [citation] = highest(own, (each) => worthOf(each) * nearnessOf(each.line, place));
       const values = {
-        ...ofHomes[index]?.[at],
+        ...ofHome(place, index, at),
         citedHere: citation ? worthOf(citation) * nearnessOf(citation.line, place) : 0,
         citedInFile: citation ? worthOf(citation) : 0,
         near: near.score,

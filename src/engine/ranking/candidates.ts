@@ -1,7 +1,7 @@
 // The first stage of a ranking: which specs are parsed, how they are cut, and what the work cites in them.
 
 import type { Block } from "../../core/base/blocks.js";
-import { groupBy } from "../../core/base/data.js";
+import { groupBy, sumOf } from "../../core/base/data.js";
 import { listOf } from "../../core/base/near-match.js";
 import type { Excerpt } from "../documents/excerpts.js";
 import { statusOf } from "../documents/identity.js";
@@ -35,17 +35,24 @@ import type { SearchScope } from "./search-scope.js";
 
 /** A diff of documents holds more references than a prompt can follow. */
 const REFERENCES = { task: 200, other: 20 };
+/** How much is parsed in a large tree. A question has only its words to go by. */
+const PARSED_BYTES = { question: 280_000, other: 220_000 };
 
-function worthParsing(specs: readonly Spec[], query: Query, conventions: Conventions) {
+function worthParsing(specs: readonly Spec[], room: number, query: Query, conventions: Conventions) {
   const files = specs.map((spec) => ({
     spec,
     size: spec.bytes.length,
     weight: fileWeight(spec, conventions, false),
   }));
-  const { chosen, bias } = shortlist(files, query, (needles) => {
-    const count = needleCounter(needles);
-    return ({ spec }) => count(spec);
-  });
+  const { chosen, bias } = shortlist(
+    files,
+    query,
+    (needles) => {
+      const count = needleCounter(needles);
+      return ({ spec }) => count(spec);
+    },
+    room,
+  );
   return { likely: chosen.map(({ spec }) => spec), bias };
 }
 
@@ -147,7 +154,9 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
   const texts = textsOf(brief, conventions);
   const query = queryFor(brief, conventions);
   const near = [...scope.near.keys()];
-  const { likely, bias } = worthParsing(scope.others, query, conventions);
+  const room =
+    PARSED_BYTES[brief.work.kind === "question" ? "question" : "other"] - sumOf(near, ({ bytes }) => bytes.length);
+  const { likely, bias } = worthParsing(scope.others, room, query, conventions);
   const followed = followReferences(tree, texts, near, likely, brief.work.kind === "task");
   const ofWork = [...citationsOfDiff(tree, brief), ...definitionsAskedFor(tree, brief)];
   const citations = [...followed.citations, ...ofWork];

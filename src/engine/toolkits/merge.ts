@@ -36,7 +36,8 @@ export interface Conventions extends CommonWords {
       | "rule"
       | "placedRule"
       | "notCode"
-      | "feature",
+      | "feature"
+      | "likeTasks",
       Matcher
     >
   >;
@@ -172,6 +173,10 @@ export function conventionsOf(
       return form && { base: file.replace(form.path, form.base), sections: form.sections };
     },
     is: {
+      // One look spares most files a look by each toolkit.
+      likeTasks: matcherOf(
+        toolkits.flatMap(({ tasks }) => toList(tasks?.files)).map((glob) => (glob[0] === "!" ? "*" : glob)),
+      ),
       feature,
       directions,
       archived: either(byWords(COMMON_FILES.archives), matcherOf(all("archives"), own.archives)),

@@ -74,7 +74,10 @@ export function withTaskStyle(spec: SpecFile, conventions: Conventions, all: rea
     tasks?.cards?.find(
       ({ files, id, status, has = id }) => [id, status, has].every((key) => key in meta) && isAmong(files, file),
     );
-  const toolkit = conventions.kits.findLast((kit) => cardForm(kit.toolkit) ?? kit.hasTasks(file))?.toolkit;
+  const mayBeList = conventions.is.likeTasks(file);
+  const toolkit = conventions.kits.findLast(
+    (kit) => cardForm(kit.toolkit) ?? (mayBeList && kit.hasTasks(file)),
+  )?.toolkit;
   if (!toolkit?.tasks || spec.style || spec.isOutput) return spec;
   const { ids, done, held, carries, read, waits } = toolkit.tasks;
   const folder = file.slice(0, file.lastIndexOf("/") + 1);

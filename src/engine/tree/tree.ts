@@ -89,6 +89,7 @@ function readSpecs(settings: SpecSettings) {
     return spec && !spec.isOutput ? [spec] : [];
   };
   const isListed = (file: string) =>
+    conventions.is.likeTasks(file) &&
     conventions.kits.some(({ toolkit, hasTasks }) => toolkit.tasks?.read && hasTasks(file));
   const taken = walked
     .filter((file) => !isMarkdown(file) && (readersFor(settings, file).length > 0 || isListed(file)))

@@ -9,8 +9,8 @@ import { needleCounter } from "./needles.js";
 import type { Query } from "./query.js";
 import { isFragment } from "./query.js";
 
-/** In a larger tree, only so many bytes are parsed, chosen by so many words, each counted so often in a file. */
-const SHORTLIST = { bytes: 200_000, leastFiles: 10, needles: 48, mostCounted: 12, rareLength: 8 };
+/** In a larger tree, at least so many files are parsed, chosen by so many words, each counted so often in a file. */
+const SHORTLIST = { leastFiles: 10, needles: 48, mostCounted: 12, rareLength: 8 };
 
 /** A file that has not been parsed. */
 export interface Unparsed {
@@ -85,18 +85,19 @@ export function scanFor<File extends Unparsed>(
   };
 }
 
-/** The files that are worth parsing for a query, in the order in which they were given. */
+/** The files that are worth parsing for a query, in the order in which they were given. They have about `room` bytes. */
 export function shortlist<File extends Unparsed>(
   files: readonly File[],
   query: Query,
   counterOf: CounterOf<File>,
+  room: number,
 ): { chosen: readonly File[]; bias?: Query["bias"] } {
-  if (sumOf(files, ({ size }) => size) <= SHORTLIST.bytes) return { chosen: files };
+  if (sumOf(files, ({ size }) => size) <= room) return { chosen: files };
   const { scores, biasIn } = scanFor(files, query, counterOf);
   const best = new Set<File>();
   let bytes = 0;
   for (const [file, score] of [...scores].sort(([, a], [, b]) => b - a)) {
-    if (score === 0 || (bytes > SHORTLIST.bytes && best.size >= SHORTLIST.leastFiles)) break;
+    if (score === 0 || (bytes > room && best.size >= SHORTLIST.leastFiles)) break;
     best.add(file);
     bytes += file.size;
   }
