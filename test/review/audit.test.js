@@ -211,3 +211,17 @@ test("a team's preset may extend the wording, in Japanese too", async () => {
   });
   expect(prompts[0]).toMatch(/Be strict\..*一つずつ判定/s);
 });
+
+test("where only the second look fails, the warning names only what it left unjudged", async () => {
+  let calls = 0;
+  const { warnings, requirements } = await audited(
+    folder({ ...OVEN, "src/heater.js": `${OVEN["src/heater.js"]}${OVEN["src/preheat.js"]}` }),
+    HEAT,
+    (prompt) => {
+      if (calls++ === 1) throw new Error("no luck");
+      return prompt.includes('"1.1", at') ? [answer("1.1", "met", [HOT]), answer("1.2", "unknown", [], ["latch"])] : [];
+    },
+  );
+  expect(warnings).toEqual([expect.stringMatching(/^did not judge "1.2" of .*no luck/)]);
+  expect(requirements.slice(0, 2).map(({ verdict }) => verdict)).toEqual(["met", null]);
+});

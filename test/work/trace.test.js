@@ -168,3 +168,16 @@ test("show finds a definition with no file named, and search puts it first", asy
   const { hits } = await cliJson("search FR-002 --limit 6", { cwd: own });
   expect(hits.map(({ text }) => text.slice(0, 12))).toEqual(Array(6).fill("- **FR-002**"));
 });
+
+test("the page of a diff shows the links that the diff changes too, and does not call them unknown", async () => {
+  const own = write(repository({ "a.txt": "" }), {
+    "specs/f/spec.md": "# F\n\n- **FR-009**: Doors shut.\n",
+    "specs/f/tasks.md": "- [x] T001 Shut the door in door.js (FR-009)\n",
+    "door.js": "shut(); // FR-009\n",
+  });
+  const [{ links, touched }] = (await cliJson("trace --base main", { cwd: own })).requirements;
+  expect([links, touched.map(({ kind }) => kind)]).toEqual([[], expect.arrayContaining(["task", "code"])]);
+  expect(await cliText("trace --base main --format html", { cwd: own })).toMatch(
+    /marks task"><span title="specs\/f\/tasks.md:1.*and the diff changes it too/s,
+  );
+});

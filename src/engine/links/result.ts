@@ -77,6 +77,8 @@ export interface TracedRequirement extends Judged {
   readonly likely?: readonly LikelyLink[];
   /** The diff edits or removes it. Its links are then those that the diff does not touch. */
   readonly changed?: true;
+  /** Of a changed one, the links that the diff touches too. */
+  readonly touched?: readonly TraceLink[];
 }
 
 /** Something that should be linked and is not. */

@@ -82,6 +82,7 @@ async function runCalls(
   calls: readonly Inquiry[][],
   jobs: number,
   run: (call: Inquiry[]) => Promise<void>,
+  judged: ReadonlySet<Requirement>,
   warn: OnWarning,
 ) {
   const failures = new Map<Requirement, string>();
@@ -97,8 +98,10 @@ async function runCalls(
         // Any other fault of ours, such as a budget that is too small, would come again.
         if (error instanceof IoriPromptError && error.code !== "MODEL_FAILED") refusal = error;
         const message = messageOf(error);
-        for (const { requirement } of call) failures.set(requirement, message);
-        const ids = listOf(call.map(({ requirement }) => requirement.id));
+        // Where only the second look failed, the others have their verdicts.
+        const left = call.flatMap(({ requirement }) => (judged.has(requirement) ? [] : requirement));
+        for (const requirement of left) failures.set(requirement, message);
+        const ids = listOf(left.map(({ id }) => id));
         if (!refusal) warn(`did not judge ${ids} of ${call[0]?.requirement.spec.file}: ${message}`);
         if (++inRow >= MOST_FAILURES)
           failure = `the audit ended after ${MOST_FAILURES} failed calls in a row: ${message}`;
@@ -175,12 +178,12 @@ export async function auditOf(workspace: Workspace, name: string | undefined, gi
     keep(first.filter(({ inquiry }) => !looks.some(({ requirement }) => requirement === inquiry.requirement)));
     if (looks.length > 0) keep(await judge(looks, true));
   };
-  const { failures, failure } = await runCalls(calls, jobs, run, warn);
+  const { failures, failure } = await runCalls(calls, jobs, run, judged, warn);
   if (due.length > 0 && judged.size === 0)
     throw new IoriPromptError("MODEL_FAILED", failure ?? `no audit was had: ${[...failures.values()][0]}`);
   const requirements = reportOn(tree, wanted, keeper.all()).map((row, at) => {
     const requirement = wanted[at] as Requirement;
-    return { ...row, ...(!judged.has(requirement) && present({ failure: failures.get(requirement) })) };
+    return { ...row, ...present({ failure: failures.get(requirement) }) };
   });
   return { ok: !failure && !requirements.some(fails), requirements, ...present({ failure }) };
 }

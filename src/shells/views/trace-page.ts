@@ -23,14 +23,19 @@ const markOf = ({ done, by }: TraceLink) => (done === false ? "○" : by === "co
 /** Gives the text of some lines of a file, where the page can show them. */
 export type LinesAt = (file: string, first: number, last: number) => string | undefined;
 
-const withLines = (label: Html, text: string | undefined) =>
-  text ? html`<li><details><summary>${label}</summary><pre>${text}</pre></details></li>` : html`<li>${label}</li>`;
+const withLines = (label: Html, text: string | undefined, isOpen = false) =>
+  text
+    ? html`<li><details${isOpen && new Html(" open")}><summary>${label}</summary><pre>${text}</pre></details></li>`
+    : html`<li>${label}</li>`;
 
 const verdictView = (row: Judged) =>
   row.verdict && html` <b class="verdict ${row.stale ? "stale" : row.verdict}">${verdictText(row)}</b>`;
 
 function rowOf(row: TracedRequirement, isGap: boolean, linesAt: LinesAt): Html {
-  const [links, { likely = [] }] = [sureLinksOf(row), row];
+  const { likely = [], touched = [] } = row;
+  const all = [...row.links, ...touched];
+  // An audit's evidence goes first, beside its verdict.
+  const links = sureLinksOf({ ...row, links: all }).sort((a, b) => Number(b.by === "audit") - Number(a.by === "audit"));
   const cells = KINDS.map((kind) => {
     const marks = [
       ...links
@@ -45,8 +50,9 @@ function rowOf(row: TracedRequirement, isGap: boolean, linesAt: LinesAt): Html {
   const items = [
     ...links.map((link) =>
       withLines(
-        html`${link.kind} <code>${fileAndLine(link)}</code> ${howOf(link)}`,
+        html`${link.kind} <code>${fileAndLine(link)}</code> ${howOf(link)}${touched.includes(link) && ", and the diff changes it too"}`,
         link.by === "cites" || link.by === "audit" ? linesAt(link.file, link.line, link.line + 8) : undefined,
+        link.by === "audit",
       ),
     ),
     ...likely.map((link) =>
@@ -56,7 +62,7 @@ function rowOf(row: TracedRequirement, isGap: boolean, linesAt: LinesAt): Html {
       ),
     ),
   ];
-  const doubts = row.links.length - links.length;
+  const doubts = all.length - links.length;
   const more = doubts > 0 && html`<li>${plural(doubts, "other mention")} may be another feature's</li>`;
   return html`<tr class="${isGap ? "gap" : ""}"><td><details${row.verdict === "broken" && new Html(" open")}><summary><b>${row.id}</b> ${statementOf(row)}${row.changed && " (changed)"}${verdictView(row)}</summary><ul>${row.does && html`<li>${row.does}</li>`}<li>defined at <code>${row.file}:${row.start_line}</code></li>${items}${more}</ul></details></td>${cells}</tr>\n`;
 }

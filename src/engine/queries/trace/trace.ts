@@ -147,7 +147,11 @@ function rowsOf(
         .flatMap((some) => some.slice(0, 5))
         .map(asLink);
     const row = rowOf(tree, requirement, diff ? own.filter((link) => !isTouched(link, diff)) : own);
-    return { ...row, ...(likely && { likely }), ...(diff && { changed: true }) };
+    return {
+      ...row,
+      ...(likely && { likely }),
+      ...(diff && { changed: true, touched: own.filter((link) => isTouched(link, diff)) }),
+    };
   });
 }
 
