@@ -178,6 +178,6 @@ test("the page of a diff shows the links that the diff changes too, and does not
   const [{ links, touched }] = (await cliJson("trace --base main", { cwd: own })).requirements;
   expect([links, touched.map(({ kind }) => kind)]).toEqual([[], expect.arrayContaining(["task", "code"])]);
   expect(await cliText("trace --base main --format html", { cwd: own })).toMatch(
-    /marks task"><span title="specs\/f\/tasks.md:1.*and the diff changes it too/s,
+    /and the diff changes it too.*marks task"><span title="specs\/f\/tasks.md:1/s,
   );
 });
