@@ -1,6 +1,6 @@
 import { loadProject } from "iori-prompt/project";
 import { describe, expect, test } from "vitest";
-import { cliError, cliText, commit, folder, git, write } from "../helpers/index.js";
+import { cliError, cliText, commit, folder, git, project, write } from "../helpers/index.js";
 import { connect } from "../helpers/mcp.js";
 import { ALARM, edited, HEAT, OVEN, ovenRepository } from "../helpers/oven.js";
 
@@ -106,4 +106,15 @@ test("a task in the user's words needs no list", async () => {
   const prompt = await cliText(["prompt", "--task", task, "--with-code"], { cwd });
   for (const part of [task, "stays open for 30 seconds", "watchDoor"]) expect(prompt).toContain(part);
   expect(await (await connect(cwd)).call("get_context", { task })).toContain("stays open for 30 seconds");
+});
+
+test("a spec that names schema.js does not name a.js", async () => {
+  const { trace } = await project({
+    "specs/f/spec.md": "# F\n\n- **FR-001**: The tables in `schema.js` must have an owner.\n",
+    "a.js": "export const owner = 1;\n",
+    "schema.js": "export const owner = 1;\n",
+  });
+  const reasonsAt = async (place) => (await trace(place)).governing.flatMap(({ reasons }) => reasons).join();
+  expect(await reasonsAt("schema.js:1")).toContain("it names schema.js");
+  expect(await reasonsAt("a.js:1")).not.toContain("names");
 });

@@ -8,6 +8,7 @@ import { codePassagesOf } from "../code/passages.js";
 import { blockOf } from "../documents/excerpts.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { anyCitation } from "../requirements/requirement-mentions.js";
+import { hasName } from "../tasks/named-files.js";
 import { featureName } from "../tree/features.js";
 import type { Tree } from "../tree/tree.js";
 import type { Match } from "../words/bm25.js";
@@ -91,14 +92,14 @@ function nearnessOf(line: number, { source, line: own, core }: CodePlace): numbe
 /** A requirement that is weighed, with all that holds for any place. */
 function candidateOf(profile: Profile, at: number) {
   const [own, bridge] = [termsOf(profile.text), termsOf(profile.bridge)];
-  const written = `${profile.text}\n${profile.isCited ? profile.bridge : ""}`;
+  const written = Buffer.from(`${profile.text}\n${profile.isCited ? profile.bridge : ""}`);
   return {
     profile,
     at,
     own,
     bridge,
     words: [...new Set(own)].filter((term) => !isFragment(term)),
-    names: (name: string) => written.includes(name),
+    naming: memoized(1000, (file) => namingOf((name) => hasName(written, name), file)),
   };
 }
 
@@ -122,7 +123,7 @@ export function governorsOf(
   const histories = homes.map((home) => changedWith(tree, home));
   const tiesOf = memoized(1000, (file) =>
     homes.map(({ context }, at) => ({
-      featureNames: namingOf((name) => context.some(({ bytes }) => bytes.includes(name)), file),
+      featureNames: namingOf((name) => context.some(({ bytes }) => hasName(bytes, name)), file),
       history: histories[at]?.get(file) ?? 0,
     })),
   );
@@ -184,7 +185,7 @@ export function governorsOf(
       match("own", query.passage),
       match("bridge", query.passage),
     ];
-    const scored = candidates.flatMap(({ profile, at, words, names }, n) => {
+    const scored = candidates.flatMap(({ profile, at, words, naming }, n) => {
       const [near, passage, bridge] = [nears[n], passages[n], bridges[n]] as [Match, Match, Match];
       const own = (citations.get(profile.requirement) ?? []).filter(({ file }) => file === place.file);
       // "Requirement 2" says less of each of its criteria.
@@ -198,7 +199,7 @@ export function governorsOf(
         near: near.score,
         passage: passage.score,
         bridge: bridge.score,
-        bridgeNames: namingOf(names, place.file),
+        bridgeNames: naming(place.file),
       };
       const isCited = citation?.isAmbiguous === false;
       const isSure = isCited && nearnessOf(citation.line, place) >= AT_HAND;
@@ -240,7 +241,7 @@ function reasonsOf(
 ): string[] {
   const name = nameOf(file);
   const namer = values.bridgeNames
-    ? namingOf((each) => text.includes(each), file) > 0
+    ? namingOf((each) => hasName(Buffer.from(text), each), file) > 0
       ? "it"
       : "a task or a part of the design that cites it"
     : values.featureNames && "its feature";

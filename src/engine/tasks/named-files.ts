@@ -16,6 +16,14 @@ function pathsIn(text: string): string[] {
   return [...new Set(paths.map(typedPath))];
 }
 
+/** Whether some bytes have a file's name as a whole. `schema.ts` and `a.tsx` do not name `a.ts`. */
+export function hasName(bytes: Buffer, name: string): boolean {
+  const isWordy = (at: number) => /[\w-]/.test(String.fromCharCode(bytes[at] ?? 0));
+  for (let at = name ? bytes.indexOf(name) : -1; at >= 0; at = bytes.indexOf(name, at + 1))
+    if (!isWordy(at - 1) && !isWordy(at + Buffer.byteLength(name))) return true;
+  return false;
+}
+
 export interface NamedFiles {
   /** As paths from the project root. */
   readonly found: readonly string[];

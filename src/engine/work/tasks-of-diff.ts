@@ -9,7 +9,7 @@ import type { Spec } from "../documents/spec.js";
 import { isDone, type Task, taskAt } from "../documents/tasks.js";
 import { newFiles } from "../io/git/files.js";
 import { latestCommits } from "../io/git/history.js";
-import { fileFinder } from "../tasks/named-files.js";
+import { fileFinder, hasName } from "../tasks/named-files.js";
 import { innermost, listsAmong, type TaskList } from "../tasks/task-lists.js";
 import { finishedAmong, taskKeyOf, ticksIn } from "../tasks/ticks.js";
 import { activeAmong, featureOf } from "../tree/features.js";
@@ -119,7 +119,7 @@ function guessedTasks(tree: Tree, { files }: Diff): Task[] {
   const mayBeMeant = (spec: Spec) =>
     isMarkdown(spec.file) &&
     !isArchived(spec, tree.settings.conventions) &&
-    (activityOf(spec) > 0 || (spec.bytes.includes("[ ]") && names.some((name) => spec.bytes.includes(name))));
+    (activityOf(spec) > 0 || (spec.bytes.includes("[ ]") && names.some((name) => hasName(spec.bytes, name))));
   const tasks = weighed(tree, listsAmong(tree, tree.specs.filter(mayBeMeant)), changes);
   // A list that nobody has touched lately is likely to be forgotten, and needs much more proof.
   const likely = tasks.filter(({ task, cover, named }) =>

@@ -175,6 +175,7 @@ export async function gather(
 ): Promise<{ result: { brief: Brief; items: ContextItem[] }; shown: ShownText[] }> {
   const { depth, packedOnly } = options;
   const hasRole = roleFilter(options.roles, settings);
+  const withHistory = options.diff && (await import("../../links/homes.js")).historyAhead(settings);
   const tree = readTree(settings);
   const named = seedsOf(tree, seeds, () =>
     options.next ? [asSeed(nextTask(tree, seeds))] : seeds.map((seed) => resolveSeed(tree, seed)),
@@ -192,6 +193,7 @@ export async function gather(
   const terms = isRanked(stated.work) ? options.terms : [];
   if (terms.length < options.terms.length)
     settings.warn("terms have no effect on a whole spec: they steer the search for a task, a question or a diff");
+  await withHistory?.(tree);
   const governors = diff && (await governorsOfDiff(tree, diff)).filter(({ requirement }) => hasRole(requirement.spec));
   const brief = await helpedBy(options.consultant, tree, { ...withTerms(stated, terms), governors });
   for (const { spec, place, isDone } of brief.work.kind === "task" ? brief.tasks : []) {
