@@ -4,6 +4,7 @@ import { countTokens } from "iori-prompt/tokenizer";
 import { expect, test } from "vitest";
 import { CONFIG, cliText, EXAMPLE, folder, write } from "../helpers/index.js";
 import { connect } from "../helpers/mcp.js";
+import { ovenRepository } from "../helpers/oven.js";
 
 test.each(["legacy", "auto"])("with %s versioning, lists, completes, and gives the text of the CLI", async (mode) => {
   const { client, get } = await connect(EXAMPLE, { versionNegotiation: { mode } });
@@ -167,4 +168,14 @@ test("a client that splits arguments on spaces can pass several seeds", async ()
   }
   expect(await get("default.review", { seeds: "IF-200 REQ-100", language: "ja" })).toEqual(expected);
   expect((await get("default.answer", { query: "code expiry" }))[0]).toContain("72 hours");
+});
+
+test("a script that closes its input at once still gets the answer that waits for git", async () => {
+  const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "script", version: "1" } };
+  const input = [
+    { id: 1, method: "initialize", params: hello },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/call", params: { name: "trace", arguments: { target: "src/heater.js:2" } } },
+  ].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  expect(await cliText("mcp", { cwd: ovenRepository(), input: input.join("") })).toContain("above 250 degrees");
 });

@@ -12,13 +12,22 @@ import type { Serving } from "./tool-spec.js";
 import { callTool, TOOLS } from "./tools.js";
 import { withWarnings } from "./warnings.js";
 
+const underWay = new Set<Promise<unknown>>();
+
+/** Resolves once the requests that have come so far have their answers. */
+export const allAnswered = () => Promise.allSettled(underWay);
+
 /** An expected failure is the client's to fix. */
-async function answer<T>(work: () => T | Promise<T>): Promise<T> {
+async function answer<T>(work: () => Promise<T>): Promise<T> {
+  const answering = work();
+  underWay.add(answering);
   try {
-    return await work();
+    return await answering;
   } catch (error) {
     if (!(error instanceof IoriPromptError)) throw error;
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, error.message, { code: error.code });
+  } finally {
+    underWay.delete(answering);
   }
 }
 

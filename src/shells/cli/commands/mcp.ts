@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
-import { Writable } from "node:stream";
+import { PassThrough, Writable } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { openLive } from "../../../project/live-workspace.js";
 import { noteWarning } from "../../../project/request-warnings.js";
-import { createServer } from "../../mcp/server.js";
+import { allAnswered, createServer } from "../../mcp/server.js";
 import { projectAround } from "../agent-files.js";
 import { environmentOf, type Result, type Shell } from "../shell.js";
 import { print } from "../streams.js";
@@ -28,12 +29,15 @@ export async function mcp({ open, warn, flags }: Shell<{ findRoot?: boolean; max
       sent = print(text).then(() => done(), done);
     },
   });
-  const transport = new StdioServerTransport(process.stdin, output);
+  // A script may close its end right after its last request. The transport would then drop the answers that are under way.
+  const transport = new StdioServerTransport(process.stdin.pipe(new PassThrough(), { end: false }), output);
   serveStdio(() => createServer(live, { environment: environmentOf, languages, maxTokens: flags.maxTokens }), {
     transport,
     onerror: ({ message }) => warn(message),
   });
   await new Promise((done) => process.stdin.once("end", done).once("close", done));
+  await setImmediate().then(allAnswered);
+  await setImmediate();
   await sent;
   return {};
 }
