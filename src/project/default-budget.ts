@@ -23,8 +23,8 @@ export function defaultBudget({ items, work }: ReadContext, history: unknown, co
   const deserved = work.kind === "diff" ? OF_DIFF.least + OF_DIFF.perToken * attached : Number.POSITIVE_INFINITY;
   const tokensOf = (isCounted: (item: Item, section: Section) => boolean) =>
     sumOf(items, (item) => sumOf(item.sections, (section) => (isCounted(item, section) ? section.approx_tokens : 0)));
-  // A task's budget is only a limit. Where all would fit, there is none for weaker passages to fill.
-  if (work.kind === "task" && tokensOf(() => true) < (budget ?? 0) / 2) return undefined;
+  // A listed task's budget is only a limit. Where all would fit, there is none for weaker passages to fill.
+  if (work.kind === "task" && work.task === undefined && tokensOf(() => true) < (budget ?? 0) / 2) return undefined;
   // What was asked for by name is not cut for a budget that nobody gave.
   const asked = work.kind === "task" ? tokensOf((item, section) => isCitedEntry({ section }) || isAskedFor(item)) : 0;
   const own =
