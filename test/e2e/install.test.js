@@ -19,7 +19,7 @@ const installed = (home, args, options) =>
 /** Bundles a program into one file, and runs that where no package is installed. */
 function runBundled(entry) {
   const outfile = join(folder(), "program.mjs");
-  buildSync({ entryPoints: [entry], bundle: true, format: "esm", platform: "browser", outfile });
+  buildSync({ logLevel: "error", entryPoints: [entry], bundle: true, format: "esm", platform: "browser", outfile });
   return succeed(process.execPath, [outfile]);
 }
 

@@ -62,6 +62,7 @@ beforeAll(async () => {
   await cliText("presets --export worker/presets.json", { cwd });
   const alias = { "iori-prompt": join(REPO, "dist/index.js") };
   const { outputFiles } = buildSync({
+    logLevel: "error",
     entryPoints: [join(cwd, "worker/index.ts")],
     bundle: true,
     format: "esm",

@@ -160,6 +160,7 @@ test("a bundled program says why it cannot read a TypeScript config", async () =
     'import { loadProject } from "iori-prompt/project"; await loadProject().catch((error) => console.log(error.message));';
   const banner = { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' };
   buildSync({
+    logLevel: "error",
     stdin: { contents, resolveDir: REPO },
     bundle: true,
     platform: "node",

@@ -225,3 +225,10 @@ test("where only the second look fails, the warning names only what it left unju
   expect(warnings).toEqual([expect.stringMatching(/^did not judge "1.2" of .*no luck/)]);
   expect(requirements.slice(0, 2).map(({ verdict }) => verdict)).toEqual(["met", null]);
 });
+
+test("a spec that cannot be read is named, and keeps its verdicts", async () => {
+  const cwd = write(await withVerdict("broken"), { [HEAT]: Buffer.from(`${OVEN[HEAT]}caf\xe9`, "latin1") });
+  expect((await cli("audit --check", { cwd })).stderr).toContain(`${HEAT} is not UTF-8`);
+  await audited(cwd, ALARM, [answer("1.1", "not_code")]);
+  expect(recordIn(cwd).map(({ file }) => file)).toContain(HEAT);
+});

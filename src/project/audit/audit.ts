@@ -18,7 +18,7 @@ import type { Requirement } from "../../engine/requirements/read-requirements.js
 import { placeOfRequirement, requirementsOf } from "../../engine/requirements/requirement-index.js";
 import { noSpecs } from "../../engine/tree/seeds.js";
 import type { Tree } from "../../engine/tree/tree.js";
-import { readTree } from "../../engine/tree/tree.js";
+import { readTree, warnOfBroken } from "../../engine/tree/tree.js";
 import { readDiff } from "../../engine/work/read-diff.js";
 import { expectAsk, presetFor } from "../model/ask-for-json.js";
 import type { Ask } from "../model/model-ranker.js";
@@ -140,6 +140,7 @@ export async function auditOf(workspace: Workspace, name: string | undefined, gi
       lines(`no audit was had: there is no ${AUDIT_FILE}`, "Run an audit, and commit that file."),
     );
   const tree = readTree(settings);
+  warnOfBroken(tree);
   if (tree.specs.length === 0) throw noSpecs(tree);
   const wanted = requirementsToAudit(tree, name, diff);
   if (wanted.length === 0 && !check && !dryRun)

@@ -231,8 +231,8 @@ export async function traceOf(
   return withSecretsMasked(settings, async (masking) => {
     const tree = readTree(masking);
     await withHistory(tree);
-    if (tree.specs.length === 0) throw noSpecs(tree);
     warnOfBroken(tree);
+    if (tree.specs.length === 0) throw noSpecs(tree);
     const traced = diff && isBrief ? briefTrace(tree, diff) : traceIn(tree, name, diff, options);
     const { result } = traced;
     for (const note of result.notes) masking.warn(note);
