@@ -15,7 +15,6 @@ const PROGRAM = `import { buildPromptBundle, validateReply } from "iori-prompt";
 
 test.runIf(inject("chromium"))("the main entry runs in Chromium under script-src 'self'", async () => {
   const [script] = buildSync({
-    logLevel: "error",
     stdin: { contents: PROGRAM, resolveDir: REPO },
     bundle: true,
     write: false,

@@ -129,7 +129,10 @@ function designOn(tree: Tree, citations: readonly Citation[], near: readonly Spe
   );
   const { is } = tree.settings.conventions;
   const isDesign = (spec: Spec) =>
-    !cited.some((each) => each.spec === spec) && !is.boilerplate(spec.file) && listsAmong(tree, [spec]).length === 0;
+    !/checklist/i.test(spec.file) &&
+    !cited.some((each) => each.spec === spec) &&
+    !is.boilerplate(spec.file) &&
+    listsAmong(tree, [spec]).length === 0;
   return cited.length > 0
     ? citersOf(tree, cited, near.filter(isDesign), cited).map(({ spec, block, requirement }) => ({
         spec,
