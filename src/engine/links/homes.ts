@@ -129,13 +129,6 @@ export function newestFirst(tree: Tree, homes: readonly Home[]): Home[] {
   return homes.toSorted((a, b) => isPast(a) - isPast(b) || ageOf(a) - ageOf(b) || byText(b.path, a.path));
 }
 
-/** The commit that made the oldest of some files, where the last commits made them all. Git need look no further back. */
-export function firstCommitOf(tree: Tree, files: readonly string[]): string | undefined {
-  const { commits } = historyOf(tree);
-  const ages = new Map(commits.flatMap(({ added }, age) => added.map((file) => [file, age] as const)));
-  return commits[files.reduce((oldest, file) => Math.max(oldest, ages.get(file) ?? commits.length), 0)]?.hash;
-}
-
 /** For each name that a file has had in the last commits, the one that it has now. */
 export const renamesIn = (tree: Tree): ReadonlyMap<string, string> =>
   new Map(

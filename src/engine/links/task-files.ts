@@ -9,7 +9,7 @@ import { innermost } from "../tasks/task-lists.js";
 import { taskKeyOf, ticksIn } from "../tasks/ticks.js";
 import { featureOf } from "../tree/features.js";
 import type { Tree } from "../tree/tree.js";
-import { firstCommitOf, renamesIn } from "./homes.js";
+import { renamesIn } from "./homes.js";
 
 const TRACE = {
   /** A commit that ticks more tasks, or changes more source files, does not say which file was for which task. */
@@ -49,8 +49,7 @@ export function filesOfTasks(tree: Tree, tasks: readonly Task[], sources: Readon
   const lists = groupBy(tasks, ({ spec }) => [spec.file]);
   const renamed = lazily(() => renamesIn(tree));
   const earlier = lists.size > 0 ? [...renamed()].flatMap(([old, now]) => (lists.has(now) ? old : [])) : [];
-  const patches =
-    lists.size > 0 ? patchesOf(root, [...lists.keys(), ...earlier], firstCommitOf(tree, [...lists.keys()])) : [];
+  const patches = lists.size > 0 ? patchesOf(root, [...lists.keys(), ...earlier]) : [];
   const commits = new Map(
     commitsAt(root, patches?.map(({ hash }) => hash) ?? []).map((commit) => [commit.hash, commit]),
   );

@@ -4,8 +4,7 @@ export interface Commit {
   readonly hash: string;
   /** From the folder that was asked about, and by the names that they have after the latest of the commits. */
   readonly files: readonly string[];
-  /** Those of them that it made. */
-  readonly added: readonly string[];
+
   /** The files that it moved are not among those. */
   readonly moved: readonly string[];
   /** The names that those had before it. */
@@ -37,16 +36,15 @@ function commitsIn(output: Buffer | undefined): Commit[] {
   return `${output ?? ""}`.split("\x01").flatMap((entry) => {
     const [head = "", ...fields] = entry.split(/\0\n?/);
     const [hash = "", parent] = head.split(" ");
-    const [files, added, moved, movedFrom] = [[] as string[], [] as string[], [] as string[], [] as string[]];
+    const [files, moved, movedFrom] = [[] as string[], [] as string[], [] as string[]];
     for (let at = 0; at + 1 < fields.length; at += 2) {
       const old = fields[at]?.[0] === "R" ? fields[++at] : undefined;
       const file = later.get(fields[at + 1] as string) ?? (fields[at + 1] as string);
       if (old && movedFrom.push(old)) later.set(old, file);
       (old ? moved : files).push(file);
-      if (!old && fields[at] === "A") added.push(file);
     }
     // The first commit of a history, or of a shallow clone, seems to have changed every file.
-    return parent ? { hash, files, added, moved, movedFrom } : [];
+    return parent ? { hash, files, moved, movedFrom } : [];
   });
 }
 
@@ -68,11 +66,12 @@ export interface Patch {
   readonly diff: string;
 }
 
-/** Every commit that changed one of these files, the newest first, and back to `first` if that is given. Undefined with no git or no commit. */
-export function patchesOf(folder: string, files: readonly string[], first?: string): Patch[] | undefined {
+/** Every commit that changed one of these files, the newest first, back to where none of them was there. Undefined with no git or no commit. */
+export function patchesOf(folder: string, files: readonly string[]): Patch[] | undefined {
   const how = [
     "--no-merges",
     "--no-renames",
+    "--remove-empty",
     "--no-color",
     "--no-ext-diff",
     "--no-textconv",
@@ -83,7 +82,7 @@ export function patchesOf(folder: string, files: readonly string[], first?: stri
   const { output } = runGit(
     folder,
     ["--literal-pathspecs", "log", ...how, ...form],
-    ["HEAD", ...(first ? [`^${first}^`] : []), "--", ...files, ""].join("\n"),
+    ["HEAD", "--", ...files, ""].join("\n"),
   );
   return output
     ?.toString()
