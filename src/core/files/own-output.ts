@@ -17,6 +17,7 @@ const START = new RegExp(
     `^<!doctype html>[^]{0,400}(?:<meta name="generator" content="iori-prompt">|<title>The trace of )`,
     String.raw`^\{[^]{0,300}"driver": \{\s*"name": "iori-prompt"`,
   ].join("|"),
+  "y",
 );
 
 /** For each of the others, some bytes that it has, and the pattern that confirms it. */
@@ -34,7 +35,7 @@ const MARKS = [
 export function isOwnOutput(bytes: Buffer): boolean {
   const head = bytes.toString("latin1", 0, HEAD_BYTES);
   return (
-    START.test(head) ||
+    head.search(START) === 0 ||
     MARKS.some(({ sign, pattern }) => {
       const text = head.includes(sign) ? bytes.toString("utf8", 0, HEAD_BYTES) : "";
       const at = text ? text.search(pattern) : -1;

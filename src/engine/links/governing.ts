@@ -42,7 +42,7 @@ const WEIGHTS = {
 };
 
 /** The features whose requirements are read, for one place and for several, and the words of a place that choose them. */
-const SEARCH = { homes: 8, homesOfMany: 16, needles: 40 };
+const SEARCH = { homes: 8, homesOfMany: 12, needles: 40 };
 
 /**
  * From this value, history ties a feature to a file. With no tie, the code must have this share of a requirement's words:
