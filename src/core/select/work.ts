@@ -54,7 +54,6 @@ function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean, least: number
   if (section.score === undefined || isCitedEntry(entry) || isAskedFor(item) || isCode(item)) return true;
   if (!isRanked(work)) return hasBudget || !isWeak(item);
   const isRaised = section.score > (section.score_by_words ?? section.score) && section.score >= RAISED_SCORE;
-
   return section.score >= least && (hasBudget || isRaised || !meaningOf(item).onlyFills);
 }
 

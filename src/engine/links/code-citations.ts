@@ -4,10 +4,10 @@ import { CODE_CONVENTIONS } from "../code/conventions.js";
 import type { Spec } from "../documents/spec.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import type { Meant, Surroundings } from "../requirements/requirement-index.js";
-import { meaningFinder, requirementsOf } from "../requirements/requirement-index.js";
+import { meaningFinder, namesOfOwner, requirementsOf } from "../requirements/requirement-index.js";
 import type { Mention } from "../requirements/requirement-mentions.js";
 import { mentionsIn } from "../requirements/requirement-mentions.js";
-import { featureName, featureOf } from "../tree/features.js";
+import { featureOf } from "../tree/features.js";
 import type { Tree } from "../tree/tree.js";
 import { homesOf } from "./homes.js";
 
@@ -21,17 +21,14 @@ interface CitationOptions {
   /** Requirements that no spec has any longer. */
   readonly more?: readonly Requirement[];
   isWanted?(mention: Mention): boolean;
-  /** The specs that are asked about, and those of `homesOf`. An ambiguous mention may then lack the requirements of others. */
+  /** The specs that are asked about, and those of `homesAt`. An ambiguous mention may then lack the requirements of others. */
   readonly near?: readonly Spec[];
 }
 
 /** The specs that decide what some mentions mean. Once two features define an ID, it matters only which of them the code names. */
 function specsDeciding(tree: Tree, near: readonly Spec[], text: string, mentions: readonly Mention[]): Spec[] {
   const folderOf = (spec: Spec) => featureOf(tree, spec).folder;
-  const isNamed = memoized(
-    100_000,
-    (path) => /[-_]/.test(featureName(path)) && text.includes(featureName(path).toLowerCase()),
-  );
+  const isNamed = memoized(100_000, (path) => namesOfOwner(path).some((name) => text.includes(name)));
   const first = new Set([
     ...near,
     ...homesOf(tree)

@@ -128,20 +128,20 @@ export function governorsOf(
     })),
   );
   const isTied = ({ featureNames = 0, history = 0 }: Values) => featureNames > 0 || history >= TIES.history;
-  const tiesAt = (place: CodePlace, home: number) => tiesOf(place.file)[home] ?? {};
+  const tiesAt = (file: string, home: number) => tiesOf(file)[home] ?? {};
   const ofHome = (place: CodePlace, index: number, home: number): Values => ({
-    ...tiesAt(place, home),
+    ...tiesAt(place.file, home),
     feature: wordsAt()[index]?.[home],
   });
 
   const sources = [...new Map(places.flatMap(({ source }) => (source ? [[source.file, source]] : []))).values()];
   const tiedTo = (file: string) =>
-    new Map(homes.flatMap(({ path }, at) => (isTied(tiesOf(file)[at] ?? {}) ? [[path, true]] : [])));
+    new Map(homes.flatMap(({ path }, at) => (isTied(tiesAt(file, at)) ? [[path, true]] : [])));
   const worthsWith = (isCited: (home: Home) => boolean) =>
     homes.map((home, at) => {
       const citedHere = Number(isCited(home));
       const worths = places.map((place, index) =>
-        isTiedOnly && !citedHere && !isTied(tiesAt(place, at))
+        isTiedOnly && !citedHere && !isTied(tiesAt(place.file, at))
           ? 0
           : scoreOfValues({ ...ofHome(place, index, at), citedHere }),
       );

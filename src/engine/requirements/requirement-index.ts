@@ -118,7 +118,8 @@ export function definitionsOfId(tree: Tree, id: string): Defined[] {
 }
 
 /** A feature or a story is named by its folder or file, unless that is a plain word. */
-const namesOf = (owner: string) => [featureName(owner).toLowerCase()].filter((name) => /[-_]/.test(name));
+export const namesOfOwner = (owner: string): string[] =>
+  [featureName(owner).toLowerCase()].filter((name) => /[-_]/.test(name));
 
 /** Where a mention stands. */
 export interface Surroundings {
@@ -146,7 +147,7 @@ export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
     all.flatMap(({ spec, keys: [key = ""] }) => [styleOf(key), `${ownerOf(spec, key)} ${styleOf(key)}`]),
   );
   const allOwners = new Set(all.map(({ spec, keys: [key = ""] }) => ownerOf(spec, key)));
-  const byName = groupBy([...allOwners], namesOf);
+  const byName = groupBy([...allOwners], namesOfOwner);
   const anyName = new RegExp(
     [...byName.keys()]
       .sort((a, b) => b.length - a.length)

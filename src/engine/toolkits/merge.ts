@@ -55,10 +55,7 @@ export interface Conventions extends CommonWords {
 export const idPattern = (source: string): RegExp =>
   userPattern(`(?<![A-Za-z\\d]|[A-Z]{2}-)(?:${source.replace(/^\^|(?<!\\)\$$/g, "")})(?![A-Za-z\\d])`, "gm");
 
-const matcherOf = (...globs: (OneOrMore | undefined)[]): Matcher => {
-  const all = globs.flatMap((each) => toList(each));
-  return all.length > 0 ? pathMatcher(all) : () => false;
-};
+const matcherOf = (...globs: (OneOrMore | undefined)[]): Matcher => pathMatcher(globs.flatMap((each) => toList(each)));
 
 function kitOf(toolkit: Toolkit): Kit {
   const { features, home, requirements, tasks } = toolkit;

@@ -4,7 +4,6 @@ export interface Commit {
   readonly hash: string;
   /** From the folder that was asked about, and by the names that they have after the latest of the commits. */
   readonly files: readonly string[];
-
   /** The files that it moved are not among those. */
   readonly moved: readonly string[];
   /** The names that those had before it. */
