@@ -1,22 +1,42 @@
 import picomatch from "picomatch/posix.js";
-import { lazily, memoized, remember, toList } from "./data.js";
+import { highest, lazily, memoized, remember, toList } from "./data.js";
 import { enforce } from "./limits.js";
 import { folderOf, nameOf } from "./names.js";
+import { escapePattern } from "./text.js";
 
 const NEGATED = /^!(?!\()(?=.)/;
-const PLAIN_START = /^[\w\u0080-\uffff-]*/;
+const PLAIN = /^[\w\u0080-\uffff-]*$/;
 
 export const checkGlob = (glob: string): void => enforce("glob", glob.length, `the glob ${glob.slice(0, 40)}…`);
 
-/** Each matches itself, even `[id].md`. A pattern is slow to make, so that waits for a text which starts as one does. */
+/** The longest run of letters that each match of a glob has. It is empty where that is not plain to see. */
+function signOf(glob: string): string {
+  const runs = /[|\\!"]/.test(glob)
+    ? []
+    : glob.replace(/[[({](?:.*[\])}]|.*)|(?<![^/])\.+(?![^/])/gs, "*").match(/[\w.\u0080-\uffff-]+/g);
+  return highest(runs ?? [], ({ length }) => length)[0] ?? "";
+}
+
+/** Each matches itself, even `[id].md`. A pattern is slow to make, so that waits for a text which has its sign. */
 function anyOf(globs: readonly string[]): (text: string) => boolean {
   for (const glob of globs) checkGlob(glob);
   const names = new Set(globs);
-  const startOf = (glob: string) => (glob.includes("|") ? "" : (PLAIN_START.exec(glob)?.[0] ?? ""));
-  const wild = globs.filter((glob) => startOf(glob) !== glob);
-  const starts = wild.map(startOf).sort();
-  const pattern = lazily(() => new RegExp(wild.map((glob) => picomatch.makeRe(glob, { dot: true }).source).join("|")));
-  return (text) => names.has(text) || (starts.some((start) => text.startsWith(start)) && pattern().test(text));
+  const wild = lazily(() =>
+    globs
+      .filter((glob) => !PLAIN.test(glob))
+      .map((glob) => ({ sign: signOf(glob), pattern: lazily(() => picomatch.makeRe(glob, { dot: true })) })),
+  );
+  const anySign = lazily(
+    () =>
+      new RegExp(
+        wild()
+          .map(({ sign }) => escapePattern(sign))
+          .join("|") || (wild().length > 0 ? "" : "(?!)"),
+      ),
+  );
+  return (text) =>
+    names.has(text) ||
+    (anySign().test(text) && wild().some(({ sign, pattern }) => text.includes(sign) && pattern().test(text)));
 }
 
 /** True for text that any of the globs matches. A glob that starts with `!` takes matches away. */

@@ -14,22 +14,33 @@ export const reasonOf = (error: unknown): string => messageOf(error).replace(/^E
 export const readBytes = (path: string, name: string, limit: Limit, use?: Use): Buffer =>
   asUtf8(readAnyBytes(path, name, limit, use), name);
 
+/** Small files are read one after another into a block of this size. To ask each for its size, and give it memory of its own, takes longer than to read it. */
+const BLOCK = 512 * 1024;
+let block = Buffer.alloc(0);
+let used = 0;
+
+function readToEnd(file: number, name: string, limit: Limit): Buffer {
+  for (let start = used; ; ) {
+    if (used === block.length) {
+      const size = Math.max(fstatSync(file).size, used - start);
+      enforce(limit, size, name);
+      const next = Buffer.allocUnsafeSlow(Math.max(BLOCK, size + 1, 2 * (used - start)));
+      used = block.copy(next, 0, start);
+      [block, start] = [next, 0];
+    }
+    const count = readSync(file, block, used, block.length - used, null);
+    if (count === 0) return block.subarray(start, used);
+    used += count;
+    enforce(limit, used - start, name);
+  }
+}
+
 export function readAnyBytes(path: string, name: string, limit: Limit, use: Use = "input"): Buffer {
   noteRead(path, use);
   let file: number | undefined;
   try {
     file = openSync(path, "r");
-    const { size } = fstatSync(file);
-    enforce(limit, size, name);
-    const chunks: Buffer[] = [];
-    for (let total = 0, count = -1; count !== 0 && (size === 0 || total < size); ) {
-      const chunk = Buffer.allocUnsafe(size || 65_536);
-      count = readSync(file, chunk);
-      total += count;
-      enforce(limit, total, name);
-      chunks.push(count === chunk.length ? chunk : chunk.subarray(0, count));
-    }
-    return chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
+    return readToEnd(file, name, limit);
   } catch (cause) {
     if (cause instanceof IoriPromptError) throw cause;
     throw new IoriPromptError("FILE_UNREADABLE", `cannot read ${name}: ${reasonOf(cause)}`, { cause });

@@ -1,6 +1,6 @@
 // The names of functions, types and constants: finding them in prose or in a diff, and finding where they are defined.
 
-import { remember } from "../../core/base/data.js";
+import { groupBy, remember } from "../../core/base/data.js";
 import { folderOf, nameOf, slugKey } from "../../core/base/names.js";
 import type { Spec } from "../documents/spec.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
@@ -73,3 +73,9 @@ export function moduleKeyOf(file: string): string {
     .replace(/^test_|[._-](?:test|spec|integ)s?$|\.?Tests?$/, "");
   return slugKey(CODE_CONVENTIONS.plainStems.test(stem) ? nameOf(folderOf(file)) : stem);
 }
+
+const modules = new WeakMap<readonly Spec[], Map<string, Spec[]>>();
+
+/** Some files by what they are called. */
+export const modulesAmong = (sources: readonly Spec[]): ReadonlyMap<string, readonly Spec[]> =>
+  remember(modules, sources, () => groupBy(sources, ({ file }) => [moduleKeyOf(file)]));

@@ -24,10 +24,11 @@ const NOT_OURS = Object.values(notOurs).flat();
 
 function isMinified(bytes: Buffer): boolean {
   const { sample, lineLength } = MINIFIED;
+  const size = Math.min(bytes.length, sample);
   let rows = 1;
-  for (let at = bytes.indexOf(10); at >= 0 && at < sample && rows < sample / lineLength; rows++)
+  for (let at = bytes.indexOf(10); at >= 0 && at < size && rows < size / lineLength; rows++)
     at = bytes.indexOf(10, at + 1);
-  return bytes.length > 1000 && Math.min(bytes.length, sample) / rows > lineLength;
+  return size > 1000 && size / rows > lineLength;
 }
 
 /** Each gives why something is passed over, or nothing where it is ours. */

@@ -8,11 +8,15 @@ import { ignoresAllOf, isLinkedWorktree, listFiles } from "./git/files.js";
 import { detachedWorkTree } from "./git/run.js";
 import { type IgnoreRules, ignores, NO_RULES, rulesBelow, withOwnRules, withoutBlanketRules } from "./gitignore.js";
 
-/** Whether git ignores a file or a folder, by its absolute path. */
-export type IsIgnored = (path: string, isFolder?: boolean) => boolean;
+/** What git lists in a folder, by name. A folder is a listing itself. What is `other` may be a link or another repository. */
+export type Listing = Map<string, Listing | "file" | "other">;
 
-/** What git lists in a folder, by name. A folder is a listing itself, unless it is a link or another repository. */
-type Listing = Map<string, Listing | undefined>;
+/** What git says of the project's files. All paths are absolute. */
+export interface IsIgnored {
+  (path: string, isFolder?: boolean): boolean;
+  /** Undefined where git has not listed the folder. */
+  listingOf(folder: string): Listing | undefined;
+}
 
 /** How the entries of one folder are judged: by git's list, by `.gitignore` files, or with neither all as ignored. */
 interface Verdicts {
@@ -26,13 +30,16 @@ const composed = (name: string) => (/[^ -~]/.test(name) ? name.normalize("NFC") 
 function listingOf(output: Buffer): Listing {
   const top: Listing = new Map();
   const folders = new Map([["", top]]);
-  const enter = (path: string, listing?: Listing) => {
+  const enter = (path: string, entry: Listing | "file" | "other") => {
     const cut = path.lastIndexOf("/");
-    const parent = path.slice(0, Math.max(cut, 0));
-    remember(folders, parent, () => enter(parent, new Map()) as Listing).set(path.slice(cut + 1), listing);
-    return listing;
+    folderAt(path.slice(0, Math.max(cut, 0))).set(path.slice(cut + 1), entry);
+    return entry;
   };
-  for (const path of composed(output.toString()).split(/\/?\0/)) if (path !== "") enter(path);
+  const folderAt = (path: string): Listing => remember(folders, path, () => enter(path, new Map()) as Listing);
+  for (const row of composed(output.toString()).split("\0")) {
+    if (row[0] === "?") enter(row.slice(2).replace(/\/$/, ""), "other");
+    else if (row !== "") enter(row.slice(row.indexOf("\t") + 1), row.startsWith("100", 2) ? "file" : "other");
+  }
   return top;
 }
 
@@ -84,7 +91,7 @@ export function ignoreJudge(root: string, warn: OnWarning): IsIgnored {
     const { listing, rules } = verdictsIn(dirname(folder));
     const name = basename(folder);
     const inner = listing?.get(composed(name));
-    if (inner) return { listing: inner };
+    if (typeof inner === "object") return { listing: inner };
     const isEntered = rules ? name !== ".git" && !ignores(rules, `${name}/`) : listing?.has(composed(name));
     if (!isEntered) return {};
     if (gitEntryOf(folder)) return ofRepository(folder);
@@ -92,10 +99,11 @@ export function ignoreJudge(root: string, warn: OnWarning): IsIgnored {
   };
   const verdictsIn = (folder: string): Verdicts => remember(known, folder, () => ofFolder(folder));
 
-  return (path, isFolder) => {
+  const isIgnored = (path: string, isFolder?: boolean) => {
     const cut = path.lastIndexOf(sep);
     const { listing, rules } = verdictsIn(isFolder ? path : path.slice(0, cut) || sep);
     if (isFolder) return !listing && !rules;
     return rules ? ignores(rules, path.slice(cut + 1)) : !listing?.has(composed(path.slice(cut + 1)));
   };
+  return Object.assign(isIgnored, { listingOf: (folder: string) => verdictsIn(folder).listing });
 }

@@ -24,7 +24,7 @@ import { stockTextOf } from "../tree/stock-text.js";
 import { successorsIn } from "../tree/succession.js";
 import { fileWeight, isArchived, PROPOSED_WEIGHT, RETIRED_WEIGHT } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
-import { needleCounter } from "../words/needles.js";
+
 import type { Query } from "../words/query.js";
 import { shortlist } from "../words/shortlist.js";
 import type { Brief, BriefText } from "./brief.js";
@@ -37,24 +37,6 @@ import type { SearchScope } from "./search-scope.js";
 const REFERENCES = { task: 200, other: 20 };
 /** How much is parsed in a large tree. A question has only its words to go by. */
 const PARSED_BYTES = { question: 280_000, other: 220_000 };
-
-function worthParsing(specs: readonly Spec[], room: number, query: Query, conventions: Conventions) {
-  const files = specs.map((spec) => ({
-    spec,
-    size: spec.bytes.length,
-    weight: fileWeight(spec, conventions, false),
-  }));
-  const { chosen, bias } = shortlist(
-    files,
-    query,
-    (needles) => {
-      const count = needleCounter(needles);
-      return ({ spec }) => count(spec);
-    },
-    room,
-  );
-  return { likely: chosen.map(({ spec }) => spec), bias };
-}
 
 /** What the work's texts cite and name. A task cannot mean what another feature calls FR-001. */
 function followReferences(
@@ -159,7 +141,7 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
   const near = [...scope.near.keys()];
   const room =
     PARSED_BYTES[brief.work.kind === "question" ? "question" : "other"] - sumOf(near, ({ bytes }) => bytes.length);
-  const { likely, bias } = worthParsing(scope.others, room, query, conventions);
+  const { chosen: likely, bias } = shortlist(scope.others, query, (spec) => fileWeight(spec, conventions, false), room);
   const followed = followReferences(tree, texts, near, likely, brief.work.kind === "task");
   const ofWork = [...citationsOfDiff(tree, brief), ...definitionsAskedFor(tree, brief)];
   const citations = [...followed.citations, ...ofWork];

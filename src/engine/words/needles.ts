@@ -56,44 +56,72 @@ function automatonOf(needles: readonly Buffer[]) {
   return { columns, moves, ending };
 }
 
+/** Adds to `counts`, and lists in `found` each pattern whose count was 0. */
 function countIn(
   bytes: Uint8Array,
   { columns, moves, ending }: ReturnType<typeof automatonOf>,
   counts: Int32Array,
+  found: number[],
 ): void {
   for (let at = 0, state = 0; at < bytes.length; at++) {
     state = moves[state + (columns[bytes[at] as number] as number)] as number;
     if (state >= 0) continue;
     state = -state;
-    const found = ending.get(state) as number[];
-    for (let place = 0; place < found.length; place++) (counts[found[place] as number] as number)++;
+    const patterns = ending.get(state) as number[];
+    for (let place = 0; place < patterns.length; place++) {
+      const pattern = patterns[place] as number;
+      if ((counts[pattern] as number)++ === 0) found.push(pattern);
+    }
   }
 }
 
-/** An agent often asks the same again, with another limit or folder. */
-const lastCounted = new WeakMap<Buffer, { key: string; counts: Int32Array }>();
+export type Searchable = Pick<SpecFile, "file" | "bytes">;
 
-const MOST_KEPT = 100;
+/** The files that have a needle, by their places in the order given, and how often each has it. */
+export interface Posting {
+  readonly places: readonly number[];
+  readonly times: readonly number[];
+}
 
-/** Gives how often a file's path and text, in NFKC and lower case, have each needle. Nothing is parsed, and little is decoded. */
-export function needleCounter(needles: readonly string[]): (spec: Pick<SpecFile, "file" | "bytes">) => Int32Array {
+const folded = (text: string) => Buffer.from(withoutAccents(text.normalize("NFKC")).toLowerCase());
+
+function postingsOf(files: readonly Searchable[], needles: readonly string[]): Posting[] {
   const automaton = automatonOf(needles.map((needle) => Buffer.from(withoutAccents(needle))));
-  const key = needles.join("\n");
   // The automaton folds the case of ASCII alone.
-  const needsFolding = key.toUpperCase() !== key.replace(/[a-z]/g, (letter) => letter.toUpperCase());
+  const needsFolding = needles.some(
+    (needle) => needle.toUpperCase() !== needle.replace(/[a-z]/g, (letter) => letter.toUpperCase()),
+  );
+  const postings = needles.map(() => ({ places: [] as number[], times: [] as number[] }));
+  const counts = new Int32Array(needles.length + 1);
   const count = (path: Buffer, text: Buffer) => {
-    const counts = new Int32Array(needles.length + 1);
-    countIn(path, automaton, counts);
-    countIn(text, automaton, counts);
-    return counts;
+    const found: number[] = [];
+    counts.fill(0);
+    countIn(path, automaton, counts, found);
+    countIn(text, automaton, counts, found);
+    return found;
   };
-  const folded = (text: string) => Buffer.from(withoutAccents(text.normalize("NFKC")).toLowerCase());
-  return ({ file, bytes }) => {
-    const known = lastCounted.get(bytes);
-    if (known?.key === key) return known.counts;
+  files.forEach(({ file, bytes }, place) => {
     const plain = needsFolding ? undefined : count(Buffer.from(file), bytes);
-    const counts = plain?.[needles.length] === 0 ? plain : count(folded(file), folded(bytes.toString()));
-    if (needles.length <= MOST_KEPT) lastCounted.set(bytes, { key, counts });
-    return counts;
-  };
+    const found = plain && counts[needles.length] === 0 ? plain : count(folded(file), folded(bytes.toString()));
+    for (let at = 0; at < found.length; at++) {
+      const posting = postings[found[at] as number];
+      posting?.places.push(place);
+      posting?.times.push(counts[found[at] as number] as number);
+    }
+  });
+  return postings;
+}
+
+/** An agent often asks the same again, with another limit. The last answer hangs on the bytes of its first file. */
+const lastFound = new WeakMap<Buffer, { key: string; files: readonly Searchable[]; postings: readonly Posting[] }>();
+
+/** Where each needle is, in the files' paths and texts, in NFKC and lower case. Nothing is parsed, and little is decoded. */
+export function findNeedles(files: readonly Searchable[], needles: readonly string[]): readonly Posting[] {
+  const [key, first] = [needles.join("\n"), files[0]?.bytes];
+  const last = first && lastFound.get(first);
+  const isSame = last?.key === key && last.files.length === files.length;
+  if (isSame && last.files.every(({ bytes }, place) => bytes === files[place]?.bytes)) return last.postings;
+  const postings = postingsOf(files, needles);
+  if (first) lastFound.set(first, { key, files, postings });
+  return postings;
 }

@@ -3,20 +3,13 @@
 
 import { sumOf } from "../../core/base/data.js";
 import { utf8Length } from "../../core/base/text.js";
-import type { SpecFile } from "../documents/spec.js";
 import { rarity } from "./bm25.js";
-import { needleCounter } from "./needles.js";
+import { findNeedles, type Posting, type Searchable } from "./needles.js";
 import type { Query } from "./query.js";
 import { isFragment } from "./query.js";
 
 /** In a larger tree, at least so many files are parsed, chosen by so many words, each counted so often in a file. */
 const SHORTLIST = { leastFiles: 10, needles: 48, mostCounted: 12, rareLength: 8 };
-
-/** A file that has not been parsed. */
-export interface Unparsed {
-  readonly size: number;
-  readonly weight: number;
-}
 
 /** What every form of a term starts with: "librar" for library and libraries, and "fr-003" as it was typed. */
 function needleOf(term: string, word: string): string {
@@ -34,115 +27,108 @@ function needlesOf({ weights, words }: Query) {
   return needles.sort((a, b) => b.promise - a.promise);
 }
 
-/** Gives a function that says how often a file has each needle. */
-type CounterOf<File> = (needles: readonly string[]) => (file: File) => ArrayLike<number>;
+type Needle = ReturnType<typeof needlesOf>[number];
 
-/** How well each file matches by a look at its bytes, and the `bias` of a query that is run on only some of them. */
-export function scanFor<File extends Unparsed>(
-  files: readonly File[],
-  query: Query,
-  counterOf: CounterOf<File>,
-  mostNeedles = SHORTLIST.needles,
-): { scores: ReadonlyMap<File, number>; biasIn(some: readonly File[]): Query["bias"] } {
-  const total = sumOf(files, ({ size }) => size);
-  const needles = needlesOf(query).slice(0, mostNeedles);
-  const count = counterOf(needles.map(({ needle }) => needle));
-  const counts = new Map(files.map((file) => [file, count(file)]));
-  /** Calls `take` for each needle that a file has. To repeat one without end counts for no more. */
-  const eachFound = (file: File, take: (needle: number, times: number) => void) => {
-    const own = counts.get(file) ?? [];
-    for (let n = 0; n < needles.length; n++) if (own[n]) take(n, Math.min(own[n] as number, SHORTLIST.mostCounted));
-  };
-  const tally = (some: readonly File[], measure: (times: number) => number) => {
-    const sums = new Float64Array(needles.length);
-    const add = (n: number, times: number) => {
-      sums[n] = (sums[n] as number) + measure(times);
-    };
-    for (const file of some) eachFound(file, add);
-    return sums;
-  };
+const sizeOf = ({ bytes }: Searchable) => bytes.length;
 
-  const having = tally(files, () => 1);
-  const worths = needles.map(({ weight }, n) => weight * rarity(having[n] as number, files.length));
-  const scoreOf = (file: File) => {
-    // A long file has any word by chance, but one good passage is all that is asked of it.
-    const norm = Math.sqrt(file.size / (total / files.length));
-    let score = 0;
-    eachFound(file, (n, times) => {
-      score += ((worths[n] as number) * times) / (times + norm);
+/** Gives how well each of some texts, of these sizes, matches some needles. To repeat one more than `most` times counts for no more. */
+function scorer(sizes: readonly number[], most = Number.POSITIVE_INFINITY) {
+  const mean = sumOf(sizes, Number) / sizes.length;
+  // A long text has any word by chance, but one good passage is all that is asked of it.
+  const norms = Float64Array.from(sizes, (size) => Math.sqrt(size / mean));
+  return (needles: readonly Needle[], postingOf: (needle: Needle, place: number) => Posting): Float64Array => {
+    const scores = new Float64Array(sizes.length);
+    needles.forEach((needle, n) => {
+      const { places, times } = postingOf(needle, n);
+      const worth = needle.weight * rarity(places.length, sizes.length);
+      for (let at = 0; at < places.length; at++) {
+        const place = places[at] as number;
+        const often = Math.min(times[at] as number, most);
+        scores[place] = (scores[place] as number) + (worth * often) / (often + (norms[place] as number));
+      }
     });
-    return score * file.weight;
+    return scores;
   };
+}
+
+/**
+ * How well each file matches by a look at its bytes, and the `bias` of a query that is run on only some of them. `others` are
+ * looked for in the same pass.
+ */
+export function scanFor(
+  files: readonly Searchable[],
+  query: Query,
+  mostNeedles = SHORTLIST.needles,
+  others: readonly string[] = [],
+) {
+  const needles = needlesOf(query).slice(0, mostNeedles);
+  const postings = findNeedles(files, [...needles.map(({ needle }) => needle), ...others]);
   return {
-    scores: new Map(files.map((file) => [file, scoreOf(file)])),
-    biasIn(some) {
-      const inSome = tally(some, Number);
-      const inAll = tally(files, Number);
-      const bytes = sumOf(some, ({ size }) => size);
-      const biasOf = (n: number) => (inSome[n] as number) / bytes / ((inAll[n] as number) / total);
-      return new Map(needles.map(({ term }, n) => [term, Math.max(1, biasOf(n) || 1)]));
+    scores: scorer(files.map(sizeOf), SHORTLIST.mostCounted)(needles, (_, n) => postings[n] as Posting),
+    ofOthers: postings.slice(needles.length),
+    biasIn(some: ReadonlySet<Searchable>): Query["bias"] {
+      const isAmong = Uint8Array.from(files, (file) => Number(some.has(file)));
+      const share = sumOf(some, sizeOf) / sumOf(files, sizeOf);
+      const biasOf = ({ places, times }: Posting) => {
+        let [inSome, inAll] = [0, 0];
+        for (let at = 0; at < places.length; at++) {
+          const often = Math.min(times[at] as number, SHORTLIST.mostCounted);
+          inAll += often;
+          if (isAmong[places[at] as number]) inSome += often;
+        }
+        return Math.max(1, inSome / inAll / share || 1);
+      };
+      return new Map(needles.map(({ term }, n) => [term, biasOf(postings[n] as Posting)]));
     },
   };
 }
 
 /** The files that are worth parsing for a query, in the order in which they were given. They have about `room` bytes. */
-export function shortlist<File extends Unparsed>(
+export function shortlist<File extends Searchable>(
   files: readonly File[],
   query: Query,
-  counterOf: CounterOf<File>,
+  weightOf: (file: File) => number,
   room: number,
 ): { chosen: readonly File[]; bias?: Query["bias"] } {
-  if (sumOf(files, ({ size }) => size) <= room) return { chosen: files };
-  const { scores, biasIn } = scanFor(files, query, counterOf);
+  if (sumOf(files, sizeOf) <= room) return { chosen: files };
+  const { scores, biasIn } = scanFor(files, query);
+  const matching = files.flatMap((file, place) =>
+    scores[place] ? { file, score: scores[place] * weightOf(file) } : [],
+  );
   const best = new Set<File>();
   let bytes = 0;
-  for (const [file, score] of [...scores].sort(([, a], [, b]) => b - a)) {
-    if (score === 0 || (bytes > room && best.size >= SHORTLIST.leastFiles)) break;
+  for (const { file } of matching.sort((a, b) => b.score - a.score)) {
+    if (bytes > room && best.size >= SHORTLIST.leastFiles) break;
     best.add(file);
-    bytes += file.size;
+    bytes += sizeOf(file);
   }
-  const chosen = files.filter((file) => best.has(file));
-  return { chosen, bias: biasIn(chosen) };
+  return { chosen: files.filter((file) => best.has(file)), bias: biasIn(best) };
 }
 
-function sumsOf(counts: readonly Int32Array[], length: number): Int32Array {
-  const sums = new Int32Array(length);
-  for (const own of counts) for (let n = 0; n < length; n++) sums[n] = (sums[n] as number) + (own[n] as number);
-  return sums;
+/** The posting of some texts, from that of their files. `owners` has each file's text. */
+function byOwner({ places, times }: Posting, owners: readonly number[]): Posting {
+  const sums = new Map<number, number>();
+  places.forEach((place, at) => {
+    const owner = owners[place] as number;
+    sums.set(owner, (sums.get(owner) ?? 0) + (times[at] as number));
+  });
+  return { places: [...sums.keys()], times: [...sums.values()] };
 }
 
 /**
  * The same look for many queries at once, in one pass over the bytes. A text may be several files. Gives how well each text
  * matches one of those queries, as a share of the best.
  */
-export function scanForAll(
-  texts: readonly (readonly Pick<SpecFile, "file" | "bytes">[])[],
-  queries: readonly Query[],
-  mostNeedles: number,
-) {
+export function scanForAll(texts: readonly (readonly Searchable[])[], queries: readonly Query[], mostNeedles: number) {
   const wanted = new Map(queries.map((query) => [query, needlesOf(query).slice(0, mostNeedles)]));
   const needles = [...new Set([...wanted.values()].flatMap((some) => some.map(({ needle }) => needle)))];
-  const count = needleCounter(needles);
-  const postings = new Map(needles.map((needle) => [needle, { places: [] as number[], times: [] as number[] }]));
-  const lists = [...postings.values()];
-  const sizes = texts.map((files, place) => {
-    const all = files.length === 1 ? count(files[0] as SpecFile) : sumsOf(files.map(count), needles.length);
-    for (let n = 0; n < needles.length; n++)
-      if (all[n] !== 0 && lists[n]?.places.push(place)) lists[n]?.times.push(all[n] as number);
-    return sumOf(files, ({ bytes }) => bytes.length);
-  });
-  const mean = sumOf(sizes, Number) / sizes.length;
-  const norms = sizes.map((size) => Math.sqrt(size / mean));
+  const owners = texts.some(({ length }) => length !== 1) && texts.flatMap((files, place) => files.map(() => place));
+  const postings = new Map(
+    findNeedles(texts.flat(), needles).map((posting, n) => [needles[n], owners ? byOwner(posting, owners) : posting]),
+  );
+  const scoresOf = scorer(texts.map((files) => sumOf(files, sizeOf)));
   return (query: Query): Float64Array => {
-    const scores = new Float64Array(texts.length);
-    for (const { needle, weight } of wanted.get(query) ?? []) {
-      const { places = [], times = [] } = postings.get(needle) ?? {};
-      const worth = weight * rarity(places.length, texts.length);
-      for (let at = 0; at < places.length; at++) {
-        const [place, often] = [places[at] as number, times[at] as number];
-        scores[place] = (scores[place] as number) + (worth * often) / (often + (norms[place] as number));
-      }
-    }
+    const scores = scoresOf(wanted.get(query) ?? [], ({ needle }) => postings.get(needle) as Posting);
     const best = scores.reduce((most, score) => Math.max(most, score), 0) || 1;
     return scores.map((score) => score / best);
   };

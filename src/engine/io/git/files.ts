@@ -2,9 +2,12 @@ import { resolve } from "node:path";
 import { remember } from "../../../core/base/data.js";
 import { type GitResult, runGit } from "./run.js";
 
-/** The files in and below a folder that are tracked, or new and not ignored. Another repository there is one entry. */
+/**
+ * The files in and below a folder that are tracked, or new and not ignored. Another repository there is one entry. A new
+ * one comes as `? path`, and a tracked one as a tag, its mode, its hash, its stage, a tab and its path.
+ */
 export const listFiles = (folder: string): GitResult =>
-  runGit(folder, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  runGit(folder, ["ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard"]);
 
 /** True where a rule ignores the folder, or any file that it could hold. */
 export const ignoresAllOf = (folder: string): boolean =>
@@ -33,11 +36,11 @@ export function attributesOf(folder: string, files: readonly string[], names: re
   const input = files.map((file) => `${file}\0`).join("");
   const fields =
     files.length > 0
-      ? `${runGit(folder, ["check-attr", "-z", "--stdin", ...names], input).output ?? ""}`.split("\0")
+      ? `${runGit(folder, ["check-attr", "-z", "--stdin", "--all"], input).output ?? ""}`.split("\0")
       : [];
   for (let at = 0; at + 2 < fields.length; at += 3) {
     const [file, name, value] = fields.slice(at, at + 3) as [string, string, string];
-    if (value !== "unspecified") remember(found, file, () => ({}) as Record<string, string>)[name] = value;
+    if (names.includes(name)) remember(found, file, () => ({}) as Record<string, string>)[name] = value;
   }
   return found;
 }

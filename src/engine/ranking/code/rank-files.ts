@@ -23,7 +23,7 @@ import {
   byName,
   byPath,
   definersOf,
-  nameCounter,
+  needlesOfNames,
   type Signal,
   TEST_WEIGHT,
   weightedNames,
@@ -84,37 +84,28 @@ function gainsOf(signals: Signals, file: string) {
 const kindWeight = (file: string) =>
   isTest(file) ? TEST_WEIGHT : CODE_CONVENTIONS.noLogic.test(file) ? WEIGHTS.noLogic : 1;
 
-/** The files that any signal speaks for, the best first. */
-function inOrder(sources: readonly Spec[], signals: Signals): Map<Spec, number> {
+/** The files that any signal speaks for, the best first, and no more than `most`. */
+function inOrder(sources: readonly Spec[], signals: Signals, most?: number): Map<Spec, number> {
   const sums = new Map<string, number>();
   for (const [name, signal] of Object.entries(signals)) {
     const weight = WEIGHTS.signals[name as keyof Signals];
     signal.forEach(({ value }, file) => void sums.set(file, (sums.get(file) ?? 0) + value * weight));
   }
-  const scores = sources
-    .map((source) => [source, kindWeight(source.file) * (sums.get(source.file) ?? 0)] as const)
-    .filter(([, score]) => score > 0)
-    .sort(([, a], [, b]) => b - a);
-  return new Map(scores.map(([source, score]) => [source, score / (scores[0]?.[1] ?? 1)]));
+  const scored = sources
+    .filter(({ file }) => sums.get(file))
+    .map((source) => ({ source, score: kindWeight(source.file) * (sums.get(source.file) as number) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, most);
+  return new Map(scored.map(({ source, score }) => [source, score / (scored[0]?.score ?? 1)]));
 }
 
-/** Looks for a query's words and for some names in all files, in one pass and with none of them parsed. */
-function scanned(sources: readonly Spec[], query: Query, names: readonly string[]) {
-  const files = new Map(sources.map((source) => [source, { source, size: source.bytes.length, weight: 1 }]));
-  const counted = new Map<Spec, Int32Array>();
-  const counterOf = (needles: readonly string[]) => {
-    const count = nameCounter(names, needles);
-    for (const source of sources) counted.set(source, count(source));
-    return ({ source }: { source: Spec }) => (counted.get(source) as Int32Array).subarray(names.length);
-  };
-  const { scores, biasIn } = scanFor([...files.values()], query, counterOf, BOUNDS.needles);
-  const best = [...scores.values()].reduce((most, score) => Math.max(most, score), 0);
-  const found = [...scores].filter(([, score]) => score > 0);
-  return {
-    signal: new Map(found.map(([{ source }, score]) => [source.file, { value: score / best, reason: "" }])),
-    count: (source: Spec) => counted.get(source) as Int32Array,
-    biasIn: (some: readonly Spec[]) => biasIn(some.flatMap((source) => files.get(source) ?? [])),
-  };
+function byWords(sources: readonly Spec[], scores: Float64Array): Signal {
+  const best = scores.reduce((most, score) => Math.max(most, score), 0);
+  const signal = new Map<string, { value: number; reason: string }>();
+  scores.forEach((score, place) => {
+    if (score > 0) signal.set((sources[place] as Spec).file, { value: score / best, reason: "" });
+  });
+  return signal;
 }
 
 function matchesIn(sources: readonly Spec[], query: Query): Map<Spec, Match[]> {
@@ -168,19 +159,19 @@ export function rankFiles(
   const files = sources.map(({ file }) => file);
   const query = queryFor(brief, conventions);
   const names = weightedNames([...clues.own, ...clues.specs]);
-  const ofWork = scanned(sources, query, [...names.keys()]);
+  const scan = scanFor(sources, query, BOUNDS.needles, needlesOfNames([...names.keys()]));
   const find = fileFinder(tree, files);
 
   const features = brief.tasks.map(({ spec }) => featureOf(tree, spec).path);
-  const definers = definersOf(sources, [...names.keys()], ofWork.count);
+  const definers = definersOf(sources, [...names.keys()], scan.ofOthers);
   const ofAll: Signals = {
     named: byPath(files, find, [...clues.own, ...clues.specs, ...clues.around]),
     ...byName(sources, names, definers),
     ...(features.length > 0 && byHistory(latestCommits(root, BOUNDS.commits), features)),
-    words: ofWork.signal,
+    words: byWords(sources, scan.scores),
   };
 
-  const likely = [...inOrder(sources, ofAll).keys()].slice(0, BOUNDS.named);
+  const likely = [...inOrder(sources, ofAll, BOUNDS.named).keys()];
   const cheap = { ...ofAll, fileName: byFileName(likely, query) };
   const first = inOrder(likely, cheap);
   const best = shortlistOf(first);
@@ -192,7 +183,7 @@ export function rankFiles(
   ];
   const opened = groupBy(openings, ({ source }) => [source]);
   const parsed = [...new Set([...wanted, ...best, ...opened.keys()])];
-  const matches = matchesIn(parsed, { ...query, bias: ofWork.biasIn(parsed) });
+  const matches = matchesIn(parsed, { ...query, bias: scan.biasIn(new Set(parsed)) });
   const signals: Signals = { ...cheap, passage: byBestPassage(matches) };
   const order = inOrder(parsed, signals);
   return [...new Set([...order.keys(), ...wanted, ...opened.keys()])].map((source) => ({

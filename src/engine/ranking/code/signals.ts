@@ -1,14 +1,14 @@
 // The ways in which a file may be known to belong with the work. Each gives files a value up to about 1, with a reason.
 
-import { groupBy, remember } from "../../../core/base/data.js";
-import { foldersAbove, slugKey } from "../../../core/base/names.js";
-import { defines, moduleKeyOf, namesIn } from "../../code/names.js";
+import { memoized, remember } from "../../../core/base/data.js";
+import { slugKey } from "../../../core/base/names.js";
+import { defines, modulesAmong, namesIn } from "../../code/names.js";
 import { isTest } from "../../code/source-files.js";
 import type { Spec } from "../../documents/spec.js";
 import type { Commit } from "../../io/git/history.js";
 import type { FileFinder } from "../../tasks/named-files.js";
 import { rarity } from "../../words/bm25.js";
-import { needleCounter } from "../../words/needles.js";
+import { findNeedles, type Posting } from "../../words/needles.js";
 import type { Clue } from "./clues.js";
 
 export const TEST_WEIGHT = 0.4;
@@ -56,15 +56,11 @@ const foldersIn = (text: string): string[] =>
 
 /** A path that could mean several files says less of each, and so does a folder. */
 export function byPath(files: readonly string[], find: FileFinder, clues: readonly Clue[]): Signal {
-  const byFolder = groupBy(files, foldersAbove);
+  const below = memoized(10_000, (folder) => files.filter((file) => file.startsWith(folder)));
   return signalOf(
     clues.flatMap(({ text, weight, source }) => {
       const { found, unsure } = find(text);
-      const meant = [
-        ...found.map((file) => [file]),
-        ...unsure,
-        ...foldersIn(text).map((path) => byFolder.get(path) ?? []),
-      ];
+      const meant = [...found.map((file) => [file]), ...unsure, ...foldersIn(text).map((path) => below(`${path}/`))];
       return meant.flatMap((some) =>
         some.length > BOUNDS.namesakes
           ? []
@@ -82,22 +78,17 @@ export function weightedNames(clues: readonly Clue[]): Map<string, number> {
   return weights;
 }
 
-/** Gives how often a file has each name, in any letter case. The counts of other words may follow. */
-export type NameCounter = (source: Spec) => Int32Array;
-
-export const nameCounter = (names: readonly string[], others: readonly string[] = []): NameCounter =>
-  needleCounter([...names.map((name) => name.toLowerCase()), ...others]);
+export const needlesOfNames = (names: readonly string[]): string[] => names.map((name) => name.toLowerCase());
 
 /** For each name, the files that have it, and those of them that define it. */
-export function definersOf(sources: readonly Spec[], names: readonly string[], count = nameCounter(names)) {
-  const having = names.map((): Spec[] => []);
-  for (const source of sources) {
-    const counts = count(source);
-    for (let n = 0; n < names.length; n++) if (counts[n] !== 0) having[n]?.push(source);
-  }
+export function definersOf(
+  sources: readonly Spec[],
+  names: readonly string[],
+  postings = findNeedles(sources, needlesOfNames(names)),
+) {
   return new Map(
     names.map((name, n) => {
-      const some = having[n] as Spec[];
+      const some = (postings[n] as Posting).places.map((place) => sources[place] as Spec);
       if (some.length > BOUNDS.commonName) return [name, { users: some, defining: [] }];
       const users = some.filter(({ bytes }) => bytes.includes(name));
       return [name, { users, defining: users.filter((source) => defines(source, name)) }];
@@ -112,7 +103,7 @@ export function byName(
   definers: ReturnType<typeof definersOf>,
 ) {
   const found = [...definers];
-  const byModule = groupBy(sources, ({ file }) => [moduleKeyOf(file)]);
+  const byModule = modulesAmong(sources);
   const definitions = found.flatMap(([name, { defining }]) => {
     const homes = [...new Set([...defining, ...(byModule.get(slugKey(name)) ?? [])])];
     const places = Math.max(homes.filter(({ file }) => !isTest(file)).length, 1);

@@ -2,7 +2,7 @@
 // tests of the code that it changes.
 
 import { groupBy, highest } from "../../../core/base/data.js";
-import { definitionsIn, moduleKeyOf, namesIn } from "../../code/names.js";
+import { definitionsIn, moduleKeyOf, modulesAmong, namesIn } from "../../code/names.js";
 import { isTest } from "../../code/source-files.js";
 import type { Spec } from "../../documents/spec.js";
 import type { FileFinder } from "../../tasks/named-files.js";
@@ -77,7 +77,7 @@ export function openedByPath({ specs }: Clues, find: FileFinder, sources: readon
 
 /** The tests that are named after the best files, and then those that rank well by themselves. */
 export function testsToOpen(order: ReadonlyMap<Spec, number>, sources: readonly Spec[]): Opening[] {
-  const tests = groupBy(sources, ({ file }) => (isTest(file) ? [moduleKeyOf(file)] : []));
+  const modules = modulesAmong(sources);
   const ranked = [...order];
   const paired = ranked
     .filter(([{ file }]) => !isTest(file))
@@ -86,7 +86,8 @@ export function testsToOpen(order: ReadonlyMap<Spec, number>, sources: readonly 
       const folders = new Set(code.file.split("/"));
       const nearness = (test: Spec) =>
         test.file.split("/").filter((part) => folders.has(part)).length + (order.get(test) ?? 0);
-      const [source] = highest(tests.get(moduleKeyOf(code.file)) ?? [], nearness);
+      const tests = modules.get(moduleKeyOf(code.file))?.filter(({ file }) => isTest(file));
+      const [source] = highest(tests ?? [], nearness);
       return source ? { source, score: share, reason: `tests ${code.file}` } : [];
     });
   const alone = ranked
