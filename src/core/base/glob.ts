@@ -5,38 +5,32 @@ import { folderOf, nameOf } from "./names.js";
 import { escapePattern } from "./text.js";
 
 const NEGATED = /^!(?!\()(?=.)/;
-const PLAIN = /^[\w\u0080-\uffff-]*$/;
+const PLAIN = /^[\w\u0080-\uffff-][\w./\u0080-\uffff-]*$/;
 
 export const checkGlob = (glob: string): void => enforce("glob", glob.length, `the glob ${glob.slice(0, 40)}…`);
 
-/** The longest run of letters that each match of a glob has. It is empty where that is not plain to see. */
-function signOf(glob: string): string {
-  const runs = /[|\\!"]/.test(glob)
-    ? []
-    : glob.replace(/[[({](?:.*[\])}]|.*)|(?<![^/])\.+(?![^/])/gs, "*").match(/[\w.\u0080-\uffff-]+/g);
-  return highest(runs ?? [], ({ length }) => length)[0] ?? "";
+/** A run of plain characters, a choice among such runs, or all from the first other bracket to the last. */
+const PART = /([\w.\u0080-\uffff-]+)|\{([\w.\u0080-\uffff-]+(?:,[\w.\u0080-\uffff-]+)+)\}|[[({](?:.*[\])}]|.*)/gs;
+
+/** Some texts, one of which each match of a glob has. Where none is plain to see, that is the empty text. */
+function signsOf(glob: string): string[] {
+  const parts = /[|\\!"]|\.\.|^\.\//.test(glob) ? [] : [...glob.matchAll(PART)];
+  const choices = parts.map(([, run, choice]) => (run ?? choice ?? "").split(","));
+  return highest(choices, (signs) => Math.min(...signs.map(({ length }) => length)))[0] ?? [""];
 }
 
-/** Each matches itself, even `[id].md`. A pattern is slow to make, so that waits for a text which has its sign. */
+/** Each matches itself, even `[id].md`. A pattern is slow to make, so that waits for a text which has one of its signs. */
 function anyOf(globs: readonly string[]): (text: string) => boolean {
   for (const glob of globs) checkGlob(glob);
   const names = new Set(globs);
   const wild = lazily(() =>
     globs
       .filter((glob) => !PLAIN.test(glob))
-      .map((glob) => ({ sign: signOf(glob), pattern: lazily(() => picomatch.makeRe(glob, { dot: true })) })),
-  );
-  const anySign = lazily(
-    () =>
-      new RegExp(
-        wild()
-          .map(({ sign }) => escapePattern(sign))
-          .join("|") || (wild().length > 0 ? "" : "(?!)"),
-      ),
+      .map((glob) => ({ signs: signsOf(glob), pattern: lazily(() => picomatch.makeRe(glob, { dot: true })) })),
   );
   return (text) =>
     names.has(text) ||
-    (anySign().test(text) && wild().some(({ sign, pattern }) => text.includes(sign) && pattern().test(text)));
+    wild().some(({ signs, pattern }) => signs.some((sign) => text.includes(sign)) && pattern().test(text));
 }
 
 /** True for text that any of the globs matches. A glob that starts with `!` takes matches away. */
@@ -60,6 +54,12 @@ export function pathMatcher(globs: readonly string[]): (file: string) => boolean
     const folders = new Map<string, boolean>([["", false]]);
     const inFolder = (folder: string): boolean =>
       remember(folders, folder, () => matches(folder) || inFolder(folderOf(folder)));
-    return memoized(200_000, (file) => inFolder(folderOf(file.toLowerCase())) || matches(file.toLowerCase()));
+    const isMatch = memoized(200_000, (path) => inFolder(folderOf(path)) || matches(path));
+    // One look at the whole path spares most files the rest.
+    const anySign = lazily(() => new RegExp(plain.flatMap(signsOf).map(escapePattern).join("|")));
+    return (file) => {
+      const path = file.toLowerCase();
+      return anySign().test(path) && isMatch(path);
+    };
   });
 }

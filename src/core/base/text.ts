@@ -22,7 +22,8 @@ export function estimateTokens(heading: string, body: string): number {
 
 /** Text as a clean editor would have saved it: no BOM, and LF. */
 export function cleanText(text: string): string {
-  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const bare = text.replace(/^\uFEFF/, "");
+  return bare.includes("\r") ? bare.replace(/\r\n?/g, "\n") : bare;
 }
 
 export function oneLine(text: string): string {

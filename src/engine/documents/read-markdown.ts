@@ -5,6 +5,27 @@ import type { Document, Heading, ListItem, WrittenLink } from "./document.js";
 
 const parser = MarkdownIt({ html: true });
 
+/** We render nothing, and so need few of a token's fields. To make whole tokens takes a third of the time of a parse. */
+class BareState extends MarkdownIt.StateBlock {
+  override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
+    const level = this.level + Math.min(nesting, 0);
+    const token = {
+      type,
+      tag,
+      level,
+      map: null,
+      content: "",
+      info: "",
+      markup: "",
+      children: null,
+      hidden: false,
+    } as Token;
+    this.level += nesting;
+    this.tokens.push(token);
+    return token;
+  }
+}
+
 /** How good a place each is to start a passage. */
 const SEAM = { label: 4, block: 3, item: 2, row: 2, nested: 1, afterOpener: 0 };
 
@@ -90,7 +111,8 @@ function withPlainSpaces(markdown: string): string {
 /** A function of its own, so that no closure of a document keeps the tokens alive. */
 function blocksOf(markdown: string, lines: readonly string[], env: Env) {
   const tokens: Token[] = [];
-  parser.block.parse(withPlainSpaces(markdown), parser, env, tokens);
+  const state = new BareState(withPlainSpaces(markdown), parser, env, tokens);
+  parser.block.tokenize(state, state.line, state.lineMax);
   const [headings, listItems] = [[] as Heading[], [] as ListItem[]];
   const [paragraphs, tables] = [[] as Block[], [] as Block[]];
   const [cuts, prose] = [new Set<number>(), [] as string[]];

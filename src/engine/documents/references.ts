@@ -146,9 +146,10 @@ export function referencesIn(text: string, forms: ReferenceForms): Reference[] {
   const found = new Map<string, Reference>();
   let rest = text.normalize("NFKC").replace(/\\(?=[._[\]#*-])/g, "");
   for (const [pattern, read, needs] of remember(readers, forms, () => readersOf(forms))) {
-    const matches = needs?.test(rest) === false ? [] : [...rest.matchAll(pattern)];
-    for (const reference of matches.flatMap(read)) found.set(reference.written, reference);
-    if (matches.length > 0) rest = rest.replace(pattern, " ");
+    if (needs?.test(rest) === false || rest.search(pattern) < 0) continue;
+    for (const match of rest.matchAll(pattern))
+      for (const reference of read(match)) found.set(reference.written, reference);
+    rest = rest.replace(pattern, " ");
   }
   return [...found.values()];
 }

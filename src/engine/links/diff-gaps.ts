@@ -8,13 +8,13 @@ import { CODE_CONVENTIONS } from "../code/conventions.js";
 import { moduleKeyOf } from "../code/names.js";
 import { codeOf, isTest, kindAt } from "../code/source-files.js";
 import type { Task } from "../documents/tasks.js";
-import type { Surroundings } from "../requirements/requirement-index.js";
-import { anyCitation, hintFor } from "../requirements/requirement-mentions.js";
+import { anyCitation, hintFor, mentionsIn } from "../requirements/requirement-mentions.js";
 import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
 import type { Tree } from "../tree/tree.js";
 import { AUDIT_FILE } from "./audit-record.js";
 import { citationsInCode } from "./code-citations.js";
+import type { Links } from "./links.js";
 import type { TraceGap } from "./result.js";
 
 /** What a task is said to do where it needs no code: to write documents, or to look, run or decide. */
@@ -58,7 +58,7 @@ export function tickedWithoutCode(tree: Tree, diff: Diff, ticked: readonly Task[
   });
 }
 
-export function lostTests(tree: Tree, { files }: Diff, homesOf: (file: string) => Surroundings["homes"]): TraceGap[] {
+export async function lostTests(tree: Tree, { files }: Diff, links: () => Promise<Links>): Promise<TraceGap[]> {
   const removed = files.flatMap(({ file, rows }) => {
     // Only Rust has tests among its code.
     const source = file.endsWith(".rs") && codeOf(tree).sources.find((each) => each.file === file);
@@ -72,13 +72,16 @@ export function lostTests(tree: Tree, { files }: Diff, homesOf: (file: string) =
       .join("\n");
     return text ? { id: file, file, meta: {}, bytes: Buffer.from(text) } : [];
   });
-  const lost = citationsInCode(tree, removed, anyCitation(tree.settings.conventions), homesOf).filter(
-    ({ requirements }) => requirements.length > 0,
-  );
+  const { conventions } = tree.settings;
+  const any = anyCitation(conventions);
+  if (!removed.some(({ bytes }) => mentionsIn(bytes.toString(), any, conventions).length > 0)) return [];
+  const { homes } = (await links()).taskFiles;
+  const homesOf = (file: string) => homes.get(file);
+  const lost = citationsInCode(tree, removed, any, homesOf).filter(({ requirements }) => requirements.length > 0);
   if (lost.length === 0) return [];
   const hint = hintFor(
     lost.flatMap(({ requirements }) => requirements),
-    tree.settings.conventions,
+    conventions,
   );
   const tested = new Set(
     citationsInCode(tree, codeOf(tree).sources, hint, homesOf).flatMap(({ source, mention, requirements }) =>

@@ -5,7 +5,7 @@ import { nameOf, stemOf, withoutEnding } from "../../core/base/names.js";
 import { CODE_CONVENTIONS } from "../code/conventions.js";
 import type { Spec } from "../documents/spec.js";
 import type { Commit } from "../io/git/history.js";
-import { latestCommits, latestCommitsAside } from "../io/git/history.js";
+import { commitsAhead, latestCommits } from "../io/git/history.js";
 import { hasSignOfRequirements, mayDefineRequirements } from "../requirements/requirement-index.js";
 import { featureOf } from "../tree/features.js";
 import type { SpecSettings } from "../tree/settings.js";
@@ -82,18 +82,13 @@ const HISTORY = {
 
 const histories = new WeakMap<SpecSettings, { commits: Commit[]; ofFeature: Map<string, Map<number, number>> }>();
 
-const readAhead = new WeakMap<SpecSettings, Commit[] | undefined>();
-
-/** Sets git to read the history now. The function that it gives waits for that, once the tree has been read. */
-export function historyAhead({ root }: SpecSettings): (tree: Tree) => Promise<void> {
-  const reading = latestCommitsAside(root, HISTORY.commits);
-  return async ({ settings }) => void readAhead.set(settings, await reading);
-}
+/** Sets git to read the history now. The function that it gives waits for that. */
+export const historyAhead = (settings: SpecSettings) => commitsAhead(settings, HISTORY.commits);
 
 /** For the last commits, how surely each belongs to each feature. */
 function historyOf(tree: Tree) {
   return remember(histories, tree.settings, () => {
-    const commits = readAhead.get(tree.settings) ?? latestCommits(tree.settings.root, HISTORY.commits);
+    const commits = latestCommits(tree.settings, HISTORY.commits);
     const ofFeature = new Map<string, Map<number, number>>();
     const featureAt = memoized(100_000, (file) =>
       toList(tree.at(file)).map((spec) => featureOf(tree, spec).folder || file),
@@ -128,6 +123,8 @@ export function newestFirst(tree: Tree, homes: readonly Home[]): Home[] {
   const isPast = ({ specs }: Home) => Number(specs.every((spec) => isArchived(spec, tree.settings.conventions)));
   return homes.toSorted((a, b) => isPast(a) - isPast(b) || ageOf(a) - ageOf(b) || byText(b.path, a.path));
 }
+
+export const recentCommits = (tree: Tree): readonly Commit[] => historyOf(tree).commits;
 
 /** For each name that a file has had in the last commits, the one that it has now. */
 export const renamesIn = (tree: Tree): ReadonlyMap<string, string> =>

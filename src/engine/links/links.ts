@@ -2,24 +2,24 @@
 
 import { hasLine } from "../../core/base/blocks.js";
 import { groupBy, present, remember } from "../../core/base/data.js";
-import { nameOf } from "../../core/base/names.js";
-import { kindAt } from "../code/source-files.js";
+
+import { codeOf, kindAt } from "../code/source-files.js";
 import { documentOf, textOfLines } from "../documents/document.js";
 import type { Spec } from "../documents/spec.js";
-import { type Task, taskAt } from "../documents/tasks.js";
+import type { Task } from "../documents/tasks.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { meaningFinder, requirementsOf, type Surroundings } from "../requirements/requirement-index.js";
-import { hintFor, type Mention, mentionsIn } from "../requirements/requirement-mentions.js";
+import type { Mention } from "../requirements/requirement-mentions.js";
 import { fileFinder } from "../tasks/named-files.js";
-import { listsAmong } from "../tasks/task-lists.js";
-import { featureOf } from "../tree/features.js";
+
 import { roleFinder } from "../tree/roles.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
+import { type Citers, citersAmong } from "./citers.js";
 import { citationsInCode } from "./code-citations.js";
 import { homesOf } from "./homes.js";
 import type { TraceLink } from "./result.js";
-import { filesOfTasks, type TaskFiles } from "./task-files.js";
+import { filesOfTasks, type ListHistory, patchesOfLists, type TaskFiles, withCommits } from "./task-files.js";
 import { verdictsOf } from "./verdicts.js";
 
 export interface Links {
@@ -32,47 +32,29 @@ export interface Links {
 
 const ORDER = ["spec", "task", "code", "test"];
 
-const linesOf = ({ bytes }: Spec) => {
-  const text = bytes.toString();
-  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
-};
-
 /** The sure links of some requirements. With `wanted`, only those of these are complete, and less is read. */
-export function traceLinksOf(
+export async function traceLinksOf(
   tree: Tree,
   requirements: readonly Requirement[],
-  sources: readonly Spec[],
   wanted?: readonly Requirement[],
-): Links {
+): Promise<Links> {
+  const citers = citersAmong(tree, requirements, wanted);
+  // Git works on each answer while we do the step after the question.
+  const patches = patchesOfLists(tree, citers.followed);
+  const { sources } = codeOf(tree);
+  const history = withCommits(tree, await patches);
+  citers.specs();
+  return linksFrom(tree, citers, sources, await history);
+}
+
+function linksFrom(tree: Tree, citers: Citers, sources: readonly Spec[], history: ListHistory): Links {
   const { conventions } = tree.settings;
-  const [hint, meaningOf] = [hintFor(wanted ?? requirements, conventions), meaningFinder(tree, requirements)];
+  const { requirements, wanted, homes, hint, tasks, isWanted } = citers;
+  const meaningOf = meaningFinder(tree, requirements);
   const defined = new Set(requirementsOf(tree));
-  const homes = new Set(wanted?.map(({ spec }) => featureOf(tree, spec).folder));
-  const ends = wanted?.every(({ keys }) => /\d/.test(keys[0] ?? "")) && [
-    ...new Set(wanted.flatMap(({ keys }) => keys.map((key) => /\d+(?:\.\d+)*/.exec(key)?.[0] ?? ""))),
-  ];
-  // A range may cite a requirement with no word of its number, but only beside the number that its siblings share.
-  const mayCite = ({ bytes }: Spec) =>
-    !ends || ends.length > 50 || ends.some((end) => bytes.includes(end.replace(/(?<=\.)\d+$/, "")));
-  const citing = sources.filter(mayCite);
-  const isNear = (spec: Spec) => !wanted || homes.has("") || homes.has(featureOf(tree, spec).folder);
-  const specs = tree.specs.filter(
-    (spec) =>
-      !conventions.is.boilerplate(spec.file) &&
-      (isNear(spec) ||
-        featureOf(tree, spec).folder === "" ||
-        [...homes].some((home) => spec.bytes.includes(nameOf(home)))),
-  );
-  const tasks = listsAmong(tree, specs).flatMap(({ spec, tasks: places }) =>
-    places.map((place) => taskAt(spec, place, conventions)),
-  );
   const tasksOf = groupBy(tasks, ({ spec }) => [spec]);
   const byFile = new Map(sources.map((source) => [source.file, source]));
-  const keys = wanted && new Set(wanted.flatMap((each) => each.keys));
-  const isWanted = (mention: Mention) => mention.keys.some((key) => keys?.has(key) ?? true);
-  // To follow a list through the history takes long.
-  const mayMatter = ({ spec, text }: Task) => isNear(spec) || mentionsIn(text, hint, conventions).some(isWanted);
-  const taskFiles = filesOfTasks(tree, tasks.filter(mayMatter), new Set(byFile.keys()));
+  const taskFiles = filesOfTasks(tree, citers.followed, new Set(byFile.keys()), history);
   const links = new Map<Requirement, Map<string, TraceLink>>();
   const dangling: Links["dangling"][number][] = [];
 
@@ -85,8 +67,8 @@ export function traceLinksOf(
     const isBetter = known && !found.ambiguous && (known.ambiguous || (known.by === "commit" && found.by === "names"));
     if (!known || isBetter) own.set(key, found);
   };
-  const mentionsOf = (setting: Surroundings) =>
-    [...groupBy(mentionsIn(setting.text, hint, conventions), ({ line }) => [line]).values()].flatMap((beside) =>
+  const meaningsOf = ({ mentions, ...setting }: Surroundings & { mentions: readonly Mention[] }) =>
+    [...groupBy(mentions, ({ line }) => [line]).values()].flatMap((beside) =>
       beside.map((mention) => ({ mention, ...meaningOf(mention, setting, beside) })),
     );
 
@@ -96,14 +78,15 @@ export function traceLinksOf(
     for (const file of find(textOfLines(documentOf(spec), block), spec.file).found)
       if (byFile.has(file)) link(requirement, { kind: kindOf(file), file, line: 1, by: "names" });
   }
-  for (const spec of specs) {
-    for (const { mention, requirements: meant, isAmbiguous, isDangling } of mentionsOf({ spec, text: linesOf(spec) })) {
+  for (const citing of citers.specs()) {
+    const { spec } = citing;
+    for (const { mention, requirements: meant, isAmbiguous, isDangling } of meaningsOf(citing)) {
       const { line } = mention;
       const within = tasksOf.get(spec)?.findLast(({ place }) => hasLine(place, line));
       // Some toolkits cite in a file's front matter, for all its tasks.
       const isCarried =
         !within && spec.style?.carried?.includes(mention.written) && line < (tasksOf.get(spec)?.[0]?.place.start ?? 0);
-      const citers = isCarried ? (tasksOf.get(spec) ?? []) : [within];
+      const byTasks = isCarried ? (tasksOf.get(spec) ?? []) : [within];
       // A heading such as "Requirement 2" is where its criteria are defined.
       const isDefinition = meant.some(
         (each) =>
@@ -116,7 +99,7 @@ export function traceLinksOf(
       // What is archived says nothing of a requirement that is live.
       const linked = meant.filter((each) => !isArchived(spec, conventions) || isArchived(each.spec, conventions));
       for (const [requirement, task] of (isDefinition ? [] : linked).flatMap((each) =>
-        citers.map((one) => [each, one] as const),
+        byTasks.map((one) => [each, one] as const),
       )) {
         if (!task) {
           link(requirement, { kind: "spec", file: spec.file, line, by: "cites", ...doubt });
@@ -153,7 +136,7 @@ export function traceLinksOf(
   };
   for (const { source, mention, requirements: meant, isAmbiguous, isDangling } of citationsInCode(
     tree,
-    citing,
+    sources.filter(citers.mayCite),
     hint,
     homesAt,
     { more: requirements.filter((each) => !defined.has(each)), isWanted },
@@ -193,6 +176,7 @@ export const citedBy =
 export function citedByTasks(tree: Tree, all: readonly Requirement[], tasks: readonly Task[]): Requirement[] {
   const isOfTask = ({ kind, file, line, ambiguous }: TraceLink) =>
     kind === "task" && !ambiguous && tasks.some(({ spec, place }) => spec.file === file && hasLine(place, line));
-  const links = tasks.length > 0 ? traceLinksOf(tree, all, []).of : undefined;
+  const links =
+    tasks.length > 0 ? linksFrom(tree, citersAmong(tree, all), [], { patches: [], commits: new Map() }).of : undefined;
   return all.filter((each) => links?.get(each)?.some(isOfTask));
 }

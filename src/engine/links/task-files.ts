@@ -3,13 +3,13 @@
 import { groupBy, lazily, remember } from "../../core/base/data.js";
 import { splitDiff } from "../../core/diff/diff.js";
 import type { Task } from "../documents/tasks.js";
-import { commitsAt, hintOfPartial, isShallow, patchesOf } from "../io/git/history.js";
+import { type Commit, commitsAt, hintOfPartial, isShallow, type Patch, patchesOf } from "../io/git/history.js";
 import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
 import { taskKeyOf, ticksIn } from "../tasks/ticks.js";
 import { featureOf } from "../tree/features.js";
 import type { Tree } from "../tree/tree.js";
-import { renamesIn } from "./homes.js";
+import { recentCommits, renamesIn } from "./homes.js";
 
 const TRACE = {
   /** A commit that ticks more tasks, or changes more source files, does not say which file was for which task. */
@@ -30,7 +30,35 @@ export interface TaskFiles {
   readonly notes: readonly string[];
 }
 
-export function filesOfTasks(tree: Tree, tasks: readonly Task[], sources: ReadonlySet<string>): TaskFiles {
+/** The commits that changed some lists of tasks. */
+export interface ListHistory {
+  /** Undefined where there is no history. */
+  readonly patches: readonly Patch[] | undefined;
+  readonly commits: ReadonlyMap<string, Commit>;
+}
+
+/** What each commit did to the lists of some tasks, under any of their names. */
+export async function patchesOfLists(tree: Tree, tasks: readonly Task[]): Promise<ListHistory["patches"]> {
+  const lists = new Set(tasks.map(({ spec }) => spec.file));
+  if (lists.size === 0) return [];
+  const earlier = [...renamesIn(tree)].flatMap(([old, now]) => (lists.has(now) ? old : []));
+  return patchesOf(tree.settings.root, [...lists, ...earlier]);
+}
+
+/** What else those commits changed. Git is asked only about the old ones. */
+export async function withCommits(tree: Tree, patches: ListHistory["patches"]): Promise<ListHistory> {
+  const commits = new Map((patches?.length ? recentCommits(tree) : []).map((commit) => [commit.hash, commit]));
+  const older = patches?.flatMap(({ hash }) => (commits.has(hash) ? [] : hash)) ?? [];
+  for (const commit of await commitsAt(tree.settings.root, older)) commits.set(commit.hash, commit);
+  return { patches, commits };
+}
+
+export function filesOfTasks(
+  tree: Tree,
+  tasks: readonly Task[],
+  sources: ReadonlySet<string>,
+  { patches, commits }: ListHistory,
+): TaskFiles {
   const { root, conventions } = tree.settings;
   const find = fileFinder(tree, [...sources]);
   const homes = new Map<string, Map<string, boolean>>();
@@ -48,11 +76,7 @@ export function filesOfTasks(tree: Tree, tasks: readonly Task[], sources: Readon
 
   const lists = groupBy(tasks, ({ spec }) => [spec.file]);
   const renamed = lazily(() => renamesIn(tree));
-  const earlier = lists.size > 0 ? [...renamed()].flatMap(([old, now]) => (lists.has(now) ? old : [])) : [];
-  const patches = lists.size > 0 ? patchesOf(root, [...lists.keys(), ...earlier]) : [];
-  const commits = new Map(
-    commitsAt(root, patches?.map(({ hash }) => hash) ?? []).map((commit) => [commit.hash, commit]),
-  );
+
   const byKey = groupBy(tasks, ({ spec, place }) => [`${spec.file} ${taskKeyOf(place)}`]);
   const seen = new Set<Task>();
   for (const { hash, diff } of patches ?? []) {

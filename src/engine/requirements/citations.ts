@@ -6,6 +6,7 @@ import { placesOf } from "../documents/places.js";
 import { isOwnId, type Reference } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
 import { siblingsOf } from "../tree/features.js";
+import { roleFinder } from "../tree/roles.js";
 import { resolveTarget } from "../tree/targets.js";
 import type { Tree } from "../tree/tree.js";
 import type { Defined } from "./requirement-index.js";
@@ -60,7 +61,9 @@ function definitionsOf(tree: Tree, reference: Reference, { from, near, far, own 
   // A team's own ID means one thing, and each place that has it, such as a scenario, says more of that.
   if (reference.id && isOwnId(reference.id, tree.settings.conventions))
     return [...new Set([...near, ...far])].flatMap(find).slice(0, 2 * MOST_MEANINGS);
-  const nearest = bestDefined(tree, near.flatMap(find)).slice(0, 1);
+  // What a file of requirements defines goes before the rest, which then need not be searched.
+  const ofRequirements = near.filter((spec) => roleFinder(tree.settings)(spec) === "req").flatMap(find);
+  const nearest = bestDefined(tree, ofRequirements.length > 0 ? ofRequirements : near.flatMap(find)).slice(0, 1);
   if (nearest.length > 0) return nearest;
   const others = bestDefined(tree, far.flatMap(find));
   return others.length <= MOST_MEANINGS ? others : [];

@@ -1,7 +1,7 @@
 // Which files a text names, such as a task's.
 
 import { posix, resolve } from "node:path";
-import { groupBy, lazily, memoized } from "../../core/base/data.js";
+import { groupBy, lazily, memoized, remember } from "../../core/base/data.js";
 import { foldersAbove, nameOf } from "../../core/base/names.js";
 import { statOf, typedPath } from "../../core/files/paths.js";
 import type { Tree } from "../tree/tree.js";
@@ -35,10 +35,14 @@ export interface NamedFiles {
 
 export type FileFinder = (text: string, from?: string) => NamedFiles;
 
+const fileTests = new WeakMap<Tree["settings"], (file: string) => boolean>();
+
 /** A path starts at the root or at a folder above the spec that has it. Else it is the end of the path of one of `files`. */
-export function fileFinder({ settings: { root } }: Tree, files: readonly string[]): FileFinder {
+export function fileFinder({ settings }: Tree, files: readonly string[]): FileFinder {
   const byName = lazily(() => groupBy(files, (file) => [nameOf(file)]));
-  const isFile = memoized(100_000, (file) => statOf(resolve(root, file))?.isFile() === true);
+  const isFile = remember(fileTests, settings, () =>
+    memoized(100_000, (file) => statOf(resolve(settings.root, file))?.isFile() === true),
+  );
   const meantBy = (written: string, from: string): readonly string[] => {
     const whole = ["", ...foldersAbove(from)].map((base) => posix.join(base, written)).find(isFile);
     const path = written.replace(/^(?:[.~@]{0,3}\/)+/, "");

@@ -56,7 +56,7 @@ export function tickedTasks(tree: Tree, { files }: Diff): Task[] {
 /** Gives how surely a list is being worked on, from 0 to 1: by the branch's name, by the diff itself, or by the last commits. */
 function activityIn(tree: Tree, changed: readonly string[]): (spec: Spec) => number {
   const { root } = tree.settings;
-  const commits = latestCommits(root, BOUNDS.commits);
+  const commits = latestCommits(tree.settings, BOUNDS.commits);
   const uncommitted = commits.length > 0 ? newFiles(root) : [];
   const active = activeAmong(
     tree.specs.map((spec) => featureOf(tree, spec).path),

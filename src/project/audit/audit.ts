@@ -6,7 +6,7 @@ import { listOf } from "../../core/base/near-match.js";
 import { statOf } from "../../core/files/paths.js";
 import type { RecordedVerdict } from "../../core/generated/audit.js";
 import { expectOption } from "../../core/schema/options.js";
-import { codeOf } from "../../engine/code/source-files.js";
+
 import { AUDIT_FILE, readRecord, writeRecord } from "../../engine/links/audit-record.js";
 import { citedBy, traceLinksOf } from "../../engine/links/links.js";
 import { entryFinder, standingsOf } from "../../engine/links/verdicts.js";
@@ -150,8 +150,7 @@ export async function auditOf(workspace: Workspace, name: string | undefined, gi
   if (check) return { ok: !before.some(fails), requirements: before };
 
   const due = wanted.filter((_, at) => again || before[at]?.stale || before[at]?.verdict === null);
-  const links =
-    due.length > 0 && traceLinksOf(tree, [...new Set([...requirementsOf(tree), ...due])], codeOf(tree).sources, due);
+  const links = due.length > 0 && (await traceLinksOf(tree, [...new Set([...requirementsOf(tree), ...due])], due));
   const calls = links ? callsOf(inquiriesOn(tree, due, { citedIn: citedBy(links) })) : [];
   const prompt = { ...options, preset: await presetFor(workspace, options.preset, VERDICTS) };
   if (dryRun) {

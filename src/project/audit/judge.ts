@@ -2,7 +2,7 @@
 
 import type { DataMap } from "../../core/base/data.js";
 import { sumOf } from "../../core/base/data.js";
-import { readContext } from "../../core/contracts/read-context.js";
+import { withDefaults } from "../../core/contracts/with-defaults.js";
 import type { RecordedVerdict } from "../../core/generated/audit.js";
 import { codeOf } from "../../engine/code/source-files.js";
 import type { Evidence, Verdict } from "../../engine/links/result.js";
@@ -47,7 +47,7 @@ export async function promptOfCall(tree: Tree, call: readonly Inquiry[], options
     file: spec.file,
     line: block.start + 1,
   }));
-  const context = readContext(await contextOfCall(tree, call));
+  const context = withDefaults(await contextOfCall(tree, call));
   const own = sumOf(context.items[0]?.sections ?? [], ({ approx_tokens }) => approx_tokens);
   const maxTokens = options.maxTokens ?? Math.max(TOKENS.first + TOKENS.further * (call.length - 1), 2 * own);
   const inputs = { ...(options.inputs as DataMap), requirements, second_look: isSecond };

@@ -1,7 +1,7 @@
 import { hashOf, isMap, type JsonSchema, mapValues, toList } from "../../core/base/data.js";
 import { attempt } from "../../core/base/error.js";
 import { cleanText } from "../../core/base/text.js";
-import { readContext } from "../../core/contracts/read-context.js";
+import { withDefaults } from "../../core/contracts/with-defaults.js";
 import { propertiesOf } from "../../core/schema/inputs.js";
 import { renderInstructions } from "../../prompt/bundle/instructions.js";
 import { framesOf, orderEntries } from "../../prompt/bundle/plugin-calls.js";
@@ -39,7 +39,7 @@ const SAMPLE_SPEC = { id: "SPEC", file: "spec.md", kind: "", scope: "", role: "o
  * the branches that the sample does not take. So both are hashed.
  */
 export function hashOfFunctions(preset: ResolvedPreset): string {
-  const { seedIds, items, work } = readContext({ items: [SAMPLE_SPEC] });
+  const { seedIds, items, work } = withDefaults({ items: [SAMPLE_SPEC] });
   const inputs = sampleInputs(preset);
   const environment = { now: 0, cwd: "/project" };
   const texts = trialLanguages(preset).map((language) =>
@@ -69,7 +69,7 @@ const SAMPLE_ITEMS = ["if", "test", "req", "data", "arch"].map((role, distance) 
 /** Every prompt goes through an ordering and a renderer. So a sample that does shows a change in any helper of theirs. */
 export function hashOfHooks(preset: ResolvedPreset): string | undefined {
   if (typeof preset.ordering !== "function" && typeof preset.renderer !== "function") return undefined;
-  const { seedIds, items, work } = readContext({ items: SAMPLE_ITEMS });
+  const { seedIds, items, work } = withDefaults({ items: SAMPLE_ITEMS });
   const samples = trialLanguages(preset).map((language) => {
     const context = { preset: preset.name, language, seedIds, inputs: sampleInputs(preset), items, work };
     const sample = () => {

@@ -31,8 +31,9 @@ export interface FoundConfig {
   readonly data: Config;
   /** What that is merged from. A later one wins, and the project's own is the last. */
   readonly files: readonly ConfigFile[];
-  /** It was named, and not found by a search. */
-  readonly isNamed?: boolean;
+
+  /** The configs beside it that have specs of their own. One that was named, and not found by a search, has none. */
+  others?(): Config[];
 }
 
 function realFolder(path: string): string {
@@ -69,14 +70,23 @@ export async function findConfig(
 
   const root = given ?? rootOf(path) ?? cwd;
   const name = pathFrom(root, path);
-  const { readConfig, warnOfHidden } = await import("./read-config.js");
+  const { configsWithSpecs, readConfig, warnOfHidden } = await import("./read-config.js");
   const own = { ...(await readConfig(path, name, warn)), path, name, base: root };
   const { data, files } = own.data.prompt?.extends
     ? await (await import("./extend-config.js")).withShared(own, root, warn)
     : { data: own.data, files: [own] };
   for (const other of others)
     if (!files.some((each) => each.path === other)) warnOfHidden(other, pathFrom(root, other), name, warn);
-  return { cwd, root, path, name, data, files, isNamed: file !== undefined };
+  return {
+    cwd,
+    root,
+    path,
+    name,
+    data,
+    files,
+
+    others: () => (file ? [] : configsWithSpecs(root, path, warn)),
+  };
 }
 
 /** The name of the last config of which this is true, for a message. */

@@ -1,16 +1,17 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ExplorerSync } from "cosmiconfig/dist/ExplorerSync.js";
 import { copyData, isMap, mapValues } from "../../core/base/data.js";
 import { attempt, IoriPromptError, lines, messageOf, type OnWarning } from "../../core/base/error.js";
 import { didYouMean } from "../../core/base/near-match.js";
 import { importModule } from "../../core/files/import-module.js";
+import { statOf } from "../../core/files/paths.js";
 import { readData, refuseUnquotedTemplates } from "../../core/files/yaml.js";
 import { type Config, validate } from "../../core/generated/config.js";
 import { checked } from "../../core/schema/faults.js";
 import { withJsonSchemas } from "../../core/schema/standard.js";
 import { placeOfError } from "../../prompt/presets/hooks.js";
-import { PACKAGE_KEY } from "./places.js";
+import { PACKAGE_KEY, SEARCH_PLACES } from "./places.js";
 
 /** A config in code as data for the config's schema, and the plugins that it holds as objects or functions. */
 function splitCode(config: unknown, name: string) {
@@ -117,4 +118,17 @@ export function warnOfHidden(path: string, name: string, hider: string, warn: On
   if (data === null || (isMap(data) && !data.prompt)) return;
   const hint = `Move its keys there, or list ./${name} under prompt.extends.`;
   warn(lines(`the config ${name} is not used, because ${hider} comes first`, hint));
+}
+
+/** A project may have a config of each generation, each with specs of its own. These are those beside the one at `path`. */
+export function configsWithSpecs(root: string, path: string, warn: OnWarning): Config[] {
+  return SEARCH_PLACES.filter((place) => /config\.(ya?ml|json)$/.test(place)).flatMap((place) => {
+    const other = join(root, place);
+    if (other === path || !statOf(other)?.isFile()) return [];
+    const data = attempt(
+      () => readData(other, place),
+      ({ message }) => warn(message),
+    );
+    return validate(data) && (data.inputs?.spec_roots?.length || data.paths?.spec_root) ? data : [];
+  });
 }

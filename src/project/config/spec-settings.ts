@@ -2,12 +2,11 @@ import { dirname, join, resolve } from "node:path";
 import { BUILT_IN_TOOLKITS } from "../../../plugins/toolkits/index.js";
 import { remember, toList } from "../../core/base/data.js";
 import type { OnWarning } from "../../core/base/error.js";
-import { attempt } from "../../core/base/error.js";
+
 import { globMatcher } from "../../core/base/glob.js";
 import type { Toolkit } from "../../core/contracts/toolkit.js";
 import { isInside, pathFrom, statOf, typedPath } from "../../core/files/paths.js";
-import { readData } from "../../core/files/yaml.js";
-import { validate } from "../../core/generated/config.js";
+
 import { ignoreJudge } from "../../engine/io/ignored.js";
 import type { SpecRoot } from "../../engine/io/reach.js";
 import type { Conventions } from "../../engine/toolkits/merge.js";
@@ -16,7 +15,7 @@ import type { SpecSettings } from "../../engine/tree/settings.js";
 import type { FoundConfig } from "./find-config.js";
 import { fileThat } from "./find-config.js";
 import { configPattern } from "./patterns.js";
-import { SEARCH_PLACES } from "./places.js";
+
 import { privacyOf } from "./privacy-settings.js";
 
 type Globs = string | readonly string[] | null | undefined;
@@ -50,22 +49,6 @@ function specRootsOf({ root, data }: Pick<FoundConfig, "root" | "data">): SpecRo
     return listed.map((entry) => specRoot(entry.root, entry.include_globs, false, entry.exclude_globs));
   const { spec_root, spec_glob, ignore_paths, ignore_dirs } = data.paths ?? {};
   return [specRoot(spec_root ?? ".", spec_glob, true, [...toList(ignore_paths), ...toList(ignore_dirs)])];
-}
-
-/** A project may have a config of each generation, each with specs of its own. Only their spec roots are read here. */
-function otherRootsOf({ root, path, isNamed }: FoundConfig, warn: OnWarning): SpecRoot[] {
-  const places = path && !isNamed ? SEARCH_PLACES.filter((place) => /config\.(ya?ml|json)$/.test(place)) : [];
-  return places.flatMap((place) => {
-    const other = join(root, place);
-    if (other === path || !statOf(other)?.isFile()) return [];
-    const data = attempt(
-      () => readData(other, place),
-      ({ message }) => warn(message),
-    );
-    return validate(data) && (data.inputs?.spec_roots?.length || data.paths?.spec_root)
-      ? specRootsOf({ root, data })
-      : [];
-  });
 }
 
 /** Ours with the project's own. A server keeps what it has parsed for as long as they are the same. */
@@ -105,7 +88,7 @@ export function specSettings(
       include: toList(data.prompt?.context?.code?.include),
       exclude: toList(data.prompt?.context?.code?.exclude),
     },
-    otherRoots: () => otherRootsOf(config, warn),
+    otherRoots: () => (config.others?.() ?? []).flatMap((data) => specRootsOf({ root, data })),
     always: toList(data.prompt?.context?.always),
     roles: data.prompt?.context?.roles ?? {},
     sectionSchema: named ? resolve(root, typedPath(named)) : beside && statOf(beside) ? beside : undefined,

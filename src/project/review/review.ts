@@ -2,7 +2,7 @@ import { present } from "../../core/base/data.js";
 import { IoriPromptError, lines, messageOf, onlyOnce } from "../../core/base/error.js";
 import { listOf } from "../../core/base/near-match.js";
 import type { ReadContext, WorkTask } from "../../core/contracts/context.js";
-import { readContext } from "../../core/contracts/read-context.js";
+import { withDefaults } from "../../core/contracts/with-defaults.js";
 import type { Diff, LeftOutFile } from "../../core/diff/diff.js";
 import { leftOutNames, withoutLongLines } from "../../core/diff/diff.js";
 import { expectOption } from "../../core/schema/options.js";
@@ -95,7 +95,7 @@ export async function reviewChange(workspace: Workspace, given: ReviewOptions): 
     return { ok: true, tasks: [], parts: 0, left_out: whole.leftOut, findings: [], stale_specs: [] };
 
   const contextOf = async (diff: Diff, tasks?: readonly WorkTask[], more?: ContextOptions) =>
-    readContext(await buildContext(seeds, { ...options, ...more, maxTokens: undefined }, settings, { diff, tasks }));
+    withDefaults(await buildContext(seeds, { ...options, ...more, maxTokens: undefined }, settings, { diff, tasks }));
   const ofWhole = await contextOf({ ...whole, leftOut: [] });
   const { tasks = [] } = ofWhole.work;
   const [{ room, instructions }, count] = [await roomForDiff(workspace, ofWhole, prompt), await workspace.counter()];

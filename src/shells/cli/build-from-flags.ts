@@ -2,7 +2,7 @@ import { type DataMap, isMap } from "../../core/base/data.js";
 import { IoriPromptError, lines } from "../../core/base/error.js";
 import { parseJson } from "../../core/base/text.js";
 import type { ReadContext } from "../../core/contracts/context.js";
-import { readContext } from "../../core/contracts/read-context.js";
+import { withDefaults } from "../../core/contracts/with-defaults.js";
 import { readAnyBytes } from "../../core/files/read.js";
 import type { OffsetUnit, Turn } from "../../core/generated/prompt-bundle.js";
 import { inputsFromText } from "../../core/schema/inputs.js";
@@ -55,6 +55,7 @@ async function readBundle(path: string): Promise<ReadContext> {
   const hint = /^\s*[{[]/.test(text)
     ? undefined
     : 'A ContextBundle comes from "iori-prompt context SEED --format json".';
+  const { readContext } = await import("../../core/contracts/read-context.js");
   return readContext(parseJson(text, name, hint), name);
 }
 
@@ -62,7 +63,7 @@ async function readBundle(path: string): Promise<ReadContext> {
 async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspace, needsContext: boolean) {
   if (namesWork(args, flags) && flags.context !== undefined)
     throw new IoriPromptError("USAGE", "give seeds, --query and --diff, or else --context, not both");
-  if (namesWork(args, flags)) return readContext(await workspace.context(args, await contextOptionsOf(flags)));
+  if (namesWork(args, flags)) return withDefaults(await workspace.context(args, await contextOptionsOf(flags)));
 
   const idle = [...CONTEXT_NAMES, "radius", "ranker", "assist"].find(
     (name) => name in flags && name !== "attach" && name !== "secrets",
@@ -79,7 +80,7 @@ async function contextOf({ args, flags }: Shell<PromptFlags>, workspace: Workspa
   const context = source ? workspace.masked(await readBundle(source), flags.secrets) : null;
   if (!flags.attach) return context;
   const { attach = [] } = await contextOptionsOf(flags);
-  const attached = readContext({ items: await workspace.attachments(attach, flags.secrets) });
+  const attached = withDefaults({ items: await workspace.attachments(attach, flags.secrets) });
   return { ...(context ?? { ...attached, seedIds: [] }), items: [...(context?.items ?? []), ...attached.items] };
 }
 

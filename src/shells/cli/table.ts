@@ -1,21 +1,22 @@
+import { eastAsianWidth } from "get-east-asian-width";
 import { markdownTable } from "markdown-table";
 import stringWidth from "string-width";
-import { memoized, sumOf } from "../../core/base/data.js";
+import { sumOf } from "../../core/base/data.js";
 import { printable } from "../../core/base/text.js";
 
-const widthOfChar = memoized(10_000, stringWidth);
-/** To part a text into graphemes is slow, and only emoji and marks need it. */
+const widthOfChar = (char: string) => eastAsianWidth(char.codePointAt(0) as number);
+/** To part a text into graphemes is slow, and only emoji, marks and what is not seen need it. */
 const widthOf = (text: string) =>
-  /\p{Emoji_Presentation}|\p{M}|\u200d/u.test(text) ? stringWidth(text) : sumOf(text, widthOfChar);
+  /\p{Emoji_Presentation}|\p{M}|\p{Cf}/u.test(text) ? stringWidth(text) : sumOf(text, widthOfChar);
 
 /** One line with no control character, cut short to a width in columns. */
 export function cell(text: string, width = 200): string {
   const line = printable(text.replace(/\s+/g, " ")).trim();
-  const chars = [...line.slice(0, width * 2)];
   if (line.length <= width * 2 && widthOf(line) <= width) return line;
+  const chars = [...line.slice(0, width * 2)];
   let used = 0;
   const end = chars.findIndex((char) => {
-    used += widthOfChar(char);
+    used += widthOf(char);
     return used >= width;
   });
   return `${chars.slice(0, end < 0 ? undefined : end).join("")}…`;

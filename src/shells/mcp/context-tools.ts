@@ -2,7 +2,7 @@ import type { DataMap } from "../../core/base/data.js";
 import { toList } from "../../core/base/data.js";
 import { IoriPromptError, raise } from "../../core/base/error.js";
 import type { ReadContext } from "../../core/contracts/context.js";
-import { readContext } from "../../core/contracts/read-context.js";
+import { withDefaults } from "../../core/contracts/with-defaults.js";
 import type { Turn } from "../../core/generated/prompt-bundle.js";
 import { isAttachment } from "../../core/select/via.js";
 import { DIFF_SHARE, diffItemOf, WORK } from "../../core/select/work.js";
@@ -34,7 +34,7 @@ const WORK_PROPERTIES = {
 /** Null where the arguments name no work. */
 async function contextFor(workspace: Workspace, args: DataMap): Promise<ReadContext | null> {
   const [seeds, options] = [toList(args.seeds as string[]), workOptionsIn(args, "_")];
-  return namesWork(seeds, options) ? readContext(await workspace.context(seeds, options)) : null;
+  return namesWork(seeds, options) ? withDefaults(await workspace.context(seeds, options)) : null;
 }
 
 const noWork = () => new IoriPromptError("USAGE", "give seeds, next, task, query, diff or base");

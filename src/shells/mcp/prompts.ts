@@ -2,7 +2,7 @@ import type { CompleteRequest, CompleteResult, GetPromptResult, Prompt } from "@
 import { own, present, toList } from "../../core/base/data.js";
 import { IoriPromptError } from "../../core/base/error.js";
 import { foldName } from "../../core/base/names.js";
-import { readContext } from "../../core/contracts/read-context.js";
+import { withDefaults } from "../../core/contracts/with-defaults.js";
 import { inputsFromText } from "../../core/schema/inputs.js";
 import { WORK } from "../../core/select/work.js";
 import type { Workspace } from "../../project/workspace.js";
@@ -93,7 +93,7 @@ export async function getPrompt(
   if (budget !== undefined && !/^\d+$/.test(budget))
     throw new IoriPromptError("USAGE", `max_tokens must be a whole number, not "${budget}"`);
 
-  const { bundle } = await workspace.build(hasWork ? readContext(await workspace.context(seeds, { query })) : null, {
+  const { bundle } = await workspace.build(hasWork ? withDefaults(await workspace.context(seeds, { query })) : null, {
     preset,
     language,
     extraInstruction: instruction,

@@ -10,25 +10,34 @@ export interface Commit {
   readonly movedFrom: readonly string[];
 }
 
-/** The latest commits that changed anything in a folder, the newest first. With no git or no commit, there are none. */
-export const latestCommits = (folder: string, count: number): Commit[] => commitsOf(folder, latest(count));
+/** One run's settings. */
+type Run = { readonly root: string };
 
-/** The same, read while we do other work. Undefined where that fails, and `latestCommits` is to be asked. */
-export const latestCommitsAside = (folder: string, count: number): Promise<Commit[] | undefined> =>
-  runGitAside(folder, logOf("-M70%", latest(count))).then(
-    (output) => output && commitsIn(output),
-    () => undefined,
-  );
+const readAhead = new WeakMap<Run, { count: number; commits: Commit[] }>();
+
+/** The latest commits that changed anything in the project, the newest first. With no git or no commit, there are none. */
+export function latestCommits(run: Run, count: number): Commit[] {
+  const known = readAhead.get(run);
+  if (known && known.count >= count) return known.commits.slice(0, count);
+  return commitsIn(runGit(run.root, logOf(latest(count))).output ?? exactly(run.root, latest(count)));
+}
+
+/** Sets git to read them now. The function that it gives waits for that, so that `latestCommits` need not ask in that run. */
+export function commitsAhead({ root }: Run, count: number): (run: Run) => Promise<void> {
+  const reading = commitsAside(root, latest(count));
+  return async (run) => void readAhead.set(run, { count, commits: await reading });
+}
 
 const latest = (count: number) => [`--max-count=${count}`, "HEAD"];
 const HOW = ["--no-merges", "--no-color", "--name-status", "--relative", "-z", "-l200", "--format=%x01%H %P"];
-const logOf = (likeness: string, which: readonly string[]) => ["log", ...HOW, likeness, ...which, "--"];
+const logOf = (which: readonly string[], likeness = "-M70%") => ["log", ...HOW, likeness, ...which, "--"];
 
-function commitsOf(folder: string, which: readonly string[], input?: string): Commit[] {
-  const log = (likeness: string) => runGit(folder, logOf(likeness, which), input).output;
-  // To find a file that was moved and edited, git reads it, which it cannot do in a partial clone.
-  return commitsIn(log("-M70%") ?? log("-M100%"));
-}
+/** To find a file that was moved and edited, git reads it, which it cannot do in a partial clone. */
+const exactly = (folder: string, which: readonly string[], input?: string) =>
+  runGit(folder, logOf(which, "-M100%"), input).output;
+
+const commitsAside = async (folder: string, which: readonly string[], input?: string) =>
+  commitsIn((await runGitAside(folder, logOf(which), input)) ?? exactly(folder, which, input));
 
 function commitsIn(output: Buffer | undefined): Commit[] {
   const later = new Map<string, string>();
@@ -66,7 +75,7 @@ export interface Patch {
 }
 
 /** Every commit that changed one of these files, the newest first, back to where none of them was there. Undefined with no git or no commit. */
-export function patchesOf(folder: string, files: readonly string[]): Patch[] | undefined {
+export async function patchesOf(folder: string, files: readonly string[]): Promise<Patch[] | undefined> {
   const how = [
     "--no-merges",
     "--no-renames",
@@ -78,7 +87,7 @@ export function patchesOf(folder: string, files: readonly string[]): Patch[] | u
     "--unified=0",
   ];
   const form = ["--src-prefix=a/", "--dst-prefix=b/", "--format=%x01%H %P", "--stdin"];
-  const { output } = runGit(
+  const output = await runGitAside(
     folder,
     ["--literal-pathspecs", "log", ...how, ...form],
     ["HEAD", "--", ...files, ""].join("\n"),
@@ -93,5 +102,5 @@ export function patchesOf(folder: string, files: readonly string[]): Patch[] | u
     });
 }
 
-export const commitsAt = (folder: string, hashes: readonly string[]): Commit[] =>
-  hashes.length > 0 ? commitsOf(folder, ["--no-walk", "--stdin"], `${hashes.join("\n")}\n`) : [];
+export const commitsAt = async (folder: string, hashes: readonly string[]): Promise<Commit[]> =>
+  hashes.length > 0 ? commitsAside(folder, ["--no-walk", "--stdin"], `${hashes.join("\n")}\n`) : [];

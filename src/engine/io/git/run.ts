@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { realPathOf, upward } from "../../../core/files/paths.js";
@@ -74,22 +74,39 @@ export function runGit(
   return { failure: reason.startsWith("not a git repository (") ? "absent" : "refused", reason };
 }
 
-/** Git's output, which it makes while we do other work. It goes to a file, because nobody would empty a pipe. Undefined if it fails. */
-export async function runGitAside(folder: string, args: readonly string[]): Promise<Buffer | undefined> {
+/** An open file that has no name, so that nothing is left of it however the run ends. */
+function namelessFile(): number {
+  const path = join(tmpdir(), `iori-prompt-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  const file = openSync(path, "wx+", 0o600);
+  unlinkSync(path);
+  return file;
+}
+
+/**
+ * Git's output, which it makes while we do other work. It reads from a file and writes to one, because nobody would tend a
+ * pipe. Undefined if it fails.
+ */
+export async function runGitAside(folder: string, args: readonly string[], input = ""): Promise<Buffer | undefined> {
   if (!mayBeInRepository(folder)) return undefined;
-  const scratch = mkdtempSync(join(tmpdir(), "iori-prompt-"));
+  const files: number[] = [];
   try {
-    const output = openSync(join(scratch, "output"), "w");
+    while (files.length < 2) files.push(namelessFile());
+    const [given, output] = files as [number, number];
+    writeSync(given, input, 0);
     const child = spawn("git", argumentsOf(folder, args), {
       env: environmentFor(folder),
-      stdio: ["ignore", output, "ignore"],
+      stdio: [given, output, "ignore"],
       timeout: TIMEOUT,
       windowsHide: true,
     });
-    closeSync(output);
     const [code] = await once(child, "exit");
-    return code === 0 ? readFileSync(join(scratch, "output")) : undefined;
+    if (code !== 0) return undefined;
+    const bytes = Buffer.allocUnsafe(fstatSync(output).size);
+    return bytes.subarray(0, readSync(output, bytes, 0, bytes.length, 0));
+  } catch {
+    // A sandbox may have no folder to write in.
+    return runGit(folder, args, input).output;
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    for (const file of files) closeSync(file);
   }
 }

@@ -3,7 +3,7 @@ import { IoriPromptError } from "../../../core/base/error.js";
 import { listOf } from "../../../core/base/near-match.js";
 import { clipped } from "../../../core/base/text.js";
 import type { Entry, Item } from "../../../core/contracts/context.js";
-import { readContext } from "../../../core/contracts/read-context.js";
+import { withDefaults } from "../../../core/contracts/with-defaults.js";
 import type { ContextBundle, ContextItem } from "../../../core/generated/context-bundle.js";
 import { isTexts } from "../../../core/schema/options.js";
 import { fitWithCode } from "../../../core/select/code-room.js";
@@ -60,7 +60,7 @@ const SAID = {
 };
 
 function withinBudget(bundle: ContextBundle, maxTokens: number, { warn, conventions }: SpecSettings): ContextItem[] {
-  const { items, work } = readContext(bundle);
+  const { items, work } = withDefaults(bundle);
   const entriesOf = (some: readonly Item[]) =>
     worthRoom(applyRules(some, {}, { reading: conventions, work }), work, true);
   const cost = ({ section }: Entry) => section.approx_tokens;

@@ -167,6 +167,12 @@ async function gatherCode(
   return [...(codeMap ? [codeMapItems(files)] : []), ...(withCode ? [codeItems(files, brief.tasks[0]?.spec.id)] : [])];
 }
 
+/** Sets git to read as much history as the work will want. */
+async function historyFor({ diff, withCode, codeMap }: Gathering, settings: SpecSettings) {
+  if (diff) return (await import("../../links/homes.js")).historyAhead(settings);
+  return withCode || codeMap ? (await import("../../ranking/code/rank-files.js")).recentAhead(settings) : undefined;
+}
+
 /** The seeds, the `always` files, the neighbours and what a search finds, each cut into sections or passages. */
 export async function gather(
   seeds: readonly string[],
@@ -175,7 +181,7 @@ export async function gather(
 ): Promise<{ result: { brief: Brief; items: ContextItem[] }; shown: ShownText[] }> {
   const { depth, packedOnly } = options;
   const hasRole = roleFilter(options.roles, settings);
-  const withHistory = options.diff && (await import("../../links/homes.js")).historyAhead(settings);
+  const history = await historyFor(options, settings);
   const tree = readTree(settings);
   const named = seedsOf(tree, seeds, () =>
     options.next ? [asSeed(nextTask(tree, seeds))] : seeds.map((seed) => resolveSeed(tree, seed)),
@@ -193,7 +199,7 @@ export async function gather(
   const terms = isRanked(stated.work) ? options.terms : [];
   if (terms.length < options.terms.length)
     settings.warn("terms have no effect on a whole spec: they steer the search for a task, a question or a diff");
-  await withHistory?.(tree);
+  if (diff) await history?.(settings);
   const governors = diff && (await governorsOfDiff(tree, diff)).filter(({ requirement }) => hasRole(requirement.spec));
   const brief = await helpedBy(options.consultant, tree, { ...withTerms(stated, terms), governors });
   for (const { spec, place, isDone } of brief.work.kind === "task" ? brief.tasks : []) {
@@ -228,6 +234,7 @@ export async function gather(
     tree,
     shown.map(({ spec }) => spec),
   );
+  await history?.(settings);
   const code = await gatherCode(tree, brief, scores, filled, options);
   const ofCode = code.flatMap((each) => each.items);
   if (isRanked(brief.work) && (ofCode.length === 0 || brief.diff)) await expectMatches(brief, scores, tree);

@@ -1,4 +1,4 @@
-import { groupBy, lazily, present, toList } from "../../../core/base/data.js";
+import { groupBy, present, toList } from "../../../core/base/data.js";
 import { IoriPromptError } from "../../../core/base/error.js";
 import type { Diff } from "../../../core/diff/diff.js";
 import { expectOption } from "../../../core/schema/options.js";
@@ -155,22 +155,26 @@ function rowsOf(
   });
 }
 
-const gapsOfDiff = (tree: Tree, diff: Diff, ticked: readonly Task[], links: () => Links) => [
+const gapsOfDiff = async (tree: Tree, diff: Diff, ticked: readonly Task[], links: () => Promise<Links>) => [
   ...tickedWithoutCode(tree, diff, ticked),
-  ...lostTests(tree, diff, (file) => links().taskFiles.homes.get(file)),
+  ...(await lostTests(tree, diff, links)),
 ];
 
 /** Only what governs a diff, and its gaps. For most diffs that needs no other code than their own. */
-function briefTrace(tree: Tree, diff: Diff): Traced {
-  const links = lazily(() => traceLinksOf(tree, requirementsOf(tree), codeOf(tree).sources));
-  const gaps = gapsOfDiff(tree, diff, tickedTasks(tree, diff), links);
+async function briefTrace(tree: Tree, diff: Diff): Promise<Traced> {
+  const gaps = await gapsOfDiff(tree, diff, tickedTasks(tree, diff), () => traceLinksOf(tree, requirementsOf(tree)));
   return {
     result: { requirements: [], gaps, governing: governingOf(tree, placesOfDiff(tree, diff)), notes: [] },
     isOverview: false,
   };
 }
 
-function traceIn(tree: Tree, name: string | undefined, diff: Diff | undefined, options: TraceOptions): Traced {
+async function traceIn(
+  tree: Tree,
+  name: string | undefined,
+  diff: Diff | undefined,
+  options: TraceOptions,
+): Promise<Traced> {
   const ofPlaces = (places: readonly CodePlace[]) => ({
     result: { requirements: [], gaps: [], governing: governingOf(tree, places, options.limit), notes: [] },
     isOverview: false,
@@ -182,12 +186,11 @@ function traceIn(tree: Tree, name: string | undefined, diff: Diff | undefined, o
   const { specs, files, places, tasks } = target;
   const requirements = tasks && !diff ? citedByTasks(tree, defined, tasks) : target.requirements;
   if (places && !files) return ofPlaces(places);
-  const { sources } = codeOf(tree);
+
   const isNarrow = name !== undefined && !files && !tasks && !specs;
-  const links = traceLinksOf(
+  const links = await traceLinksOf(
     tree,
     [...new Set([...defined, ...requirements])],
-    sources,
     isNarrow ? requirements : undefined,
   );
   const rows = rowsOf(tree, requirements, links, diff, options.likely ?? (name !== undefined || diff !== undefined));
@@ -196,14 +199,14 @@ function traceIn(tree: Tree, name: string | undefined, diff: Diff | undefined, o
   const ofFiles =
     (files ?? tasks) && behind(tree, files ?? (() => false), others, links, tasks ?? [], diff !== undefined);
   const open = untasked(tree, defined, diff ? [] : defined.filter((each) => asked.has(each)), links);
-  const paths = sources.map(({ file }) => file);
+  const paths = codeOf(tree).sources.map(({ file }) => file);
   const none = specs && rows.length === 0 && whyNoRequirements(tree, tree.specs.filter(specs));
   const result = {
     requirements: [...rows, ...(ofFiles?.rows ?? [])],
     gaps: [
       ...open.gaps,
       ...duplicateIds(diff ? [] : requirements),
-      ...(diff ? gapsOfDiff(tree, diff, tasks ?? [], () => links) : []),
+      ...(diff ? await gapsOfDiff(tree, diff, tasks ?? [], async () => links) : []),
       ...(specs ? [...missingFiles(tree, links, paths, specs), ...danglingReferences(tree, links, specs)] : []),
     ],
     ...present({ governing: places && governingOf(tree, places, options.limit), tasks: ofFiles?.tasks }),
@@ -230,10 +233,10 @@ export async function traceOf(
   const withHistory = historyAhead(settings);
   return withSecretsMasked(settings, async (masking) => {
     const tree = readTree(masking);
-    await withHistory(tree);
+    await withHistory(masking);
     warnOfBroken(tree);
     if (tree.specs.length === 0) throw noSpecs(tree);
-    const traced = diff && isBrief ? briefTrace(tree, diff) : traceIn(tree, name, diff, options);
+    const traced = await (diff && isBrief ? briefTrace(tree, diff) : traceIn(tree, name, diff, options));
     const { result } = traced;
     for (const note of result.notes) masking.warn(note);
     warnOfFrontMatter(

@@ -6,9 +6,10 @@ import { CODE_CONVENTIONS } from "../../code/conventions.js";
 import { codePassagesOf } from "../../code/passages.js";
 import { isTest } from "../../code/source-files.js";
 import type { Spec } from "../../documents/spec.js";
-import { latestCommits } from "../../io/git/history.js";
+import { commitsAhead, latestCommits } from "../../io/git/history.js";
 import { fileFinder } from "../../tasks/named-files.js";
 import { featureOf } from "../../tree/features.js";
+import type { SpecSettings } from "../../tree/settings.js";
 import type { Tree } from "../../tree/tree.js";
 import { type Match, rank } from "../../words/bm25.js";
 import type { Query } from "../../words/query.js";
@@ -59,6 +60,9 @@ const BOUNDS = {
   named: 400,
   parsed: { files: 50, leastFiles: 20, bytes: 400_000 },
 };
+
+/** Sets git to read the commits that `rankFiles` will want. */
+export const recentAhead = (settings: SpecSettings) => commitsAhead(settings, BOUNDS.commits);
 
 export interface RankedFile {
   readonly source: Spec;
@@ -155,7 +159,7 @@ export function rankFiles(
   sources: readonly Spec[],
   wanted: readonly Spec[],
 ): RankedFile[] {
-  const { root, conventions } = tree.settings;
+  const { conventions } = tree.settings;
   const files = sources.map(({ file }) => file);
   const query = queryFor(brief, conventions);
   const names = weightedNames([...clues.own, ...clues.specs]);
@@ -167,7 +171,7 @@ export function rankFiles(
   const ofAll: Signals = {
     named: byPath(files, find, [...clues.own, ...clues.specs, ...clues.around]),
     ...byName(sources, names, definers),
-    ...(features.length > 0 && byHistory(latestCommits(root, BOUNDS.commits), features)),
+    ...(features.length > 0 && byHistory(latestCommits(tree.settings, BOUNDS.commits), features)),
     words: byWords(sources, scan.scores),
   };
 

@@ -1,5 +1,5 @@
 import { IoriPromptError, lines } from "../../../core/base/error.js";
-import { readContext } from "../../../core/contracts/read-context.js";
+import { withDefaults } from "../../../core/contracts/with-defaults.js";
 import { withCodeUnfitted } from "../../../core/select/code-room.js";
 import { applyRules } from "../../../core/select/ordering.js";
 import { isRanked, worthRoom } from "../../../core/select/work.js";
@@ -20,7 +20,7 @@ export async function context({ args, flags, open }: Shell<ContextFlags>): Promi
   const workspace = await open();
   const bundle = await workspace.context(args, { ...(await contextOptionsOf(flags)), maxTokens: flags.maxTokens });
   const text = () => {
-    const { items, work } = readContext(bundle);
+    const { items, work } = withDefaults(bundle);
     const entries = withCodeUnfitted(worthRoom(applyRules(items, {}), work, isRanked(work)));
     return `${renderContext({ entries, frames: isRanked(work) ? COMPACT : MARKDOWN, work }, LENGTH_IN.utf16).text}\n`;
   };
