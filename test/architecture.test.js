@@ -118,7 +118,7 @@ test("only one folder runs git", () => {
 test("what a via means is decided in its table, and not where it is compared", () => {
   const comparing = sources.filter((file) => /\bvia [!=]== "/.test(textOf(file)));
   // That one gives a bundle's defaults.
-  expect(comparing).toEqual(["core/contracts/read-context.ts"]);
+  expect(comparing).toEqual(["core/contracts/with-defaults.ts"]);
 });
 
 test.each([
