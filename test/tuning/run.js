@@ -52,20 +52,29 @@ function rootOf({ tree, repo, commit }) {
 
 const mean = (all) => (all.length > 0 ? all.reduce((sum, each) => sum + each, 0) / all.length : undefined);
 
-async function figuresOf(project, { seed, list, ticked, query, diff, needs = [], edits = [] }, tests, maxTokens) {
+function contextOf(project, { seed, list, ticked, query, diff, edits = [] }) {
   const seeds = ticked?.map((line) => `${list}#L${line}`) ?? (seed ? [seed] : []);
-  const context = await project
+  return project
     .context(seeds, { query, diff, withCode: edits.length > 0 })
     .catch((error) => (error.code === "NOTHING_FOUND" ? undefined : Promise.reject(error)));
+}
+
+async function figuresOf(project, context, { needs = [], edits = [] }, changed, maxTokens) {
   if (!context) return { needs: 0 };
   const { context_items: items, metadata } = await project.prompt(context, { maxTokens: maxTokens || undefined });
   const has = (file, line) =>
     items.some((item) => item.file === file && item.start_line - 1 <= line && line <= item.end_line + 1);
   const meets = ({ file, lines: [first, last] }) => has(file, first) && has(file, last);
+  const tests = changed.filter((file) => /(?:\b|_)(?:test|spec\.)|Tests?\b/.test(file) && !file.endsWith(".md"));
+  const code = new Set(context.items.flatMap(({ file, role }) => (role === "code" ? file : [])));
+  const aside = items.filter(({ file }) => code.has(file) && !changed.includes(file));
   return {
     needs: mean(needs.map(({ any }) => 100 * any.some(meets))),
     places: mean(edits.map(({ file, lines }) => mean(lines.map((line) => 100 * has(file, line))))),
     tests: mean(tests.map((file) => 100 * items.some((item) => item.file === file))),
+    // About how many tokens are of files that the commit left alone.
+    aside:
+      changed.length > 0 ? aside.reduce((sum, item) => sum + item.end_offset - item.start_offset, 0) / 4 : undefined,
     tokens: metadata.tokens?.total,
   };
 }
@@ -88,15 +97,19 @@ const rows = [];
 try {
   for (const each of cases) {
     const root = rootOf(each);
-    const changed = each.commit ? git(root, "diff", "--name-only", "--diff-filter=M", "HEAD", each.commit) : "";
-    const tests = changed
-      .split("\n")
-      .filter((file) => /(?:\b|_)(?:test|spec\.)|Tests?\b/.test(file) && !file.endsWith(".md"));
+    const changed = each.commit
+      ? git(root, "diff", "--name-only", "--diff-filter=M", "HEAD", each.commit).trim().split("\n")
+      : [];
     const project = await loadProject({ root, config: false });
     for (const variant of variants) {
       apply(variant);
+      const context = await contextOf(project, each);
       for (const budget of values.budgets.split(",").map(Number))
-        rows.push({ variant, source: each.repo ?? each.tree, ...(await figuresOf(project, each, tests, budget)) });
+        rows.push({
+          variant,
+          source: each.repo ?? each.tree,
+          ...(await figuresOf(project, context, each, changed, budget)),
+        });
     }
   }
 } finally {
@@ -115,14 +128,16 @@ const figure = (variant, name, half) =>
           [],
       ),
   );
-const names = ["needs", "places", "tests", "tokens"].filter((name) => rows.some((row) => row[name] !== undefined));
+const names = ["needs", "places", "tests", "aside", "tokens"].filter((name) =>
+  rows.some((row) => row[name] !== undefined),
+);
 console.log(
   `${cases.length} cases. Each figure is for two halves of the repositories. After the first row, it is a change.`,
 );
 for (const variant of variants) {
   const shown = (name, half) =>
     ((figure(variant, name, half) ?? 0) - (variant ? (figure("", name, half) ?? 0) : 0)).toFixed(
-      name === "tokens" ? 0 : 1,
+      name === "tokens" || name === "aside" ? 0 : 1,
     );
   console.log(
     names.map((name) => `${name} ${shown(name, 0).padStart(5)} ${shown(name, 1).padStart(5)}`).join(" | "),
