@@ -32,6 +32,8 @@ export interface Brief {
   readonly tasks: readonly Task[];
   readonly diff: Diff | undefined;
   readonly consultant?: Consultant;
+  /** Its code is shown, and will take most of the prompt. */
+  readonly withCode?: boolean;
   /** The requirements that may govern what the diff changes, the best first. */
   readonly governors?: readonly Governor[];
 }
@@ -129,10 +131,10 @@ export function textsOf({ work, tasks, diff }: Brief, conventions: Conventions):
 }
 
 /** What the work is searched by. */
-export function queryFor(brief: Brief, conventions: Conventions): Query {
+export function queryFor(brief: Brief, conventions: Conventions, reworded = (text: string) => text): Query {
   return queryOf(
     textsOf(brief, conventions).map(({ text, weight, task }) => ({
-      text: task ? withoutReferences(text, conventions.formsIn(task.spec.file)) : text,
+      text: reworded(task ? withoutReferences(text, conventions.formsIn(task.spec.file)) : text),
       weight,
     })),
     brief.work.kind === "task" ? brief.tasks.flatMap((task) => peersOf(task, conventions)) : [],

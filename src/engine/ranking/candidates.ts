@@ -3,6 +3,7 @@
 import type { Block } from "../../core/base/blocks.js";
 import { groupBy, sumOf } from "../../core/base/data.js";
 import { listOf } from "../../core/base/near-match.js";
+import { CODE_SHARE } from "../../core/select/code-room.js";
 import type { Excerpt } from "../documents/excerpts.js";
 import { statusOf } from "../documents/identity.js";
 import { passagesOf } from "../documents/passages.js";
@@ -37,6 +38,7 @@ import type { SearchScope } from "./search-scope.js";
 const REFERENCES = { task: 200, other: 20 };
 /** How much is parsed in a large tree. A question has only its words to go by. */
 const PARSED_BYTES = { question: 280_000, other: 220_000 };
+const LEAST_PARSED = 10;
 
 /** What the work's texts cite and name. A task cannot mean what another feature calls FR-001. */
 function followReferences(
@@ -139,8 +141,9 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
   const texts = textsOf(brief, conventions);
   const query = queryFor(brief, conventions);
   const near = [...scope.near.keys()];
-  const room =
-    PARSED_BYTES[brief.work.kind === "question" ? "question" : "other"] - sumOf(near, ({ bytes }) => bytes.length);
+  const share = brief.withCode && brief.work.kind === "task" ? 1 - CODE_SHARE : 1;
+  const most = PARSED_BYTES[brief.work.kind === "question" ? "question" : "other"];
+  const room = { bytes: share * most - sumOf(near, ({ bytes }) => bytes.length), leastFiles: share * LEAST_PARSED };
   const { chosen: likely, bias } = shortlist(scope.others, query, (spec) => fileWeight(spec, conventions, false), room);
   const followed = followReferences(tree, texts, near, likely, brief.work.kind === "task");
   const ofWork = [...citationsOfDiff(tree, brief), ...definitionsAskedFor(tree, brief)];

@@ -8,8 +8,8 @@ import { findNeedles, type Posting, type Searchable } from "./needles.js";
 import type { Query } from "./query.js";
 import { isFragment } from "./query.js";
 
-/** In a larger tree, at least so many files are parsed, chosen by so many words, each counted so often in a file. */
-const SHORTLIST = { leastFiles: 10, needles: 48, mostCounted: 12, rareLength: 8 };
+/** In a larger tree, the files to parse are chosen by so many words, each counted so often in a file. */
+const SHORTLIST = { needles: 48, mostCounted: 12, rareLength: 8 };
 
 /** What every form of a term starts with: "librar" for library and libraries, and "fr-003" as it was typed. */
 function needleOf(term: string, word: string): string {
@@ -83,14 +83,14 @@ export function scanFor(
   };
 }
 
-/** The files that are worth parsing for a query, in the order in which they were given. They have about `room` bytes. */
+/** The files that are worth parsing for a query, in the order in which they were given. They about fill the `room`. */
 export function shortlist<File extends Searchable>(
   files: readonly File[],
   query: Query,
   weightOf: (file: File) => number,
-  room: number,
+  room: { readonly bytes: number; readonly leastFiles: number },
 ): { chosen: readonly File[]; bias?: Query["bias"] } {
-  if (sumOf(files, sizeOf) <= room) return { chosen: files };
+  if (sumOf(files, sizeOf) <= room.bytes) return { chosen: files };
   const { scores, biasIn } = scanFor(files, query);
   const matching = files.flatMap((file, place) =>
     scores[place] ? { file, score: scores[place] * weightOf(file) } : [],
@@ -98,7 +98,7 @@ export function shortlist<File extends Searchable>(
   const best = new Set<File>();
   let bytes = 0;
   for (const { file } of matching.sort((a, b) => b.score - a.score)) {
-    if (bytes > room && best.size >= SHORTLIST.leastFiles) break;
+    if (bytes > room.bytes && best.size >= room.leastFiles) break;
     best.add(file);
     bytes += sizeOf(file);
   }

@@ -201,7 +201,11 @@ export async function gather(
     settings.warn("terms have no effect on a whole spec: they steer the search for a task, a question or a diff");
   if (diff) await history?.(settings);
   const governors = diff && (await governorsOfDiff(tree, diff)).filter(({ requirement }) => hasRole(requirement.spec));
-  const brief = await helpedBy(options.consultant, tree, { ...withTerms(stated, terms), governors });
+  const brief = await helpedBy(options.consultant, tree, {
+    ...withTerms(stated, terms),
+    governors,
+    withCode: options.withCode,
+  });
   for (const { spec, place, isDone } of brief.work.kind === "task" ? brief.tasks : []) {
     if (isDone && isTask(place, settings.conventions))
       settings.warn(`the task at ${spec.file}:${place.start + 1} is already marked as done`);

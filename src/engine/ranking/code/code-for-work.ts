@@ -4,6 +4,7 @@ import { hasLine } from "../../../core/base/blocks.js";
 import { highest } from "../../../core/base/data.js";
 import { CODE_CONVENTIONS } from "../../code/conventions.js";
 import { codePassagesOf } from "../../code/passages.js";
+import { isTest } from "../../code/source-files.js";
 import type { Excerpt } from "../../documents/excerpts.js";
 import { blockOf } from "../../documents/excerpts.js";
 import type { Spec } from "../../documents/spec.js";
@@ -16,11 +17,9 @@ import { type RankedFile, rankFiles } from "./rank-files.js";
 
 const WEIGHTS = {
   /** A passage under this share of the best one stays out. */
-  least: 0.2,
+  least: 0.25,
   /** What the best passage of a file has on top. */
   best: 0.3,
-  /** From this score, a file is likely to change, and so are its imports. */
-  changing: 0.7,
 };
 /** Any passage of a file up to this size may be needed. In a longer one, that thins out. */
 const SHORT_FILE = 4000;
@@ -37,20 +36,26 @@ function scoredPassages({ source, score, matches, openings }: RankedFile, isName
   const passages = codePassagesOf(source);
   const merits = matches.map((match) => match.score);
   const best = highest(merits, Number)[0] || 1;
-  const any = Math.min(1, Math.sqrt(SHORT_FILE / source.bytes.length));
+  // One test is much like the next, so only those that stand out are of use.
+  const isOfTests = isTest(source.file);
+  const any = isOfTests ? 0 : Math.min(1, Math.sqrt(SHORT_FILE / source.bytes.length));
   const isImports = passages.length > 1 && isMostlyImports(passages[0] as Excerpt);
   const top = highest([...passages.keys()].slice(Number(isImports)), (place) => merits[place] as number)[0];
   return passages.map((passage, place) => {
     const standing = (merits[place] as number) / best;
 
-    const isIdle = isImports && place === 0 && score < WEIGHTS.changing;
+    // Imports are needed only where the file is sure to change.
+    const isIdle = isImports && place === 0 && !isNamed && score < 1;
     const share = isIdle ? 0 : (any + standing + (place === top ? WEIGHTS.best : 0)) / (2 + WEIGHTS.best);
     const opening = openings.filter(({ line }) => (line ? hasLine(blockOf(passage), line) : place === top));
     const least = Math.max(Number(isNamed && place === top), ...opening.map((each) => each.score));
     const terms = matches[place]?.terms ?? [];
     return {
       ...passage,
-      score: Math.round(1e4 * Math.max(isNamed || score * share >= WEIGHTS.least ? score * share : 0, least)) / 1e4,
+      score:
+        Math.round(
+          1e4 * Math.max((isNamed && !isOfTests) || score * share >= WEIGHTS.least ? score * share : 0, least),
+        ) / 1e4,
       ...(terms.length > 0 && { terms }),
     };
   });
@@ -63,17 +68,18 @@ export function codeForWork(
   sources: readonly Spec[],
   specs: ReadonlySet<string>,
 ): FoundFile[] {
-  const named = namedSources(tree, clues.own, sources, specs);
-
-  const byRank = rankFiles(tree, brief, clues, [...new Set([...sources, ...named])], named);
-
-  return byRank
-    .map((file, place) => (place < FILES || named.includes(file.source) ? file : { ...file, score: 0 }))
-    .filter(({ source, score, openings }) => score > 0 || openings.length > 0 || named.includes(source))
+  const named = new Set(namedSources(tree, clues.own, sources, specs));
+  const others = [...named].filter((source) => !sources.includes(source));
+  // Where the work says which files it is about, another needs more to speak for it.
+  const scoreOf = ({ source, score, openings }: RankedFile, place: number) =>
+    named.has(source) || openings.length > 0 ? score : place >= FILES ? 0 : named.size > 0 ? score ** 2 : score;
+  return rankFiles(tree, brief, clues, [...sources, ...others], named)
+    .map((file, place) => ({ ...file, score: scoreOf(file, place) }))
+    .filter(({ source, score, openings }) => score > 0 || openings.length > 0 || named.has(source))
     .map((file) => ({
       source: file.source,
-      passages: scoredPassages(file, named.includes(file.source)),
+      passages: scoredPassages(file, named.has(file.source)),
       reasons: file.reasons,
-      isNamed: named.includes(file.source),
+      isNamed: named.has(file.source),
     }));
 }

@@ -30,7 +30,7 @@ import {
   weightedNames,
 } from "./signals.js";
 import type { Opening } from "./to-open.js";
-import { openedByName, openedByPath, testsToOpen } from "./to-open.js";
+import { openedByName, openedByPath, subjectsToOpen, testsToOpen } from "./to-open.js";
 
 const WEIGHTS = {
   /** A file's score is the sum of these, each times a value from 0 to 1. */
@@ -58,7 +58,7 @@ const BOUNDS = {
   commits: 100,
   /** The files whose names are read, and those that are cut into passages. */
   named: 400,
-  parsed: { files: 50, leastFiles: 20, bytes: 400_000 },
+  parsed: 30,
 };
 
 /** Sets git to read the commits that `rankFiles` will want. */
@@ -89,7 +89,12 @@ const kindWeight = (file: string) =>
   isTest(file) ? TEST_WEIGHT : CODE_CONVENTIONS.noLogic.test(file) ? WEIGHTS.noLogic : 1;
 
 /** The files that any signal speaks for, the best first, and no more than `most`. */
-function inOrder(sources: readonly Spec[], signals: Signals, most?: number): Map<Spec, number> {
+function inOrder(
+  sources: readonly Spec[],
+  signals: Signals,
+  wanted: ReadonlySet<Spec>,
+  most?: number,
+): Map<Spec, number> {
   const sums = new Map<string, number>();
   for (const [name, signal] of Object.entries(signals)) {
     const weight = WEIGHTS.signals[name as keyof Signals];
@@ -97,7 +102,10 @@ function inOrder(sources: readonly Spec[], signals: Signals, most?: number): Map
   }
   const scored = sources
     .filter(({ file }) => sums.get(file))
-    .map((source) => ({ source, score: kindWeight(source.file) * (sums.get(source.file) as number) }))
+    .map((source) => ({
+      source,
+      score: (wanted.has(source) ? 1 : kindWeight(source.file)) * (sums.get(source.file) as number),
+    }))
     .sort((a, b) => b.score - a.score)
     .slice(0, most);
   return new Map(scored.map(({ source, score }) => [source, score / (scored[0]?.score ?? 1)]));
@@ -142,26 +150,21 @@ function byFileName(sources: readonly Spec[], { weights }: Query): Signal {
   );
 }
 
-/** The first files, up to a size that is quick to parse. */
-function shortlistOf(order: ReadonlyMap<Spec, number>): Spec[] {
-  let bytes = 0;
-  return [...order.keys()].slice(0, BOUNDS.parsed.files).filter((source, place) => {
-    bytes += source.bytes.length;
-    return place < BOUNDS.parsed.leastFiles || bytes <= BOUNDS.parsed.bytes;
-  });
-}
+/** A path's folders and ending are words of every file near it. That the work names the file is a signal of its own. */
+const withBareNames = (text: string) =>
+  text.replace(/(?<![\w./-])(?:[\w.@-]{1,60}\/){1,12}([\w.-]{1,80})\.[a-z]\w{0,9}\b/g, "$1");
 
-/** `wanted` are ranked whatever speaks for them. */
+/** `wanted` are the files that the work names. They are ranked whatever speaks for them, and whatever their kind. */
 export function rankFiles(
   tree: Tree,
   brief: Brief,
   clues: Clues,
   sources: readonly Spec[],
-  wanted: readonly Spec[],
+  wanted: ReadonlySet<Spec>,
 ): RankedFile[] {
   const { conventions } = tree.settings;
   const files = sources.map(({ file }) => file);
-  const query = queryFor(brief, conventions);
+  const query = queryFor(brief, conventions, withBareNames);
   const names = weightedNames([...clues.own, ...clues.specs]);
   const scan = scanFor(sources, query, BOUNDS.needles, needlesOfNames([...names.keys()]));
   const find = fileFinder(tree, files);
@@ -175,21 +178,21 @@ export function rankFiles(
     words: byWords(sources, scan.scores),
   };
 
-  const likely = [...inOrder(sources, ofAll, BOUNDS.named).keys()];
+  const likely = [...inOrder(sources, ofAll, wanted, BOUNDS.named).keys()];
   const cheap = { ...ofAll, fileName: byFileName(likely, query) };
-  const first = inOrder(likely, cheap);
-  const best = shortlistOf(first);
+  const first = inOrder(likely, cheap, wanted);
+  const best = [...first.keys()].slice(0, BOUNDS.parsed);
   const isTask = brief.work.kind === "task";
   const openings = [
     ...openedByName(clues, definers, (source) => best.includes(source)),
     ...openedByPath(clues, find, sources),
-    ...(isTask ? testsToOpen(first, sources) : []),
+    ...(isTask ? [...subjectsToOpen(first, sources, wanted), ...testsToOpen(first, sources, wanted)] : []),
   ];
   const opened = groupBy(openings, ({ source }) => [source]);
   const parsed = [...new Set([...wanted, ...best, ...opened.keys()])];
   const matches = matchesIn(parsed, { ...query, bias: scan.biasIn(new Set(parsed)) });
   const signals: Signals = { ...cheap, passage: byBestPassage(matches) };
-  const order = inOrder(parsed, signals);
+  const order = inOrder(parsed, signals, wanted);
   return [...new Set([...order.keys(), ...wanted, ...opened.keys()])].map((source) => ({
     source,
     score: order.get(source) ?? 0,

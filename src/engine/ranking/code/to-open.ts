@@ -75,19 +75,42 @@ export function openedByPath({ specs }: Clues, find: FileFinder, sources: readon
   });
 }
 
-/** The tests that are named after the best files, and then those that rank well by themselves. */
-export function testsToOpen(order: ReadonlyMap<Spec, number>, sources: readonly Spec[]): Opening[] {
-  const modules = modulesAmong(sources);
-  const ranked = [...order];
+/** Of the files that are called as this one is, the test of some code or the code of a test: the nearest, and then the best. */
+function partnerOf({ file }: Spec, sources: readonly Spec[], order: ReadonlyMap<Spec, number>): Spec | undefined {
+  const folders = new Set(file.split("/"));
+  const alike = modulesAmong(sources)
+    .get(moduleKeyOf(file))
+    ?.filter((other) => isTest(other.file) !== isTest(file));
+  return highest(
+    alike ?? [],
+    (other) => other.file.split("/").filter((part) => folders.has(part)).length + (order.get(other) ?? 0),
+  )[0];
+}
+
+/** The code that the work's own tests are of. */
+export const subjectsToOpen = (
+  order: ReadonlyMap<Spec, number>,
+  sources: readonly Spec[],
+  named: ReadonlySet<Spec>,
+): Opening[] =>
+  [...named].flatMap((test) => {
+    const source = isTest(test.file) && partnerOf(test, sources, order);
+    return source ? { source, score: WEIGHTS.definition, reason: `is tested by ${test.file}` } : [];
+  });
+
+/** The tests that are named after the best files, and then those that rank well by themselves. A task that names a test has said which. */
+export function testsToOpen(
+  order: ReadonlyMap<Spec, number>,
+  sources: readonly Spec[],
+  named: ReadonlySet<Spec>,
+): Opening[] {
+  const namesTest = [...named].some(({ file }) => isTest(file));
+  const ranked = [...order].filter(([source]) => !namesTest || named.has(source));
   const paired = ranked
     .filter(([{ file }]) => !isTest(file))
     .slice(0, BOUNDS.tested)
     .flatMap(([code, share]) => {
-      const folders = new Set(code.file.split("/"));
-      const nearness = (test: Spec) =>
-        test.file.split("/").filter((part) => folders.has(part)).length + (order.get(test) ?? 0);
-      const tests = modules.get(moduleKeyOf(code.file))?.filter(({ file }) => isTest(file));
-      const [source] = highest(tests ?? [], nearness);
+      const source = partnerOf(code, sources, order);
       return source ? { source, score: share, reason: `tests ${code.file}` } : [];
     });
   const alone = ranked
