@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { tunableLibrary } from "./weights.js";
+import { isTuned, tunableLibrary } from "./weights.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -81,7 +81,7 @@ async function figuresOf(project, context, { needs = [], edits = [] }, changed, 
 
 // A weight that is added is off at 0, and one that multiplies at 1, so both are tried.
 const switchedOff = [...numbers]
-  .filter(([name]) => name.includes("WEIGHT") && new RegExp(values.only ?? "").test(name))
+  .filter(([name]) => isTuned(name) && new RegExp(values.only ?? "").test(name))
   .flatMap(([name, { value }]) => [0, 1].filter((to) => to !== value).map((to) => `${name}=${to}`));
 const variants = ["", ...(values.set ?? switchedOff).filter(Boolean)];
 

@@ -1,5 +1,5 @@
-// The library, built so that its weights can be changed while it runs. A weight is a constant whose name has WEIGHT in it,
-// or a number inside such a constant.
+// The library, built so that its numbers can be changed while it runs.
+import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -8,10 +8,15 @@ import { build } from "esbuild";
 const ROOT = join(import.meta.dirname, "../..");
 const CONSTANT = /^(export )?const ([A-Z_]+) = (?=\{|[\d_.]+;)/gm;
 
+const TUNABLE = /src[\\/](?:engine|core[\\/]select|project)[\\/].*\.ts$/;
+
+/** A tuned number multiplies a score, adds to one or is a line that one must reach. It is in a constant whose name says so. */
+export const isTuned = (name) => /WEIGHT|SCORE|SHARE/.test(name);
+
 const exposed = {
   name: "exposed",
   setup({ onLoad }) {
-    onLoad({ filter: /src[\\/](?:engine|core[\\/]select|project)[\\/].*\.ts$/ }, async ({ path }) => {
+    onLoad({ filter: TUNABLE }, async ({ path }) => {
       const text = await readFile(path, "utf8");
       const file = relative(ROOT, path).replace(/.*[\\/]|\.ts$/g, "");
       const handles = Array.from(
@@ -32,10 +37,12 @@ export async function tunableLibrary() {
       for (const key of Object.keys(value)) globalThis.expose(`${name}.${key}`, value[key], (to) => (value[key] = to));
   };
   const outfile = join(ROOT, `node_modules/.cache/iori-tuning/${process.pid}.mjs`);
-  const lazy = ["engine/queries/context/build-context", "engine/ranking/code/find-code", "engine/work/tasks-of-diff"];
+  const modules = readdirSync(join(ROOT, "src"), { recursive: true }).filter(
+    (path) => TUNABLE.test(join("src", path)) && !path.endsWith(".d.ts"),
+  );
   const contents = [
     'export { loadProject } from "./project/index.ts";',
-    ...[...lazy, "engine/links/governing", "engine/links/likely"].map((path) => `import "./${path}.ts";`),
+    ...modules.map((path) => `import ${JSON.stringify(`./${path}`)};`),
   ].join("\n");
   await build({
     stdin: { contents, resolveDir: join(ROOT, "src") },

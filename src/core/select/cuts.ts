@@ -4,9 +4,12 @@ import { lines } from "../base/error.js";
 import { listOf } from "../base/near-match.js";
 import type { Entry } from "../contracts/context.js";
 import type { Fit } from "./fit-budget.js";
-import { LONG_TOKENS } from "./priority.js";
+
 import { isCode } from "./via.js";
 import { isWholeSeed } from "./work.js";
+
+/** Only a block that cannot be cut is longer. */
+const LONG_TOKENS = 400;
 
 /** Says what a budget left out, and plainly if that was part of a seed, or cited. A default budget is expected to cut. */
 export function warnOfCuts(

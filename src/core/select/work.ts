@@ -9,7 +9,7 @@ const BESIDE_CODE_WEIGHT = 0.4;
 /** The share of a budget that a diff may take, so that the specs have room too. */
 export const DIFF_SHARE = 0.6;
 /** A passage that a ranker raises this high comes even with no budget to fill. */
-const RAISED_SCORE = 0.75;
+export const RAISED_SCORE = 0.75;
 
 /** What the kind of the work decides. */
 export const WORK: Readonly<Record<Work["kind"], { preset?: string; budget?: number; isRanked: boolean }>> = {

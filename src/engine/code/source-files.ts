@@ -20,6 +20,9 @@ export const LARGEST_SOURCE = 1024 * 1024;
 
 const UNREADABLE = "binary, not UTF-8 or over 1 MiB";
 
+/** Tests, data and prose have the work's words more often than they have its logic. */
+export const ASIDE_WEIGHT = 0.4;
+
 export const isTest = memoized(200_000, (file) => test.test(file) || testClass.test(file));
 
 const testStarts = new WeakMap<Buffer, number>();

@@ -15,40 +15,36 @@ import type { Match } from "../words/bm25.js";
 import { matchTexts } from "../words/bm25.js";
 import type { Query } from "../words/query.js";
 import { isFragment, queryOf } from "../words/query.js";
-import { scanForAll } from "../words/shortlist.js";
+
 import { termsOf } from "../words/terms.js";
 import { citationsInCode } from "./code-citations.js";
 import type { CodePlace } from "./code-places.js";
-import { changedWith, type Home, hasHistory, homesOf, namingOf, newestFirst } from "./homes.js";
+import { hasHistory, homesOf, NAMED_WEIGHT, namingOf, TIED_SCORE } from "./homes.js";
+import { isTied, type NearHomes, nearHomes, type Ties } from "./near-homes.js";
 import type { Profile } from "./profiles.js";
 import { profilesOf } from "./profiles.js";
 import { verdictsOf } from "./verdicts.js";
 
-/** A requirement's score is the sum of these, each times a value from 0 to 1. */
+/** A requirement's score is that of its feature, and these. Each is times a value from 0 to 1. */
 const WEIGHTS = {
-  /** The code cites it at these lines, or elsewhere in the file. */
-  citedHere: 5,
-  citedInFile: 0.4,
+  /** The code cites it at these lines. Elsewhere in the file, that counts as a name does. */
+  cited: 5,
   /** Its own words match the lines, and the function that they are in. */
   near: 0.7,
   passage: 0.25,
-  /** Its bridge matches that function, or names the file. */
+  /** Its bridge matches that function. */
   bridge: 0.6,
-  bridgeNames: 0.4,
-  /** Its feature's specs match the function, or name the file, or the file was changed with that feature. */
-  feature: 1.5,
-  featureNames: 0.5,
-  history: 1,
+  /** A citation that may be of another feature's requirement, or that stands before the function. */
+  doubtful: 0.25,
+  /** A citation counts half at so many lines from the place. */
+  lines: 10,
 };
 
-/** The features whose requirements are read, for one place and for several, and the words of a place that choose them. */
-const SEARCH = { homes: 8, homesOfMany: 12, needles: 40 };
+/** With no tie, the code must have this share of a requirement's words: more where there is a history, whose silence says something too. */
+const UNTIED_SHARE = { alone: 0.3, besideHistory: 0.7 };
 
-/**
- * From this value, history ties a feature to a file. With no tie, the code must have this share of a requirement's words:
- * more where there is a history, whose silence says something too.
- */
-const TIES = { history: 0.2, words: 0.3, wordsBesideHistory: 0.7 };
+/** The features whose requirements are read, for one place and for several. */
+const HOMES = { ofOne: 8, ofMany: 12 };
 
 export interface Governor {
   readonly requirement: Requirement;
@@ -69,10 +65,6 @@ interface Citing {
   readonly isAudited?: true;
 }
 
-type Values = Partial<typeof WEIGHTS>;
-const scoreOfValues = (values: Values) =>
-  sumOf(Object.entries(values), ([name, value]) => value * WEIGHTS[name as keyof Values]);
-
 const queriesAt = ({ file, core, near, passage }: CodePlace) => ({
   near: queryOf([near, core].map((text) => ({ text, weight: 1 }))),
   passage: queryOf(
@@ -80,22 +72,22 @@ const queriesAt = ({ file, core, near, passage }: CodePlace) => ({
   ),
 });
 
-const AT_HAND = 0.15;
+/** A citation that is this near makes a link sure. */
+const AT_HAND_SCORE = 0.15;
 
 /** A citation is of the lines below it, as far as its passage goes. Beyond that it soon fades. */
 function nearnessOf(line: number, { source, line: own, core }: CodePlace): number {
   const passage = source && codePassagesOf(source).find((each) => hasLine(blockOf(each), own));
   const distance = line >= own + core.split("\n").length + 1 ? Number.POSITIVE_INFINITY : Math.max(own - line, 0);
-  return (passage && line >= passage.start_line ? 1 : 0.3) / (1 + distance / 10);
+  return (passage && line >= passage.start_line ? 1 : WEIGHTS.doubtful) / (1 + distance / WEIGHTS.lines);
 }
 
 /** A requirement that is weighed, with all that holds for any place. */
-function candidateOf(profile: Profile, at: number) {
+function candidateOf(profile: Profile) {
   const [own, bridge] = [termsOf(profile.text), termsOf(profile.bridge)];
   const written = Buffer.from(`${profile.text}\n${profile.isCited ? profile.bridge : ""}`);
   return {
     profile,
-    at,
     own,
     bridge,
     words: [...new Set(own)].filter((term) => !isFragment(term)),
@@ -103,58 +95,14 @@ function candidateOf(profile: Profile, at: number) {
   };
 }
 
-/** The requirements that may govern some places, the best first. Code that no spec has to do with has none. With `isTiedOnly`, words alone choose no feature. */
-export function governorsOf(
-  tree: Tree,
-  places: readonly CodePlace[],
-  { mostHomes = places.length > 1 ? SEARCH.homesOfMany : SEARCH.homes, isTiedOnly = false } = {},
-): Governor[] {
-  const homes = places.length > 0 && homesOf(tree).length > 0 ? newestFirst(tree, homesOf(tree)) : [];
-  if (homes.length === 0) return [];
-  const asked = lazily(() => places.map((place) => ({ place, ...queriesAt(place) })));
-  const wordsAt = lazily(() => {
-    const scan = scanForAll(
-      homes.map(({ context }) => context),
-      asked().map(({ passage }) => passage),
-      SEARCH.needles,
-    );
-    return asked().map(({ passage }) => scan(passage));
-  });
-  const histories = homes.map((home) => changedWith(tree, home));
-  const tiesOf = memoized(1000, (file) =>
-    homes.map(({ context }, at) => ({
-      featureNames: namingOf((name) => context.some(({ bytes }) => hasName(bytes, name)), file),
-      history: histories[at]?.get(file) ?? 0,
-    })),
-  );
-  const isTied = ({ featureNames = 0, history = 0 }: Values) => featureNames > 0 || history >= TIES.history;
-  const tiesAt = (file: string, home: number) => tiesOf(file)[home] ?? {};
-  const ofHome = (place: CodePlace, index: number, home: number): Values => ({
-    ...tiesAt(place.file, home),
-    feature: wordsAt()[index]?.[home],
-  });
-
+/** For each requirement, the lines of some places' files that cite it, or that an audit has cited for it. */
+function citationsAt(tree: Tree, places: readonly CodePlace[], near: NearHomes): Map<Requirement, Citing[]> {
   const sources = [...new Map(places.flatMap(({ source }) => (source ? [[source.file, source]] : []))).values()];
-  const tiedTo = (file: string) =>
-    new Map(homes.flatMap(({ path }, at) => (isTied(tiesAt(file, at)) ? [[path, true]] : [])));
-  const worthsWith = (isCited: (home: Home) => boolean) =>
-    homes.map((home, at) => {
-      const citedHere = Number(isCited(home));
-      const worths = places.map((place, index) =>
-        isTiedOnly && !citedHere && !isTied(tiesAt(place.file, at))
-          ? 0
-          : scoreOfValues({ ...ofHome(place, index, at), citedHere }),
-      );
-      return Math.max(0, ...worths);
-    });
-  const bestHomes = (isCited: (home: Home) => boolean) => {
-    const worths = worthsWith(isCited);
-    const least = worths.toSorted((a, b) => b - a)[mostHomes - 1] ?? 0;
-    return homes.filter((_, at) => (worths[at] as number) >= least && (worths[at] as number) > 0);
-  };
-  const tied = new Set(sources.flatMap(({ file }) => [...tiedTo(file).keys()]));
-  const near = [...bestHomes(() => false), ...homes.filter(({ path }) => tied.has(path))].flatMap(({ specs }) => specs);
-  const written = citationsInCode(tree, sources, anyCitation(tree.settings.conventions), tiedTo, { near }).map(
+  const tiedTo = (file: string) => new Map(near.tiedTo(file).map(({ path }) => [path, true]));
+  const specs = [...near.best(() => false), ...new Set(sources.flatMap(({ file }) => near.tiedTo(file)))].flatMap(
+    (home) => home.specs,
+  );
+  const written = citationsInCode(tree, sources, anyCitation(tree.settings.conventions), tiedTo, { near: specs }).map(
     ({ source, mention, ...meant }): Citing => ({ ...meant, file: source.file, line: mention.line }),
   );
   const audited = [...verdictsOf(tree)].flatMap(([requirement, { evidence }]) =>
@@ -164,15 +112,27 @@ export function governorsOf(
         : [{ file, line, requirements: [requirement], isAmbiguous: false, isAudited: true }],
     ),
   );
-  const citations = groupBy([...written, ...audited], ({ requirements }) => requirements);
+  return groupBy([...written, ...audited], ({ requirements }) => requirements);
+}
+
+/** The requirements that may govern some places, the best first. Code that no spec has to do with has none. With `isTiedOnly`, words alone choose no feature. */
+export function governorsOf(
+  tree: Tree,
+  places: readonly CodePlace[],
+  { mostHomes = places.length > 1 ? HOMES.ofMany : HOMES.ofOne, isTiedOnly = false } = {},
+): Governor[] {
+  if (places.length === 0 || homesOf(tree).length === 0) return [];
+  const asked = lazily(() => places.map((place) => ({ place, ...queriesAt(place) })));
+  const homes = nearHomes(tree, places, () => asked().map(({ passage }) => passage), { mostHomes, isTiedOnly });
+  const citations = citationsAt(tree, places, homes);
   const citedSpecs = new Set(
     [...citations].flatMap(([{ spec }, all]) => (all.some(({ isAmbiguous }) => !isAmbiguous) ? spec : [])),
   );
-  const candidates = bestHomes(({ specs }) => specs.some((spec) => citedSpecs.has(spec))).flatMap((home) =>
-    profilesOf(tree, home).map((profile) => candidateOf(profile, homes.indexOf(home))),
-  );
+  const candidates = homes
+    .best(({ specs }) => specs.some((spec) => citedSpecs.has(spec)))
+    .flatMap((home) => profilesOf(tree, home).map(candidateOf));
   if (candidates.length === 0) return [];
-  const leastShare = hasHistory(tree) && homes.length > 1 ? TIES.wordsBesideHistory : TIES.words;
+  const leastShare = hasHistory(tree) && homesOf(tree).length > 1 ? UNTIED_SHARE.besideHistory : UNTIED_SHARE.alone;
 
   const found = asked().flatMap(({ place, ...query }, index) => {
     const match = (field: "own" | "bridge", by: Query) =>
@@ -185,30 +145,28 @@ export function governorsOf(
       match("own", query.passage),
       match("bridge", query.passage),
     ];
-    const scored = candidates.flatMap(({ profile, at, words, naming }, n) => {
+    const scored = candidates.flatMap(({ profile, words, naming }, n) => {
       const [near, passage, bridge] = [nears[n], passages[n], bridges[n]] as [Match, Match, Match];
       const own = (citations.get(profile.requirement) ?? []).filter(({ file }) => file === place.file);
       // "Requirement 2" says less of each of its criteria.
       const worthOf = ({ isAmbiguous, requirements }: Citing) =>
-        isAmbiguous ? 0.2 : 1 / Math.sqrt(requirements.length);
+        isAmbiguous ? WEIGHTS.doubtful : 1 / Math.sqrt(requirements.length);
       const [citation] = highest(own, (each) => worthOf(each) * nearnessOf(each.line, place));
-      const values = {
-        ...ofHome(place, index, at),
-        citedHere: citation ? worthOf(citation) * nearnessOf(citation.line, place) : 0,
-        citedInFile: citation ? worthOf(citation) : 0,
-        near: near.score,
-        passage: passage.score,
-        bridge: bridge.score,
-        bridgeNames: naming(place.file),
-      };
+      const ties = { ...homes.tiesOf(profile.home, place.file), bridgeNames: naming(place.file) };
+      const score =
+        homes.scoreOf(profile.home, index) +
+        (citation ? worthOf(citation) * (WEIGHTS.cited * nearnessOf(citation.line, place) + NAMED_WEIGHT) : 0) +
+        WEIGHTS.near * near.score +
+        WEIGHTS.passage * passage.score +
+        WEIGHTS.bridge * bridge.score +
+        NAMED_WEIGHT * ties.bridgeNames;
       const isCited = citation?.isAmbiguous === false;
-      const isSure = isCited && nearnessOf(citation.line, place) >= AT_HAND;
+      const isSure = isCited && nearnessOf(citation.line, place) >= AT_HAND_SCORE;
       const shared = words.filter((term) => query.passage.weights.has(term)).length;
       const isPlain = shared > 1 && shared >= leastShare * Math.min(words.length, 16);
-      const isMeant =
-        isCited || isPlain || values.bridgeNames > 0 || (isTied(values) && passage.score + bridge.score > 0);
-      const reasons = () => reasonsOf(values, profile, place, citation, near.score > 0 ? near : passage, bridge);
-      return isMeant ? { requirement: profile.requirement, place, isSure, score: scoreOfValues(values), reasons } : [];
+      const isMeant = isCited || isPlain || ties.bridgeNames > 0 || (isTied(ties) && passage.score + bridge.score > 0);
+      const reasons = () => reasonsOf(ties, profile, place, citation, near.score > 0 ? near : passage, bridge);
+      return isMeant ? { requirement: profile.requirement, place, isSure, score, reasons } : [];
     });
     const best = scored.reduce((most, { score }) => Math.max(most, score), 0);
     return scored.map((each) => ({ ...each, score: each.score / best }));
@@ -232,7 +190,7 @@ export function governorsOf(
 }
 
 function reasonsOf(
-  values: Values,
+  ties: Ties & { bridgeNames: number },
   { text, home }: Profile,
   { file }: CodePlace,
   citation: Citing | undefined,
@@ -240,27 +198,28 @@ function reasonsOf(
   bridge: Match,
 ): string[] {
   const name = nameOf(file);
-  const namer = values.bridgeNames
+  const namer = ties.bridgeNames
     ? namingOf((each) => hasName(Buffer.from(text), each), file) > 0
       ? "it"
       : "a task or a part of the design that cites it"
-    : values.featureNames && "its feature";
+    : ties.featureNames && "its feature";
   return [
     citation &&
       `${name}:${citation.line} ${citation.isAmbiguous ? "cites its ID, perhaps of another feature" : citation.isAudited ? "is an audit's evidence for it" : "cites it"}`,
     namer && `${namer} names ${name}`,
     own.score > 0 && `it shares the words ${own.terms.slice(0, 4).join(", ")}`,
     bridge.score > own.score && `its tasks and design share ${bridge.terms.slice(0, 3).join(", ")}`,
-    (values.history ?? 0) >= TIES.history && `the file was changed with ${featureName(home.path)}`,
+    ties.history >= TIED_SCORE && `the file was changed with ${featureName(home.path)}`,
   ].flatMap((reason) => reason || []);
 }
 
 /** The requirements of one place, and of each further file. Those far below the best are not worth reading. */
-const LISTED = { ofPlace: 10, ofFile: 3, most: 30, leastScore: 0.5 };
+const LISTED = { ofPlace: 10, ofFile: 3, most: 30 };
+const LISTED_SCORE = 0.5;
 
 export function bestGovernors(tree: Tree, places: readonly CodePlace[], limit?: number): Governor[] {
   const files = new Set(places.map(({ file }) => file)).size;
   return governorsOf(tree, places)
-    .filter(({ score, isSure }) => limit !== undefined || isSure || score >= LISTED.leastScore)
+    .filter(({ score, isSure }) => limit !== undefined || isSure || score >= LISTED_SCORE)
     .slice(0, limit ?? Math.min(LISTED.ofPlace + LISTED.ofFile * (files - 1), LISTED.most));
 }

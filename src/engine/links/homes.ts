@@ -5,7 +5,7 @@ import { nameOf, stemOf, withoutEnding } from "../../core/base/names.js";
 import { CODE_CONVENTIONS } from "../code/conventions.js";
 import type { Spec } from "../documents/spec.js";
 import type { Commit } from "../io/git/history.js";
-import { commitsAhead, latestCommits } from "../io/git/history.js";
+import { commitsAhead, latestCommits, weightOfCommit } from "../io/git/history.js";
 import { hasSignOfRequirements, mayDefineRequirements } from "../requirements/requirement-index.js";
 import { featureOf } from "../tree/features.js";
 import type { SpecSettings } from "../tree/settings.js";
@@ -47,14 +47,15 @@ export function homesOf(tree: Tree): readonly Home[] {
   });
 }
 
-const NAMING = { byName: 0.7, byStem: 0.5 };
+/** What it adds to a link that one of its ends names the other. A bare stem, as a class or a module has it, says so much of a name. */
+export const NAMED_WEIGHT = 0.5;
 
 /** How surely a text names a file: by its path, by its name, or by that name as a class or a module has it. */
 export function namingOf(has: (name: string) => boolean, file: string): number {
   const [name, stem, tail] = [nameOf(file), stemOf(file), file.split("/").slice(-2).join("/")];
   if (CODE_CONVENTIONS.plainStems.test(stem)) return Number(has(tail));
   if (!has(stem)) return 0;
-  return has(tail) ? 1 : has(name) ? NAMING.byName : /[a-z][A-Z_-]./.test(stem) ? NAMING.byStem : 0;
+  return has(name) || has(tail) ? 1 : /[a-z][A-Z_-]./.test(stem) ? NAMED_WEIGHT : 0;
 }
 
 /** For `namingOf`, where many files are asked about one text. */
@@ -71,14 +72,9 @@ export function namesOfText(text: string): (name: string) => boolean {
 
 export const hasHistory = (tree: Tree): boolean => historyOf(tree).ofFeature.size > 0;
 
-const HISTORY = {
-  commits: 2000,
-  /** Code is often committed beside the commit that ticks its tasks. So many commits to either side count, each less. */
-  neighbours: 4,
-  fading: 0.5,
-  /** A commit that changes more files says less of each. */
-  files: 10,
-};
+/** Code is often committed beside the commit that ticks its tasks. So many commits to either side count, each so much of the nearer one. */
+const HISTORY = { commits: 2000, neighbours: 4 };
+const FADING_WEIGHT = 0.5;
 
 const histories = new WeakMap<SpecSettings, { commits: Commit[]; ofFeature: Map<string, Map<number, number>> }>();
 
@@ -98,21 +94,25 @@ function historyOf(tree: Tree) {
       for (const feature of features) {
         const own = remember(ofFeature, feature, () => new Map<number, number>());
         for (let step = -HISTORY.neighbours; step <= HISTORY.neighbours; step++)
-          own.set(age + step, Math.max(own.get(age + step) ?? 0, HISTORY.fading ** Math.abs(step) / features.size));
+          own.set(age + step, Math.max(own.get(age + step) ?? 0, FADING_WEIGHT ** Math.abs(step) / features.size));
       }
     });
     return { commits, ofFeature };
   });
 }
 
+/** From this value of `changedWith`, history ties a file to a feature. */
+export const TIED_SCORE = 0.2;
+
 /** For each file that was changed with a feature, how surely that was for the feature, from 0 to 1. */
 export function changedWith(tree: Tree, { features }: Home): ReadonlyMap<string, number> {
   const { commits, ofFeature } = historyOf(tree);
   const values = new Map<string, number>();
   for (const [age, sureness] of features.flatMap((feature) => [...(ofFeature.get(feature) ?? [])])) {
-    const files = commits[age]?.files ?? [];
-    const value = sureness * Math.min(1, HISTORY.files / files.length) ** 0.5;
-    for (const file of files) values.set(file, 1 - (1 - (values.get(file) ?? 0)) * (1 - value / 2));
+    const commit = commits[age];
+    if (!commit) continue;
+    const value = sureness * weightOfCommit(commit);
+    for (const file of commit.files) values.set(file, 1 - (1 - (values.get(file) ?? 0)) * (1 - value / 2));
   }
   return values;
 }

@@ -6,7 +6,7 @@ import { countWhile, groupBy, remember } from "../../core/base/data.js";
 import { stemOf, withoutEnding } from "../../core/base/names.js";
 import { CODE_CONVENTIONS } from "../code/conventions.js";
 import { codePassagesOf } from "../code/passages.js";
-import { codeOf, isTest, kindAt } from "../code/source-files.js";
+import { ASIDE_WEIGHT, codeOf, isTest, kindAt } from "../code/source-files.js";
 import type { Excerpt } from "../documents/excerpts.js";
 import type { Spec } from "../documents/spec.js";
 import type { Requirement } from "../requirements/read-requirements.js";
@@ -17,23 +17,25 @@ import { queryOf } from "../words/query.js";
 import { scanForAll } from "../words/shortlist.js";
 import { termsOf } from "../words/terms.js";
 import type { Home } from "./homes.js";
-import { changedWith, homesOf, namesOfText, namingOf } from "./homes.js";
+import { changedWith, homesOf, NAMED_WEIGHT, namesOfText, namingOf, TIED_SCORE } from "./homes.js";
 import type { Profile } from "./profiles.js";
 import { profilesOf } from "./profiles.js";
 
-/** A file's score is the sum of these, each times a value from 0 to 1. */
-const FILE_WEIGHTS = {
-  /** It has the requirement's words, and those of its bridge. */
-  words: 1,
-  bridge: 1,
-  /** The requirement or its bridge names it, its feature does, or it was changed with that feature. */
-  bridgeNames: 0.5,
-  featureNames: 0.5,
+/**
+ * A file scores by the requirement's words, by being named by it, its bridge or its feature, and by these. A passage has its
+ * file's share, and these. Each is times a value from 0 to 1.
+ */
+const WEIGHTS = {
+  /** The file was changed with the feature. */
   history: 0.7,
+  /** The passage has the requirement's words, and those of its bridge. */
+  words: 0.8,
+  bridge: 0.4,
+  /** What cites the requirement goes before all else. */
+  cited: 3,
+  /** Words that are asked for count so many times, and the requirement's own then that much less. */
+  asked: 2.5,
 };
-
-/** A passage's score is its file's share, and these. One that cites the requirement goes before all others. */
-const PASSAGE_WEIGHTS = { words: 0.8, bridge: 0.4, cited: 3 };
 
 /** The words that are looked for, the files of each kind that are cut into passages, and the places of each kind that are given. */
 const LIKELY = { needles: 30, files: 10, places: 5, lines: 79 };
@@ -100,15 +102,15 @@ export function likelyFinder(
     profilesFor(tree, requirements).map((profile) => {
       const more = wordsFor?.(profile.requirement) ?? "";
       const own = queryOf([
-        { text: profile.text, weight: more ? 0.3 : 1 },
-        { text: more, weight: 2 },
+        { text: profile.text, weight: more ? 1 / WEIGHTS.asked : 1 },
+        { text: more, weight: WEIGHTS.asked },
       ]);
       return [profile.requirement, { profile, own, bridge: queryOf([{ text: profile.bridge, weight: 1 }]) }];
     }),
   );
   const scan = scanForAll(
     sources.map((source) => [source]),
-    [...asked.values()].flatMap(({ own, bridge }) => [own, bridge]),
+    [...asked.values()].map(({ own }) => own),
     LIKELY.needles,
   );
   const byStem = groupBy([...sources.keys()], (at) => [stemOf((sources[at] as Spec).file)]);
@@ -124,7 +126,7 @@ export function likelyFinder(
   const kinds = sources.map(({ file, bytes }) => ({
     isTest: isTest(file),
     hasBoth: file.endsWith(".rs") && bytes.includes("#[cfg("),
-    weight: CODE_CONVENTIONS.noLogic.test(file) ? 0.5 : 1,
+    weight: CODE_CONVENTIONS.noLogic.test(file) ? ASIDE_WEIGHT : 1,
   }));
 
   return (requirement) => {
@@ -134,17 +136,15 @@ export function likelyFinder(
       named: namedBy(home.context.map(({ bytes }) => bytes).join("\n")),
       changed: changedWith(tree, home),
     }));
-    const [words, bridgeWords, bridged] = [scan(own), scan(bridge), namedBy(`${profile.text}\n${profile.bridge}`)];
+    const [words, bridged] = [scan(own), namedBy(`${profile.text}\n${profile.bridge}`)];
     const cited = groupBy(citedIn?.(requirement) ?? [], ({ file }) => [file]);
     const worths = sources.map(
       ({ file }, at) =>
         (kinds[at]?.weight as number) *
-        (FILE_WEIGHTS.words * (words[at] as number) +
-          FILE_WEIGHTS.bridge * (bridgeWords[at] as number) +
-          FILE_WEIGHTS.bridgeNames * (bridged.get(at) ?? 0) +
-          FILE_WEIGHTS.featureNames * (named.get(at) ?? 0) +
-          FILE_WEIGHTS.history * (changed.get(file) ?? 0) +
-          2 * Number(cited.has(file))),
+        ((words[at] as number) +
+          NAMED_WEIGHT * ((bridged.get(at) ?? 0) + (named.get(at) ?? 0)) +
+          WEIGHTS.history * (changed.get(file) ?? 0) +
+          WEIGHTS.cited * Number(cited.has(file))),
     );
     return (["code", "test"] as const).flatMap((kind) => {
       const files = bestOf(worths, LIKELY.files, (at) => kinds[at]?.hasBoth || kinds[at]?.isTest === (kind === "test"));
@@ -166,9 +166,9 @@ export function likelyFinder(
           const citing = cited.get(source.file)?.find(({ line }) => hasLine(block, line));
           const score =
             (worths[at] as number) / (worths[files[0] as number] as number) +
-            PASSAGE_WEIGHTS.words * ofOwn.score +
-            PASSAGE_WEIGHTS.bridge * ofBridge.score +
-            (citing ? PASSAGE_WEIGHTS.cited : 0);
+            WEIGHTS.words * ofOwn.score +
+            WEIGHTS.bridge * ofBridge.score +
+            (citing ? WEIGHTS.cited : 0);
           const reasons = () =>
             [
               citing && `line ${citing.line} cites it`,
@@ -178,7 +178,7 @@ export function likelyFinder(
               ofOwn.score > 0
                 ? `has the words ${ofOwn.terms.slice(0, 4).join(", ")}`
                 : ofBridge.score > 0 && `has its tasks' words ${ofBridge.terms.slice(0, 4).join(", ")}`,
-              (changed.get(source.file) ?? 0) >= 0.2 && "was changed with its feature",
+              (changed.get(source.file) ?? 0) >= TIED_SCORE && "was changed with its feature",
             ].flatMap((reason) => reason || []);
           return citing || bridged.get(at) || ofOwn.score + ofBridge.score > 0
             ? { kind, source, passages: [passage], block, score, reasons: [], why: reasons }

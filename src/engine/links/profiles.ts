@@ -36,6 +36,7 @@ export interface Profile {
 
 /** So many tasks resemble a requirement. A longer line of a table or a list stands for itself, and a shorter one for its passage. */
 const BRIDGE = { tasks: 2, ownLine: 30 };
+const ALIKE_SCORE = 0.5;
 
 /** A story is a requirement only where it has no smaller ones beside it. */
 export const smallestOf = (all: readonly Requirement[]) => {
@@ -122,7 +123,7 @@ export function profilesOf(tree: Tree, home: Home, only?: readonly Requirement[]
           ? []
           : matchTexts(taskTerms, queryOf([{ text, weight: 1 }]))
               .map(({ score }, at) => ({ score, at }))
-              .filter(({ score }) => score > 0.5)
+              .filter(({ score }) => score > ALIKE_SCORE)
               .sort((a, b) => b.score - a.score);
       const texts = [...cited, ...alike.slice(0, BRIDGE.tasks).map(({ at }) => tasks[at])];
       return {

@@ -10,6 +10,8 @@ import { type Hazard, invisibleIn, maskSecrets } from "./secrets.js";
 export interface SpecPrivacy extends Privacy {
   /** Gives what is read in the place of a file: its masked copy, where it needs one. */
   readonly substitute?: (spec: SpecFile) => SpecFile;
+  /** Hears of files that are sure to be shown. If one has a secret, the work ends here and starts again on a masked copy. */
+  readonly willShow?: (specs: readonly SpecFile[]) => void;
 }
 
 /** Some of a result, from one spec. With no lines, it is only the spec's title or the like. */
@@ -65,6 +67,8 @@ function hazardsIn(shown: readonly ShownText[], which: "secrets" | "invisible", 
   });
 }
 
+class StartAgain extends Error {}
+
 interface Outcome<Result> {
   readonly result: Result;
   readonly shown: readonly ShownText[];
@@ -90,6 +94,15 @@ export async function withSecretsMasked<Settings extends SpecPrivacy, Result>(
     const spec = remember(read, given.file, () => given);
     return masksAll || exposed.has(spec.file) ? maskedCopy(spec) : spec;
   };
+  /** True if some of these have yet to be masked. */
+  const expose = (specs: readonly SpecFile[]) => {
+    const bare = isAllowed ? [] : specs.filter((spec) => maskedCopy(spec).bytes !== spec.bytes);
+    for (const { file } of bare) exposed.add(file);
+    return bare.length > 0;
+  };
+  const willShow = (specs: readonly SpecFile[]) => {
+    if (expose(specs)) throw new StartAgain();
+  };
   for (;;) {
     const warnings = new Set<string>();
     const tell = () => {
@@ -97,8 +110,9 @@ export async function withSecretsMasked<Settings extends SpecPrivacy, Result>(
     };
     let outcome: Outcome<Result>;
     try {
-      outcome = await work({ ...settings, substitute, warn: (message: string) => warnings.add(message) });
+      outcome = await work({ ...settings, substitute, willShow, warn: (message: string) => warnings.add(message) });
     } catch (error) {
+      if (error instanceof StartAgain) continue;
       if (!(error instanceof IoriPromptError)) throw error;
       if (!isAllowed && !masksAll) {
         masksAll = true;
@@ -108,9 +122,7 @@ export async function withSecretsMasked<Settings extends SpecPrivacy, Result>(
       throw Object.assign(error, { message: maskedText(error.message) });
     }
     const { result, shown } = outcome;
-    const bare = isAllowed ? [] : shown.filter(({ spec }) => maskedCopy(spec).bytes !== spec.bytes);
-    for (const { spec } of bare) exposed.add(spec.file);
-    if (bare.length > 0) continue;
+    if (expose(shown.map(({ spec }) => spec))) continue;
     tell();
     report(isAllowed ? [] : hazardsIn(shown, "secrets", settings), hazardsIn(shown, "invisible", settings), settings);
     return result;

@@ -22,15 +22,11 @@ import { bestFirst, isCited, raisedTo, revised, type Scores, scoreOf, withCitati
 import type { SearchScope } from "./search-scope.js";
 
 const WEIGHTS = {
-  /** A passage that has this share of its text in better ones adds nothing, unless it is shorter than the second. */
-  repeated: 0.9,
-  repeatedLength: 80,
   /** The base of a delta's requirement is cited where the delta's own text ranks this high. */
   delta: 0.6,
   /** The least score of the design's own line on a cited requirement. */
   designLine: 0.5,
-  /** What is left to a story beside the one that the task cites. */
-  otherStory: 0.2,
+
   /** What any passage keeps beside the requirements that govern a small diff. */
   besideGoverning: 0.6,
 };
@@ -67,17 +63,9 @@ const lowerOtherWork: Adjustment = (scores, { tree, brief }) => {
           (!ours.has(partOf(passage)) &&
             (theirs.has(partOf(passage)) || conventions.adviceOnOrder.test(partOf(passage)))));
       const citesStory = passages.some((passage) => isCited(passage) && isStory(passage));
-      const shareOf = (passage: Excerpt) =>
-        isCited(passage) ? 1 : isOtherWork(passage) ? 0 : citesStory && isStory(passage) ? WEIGHTS.otherStory : 1;
-      return [
-        spec,
-        kindOf || citesStory
-          ? passages.map((passage) => ({
-              ...passage,
-              score: Math.round(1e4 * scoreOf(passage) * shareOf(passage)) / 1e4,
-            }))
-          : passages,
-      ];
+      const isAside = (passage: Excerpt) =>
+        !isCited(passage) && (isOtherWork(passage) || (citesStory && isStory(passage)));
+      return [spec, passages.map((passage) => (isAside(passage) ? { ...passage, score: 0 } : passage))];
     }),
   );
 };
@@ -177,10 +165,8 @@ const dropRepeats: Adjustment = (scores) => {
       .map((row) => row.trim())
       .filter((row) => HAS_WORDS.test(row));
     // Within one file, the same words under another heading are another rule.
-    const repeated = rows.filter((row) => (seen.get(row)?.spec ?? spec) !== spec);
-    const size = rows.join("").length;
-    const isCopy = size > WEIGHTS.repeatedLength && repeated.join("").length >= WEIGHTS.repeated * size;
-    const original = isCopy && !isCited(passage) && seen.get(repeated[0] as string);
+    const isCopy = rows.length > 0 && rows.every((row) => (seen.get(row)?.spec ?? spec) !== spec);
+    const original = isCopy && !isCited(passage) && seen.get(rows[0] as string);
     if (original)
       copies.set(passage, { ...passage, score: 0, repeats: `${original.spec.file}:${original.passage.start_line}` });
     else for (const row of rows) remember(seen, row, () => each);

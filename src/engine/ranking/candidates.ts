@@ -17,13 +17,13 @@ import type { Citation, Resolution } from "../requirements/citations.js";
 import { resolveReferences } from "../requirements/citations.js";
 import { citersOf, citersOfEdited } from "../requirements/edited-requirements.js";
 import { definitionsOfId, isId, requirementsIn } from "../requirements/requirement-index.js";
-import { listsAmong } from "../tasks/task-lists.js";
+import { isChecklist, listsAmong } from "../tasks/task-lists.js";
 import type { Conventions } from "../toolkits/merge.js";
 import { featureOf } from "../tree/features.js";
 import { isRuleFile } from "../tree/rules.js";
 import { stockTextOf } from "../tree/stock-text.js";
 import { successorsIn } from "../tree/succession.js";
-import { fileWeight, isArchived, PROPOSED_WEIGHT, RETIRED_WEIGHT } from "../tree/text-kinds.js";
+import { fileWeight, isArchived, isStock, KIND_WEIGHTS } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
 
 import type { Query } from "../words/query.js";
@@ -31,7 +31,7 @@ import { shortlist } from "../words/shortlist.js";
 import type { Brief, BriefText } from "./brief.js";
 import { queryFor, textsOf } from "./brief.js";
 import type { Candidate } from "./score-by-words.js";
-import { NAMED_WEIGHT } from "./score-by-words.js";
+
 import type { SearchScope } from "./search-scope.js";
 
 /** A diff of documents holds more references than a prompt can follow. */
@@ -49,9 +49,7 @@ function followReferences(
   warns: boolean,
 ): Resolution {
   const { conventions, warn } = tree.settings;
-  const live = others.filter(
-    (spec) => fileWeight(spec, conventions, false) > RETIRED_WEIGHT * PROPOSED_WEIGHT && !isArchived(spec, conventions),
-  );
+  const live = others.filter((spec) => !isStock(spec, conventions) && !isArchived(spec, conventions));
   const resolutions = [
     ...groupBy(
       texts.filter(({ cites }) => cites),
@@ -113,7 +111,7 @@ function designOn(tree: Tree, citations: readonly Citation[], near: readonly Spe
   );
   const { is } = tree.settings.conventions;
   const isDesign = (spec: Spec) =>
-    !/checklist/i.test(spec.file) &&
+    !isChecklist(spec) &&
     !cited.some((each) => each.spec === spec) &&
     !is.boilerplate(spec.file) &&
     listsAmong(tree, [spec]).length === 0;
@@ -180,13 +178,13 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
     const isNamed = named.includes(spec) && tasks.length === 0;
     const weight =
       fileWeight(spec, conventions, scope.near.has(spec) || isNamed) *
-      (isNamed ? NAMED_WEIGHT : 1) *
-      (isRetired ? RETIRED_WEIGHT : 1);
+      (isNamed ? KIND_WEIGHTS.near : 1) *
+      (isRetired ? KIND_WEIGHTS.retired : 1);
     const passages = passagesOf(spec, apart);
-    const isStock = (passage: Excerpt) =>
+    const isInStock = (passage: Excerpt) =>
       stock.some(({ start, end }) => start < passage.end_line && passage.end_line <= end);
     const excerpts =
-      stock.length > 0 ? passages.filter((passage) => passage.body !== "" && !isStock(passage)) : passages;
+      stock.length > 0 ? passages.filter((passage) => passage.body !== "" && !isInStock(passage)) : passages;
     return { spec, excerpts, weight, citations: mine, own };
   });
   return {

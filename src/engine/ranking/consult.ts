@@ -21,9 +21,9 @@ const RANKER = {
   /** The words that it may add. */
   terms: 40,
   termLength: 80,
-  /** The best passage that it was not shown comes this near to the worst that it was. */
-  unshown: 0.9,
 };
+/** The best passage that it was not shown comes this near to the worst that it was. */
+const UNSHOWN_WEIGHT = 0.9;
 
 class RankerFailure extends Error {}
 
@@ -65,7 +65,7 @@ function checkedScores(answer: unknown, count: number): number[] {
 /** Brings scores that go up to `top` under `lowest`, and keeps over the least that counts those that it can. */
 function keptUnder(lowest: number, top: number): (score: number) => number {
   const least = LEAST_SCORE;
-  const most = lowest > least ? least + (lowest - least) * RANKER.unshown : lowest;
+  const most = lowest > least ? least + (lowest - least) * UNSHOWN_WEIGHT : lowest;
   return (score) =>
     top <= most || score <= least || most <= least
       ? Math.min(score, most)

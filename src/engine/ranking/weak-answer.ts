@@ -10,8 +10,10 @@ import { tryOtherWords } from "./rank-work.js";
 import type { Scores } from "./scores.js";
 import { bestFirst, isCited, isMatch } from "./scores.js";
 
-/** The first few passages are looked at. With under half of the words they are doubtful. Where no spec has most words, they are a guess. */
-const BOUNDS = { passages: 3, doubtful: 0.5, guess: 0.5, leastWords: 3, guesses: 5 };
+/** The best passages are doubtful with under this share of the words. They are a guess where no spec has this share. */
+const WORDS_SHARE = 0.5;
+/** The passages that are looked at, the words of the shortest question that is judged, and the guesses that stay. */
+const BOUNDS = { passages: 3, leastWords: 3, guesses: 5 };
 
 /** Warns of a plain question that the best passages hardly match. Of mere guesses, only the first few keep their scores. */
 export async function withoutGuesses(tree: Tree, { work }: Brief, scores: Scores): Promise<Scores> {
@@ -27,14 +29,14 @@ export async function withoutGuesses(tree: Tree, { work }: Brief, scores: Scores
   const words = [...new Set(work.queries.flatMap(tokensOf))].filter((word) => termsOf(word).length > 0);
   const lacked = words.filter((word) => !termsOf(word).some((term) => had.has(term)));
   const share = 1 - lacked.length / words.length;
-  if (share >= BOUNDS.doubtful) return scores;
+  if (share >= WORDS_SHARE) return scores;
   // Everyday words often miss the best passage and still find it. Words that no spec has at all mean another subject.
   const known = new Set(ranked.flatMap(({ passage: { terms = [] } }) => terms.flatMap(termsOf)));
   const unknown = lacked.filter((word) => !termsOf(word).some((term) => known.has(term)));
   const isGuess =
     words.length >= BOUNDS.leastWords &&
     words.length - lacked.length <= 1 &&
-    unknown.length >= BOUNDS.guess * words.length;
+    unknown.length >= WORDS_SHARE * words.length;
   const headline = `${isGuess ? "no passage answers this well: " : ""}the best passages lack ${listOf(lacked, 6)}`;
   tree.settings.warn(lines(headline, await tryOtherWords(tree)));
   const kept = new Set(ranked.slice(0, BOUNDS.guesses).map(({ passage }) => passage));

@@ -43,6 +43,9 @@ function standingOf(spec: Spec, place: Place, conventions: Conventions) {
   };
 }
 
+/** By its own name, or as one of a folder of them. A feature may be called so too. */
+export const isChecklist = ({ file }: Spec): boolean => /checklist[^/]*$|(?:^|\/)checklists\/[^/]*$/i.test(file);
+
 const PLAN = /(?:^|\/)plan\.md$/i;
 const REPORT = /(?:summary|report|review|retro\w*|research|notes?|log|analysis|handoff|estimates?)[^/]*$/i;
 
@@ -122,13 +125,11 @@ function listFinder(tree: Tree) {
   const candidatesIn = (spec: Spec) =>
     remember(found, spec, () => {
       const isTaskList = isList(spec);
-      const isChecklist = !isTaskList && /checklist/i.test(stemOf(spec.file));
-      const all = (isChecklist || conventions.is.report(spec.file) ? [] : tasksIn(spec, conventions, isTaskList)).map(
-        (place) => ({
-          place,
-          sureness: surenessOf(spec, place, isTaskList, conventions),
-        }),
-      );
+      const isAside = (!isTaskList && isChecklist(spec)) || conventions.is.report(spec.file);
+      const all = (isAside ? [] : tasksIn(spec, conventions, isTaskList)).map((place) => ({
+        place,
+        sureness: surenessOf(spec, place, isTaskList, conventions),
+      }));
       // Of the headings of one list, only some may have steps with boxes.
       const ofHeadings = Math.max(
         0,

@@ -9,34 +9,32 @@ import type { Spec, SpecFile } from "../documents/spec.js";
 import { taskBlocks } from "../documents/tasks.js";
 import type { Conventions } from "../toolkits/merge.js";
 
-/** Directory trees, progress tables, lists of links. */
-export const MINOR_WEIGHT = 0.3;
-/** Archived, superseded or rejected. */
-export const RETIRED_WEIGHT = 0.5;
-/** What another change proposes is not yet true. */
-export const PROPOSED_WEIGHT = 0.6;
-const WEIGHTS = {
-  // What kind of text it is. These multiply.
-  /** Other tasks look like the task, and do not say how to do it. */
-  task: 0.3,
-  /** Templates and a framework's own files are about no project. */
-  boilerplateFile: 0.15,
+/** What a match counts for, by where it is. These multiply. */
+export const KIND_WEIGHTS = {
+  /** Directory trees, progress tables, lists of links, other tasks, and templates. */
+  minor: 0.3,
+  /** What is no longer true, or is only proposed by another change. */
+  retired: 0.5,
   /** Plans, proposals, research and overviews repeat what the specs say better. */
   secondary: 0.7,
-  // How near it is to the work. These multiply too.
-  /** A seed's feature, its links and the standing rules. */
+  /** A seed's feature, its links, the standing rules, and what the work names or cites. */
   near: 2,
 };
+
+/** A template or a framework's own file, which is about no project. */
+export const isStock = ({ file }: SpecFile, { is }: Conventions): boolean =>
+  is.boilerplate(file) && !is.placedRule(file);
 
 export const isArchived = ({ file }: SpecFile, { is }: Conventions): boolean => is.archived(file);
 
 /** What can be told with no parsing. A `near` file is the work's own, even if that work is archived or only proposed. */
 export function fileWeight(spec: Spec, conventions: Conventions, isNear: boolean): number {
   const { is } = conventions;
-  const kind = is.secondary(spec.file) ? WEIGHTS.secondary : 1;
-  if (isNear) return kind * WEIGHTS.near;
-  if (is.boilerplate(spec.file) && !is.placedRule(spec.file)) return WEIGHTS.boilerplateFile;
-  return kind * (isArchived(spec, conventions) ? RETIRED_WEIGHT : 1) * (is.changes(spec.file) ? PROPOSED_WEIGHT : 1);
+  const { minor, retired, secondary, near } = KIND_WEIGHTS;
+  const kind = is.secondary(spec.file) ? secondary : 1;
+  if (isNear) return kind * near;
+  if (isStock(spec, conventions)) return minor * retired;
+  return kind * (isArchived(spec, conventions) ? retired : 1) * (is.changes(spec.file) ? retired : 1);
 }
 
 const TREE_LINE = /[│├└]/;
@@ -60,7 +58,7 @@ const sectionMatchers = new WeakMap<Conventions, (name: string) => boolean>();
 export type PassageKind = "minor" | "task" | "secondary" | "plain";
 
 export const weightOfKind = (kind: PassageKind): number =>
-  ({ minor: MINOR_WEIGHT, task: WEIGHTS.task, secondary: WEIGHTS.secondary, plain: 1 })[kind];
+  kind === "plain" ? 1 : KIND_WEIGHTS[kind === "task" ? "minor" : kind];
 
 /** Gives the kind of each passage of a spec. */
 export function passageJudge(spec: Spec, conventions: Conventions): (passage: Excerpt) => PassageKind {

@@ -7,14 +7,10 @@ const WEIGHTS = {
   pair: 0.5,
   /** A piece of a katakana word matches many others by chance. */
   fragment: 0.15,
-  /** So does a kanji that stands alone. */
-  loneKanji: 0.6,
-  /** A word that may stand for one of the work's, in its language or the other. */
-  kindred: 0.45,
-  /** A term that all tasks of a list have, such as their file's name, counts 1 ÷ (1 + this). */
+  /** A word that may stand for one of the work's, in its language or the other, and a kanji that stands alone. */
+  loose: 0.5,
+  /** A term that all tasks of a list have, such as their file's name, counts 1 ÷ (1 + this). A handful of tasks is too few to tell that by, so a list counts as so many longer. */
   common: 4,
-  /** A handful of tasks is too few to tell that by, so a list counts as so many longer. */
-  commonMargin: 5,
 };
 
 /** Some of the work's text, with how much it counts. */
@@ -43,7 +39,7 @@ export const isPair = (term: string): boolean => term.includes(" ");
 const damped = (times: number) => (times > 1 ? 1 + Math.log(times) : times);
 
 const kindOf = (term: string) =>
-  isPair(term) ? WEIGHTS.pair : isFragment(term) ? WEIGHTS.fragment : term.length === 1 ? WEIGHTS.loneKanji : 1;
+  isPair(term) ? WEIGHTS.pair : isFragment(term) ? WEIGHTS.fragment : term.length === 1 ? WEIGHTS.loose : 1;
 
 function countTerms(texts: readonly WeightedText[]) {
   const [counts, words] = [new Map<string, number>(), new Map<string, string>()];
@@ -84,7 +80,7 @@ function kindredOf(counts: ReadonlyMap<string, number>): { term: string; weight:
     .sort((a, b) => a.place - b.place)
     .flatMap(({ words: group }) => {
       const used = highest(group, timesOf)[0] as (typeof group)[number];
-      const weight = WEIGHTS.kindred * damped(timesOf(used));
+      const weight = WEIGHTS.loose * damped(timesOf(used));
       return (weight > 0 ? group : []).flatMap(({ word, terms }) =>
         terms.flatMap((term) =>
           counts.has(term) ? [] : { term, weight: weight / terms.length, word: `${word} (for ${used.word})` },
@@ -110,7 +106,7 @@ export function queryOf(texts: readonly WeightedText[], peers: readonly string[]
     weights.set(term, weight);
     words.set(term, word);
   }
-  const step = WEIGHTS.common / (peers.length + WEIGHTS.commonMargin);
+  const step = WEIGHTS.common / (peers.length + WEIGHTS.common);
   for (const [term, { length }] of groupBy(peers, (text) => countTerms([{ text, weight: 1 }]).counts.keys())) {
     if (weights.has(term)) weights.set(term, (weights.get(term) as number) / (1 + step * length));
   }

@@ -140,7 +140,10 @@ export async function auditOf(workspace: Workspace, name: string | undefined, gi
       lines(`no audit was had: there is no ${AUDIT_FILE}`, "Run an audit, and commit that file."),
     );
   const tree = readTree(settings);
-  warnOfBroken(tree);
+  // A check must not pass for verdicts that it could not hold against their spec.
+  const [unread] = (check ? (record ?? []) : []).flatMap(({ file }) => tree.broken.get(file) ?? []);
+  warnOfBroken(tree, unread);
+  if (unread) throw unread;
   if (tree.specs.length === 0) throw noSpecs(tree);
   const wanted = requirementsToAudit(tree, name, diff);
   if (wanted.length === 0 && !check && !dryRun)

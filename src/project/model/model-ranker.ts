@@ -4,20 +4,17 @@ import type { DataMap } from "../../core/base/data.js";
 import type { RankedPassage, RankedWork, Ranker } from "../../core/contracts/plugins.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { checkSchema } from "../../core/schema/user-schema.js";
-import { LEAST_SCORE } from "../../core/select/work.js";
+import { LEAST_SCORE, RAISED_SCORE } from "../../core/select/work.js";
 import { buildPrompt } from "../../prompt/bundle/build.js";
 import { toText } from "../../prompt/bundle/to-text.js";
 import { builtIns } from "../../prompt/presets/built-ins.js";
 import { validateReply } from "../../prompt/replies/validate-reply.js";
 import { outlineOf, SNIPPET_LENGTH, subjectOf, tokensAbout } from "./outline.js";
 
-const RANKER = {
-  /** A model's picks go from 1 down to this, in its order. The rest keep this share of their scores. */
-  lastPick: 0.78,
-  unpicked: 0.5,
-  /** In tokens, the prompt that it picks from, and the work's share of that. */
-  pickTokens: 8000,
-};
+/** A model's picks go from 1 down to the score of what is raised. The rest keep this share of their scores. */
+const UNPICKED_WEIGHT = 0.5;
+/** The prompt that it picks from. */
+const PICK_TOKENS = 8000;
 
 /** Takes a prompt to a model, and resolves to the text of its reply. `signal` fires when the reply is no longer wanted. */
 export type Ask = (bundle: PromptBundle, options?: { signal?: AbortSignal }) => Promise<string>;
@@ -52,7 +49,7 @@ async function pickPrompt(prompter: Prompter, work: RankedWork, passages: readon
   for (let [length, count] = [SNIPPET_LENGTH, passages.length]; ; ) {
     const inputs = { kind: work.kind, subject, outline: outlineOf(passages.slice(0, count), length) };
     const bundle = await promptOf(prompter, "default.pick", inputs);
-    if (tokensAbout(toText(bundle)) <= RANKER.pickTokens || count <= 10) return { bundle, count };
+    if (tokensAbout(toText(bundle)) <= PICK_TOKENS || count <= 10) return { bundle, count };
     if (length > 30) length = Math.floor(length * 0.9);
     else count = Math.floor(count * 0.9);
   }
@@ -97,9 +94,9 @@ export function modelRanker(ask: Ask, project: Prompter = BUILT_IN): Ranker {
       const least = LEAST_SCORE;
       return scores.map((score, place) => {
         const pick = picks.indexOf(place + 1);
-        if (pick >= 0) return 1 - ((1 - RANKER.lastPick) * pick) / picks.length;
+        if (pick >= 0) return 1 - ((1 - RAISED_SCORE) * pick) / picks.length;
         // What counted before still counts, where there is room for it.
-        return Math.min(score, least + (score - least) * RANKER.unpicked);
+        return Math.min(score, least + (score - least) * UNPICKED_WEIGHT);
       });
     },
   };

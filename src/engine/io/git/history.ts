@@ -10,6 +10,12 @@ export interface Commit {
   readonly movedFrom: readonly string[];
 }
 
+/** A commit that changes more files than this says less of each. */
+const COMMIT_WEIGHT = 6;
+
+/** How much a commit says of each of its files, from 0 to 1. */
+export const weightOfCommit = ({ files }: Commit): number => Math.sqrt(Math.min(1, COMMIT_WEIGHT / files.length));
+
 /** One run's settings. */
 type Run = { readonly root: string };
 

@@ -7,7 +7,7 @@ import type { Diff } from "../../../core/diff/diff.js";
 import { isSmall } from "../../../core/diff/diff.js";
 import { realPathOf } from "../../../core/files/paths.js";
 import type { ContextItem } from "../../../core/generated/context-bundle.js";
-import { isSeed } from "../../../core/select/via.js";
+import { isSeed, isWeak } from "../../../core/select/via.js";
 import { isRanked } from "../../../core/select/work.js";
 import { taskNamer } from "../../documents/find-task.js";
 import type { Spec } from "../../documents/spec.js";
@@ -225,10 +225,11 @@ export async function gather(
     ...lists.map((spec) => [spec, { via: "task", distance: 1 }] as const),
   ]);
 
+  settings.willShow?.([...chosen].flatMap(([spec, reason]) => (isWeak(reason) ? [] : spec)));
   const maker = itemMaker(settings, packedOnly);
   const { items, scores } = isRanked(brief.work)
     ? await itemsForWork(searched, brief, chosen, maker, isWanted)
-    : { items: itemsForSpec(tree, brief, chosen, maker), scores: new Map() };
+    : { items: itemsForSpec(tree, chosen, maker), scores: new Map() };
   for (const { file } of items.filter((item) => isSeed(item) && item.sections.length === 0)) {
     settings.warn(`the seed ${file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
   }

@@ -10,7 +10,7 @@ import { sectionsOf } from "../../documents/passages.js";
 import type { Reference } from "../../documents/references.js";
 import { referencesIn } from "../../documents/references.js";
 import type { Spec } from "../../documents/spec.js";
-import type { Brief } from "../../ranking/brief.js";
+
 import type { Candidate } from "../../ranking/score-by-words.js";
 import { scoreByWords } from "../../ranking/score-by-words.js";
 import type { Citation } from "../../requirements/citations.js";
@@ -24,11 +24,13 @@ import type { Reason } from "../../work/neighbours.js";
 import type { ItemMaker } from "./spec-item.js";
 import { withHeadings } from "./spec-item.js";
 
+/** The least score of what a weak neighbour of a plain seed gives beside its lead. */
+const BESIDE_LEAD_SCORE = 0.5;
 const BOUNDS = {
   /** The references of a seed that are followed. */
   references: 200,
   /** What a weak neighbour of a plain seed may give beside its lead, where a budget has room. */
-  besideLead: { most: 3, leastScore: 0.5 },
+  besideLead: 3,
   /** A seed says what it is about at its start, and the likeness to a thousand seeds says nothing. */
   seeds: { most: 20, text: 40_000, textWithReferences: 200_000 },
 };
@@ -55,9 +57,9 @@ function citationsOf(tree: Tree, chosen: ReadonlyMap<Spec, Reason>, seeds: reado
 function weakShare(sections: readonly Excerpt[], conventions: Conventions): Excerpt[] {
   const lead = leadOf(conventions, sections);
   const best = sections
-    .filter((section) => section !== lead && (section.score ?? 0) >= BOUNDS.besideLead.leastScore)
+    .filter((section) => section !== lead && (section.score ?? 0) >= BESIDE_LEAD_SCORE)
     .sort((a, b) => (b.score ?? 0) - (a.score ?? 0))
-    .slice(0, BOUNDS.besideLead.most);
+    .slice(0, BOUNDS.besideLead);
   // With no score, the lead is there with or without a budget.
   const { score: _score, terms: _terms, ...unscored } = lead ?? ({} as Excerpt);
   const wanted = withHeadings(
@@ -69,7 +71,7 @@ function weakShare(sections: readonly Excerpt[], conventions: Conventions): Exce
 
 export function itemsForSpec(
   tree: Tree,
-  { work }: Brief,
+
   chosen: ReadonlyMap<Spec, Reason>,
   maker: ItemMaker,
 ): ContextItem[] {
@@ -94,7 +96,7 @@ export function itemsForSpec(
     text: documentOf(seed).lines.join("\n").slice(0, BOUNDS.seeds.text),
     weight: 1,
   }));
-  const scored = scoreByWords(candidates, { ...queryOf(texts), isWhole: true }, work, conventions);
+  const scored = scoreByWords(candidates, { ...queryOf(texts), isWhole: true }, conventions);
 
   return [...chosen].map(([spec, reason]) => {
     const sections = scored.get(spec) ?? excerptsOf(spec);

@@ -10,7 +10,7 @@ import type { Brief } from "../brief.js";
 import { bestFirst, isCited, type Scores, scoreOf } from "../scores.js";
 
 /** How much a path or a name counts, by where it is written. In the work itself it is 1. */
-const WEIGHTS = { ofSpecs: 0.45, ofFeature: 0.15 };
+export const CLUE_WEIGHTS = { ofSpecs: 0.45, ofFeature: 0.15 };
 /** The specs' best passages and the work's first tasks give clues. The closest few count as if they were cited. */
 const BOUNDS = { specPassages: 8, tasks: 10, closest: 3 };
 
@@ -41,12 +41,12 @@ function cluesAround(tree: Tree, task: Task): Clue[] {
   const at = (start: number) => `the task at ${spec.file}:${start + 1}`;
   const parents = parentsOf(task).map((parent) => ({
     text: ownTextOf(spec, parent, conventions),
-    weight: WEIGHTS.ofSpecs,
+    weight: CLUE_WEIGHTS.ofSpecs,
     source: at(parent.start),
   }));
   const feature = featureOf(tree, spec).parts.map((part) => ({
     text: documentOf(part).lines.join("\n"),
-    weight: WEIGHTS.ofFeature,
+    weight: CLUE_WEIGHTS.ofFeature,
     source: part.file,
   }));
   return [...parents, ...feature];
@@ -73,7 +73,7 @@ export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
     own: own.map((clue) => ({ ...clue, weight: 1 })),
     specs: best.map(({ spec, passage }) => ({
       text: `${passage.heading}\n${passage.body}`,
-      weight: WEIGHTS.ofSpecs * scoreOf(passage),
+      weight: CLUE_WEIGHTS.ofSpecs * scoreOf(passage),
       source: `${spec.file}:${passage.start_line}`,
       isClose: isCited(passage) || closest.includes(passage),
     })),

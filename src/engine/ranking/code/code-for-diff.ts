@@ -5,7 +5,7 @@ import { groupBy } from "../../../core/base/data.js";
 import type { Diff } from "../../../core/diff/diff.js";
 import { definitionsIn } from "../../code/names.js";
 import { codePassagesOf } from "../../code/passages.js";
-import { isTest } from "../../code/source-files.js";
+import { ASIDE_WEIGHT, isTest } from "../../code/source-files.js";
 import { blockOf, type Excerpt } from "../../documents/excerpts.js";
 import type { Spec } from "../../documents/spec.js";
 import { citationsInCode } from "../../links/code-citations.js";
@@ -17,10 +17,10 @@ import type { Tree } from "../../tree/tree.js";
 import type { Clues } from "./clues.js";
 import type { FoundFile } from "./found-code.js";
 import { MOST_REASONS } from "./found-code.js";
-import { definersOf, TEST_WEIGHT, weightedNames } from "./signals.js";
+import { definersOf, weightedNames } from "./signals.js";
 
 /** A definition that a diff uses, where the code around its hunks is 1. */
-const USED_BY_DIFF = 0.5;
+const USED_WEIGHT = 0.5;
 /** Where more files define a name of a diff, none is meant. */
 const DEFINITIONS = 2;
 /** The edited requirements whose code is looked for. */
@@ -67,11 +67,11 @@ export function codeForDiff(tree: Tree, diff: Diff, clues: Clues, sources: reado
       const block = blockOf(passage);
       // The diff shows it already.
       if (hunks.some((hunk) => holds(hunk, block))) return 0;
-      if (hunks.some((hunk) => overlaps(hunk, block))) return isTest(source.file) ? TEST_WEIGHT : 1;
+      if (hunks.some((hunk) => overlaps(hunk, block))) return isTest(source.file) ? ASIDE_WEIGHT : 1;
       const ofEdited = resting.map(({ block: own, score, reasons }) =>
-        overlaps(own, block) ? score * (reasons[0]?.startsWith("still") ? 1 : USED_BY_DIFF) : 0,
+        overlaps(own, block) ? score * (reasons[0]?.startsWith("still") ? 1 : USED_WEIGHT) : 0,
       );
-      return Math.max(0, ...ofEdited, ...namesAt(passage).map(({ share }) => USED_BY_DIFF * share));
+      return Math.max(0, ...ofEdited, ...namesAt(passage).map(({ share }) => USED_WEIGHT * share));
     };
     const passages = codePassagesOf(source).map((passage) => ({ ...passage, score: scoreOf(passage) }));
     const names = passages.flatMap((passage) => (passage.score > 0 ? namesAt(passage) : [])).map(({ name }) => name);

@@ -20,9 +20,9 @@ const WEIGHTS = {
   least: 0.25,
   /** What the best passage of a file has on top. */
   best: 0.3,
+  /** Any passage of a file of up to so many bytes may be needed. In a longer one, that thins out. */
+  shortFile: 4000,
 };
-/** Any passage of a file up to this size may be needed. In a longer one, that thins out. */
-const SHORT_FILE = 4000;
 /** The files that may come, beside those that are named. */
 const FILES = 16;
 
@@ -38,7 +38,7 @@ function scoredPassages({ source, score, matches, openings }: RankedFile, isName
   const best = highest(merits, Number)[0] || 1;
   // One test is much like the next, so only those that stand out are of use.
   const isOfTests = isTest(source.file);
-  const any = isOfTests ? 0 : Math.min(1, Math.sqrt(SHORT_FILE / source.bytes.length));
+  const any = isOfTests ? 0 : Math.min(1, Math.sqrt(WEIGHTS.shortFile / source.bytes.length));
   const isImports = passages.length > 1 && isMostlyImports(passages[0] as Excerpt);
   const top = highest([...passages.keys()].slice(Number(isImports)), (place) => merits[place] as number)[0];
   return passages.map((passage, place) => {

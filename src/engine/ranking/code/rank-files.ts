@@ -4,7 +4,7 @@ import { groupBy, sumOf } from "../../../core/base/data.js";
 import { withoutEnding } from "../../../core/base/names.js";
 import { CODE_CONVENTIONS } from "../../code/conventions.js";
 import { codePassagesOf } from "../../code/passages.js";
-import { isTest } from "../../code/source-files.js";
+import { ASIDE_WEIGHT, isTest } from "../../code/source-files.js";
 import type { Spec } from "../../documents/spec.js";
 import { commitsAhead, latestCommits } from "../../io/git/history.js";
 import { fileFinder } from "../../tasks/named-files.js";
@@ -19,38 +19,28 @@ import { type Brief, queryFor } from "../brief.js";
 import { passageTermsOf } from "../score-by-words.js";
 import type { Clues } from "./clues.js";
 import { MOST_REASONS } from "./found-code.js";
-import {
-  byHistory,
-  byName,
-  byPath,
-  definersOf,
-  needlesOfNames,
-  type Signal,
-  TEST_WEIGHT,
-  weightedNames,
-} from "./signals.js";
+import { byHistory, byName, byPath, definersOf, needlesOfNames, type Signal, weightedNames } from "./signals.js";
 import type { Opening } from "./to-open.js";
 import { openedByName, openedByPath, subjectsToOpen, testsToOpen } from "./to-open.js";
 
+/** A file's score is the sum of these, each times a value from 0 to 1. */
 const WEIGHTS = {
-  /** A file's score is the sum of these, each times a value from 0 to 1. */
-  signals: {
-    /** Its path is written. */
-    named: 1.5,
-    /** It defines a name that is written, or uses one. */
-    defines: 0.7,
-    uses: 0.3,
-    /** It has the work's words: anywhere, in its best passage, and in its name. */
-    words: 0.5,
-    passage: 0.5,
-    fileName: 0.7,
+  /** Its path is written. */
+  named: 1.5,
+  /** It defines a name that is written, or uses one. */
+  defines: 0.7,
+  uses: 0.3,
+  /** It has the work's words: anywhere, in its best passage, and in its name. */
+  words: 0.5,
+  passage: 0.5,
+  fileName: 0.7,
 
-    /** It was changed lately, and in a commit of this feature. */
-    recent: 0.2,
-    feature: 0.6,
-  },
-  noLogic: 0.5,
+  /** It was changed lately, and in a commit of this feature. */
+  recent: 0.2,
+  feature: 0.6,
 };
+/** A name counts as so many words longer, so that one word alone does not say all. */
+const SHORT_NAME_WEIGHT = 0.5;
 const BOUNDS = {
   /** What is looked for in every file. */
   needles: 100,
@@ -76,17 +66,16 @@ export interface RankedFile {
   readonly openings: readonly Opening[];
 }
 
-type Signals = Partial<Record<keyof typeof WEIGHTS.signals, Signal>>;
+type Signals = Partial<Record<keyof typeof WEIGHTS, Signal>>;
 
 function gainsOf(signals: Signals, file: string) {
   return Object.entries(signals).flatMap(([name, signal]) => {
     const found = signal.get(file);
-    return found ? { reason: found.reason, gain: found.value * WEIGHTS.signals[name as keyof Signals] } : [];
+    return found ? { reason: found.reason, gain: found.value * WEIGHTS[name as keyof Signals] } : [];
   });
 }
 
-const kindWeight = (file: string) =>
-  isTest(file) ? TEST_WEIGHT : CODE_CONVENTIONS.noLogic.test(file) ? WEIGHTS.noLogic : 1;
+const kindWeight = (file: string) => (isTest(file) || CODE_CONVENTIONS.noLogic.test(file) ? ASIDE_WEIGHT : 1);
 
 /** The files that any signal speaks for, the best first, and no more than `most`. */
 function inOrder(
@@ -97,7 +86,7 @@ function inOrder(
 ): Map<Spec, number> {
   const sums = new Map<string, number>();
   for (const [name, signal] of Object.entries(signals)) {
-    const weight = WEIGHTS.signals[name as keyof Signals];
+    const weight = WEIGHTS[name as keyof Signals];
     signal.forEach(({ value }, file) => void sums.set(file, (sums.get(file) ?? 0) + value * weight));
   }
   const scored = sources
@@ -144,7 +133,7 @@ function byFileName(sources: readonly Spec[], { weights }: Query): Signal {
   return new Map(
     sources.flatMap(({ file }) => {
       const terms = termsOf(withoutEnding(file.slice(file.lastIndexOf("/") + 1)));
-      const value = sumOf(terms, (term) => Math.min(weights.get(term) ?? 0, 1)) / (terms.length + 0.5);
+      const value = sumOf(terms, (term) => Math.min(weights.get(term) ?? 0, 1)) / (terms.length + SHORT_NAME_WEIGHT);
       return value > 0 ? [[file, { value, reason: "" }]] : [];
     }),
   );

@@ -5,13 +5,11 @@ import { slugKey } from "../../../core/base/names.js";
 import { defines, modulesAmong, namesIn } from "../../code/names.js";
 import { isTest } from "../../code/source-files.js";
 import type { Spec } from "../../documents/spec.js";
-import type { Commit } from "../../io/git/history.js";
+import { type Commit, weightOfCommit } from "../../io/git/history.js";
 import type { FileFinder } from "../../tasks/named-files.js";
 import { rarity } from "../../words/bm25.js";
 import { findNeedles, type Posting } from "../../words/needles.js";
 import type { Clue } from "./clues.js";
-
-export const TEST_WEIGHT = 0.4;
 
 const WEIGHTS = {
   /** How much a second piece of evidence of one kind adds. */
@@ -25,7 +23,8 @@ const BOUNDS = {
   /** A name that more files have is not looked up, and a path that could mean more files means none. */
   commonName: 200,
   namesakes: 30,
-  smallCommit: 6,
+  /** An older one has faded to nearly nothing. */
+  commits: 16,
 };
 
 /** By the file's path. */
@@ -126,10 +125,11 @@ export function byName(
 export function byHistory(commits: readonly Commit[], features: readonly string[]) {
   const changedIn = (some: readonly Commit[], reason: string) =>
     signalOf(
-      some.flatMap(({ files }, age) => {
-        const value = WEIGHTS.fading ** age * Math.min(1, BOUNDS.smallCommit / files.length) ** 0.5;
-        return value < 0.02 ? [] : files.map((file): Evidence => [file, value, reason]);
-      }),
+      some
+        .slice(0, BOUNDS.commits)
+        .flatMap((commit, age) =>
+          commit.files.map((file): Evidence => [file, WEIGHTS.fading ** age * weightOfCommit(commit), reason]),
+        ),
     );
   const isOfFeature = ({ files }: Commit) =>
     files.some((file) => features.some((path) => `${file}/`.startsWith(`${path}/`)));

@@ -3,19 +3,14 @@
 
 import { groupBy, highest } from "../../../core/base/data.js";
 import { definitionsIn, moduleKeyOf, modulesAmong, namesIn } from "../../code/names.js";
-import { isTest } from "../../code/source-files.js";
+import { ASIDE_WEIGHT, isTest } from "../../code/source-files.js";
 import type { Spec } from "../../documents/spec.js";
 import type { FileFinder } from "../../tasks/named-files.js";
-import type { Clues } from "./clues.js";
-import { type definersOf, TEST_WEIGHT } from "./signals.js";
+import { CLUE_WEIGHTS, type Clues } from "./clues.js";
+import type { definersOf } from "./signals.js";
 
-const WEIGHTS = {
-  // The least score of such a passage, where the best of all is about 1.
-  definition: 0.8,
-  /** That of a name or a file which only a passage of the specs has. */
-  cited: 0.45,
-  caller: 0.6,
-};
+/** The least score of such a passage, where the best of all is about 1. What only a passage of the specs names has that of their clues. */
+const OPENED_SCORE = 0.8;
 /** A name that more files define means none of them. Tests come for the first few files of code. */
 const BOUNDS = { definers: 2, callers: 3, tested: 5, tests: 5 };
 
@@ -52,12 +47,12 @@ export function openedByName(
       .map((source) => ({
         source,
         line: definitionsIn(source).get(name),
-        score: own.includes(name) ? WEIGHTS.definition : WEIGHTS.cited,
+        score: own.includes(name) ? OPENED_SCORE : CLUE_WEIGHTS.ofSpecs,
         reason: `defines ${name}`,
       }));
     const callers = (own.includes(name) ? users : []).flatMap((source) => {
       const line = !homes.includes(source) && !isTest(source.file) && firstCall(source, name);
-      return line ? { source, line, score: WEIGHTS.caller, reason: `calls ${name}` } : [];
+      return line ? { source, line, score: OPENED_SCORE, reason: `calls ${name}` } : [];
     });
     return [...definitions, ...(callers.length > BOUNDS.callers ? [] : callers)];
   });
@@ -69,7 +64,7 @@ export function openedByPath({ specs }: Clues, find: FileFinder, sources: readon
     const files = isClose ? find(text).found : [];
     return (files.length > BOUNDS.callers ? [] : sources.filter(({ file }) => files.includes(file))).map((source) => ({
       source,
-      score: WEIGHTS.cited,
+      score: CLUE_WEIGHTS.ofSpecs,
       reason: `named by ${by}`,
     }));
   });
@@ -95,7 +90,7 @@ export const subjectsToOpen = (
 ): Opening[] =>
   [...named].flatMap((test) => {
     const source = isTest(test.file) && partnerOf(test, sources, order);
-    return source ? { source, score: WEIGHTS.definition, reason: `is tested by ${test.file}` } : [];
+    return source ? { source, score: OPENED_SCORE, reason: `is tested by ${test.file}` } : [];
   });
 
 /** The tests that are named after the best files, and then those that rank well by themselves. A task that names a test has said which. */
@@ -117,7 +112,7 @@ export function testsToOpen(
     .filter(([{ file }]) => isTest(file))
     .map(([source, share]) => ({
       source,
-      score: Math.min(1, share / TEST_WEIGHT),
+      score: Math.min(1, share / ASIDE_WEIGHT),
       reason: "is a test to go by",
     }));
   const best = [...paired, ...alone.slice(0, 2)].sort((a, b) => b.score - a.score);
