@@ -6,8 +6,14 @@ import { isPart, leadOf, partRank } from "./reading-order.js";
 import { isAlways, isAttachment, isCode, isNeighbour, isSeed, isWeak, meaningOf } from "./via.js";
 import { CODE_MAP_ID, isRanked } from "./work.js";
 
-/** A preset's `prefer` sections. */
-const PREFERRED_WEIGHT = 1.1;
+const WEIGHTS = {
+  /** A preset's `prefer` sections. */
+  preferred: 1.1,
+  /** A budget ranks by score ÷ tokens to this power, so that of two that are as good the shorter goes first. */
+  costPower: 0.12,
+  /** About what the frames around a passage cost. */
+  frameTokens: 50,
+};
 /** A cited block that is longer than any passage goes last, so that it cannot keep the other cited ones out. */
 const LONG_CITED_TOKENS = 1200;
 
@@ -56,10 +62,15 @@ export interface PriorityBasis {
 
 const hasScore = ({ score }: Section) => score !== undefined;
 
-/** The best first. Ties keep the order of printing. */
+/** The best for its size first. Ties keep the order of printing. */
 function byWorth(sections: readonly Section[], preferred: ReadonlySet<Section>): Section[] {
-  const worthOf = (section: Section) => (section.score ?? 0) * (preferred.has(section) ? PREFERRED_WEIGHT : 1);
-  return sections.toSorted((a, b) => worthOf(b) - worthOf(a));
+  const worthOf = (section: Section) =>
+    ((section.score ?? 0) * (preferred.has(section) ? WEIGHTS.preferred : 1)) /
+    (section.approx_tokens + WEIGHTS.frameTokens) ** WEIGHTS.costPower;
+  return sections
+    .map((section) => ({ section, worth: worthOf(section) }))
+    .sort((a, b) => b.worth - a.worth)
+    .map(({ section }) => section);
 }
 
 const tokensOf = (sections: readonly Section[]) => sumOf(sections, ({ approx_tokens }) => approx_tokens);

@@ -17,8 +17,13 @@ import type { Tree } from "../tree/tree.js";
 import { type Query, queryOf, type WeightedText } from "../words/query.js";
 import type { Consultant } from "./with-ranker.js";
 
-/** A task's text, a question and a changed line count 1. This is for what stands around them: its parents and headings, or the unchanged lines. */
-const AROUND_WEIGHT = 0.3;
+/** How much a term counts, by where the work has it. A task's text, a question and a changed line are 1. */
+const WEIGHTS = {
+  /** Its parents and headings say what it is for. */
+  parent: 0.3,
+  /** The lines around a change say where it is. */
+  unchanged: 0.5,
+};
 
 /** The work as the user gave it, read. */
 export interface Brief {
@@ -79,7 +84,7 @@ function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
     // The text under a heading is about more than this task.
     text:
       parent.kind === "heading" && !isTask(parent, conventions) ? parent.words : ownTextOf(spec, parent, conventions),
-    weight: AROUND_WEIGHT,
+    weight: WEIGHTS.parent,
     task,
     cites: true,
   }));
@@ -99,7 +104,7 @@ function textsOfDiff({ header, files }: Diff): BriefText[] {
     { text: message, weight: 1, cites: true },
     ...files.flatMap(({ file, changed, around }) => [
       { text: `${withoutEnding(file)}\n${changed}`, weight: 1, cites: true },
-      { text: around, weight: AROUND_WEIGHT, cites: !isMarkdown(file) },
+      { text: around, weight: WEIGHTS.unchanged, cites: !isMarkdown(file) },
     ]),
   ];
 }

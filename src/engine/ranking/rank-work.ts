@@ -18,7 +18,7 @@ export interface Ranking extends Pick<Candidates, "successors"> {
 /** Cuts the specs that may serve a task, a question or a diff into passages, and scores each. */
 export async function rankWork(tree: Tree, brief: Brief, scope: SearchScope): Promise<Ranking> {
   const { candidates, query, successors, designLines } = chooseCandidates(tree, brief, scope);
-  const byWords = scoreByWords(candidates, query, tree.settings.conventions);
+  const byWords = scoreByWords(candidates, query, brief.work, tree.settings.conventions);
   const basis = { tree, brief, near: scope.near, successors, designLines };
   const adjusted = adjust(byWords, basis);
   const judged = (await brief.consultant?.rescore("specs", adjusted, brief)) ?? adjusted;

@@ -2,7 +2,7 @@ import type { Block } from "../../core/base/blocks.js";
 import { overlaps } from "../../core/base/blocks.js";
 import { remember } from "../../core/base/data.js";
 import { withoutEnding } from "../../core/base/names.js";
-
+import type { Work } from "../../core/contracts/context.js";
 import { headingText } from "../../core/select/sections.js";
 import type { Excerpt } from "../documents/excerpts.js";
 import { blockOf } from "../documents/excerpts.js";
@@ -17,6 +17,9 @@ import { rank } from "../words/bm25.js";
 import type { Query } from "../words/query.js";
 import { termsOf } from "../words/terms.js";
 import { type Scores, withCitation } from "./scores.js";
+
+/** "Must" and "shall" are what the work is judged by. */
+const NORMATIVE_WEIGHT = 1.25;
 
 /** A spec to rank. */
 export interface Candidate {
@@ -42,12 +45,21 @@ export function passageTermsOf(excerpt: Excerpt, previous: Excerpt | undefined):
   }));
 }
 
-function searchedFile({ spec, excerpts, weight, citations, own }: Candidate, conventions: Conventions): SearchedFile {
+function searchedFile(
+  { spec, excerpts, weight, citations, own }: Candidate,
+  work: Work,
+  conventions: Conventions,
+): SearchedFile {
   const kinds = remember(knownKinds, excerpts, () => excerpts.map(passageJudge(spec, conventions)));
   const isCited = (excerpt: Excerpt) => citations.some(({ block }) => overlaps(block, blockOf(excerpt)));
   const weightOf = (excerpt: Excerpt, index: number) => {
     if (excerpt.body === "" || own.some((block) => overlaps(block, blockOf(excerpt)))) return 0;
-    return weight * (isCited(excerpt) ? KIND_WEIGHTS.near : weightOfKind(kinds[index] as PassageKind));
+    const isNormative = work.kind !== "question" && conventions.normativeWords.test(excerpt.body);
+    return (
+      weight *
+      (isCited(excerpt) ? KIND_WEIGHTS.near : weightOfKind(kinds[index] as PassageKind)) *
+      (isNormative ? NORMATIVE_WEIGHT : 1)
+    );
   };
   return {
     name: termsOf(
@@ -62,9 +74,14 @@ function searchedFile({ spec, excerpts, weight, citations, own }: Candidate, con
 }
 
 /** Each candidate's passages with their scores, and with what cites them. */
-export function scoreByWords(candidates: readonly Candidate[], query: Query, conventions: Conventions): Scores {
+export function scoreByWords(
+  candidates: readonly Candidate[],
+  query: Query,
+  work: Work,
+  conventions: Conventions,
+): Scores {
   const matches = rank(
-    candidates.map((candidate) => searchedFile(candidate, conventions)),
+    candidates.map((candidate) => searchedFile(candidate, work, conventions)),
     query,
   );
   return new Map(

@@ -53,7 +53,7 @@ export interface CommonWords extends ReadingOrder, TaskForms, ReferenceForms {
   readonly heldMarks: { readonly first: RegExp; readonly own: RegExp };
   /** Each finds the labels of the tasks that one waits for, as its group. */
   readonly dependencies: readonly RegExp[];
-
+  readonly normativeWords: RegExp;
   /** IDs that are of requirements wherever they head a section. In a file of requirements, any ID is. */
   readonly requirementLabel: RegExp;
   /** A heading that names a requirement. Its group is the name. */
@@ -135,7 +135,7 @@ export const COMMON_WORDS: CommonWords = {
     new RegExp(String.raw`(?:depends?(?: on)?|dependencies|blocked by|依存)[\s:*_]*${LABELS}`, "gi"),
     new RegExp(String.raw`(?<![\w.])${LABELS}(?:に依存|の完了後)`, "gi"),
   ],
-
+  normativeWords: /\b(?:must|shall)\b|なければならない|てはならない|すること|しないこと|必須|禁止/i,
   requirementLabel: /^(?:N?FR|REQ|SC|SRS)[A-Z_-]*\d/,
   requirementName: /^(?:Requirement|要件):\s*(\S.*)/i,
 

@@ -229,7 +229,7 @@ export async function gather(
   const maker = itemMaker(settings, packedOnly);
   const { items, scores } = isRanked(brief.work)
     ? await itemsForWork(searched, brief, chosen, maker, isWanted)
-    : { items: itemsForSpec(tree, chosen, maker), scores: new Map() };
+    : { items: itemsForSpec(tree, brief, chosen, maker), scores: new Map() };
   for (const { file } of items.filter((item) => isSeed(item) && item.sections.length === 0)) {
     settings.warn(`the seed ${file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
   }

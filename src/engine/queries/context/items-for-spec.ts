@@ -10,7 +10,7 @@ import { sectionsOf } from "../../documents/passages.js";
 import type { Reference } from "../../documents/references.js";
 import { referencesIn } from "../../documents/references.js";
 import type { Spec } from "../../documents/spec.js";
-
+import type { Brief } from "../../ranking/brief.js";
 import type { Candidate } from "../../ranking/score-by-words.js";
 import { scoreByWords } from "../../ranking/score-by-words.js";
 import type { Citation } from "../../requirements/citations.js";
@@ -71,6 +71,7 @@ function weakShare(sections: readonly Excerpt[], conventions: Conventions): Exce
 
 export function itemsForSpec(
   tree: Tree,
+  { work }: Brief,
 
   chosen: ReadonlyMap<Spec, Reason>,
   maker: ItemMaker,
@@ -96,7 +97,7 @@ export function itemsForSpec(
     text: documentOf(seed).lines.join("\n").slice(0, BOUNDS.seeds.text),
     weight: 1,
   }));
-  const scored = scoreByWords(candidates, { ...queryOf(texts), isWhole: true }, conventions);
+  const scored = scoreByWords(candidates, { ...queryOf(texts), isWhole: true }, work, conventions);
 
   return [...chosen].map(([spec, reason]) => {
     const sections = scored.get(spec) ?? excerptsOf(spec);
