@@ -7,6 +7,7 @@ import { holesAmong } from "../../../core/select/holes.js";
 import type { Via } from "../../../core/select/via.js";
 import { CODE_MAP_ID } from "../../../core/select/work.js";
 import { definitionsIn } from "../../code/names.js";
+import { isTest } from "../../code/source-files.js";
 import type { Excerpt } from "../../documents/excerpts.js";
 import type { ShownText } from "../../privacy/mask-specs.js";
 import type { FoundFile } from "../../ranking/code/found-code.js";
@@ -17,6 +18,8 @@ import { attachmentItem } from "./attachments.js";
 const CODE_BOUNDS = {
   /** A named file that is smaller comes whole or not at all. */
   wholeTokens: 300,
+  /** A named file of tests that is larger comes only in passages. */
+  testTokens: 2000,
   /** The rows of a map, and of one file in it. */
   map: { rows: 14, rowsOfFile: 3 },
 };
@@ -80,7 +83,10 @@ function itemsOfNamed(found: FoundFile, linked_from: string | undefined): Contex
   const lines = { start_line: 1, end_line: text.replace(/\n$/, "").split("\n").length };
   const sections = attached.sections.map((section) => ({ ...section, ...lines }));
   const whole = { ...attached, ...AS_CODE, ...present({ linked_from }), reasons: [...found.reasons], sections };
-  if (found.passages.length < 2 || estimateTokens("", text) <= CODE_BOUNDS.wholeTokens) return [whole];
+  const tokens = estimateTokens("", text);
+  if (found.passages.length < 2 || tokens <= CODE_BOUNDS.wholeTokens) return [whole];
+  if (isTest(file) && tokens > CODE_BOUNDS.testTokens)
+    return [{ ...itemInPassages(found), ...present({ linked_from }) }];
   return [whole, { ...itemInPassages(found), id: `${file} (in part)`, stands_in_for: whole.id }];
 }
 

@@ -20,6 +20,8 @@ const WEIGHTS = {
   least: 0.25,
   /** What the best passage of a file has on top. */
   best: 0.3,
+  /** Where the work says which files it is about, the score of another is taken to this power. */
+  besideNamed: 1.5,
   /** Any passage of a file of up to so many bytes may be needed. In a longer one, that thins out. */
   shortFile: 4000,
 };
@@ -36,7 +38,7 @@ function scoredPassages({ source, score, matches, openings }: RankedFile, isName
   const passages = codePassagesOf(source);
   const merits = matches.map((match) => match.score);
   const best = highest(merits, Number)[0] || 1;
-  // One test is much like the next, so only those that stand out are of use.
+  // One test is much like the next, so only those that stand out are of use. A new one also needs the top of its file.
   const isOfTests = isTest(source.file);
   const any = isOfTests ? 0 : Math.min(1, Math.sqrt(WEIGHTS.shortFile / source.bytes.length));
   const isImports = passages.length > 1 && isMostlyImports(passages[0] as Excerpt);
@@ -48,7 +50,10 @@ function scoredPassages({ source, score, matches, openings }: RankedFile, isName
     const isIdle = isImports && place === 0 && !isNamed && score < 1;
     const share = isIdle ? 0 : (any + standing + (place === top ? WEIGHTS.best : 0)) / (2 + WEIGHTS.best);
     const opening = openings.filter(({ line }) => (line ? hasLine(blockOf(passage), line) : place === top));
-    const least = Math.max(Number(isNamed && place === top), ...opening.map((each) => each.score));
+    const least = Math.max(
+      Number(isNamed && (place === top || (isOfTests && place === 0))),
+      ...opening.map((each) => each.score),
+    );
     const terms = matches[place]?.terms ?? [];
     return {
       ...passage,
@@ -70,9 +75,15 @@ export function codeForWork(
 ): FoundFile[] {
   const named = new Set(namedSources(tree, clues.own, sources, specs));
   const others = [...named].filter((source) => !sources.includes(source));
-  // Where the work says which files it is about, another needs more to speak for it.
+
   const scoreOf = ({ source, score, openings }: RankedFile, place: number) =>
-    named.has(source) || openings.length > 0 ? score : place >= FILES ? 0 : named.size > 0 ? score ** 2 : score;
+    named.has(source) || openings.length > 0
+      ? score
+      : place >= FILES
+        ? 0
+        : named.size > 0
+          ? score ** WEIGHTS.besideNamed
+          : score;
   return rankFiles(tree, brief, clues, [...sources, ...others], named)
     .map((file, place) => ({ ...file, score: scoreOf(file, place) }))
     .filter(({ source, score, openings }) => score > 0 || openings.length > 0 || named.has(source))

@@ -48,7 +48,7 @@ const BOUNDS = {
   commits: 100,
   /** The files whose names are read, and those that are cut into passages. */
   named: 400,
-  parsed: 30,
+  parsed: 40,
 };
 
 /** Sets git to read the commits that `rankFiles` will want. */
