@@ -5,7 +5,7 @@ import { isAlways, isAttachment, isCode, isSeed, isWeak, meaningOf } from "./via
 /** A passage under this has little to do with the work. */
 export const LEAST_SCORE = 0.08;
 /** Where a task's code is shown, prose under this share of the best that was only found is not worth its room. */
-const BESIDE_CODE_WEIGHT = 0.4;
+const BESIDE_CODE_WEIGHT = 0.35;
 /** The share of a budget that a diff may take, so that the specs have room too. */
 export const DIFF_SHARE = 0.6;
 /** A passage that a ranker raises this high comes even with no budget to fill. */

@@ -8,7 +8,7 @@ const WEIGHTS = {
   /** A piece of a katakana word matches many others by chance. */
   fragment: 0.15,
   /** A word that may stand for one of the work's, in its language or the other, and a kanji that stands alone. */
-  loose: 0.5,
+  loose: 0.45,
   /** A term that all tasks of a list have, such as their file's name, counts 1 ÷ (1 + this). A handful of tasks is too few to tell that by, so a list counts as so many longer. */
   common: 4,
 };

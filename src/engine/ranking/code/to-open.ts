@@ -12,7 +12,7 @@ import type { definersOf } from "./signals.js";
 /** The least score of such a passage, where the best of all is about 1. What only a passage of the specs names has that of their clues. */
 const OPENED_SCORE = 0.8;
 /** A name that more files define means none of them. Tests come for the first few files of code. */
-const BOUNDS = { definers: 2, callers: 3, tested: 5, tests: 5 };
+const BOUNDS = { definers: 2, callers: 3, tested: 5, tests: 4 };
 
 /** A reason to show one passage of a file: that of a line, or else the best. */
 export interface Opening {
