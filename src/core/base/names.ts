@@ -1,5 +1,8 @@
-/** IDs and names match in any letter case, and whether or not the file system composes Japanese characters. */
-export const foldName = (text: string): string => (/[^ -~]/.test(text) ? text.normalize("NFC") : text).toLowerCase();
+/** Git composes Japanese characters where a file system may not. */
+export const composed = (text: string): string => (/[^ -~]/.test(text) ? text.normalize("NFC") : text);
+
+/** IDs and names match in any letter case, and whether or not they are composed. */
+export const foldName = (text: string): string => composed(text).toLowerCase();
 
 // These take a path with `/`, and need nothing of Node's.
 export const nameOf = (file: string): string => file.slice(file.lastIndexOf("/") + 1);

@@ -87,7 +87,7 @@ function fitsWhole(wanted: ReadonlySet<Entry>, budget: number, meter: Meter): bo
   let sum = 0;
   for (const entry of wanted) {
     sum += meter.cost(entry, wanted);
-    if (sum > 1.25 * budget + 1000) return false;
+    if (sum > 1.1 * budget + 1000) return false;
   }
   return meter.measure(wanted) <= budget;
 }

@@ -2,6 +2,7 @@ import { basename, dirname, join, sep } from "node:path";
 import { lazily, remember } from "../../core/base/data.js";
 import type { OnWarning } from "../../core/base/error.js";
 import { lines } from "../../core/base/error.js";
+import { composed } from "../../core/base/names.js";
 import { isInside, statOf, upward } from "../../core/files/paths.js";
 import { noteRead } from "../../core/files/reads.js";
 import { ignoresAllOf, isLinkedWorktree, listFiles } from "./git/files.js";
@@ -24,9 +25,6 @@ interface Verdicts {
   readonly rules?: IgnoreRules;
 }
 
-/** Git composes Japanese characters where the file system does not. */
-const composed = (name: string) => (/[^ -~]/.test(name) ? name.normalize("NFC") : name);
-
 function listingOf(output: Buffer): Listing {
   const top: Listing = new Map();
   const folders = new Map([["", top]]);
@@ -36,7 +34,7 @@ function listingOf(output: Buffer): Listing {
     return entry;
   };
   const folderAt = (path: string): Listing => remember(folders, path, () => enter(path, new Map()) as Listing);
-  for (const row of composed(output.toString()).split("\0")) {
+  for (const row of output.toString().normalize("NFC").split("\0")) {
     if (row[0] === "?") enter(row.slice(2).replace(/\/$/, ""), "other");
     else if (row !== "") enter(row.slice(row.indexOf("\t") + 1), row.startsWith("100", 2) ? "file" : "other");
   }

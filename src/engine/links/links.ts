@@ -60,12 +60,15 @@ function linksFrom(tree: Tree, citers: Citers, sources: readonly Spec[], history
 
   const kindOf = (file: string, line = 1) => kindAt(byFile.get(file) as Spec, line);
   /** A place is linked once, by what says the most: that comes first, unless it was ambiguous. */
-  const link = (requirement: Requirement, found: TraceLink) => {
-    const own = remember(links, requirement, () => new Map<string, TraceLink>());
+  const link = (linked: readonly Requirement[], found: TraceLink) => {
     const key = found.by === "cites" || found.by === "audit" ? `${found.file}:${found.line}` : found.file;
-    const known = own.get(key);
-    const isBetter = known && !found.ambiguous && (known.ambiguous || (known.by === "commit" && found.by === "names"));
-    if (!known || isBetter) own.set(key, found);
+    for (const requirement of linked) {
+      const own = remember(links, requirement, () => new Map<string, TraceLink>());
+      const known = own.get(key);
+      const isBetter =
+        known && !found.ambiguous && (known.ambiguous || (known.by === "commit" && found.by === "names"));
+      if (!known || isBetter) own.set(key, found);
+    }
   };
   const meaningsOf = ({ mentions, ...setting }: Surroundings & { mentions: readonly Mention[] }) =>
     [...groupBy(mentions, ({ line }) => [line]).values()].flatMap((beside) =>
@@ -76,7 +79,7 @@ function linksFrom(tree: Tree, citers: Citers, sources: readonly Spec[], history
   for (const requirement of wanted ?? requirements) {
     const { spec, block } = requirement;
     for (const file of find(textOfLines(documentOf(spec), block), spec.file).found)
-      if (byFile.has(file)) link(requirement, { kind: kindOf(file), file, line: 1, by: "names" });
+      if (byFile.has(file)) link([requirement], { kind: kindOf(file), file, line: 1, by: "names" });
   }
   for (const citing of citers.specs()) {
     const { spec } = citing;
@@ -98,17 +101,15 @@ function linksFrom(tree: Tree, citers: Citers, sources: readonly Spec[], history
       const doubt = present({ ambiguous: isAmbiguous || undefined }) as Pick<TraceLink, "ambiguous">;
       // What is archived says nothing of a requirement that is live.
       const linked = meant.filter((each) => !isArchived(spec, conventions) || isArchived(each.spec, conventions));
-      for (const [requirement, task] of (isDefinition ? [] : linked).flatMap((each) =>
-        byTasks.map((one) => [each, one] as const),
-      )) {
+      for (const task of isDefinition ? [] : byTasks) {
         if (!task) {
-          link(requirement, { kind: "spec", file: spec.file, line, by: "cites", ...doubt });
+          link(linked, { kind: "spec", file: spec.file, line, by: "cites", ...doubt });
           continue;
         }
         const first = task.place.start + 1;
-        link(requirement, { kind: "task", file: spec.file, line: first, by: "cites", done: task.isDone, ...doubt });
+        link(linked, { kind: "task", file: spec.file, line: first, by: "cites", done: task.isDone, ...doubt });
         for (const { file, by, commit } of isAmbiguous ? [] : (taskFiles.files.get(task) ?? []))
-          link(requirement, {
+          link(linked, {
             kind: kindOf(file),
             file,
             line: 1,
@@ -143,18 +144,17 @@ function linksFrom(tree: Tree, citers: Citers, sources: readonly Spec[], history
   )) {
     const { file } = source;
     if (isDangling) dangling.push({ spec: source, mention });
-    for (const requirement of meant)
-      link(requirement, {
-        kind: kindOf(file, mention.line),
-        file,
-        line: mention.line,
-        by: "cites",
-        ...(isAmbiguous && { ambiguous: true }),
-      });
+    link(meant, {
+      kind: kindOf(file, mention.line),
+      file,
+      line: mention.line,
+      by: "cites",
+      ...(isAmbiguous && { ambiguous: true }),
+    });
   }
   for (const [requirement, { evidence }] of verdictsOf(tree))
     for (const { file, line, isStale } of evidence)
-      if (!isStale && byFile.has(file)) link(requirement, { kind: kindOf(file, line), file, line, by: "audit" });
+      if (!isStale && byFile.has(file)) link([requirement], { kind: kindOf(file, line), file, line, by: "audit" });
   const inOrder = (own: ReadonlyMap<string, TraceLink>) =>
     [...own.values()].sort(
       (a, b) => Number(a.ambiguous ?? 0) - Number(b.ambiguous ?? 0) || ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind),

@@ -3,6 +3,7 @@ import { groupBy, lazily, memoized } from "../../core/base/data.js";
 import type { IoriPromptError } from "../../core/base/error.js";
 import { attempt, raise } from "../../core/base/error.js";
 import {
+  composed,
   folderOf,
   foldersAbove,
   foldName,
@@ -144,10 +145,10 @@ export function readTree(settings: SpecSettings): Tree {
   const byName = lazily(() => groupBy(specs, ({ file }) => [foldName(nameOf(file))]));
   const byFolder = lazily(() => groupBy(specs, ({ file }) => [folderOf(file)]));
   const byAncestor = lazily(() => groupBy(specs, ({ file }) => ["", ...foldersAbove(file)]));
-  const byFile = lazily(() => new Map(specs.map((spec) => [spec.file.normalize("NFC"), spec])));
+  const byFile = lazily(() => new Map(specs.map((spec) => [composed(spec.file), spec])));
   const rankOf = ({ file }: Spec) => partRank(settings.conventions, file);
   const opened = new Map<string, Spec>();
-  const at = (file: string) => byFile().get(file.normalize("NFC")) ?? opened.get(file);
+  const at = (file: string) => byFile().get(composed(file)) ?? opened.get(file);
   const openedIds = new Set<string>();
   /** A file that the walk did not find, under an ID that is still free. */
   const adopt = (path: string): Spec => {

@@ -19,7 +19,8 @@ function charactersOf(range: string): Buffer<ArrayBuffer>[] {
 
 /**
  * Aho and Corasick's automaton, which finds all patterns in one pass over the bytes. A state is a row of `moves`, and is
- * known by where that starts. A move is negative if a pattern ends in the state that it leads to.
+ * known by where that starts. A move is negative if a pattern ends in the state that it leads to. A row's last cell is then
+ * where `endings` lists those patterns, as far as a -1.
  */
 function automatonOf(needles: readonly Buffer[]) {
   const patterns = [...needles, ...UNFOLDED];
@@ -27,15 +28,16 @@ function automatonOf(needles: readonly Buffer[]) {
   let width = 1;
   for (const pattern of patterns) for (const byte of pattern) columns[byte] ||= width++;
   columns.copyWithin(0x41, 0x61, 0x7b);
+  const last = width++;
 
   const moves = new Int32Array(width * patterns.reduce((sum, { length }) => sum + length, 1));
   const ending = new Map<number, number[]>();
-  let last = 0;
+  let newest = 0;
   for (const [index, pattern] of patterns.entries()) {
     let state = 0;
     for (const byte of pattern) {
       const move = state + (columns[byte] as number);
-      if (moves[move] === 0) moves[move] = last += width;
+      if (moves[move] === 0) moves[move] = newest += width;
       state = moves[move] as number;
     }
     // All that are not folded have one count, after the needles'.
@@ -44,7 +46,7 @@ function automatonOf(needles: readonly Buffer[]) {
   // Each state, nearest the start first, with the one that the longest other ending of its text leads to.
   const queue = [{ state: 0, shorter: 0 }];
   for (const { state, shorter } of queue) {
-    for (let column = 0; column < width; column++) {
+    for (let column = 0; column < last; column++) {
       const own = moves[state + column] as number;
       const other = state === 0 ? 0 : Math.abs(moves[shorter + column] as number);
       if (own !== 0) queue.push({ state: own, shorter: other });
@@ -53,23 +55,27 @@ function automatonOf(needles: readonly Buffer[]) {
       moves[state + column] = to !== 0 && ending.has(to) ? -to : to;
     }
   }
-  return { columns, moves, ending };
+  const endings: number[] = [];
+  for (const [state, ended] of ending) {
+    moves[state + last] = endings.length;
+    endings.push(...ended, -1);
+  }
+  return { columns, moves, last, endings: Int32Array.from(endings) };
 }
 
 /** Adds to `counts`, and lists in `found` each pattern whose count was 0. */
 function countIn(
   bytes: Uint8Array,
-  { columns, moves, ending }: ReturnType<typeof automatonOf>,
+  { columns, moves, last, endings }: ReturnType<typeof automatonOf>,
   counts: Int32Array,
   found: number[],
 ): void {
-  for (let at = 0, state = 0; at < bytes.length; at++) {
-    state = moves[state + (columns[bytes[at] as number] as number)] as number;
+  for (let at = 0, state = 0, { length } = bytes; at < length; at++) {
+    state = moves[(state + (columns[bytes[at] as number] as number)) | 0] as number;
     if (state >= 0) continue;
-    state = -state;
-    const patterns = ending.get(state) as number[];
-    for (let place = 0; place < patterns.length; place++) {
-      const pattern = patterns[place] as number;
+    state = -state | 0;
+    for (let place = moves[state + last] as number; endings[place] !== -1; place++) {
+      const pattern = endings[place] as number;
       if ((counts[pattern] as number)++ === 0) found.push(pattern);
     }
   }
