@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
 import { REPO } from "./helpers/index.js";
+import { isTuned, tunableLibrary } from "./tuning/weights.js";
 
 /** Within a wing, a folder may import those before it. "" stands for the files of the wing's own folder. */
 const WINGS = {
@@ -164,4 +165,21 @@ test("no file of the engine names a toolkit", () => {
       ),
   );
   expect(naming).toEqual([]);
+});
+
+test("at most 90 numbers are tuned, and the ranking has no fraction that is not one of them", async () => {
+  const { numbers, outfile } = await tunableLibrary();
+  rmSync(outfile);
+  const tuned = [...numbers.keys()].filter(isTuned);
+  expect(tuned.length).toBeGreaterThan(0);
+  expect(tuned.length).toBeLessThanOrEqual(90);
+  const ranking = sources.filter((file) =>
+    /^(?:core\/select|engine\/(?:words|ranking|links|work|queries|code))\//.test(file),
+  );
+  const untuned = (file) =>
+    textOf(file)
+      .replace(/\/\*.*?\*\/|\/\/.*?$/gms, "")
+      // The halves in `rarity` are BM25's own.
+      .replace(/const (?:\w*(?:WEIGHT|SCORE|SHARE)\w*|rarity) = .*?;/gs, "");
+  expect(ranking.filter((file) => /\b0\.\d/.test(untuned(file)))).toEqual([]);
 });

@@ -1,9 +1,10 @@
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { loadProject } from "iori-prompt/project";
 import { expect, test } from "vitest";
 import { SEEDED } from "../helpers/arbitrary.js";
-import { CONFIG, cli, cliError, cliText, folder, project, succeed, write } from "../helpers/index.js";
+import { CONFIG, cli, cliError, cliText, commit, folder, git, project, succeed, write } from "../helpers/index.js";
 
 const FOLDERS = ["", "a/", "a/b/", "pkg/", "pkg/a/", "pkg/a/b/"];
 const FILES = FOLDERS.flatMap((start) => ["x.md", "y.local.md"].map((name) => start + name));
@@ -81,3 +82,25 @@ test.each(["a.md", "other.md", "alias.md", "code.js", CONFIG])(
     expect(await cliError(`prompt a --attach code.js --output ${file}`, { cwd })).toContain("which this run read");
   },
 );
+
+test("a folder in which git lists no spec is still entered for what a link, a repository or a new folder holds", async () => {
+  const cwd = folder({
+    "a.md": "x",
+    "src/deep/main.js": "x",
+    "lib/was.js": "x",
+    ".shelf/linked.md": "x",
+    "pkg/inner.js/own.md": "x",
+  });
+
+  symlinkSync("../../.shelf", join(cwd, "src/deep/link.js"));
+  for (const top of [join(cwd, "pkg/inner.js"), cwd]) {
+    git(top, "init");
+    commit(top, {});
+  }
+  rmSync(join(cwd, "lib/was.js"));
+  write(cwd, { "lib/was.js/new.md": "x" });
+  const filesOf = async () => (await (await loadProject({ cwd })).list()).specs.map(({ file }) => file).sort();
+  expect(await filesOf()).toEqual([".shelf/linked.md", "a.md", "lib/was.js/new.md", "pkg/inner.js/own.md"]);
+  write(cwd, { [CONFIG]: "paths: { spec_root: src }\n" });
+  expect(await filesOf()).toEqual(["src/deep/link.js/linked.md"]);
+});

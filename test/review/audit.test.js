@@ -112,6 +112,12 @@ test.each([
   expect(ok).toBe(true);
 });
 
+test("a check fails where a spec that has verdicts cannot be read", async () => {
+  const cwd = write(await withVerdict(), { [HEAT]: Buffer.from([0x82, 0xa0, 0x0a]), "other.md": "# Other\n" });
+  const { code, stderr } = await cli("audit --check", { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining(`error: ${HEAT} is not UTF-8`)]);
+});
+
 test.each([
   ["its evidence", edited("src/heater.js", "250", "350")],
   ["its words", edited(HEAT, "250", "275")],

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sectionText, toText } from "iori-prompt";
 import { loadProject } from "iori-prompt/project";
@@ -156,4 +156,35 @@ test("our own config and presets are no code of the project's", async () => {
   });
   const { items } = await context(["tasks.md#T1"], { withCode: true });
   expect(items.map(({ file }) => file)).toEqual(["tasks.md", "keypad.js"]);
+});
+
+test("a task that names a long file of tests gets its top, its best test and the code under test, and no other tests", async () => {
+  const check = (name) =>
+    `test("${name}", () => {\n${"  expect(open(shelf).count).toBe(shelf.count);\n".repeat(10)}});\n`;
+  const checks = Array.from({ length: 40 }, (_, n) =>
+    check(n === 20 ? "an empty crate is refused" : `shelf ${n} opens`),
+  );
+  const own = repository({
+    "specs/001-depot/tasks.md": "- [ ] T001 Add a test for an empty crate in test/depot.test.js\n",
+    "test/depot.test.js": `import { open } from "../src/depot.js";\n\n${checks.join("\n")}`,
+    "src/depot.js": "export function open(shelf) {\n  return shelf;\n}\n",
+    "src/crate.js": "export const isEmpty = (crate) => crate.length === 0;\n",
+    "test/crate.test.js": check("an empty crate"),
+  });
+  const code = await codeFor("specs/001-depot/tasks.md#T001", own);
+  expect(code["src/depot.js"]).toContain("is tested by test/depot.test.js");
+  const text = await cliText("prompt specs/001-depot/tasks.md#T001 --with-code --max-tokens 16000", { cwd: own });
+  for (const part of ["import { open }", "an empty crate is refused"]) expect(text).toContain(part);
+  expect(text).not.toContain("shelf 30 opens");
+  expect(code["test/crate.test.js"] ?? "").not.toMatch(/tests src|test to go by/);
+});
+
+test("git's history is read with no trace in the temporary folder, even by a run that fails, and with no such folder", async () => {
+  const own = repository(SHOP);
+  commit(own, { "src/zed.go": "package zed\n", [TASKS]: SHOP[TASKS].replace("[ ]", "[x]") });
+  const TMPDIR = folder();
+  const failed = await cli("prompt nowhere#T001 --with-code", { cwd: own, env: { TMPDIR } });
+  expect([failed.code, readdirSync(TMPDIR).filter((name) => name.startsWith("iori"))]).toEqual([2, []]);
+  const text = await cliText(`explain ${TASKS}#T002 --with-code`, { cwd: own, env: { TMPDIR: "/dev/null/none" } });
+  expect(text).toMatch(/src\/zed\.go.*changed with this feature/);
 });

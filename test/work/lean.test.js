@@ -112,6 +112,18 @@ test("with room to spare, a task has the design's line on its requirement, and n
   for (const part of ["Varnish", "side by side", "The hull is blue"]) expect(text).not.toContain(part);
 });
 
+test("a feature that is about checklists has a design too, and a checklist is none", async () => {
+  const files = Object.fromEntries(
+    Object.entries(FERRY).map(([file, text]) => [file.replace("001-ferry", "001-checklist"), text]),
+  );
+  files["specs/001-checklist/checklists/ux.md"] = "# Review\n\n- Is the wording clear? (FR-001)\n";
+  const { context } = await project(files);
+  const sections = (await context(["specs/001-checklist/tasks.md#T001"])).items.flatMap((item) => item.sections);
+  const scoreOf = (part) => sections.find(({ body }) => body.includes(part))?.score ?? 0;
+  expect(scoreOf("the counter of the press")).toBeGreaterThanOrEqual(0.5);
+  expect(scoreOf("Is the wording clear")).toBeLessThan(0.5);
+});
+
 test("with no budget given, a task's prompt stays within one of its own", async () => {
   const notes = Array.from(
     { length: 400 },

@@ -35,8 +35,10 @@ function listingOf(output: Buffer): Listing {
   };
   const folderAt = (path: string): Listing => remember(folders, path, () => enter(path, new Map()) as Listing);
   for (const row of output.toString().normalize("NFC").split("\0")) {
-    if (row[0] === "?") enter(row.slice(2).replace(/\/$/, ""), "other");
-    else if (row !== "") enter(row.slice(row.indexOf("\t") + 1), row.startsWith("100", 2) ? "file" : "other");
+    const path = row.slice(row[0] === "?" ? 2 : row.indexOf("\t") + 1);
+    if (row[0] === "?") enter(path.replace(/\/$/, ""), "other");
+    // A new folder may stand where a tracked file was.
+    else if (row !== "" && !folders.has(path)) enter(path, row.startsWith("100", 2) ? "file" : "other");
   }
   return top;
 }

@@ -153,6 +153,9 @@ const raiseGoverning: Adjustment = (scores, { brief: { governors = [], diff } })
 
 const HAS_WORDS = new RegExp(`[${LETTER}]`, "u");
 
+/** A few words may be the same by chance. */
+const SHORTEST_COPY = 80;
+
 /** Specs are often copied: from feature to feature, into shards, from a delta to its base. Only the best copy counts. */
 const dropRepeats: Adjustment = (scores) => {
   const seen = new Map<string, { spec: Spec; passage: Excerpt }>();
@@ -165,7 +168,7 @@ const dropRepeats: Adjustment = (scores) => {
       .map((row) => row.trim())
       .filter((row) => HAS_WORDS.test(row));
     // Within one file, the same words under another heading are another rule.
-    const isCopy = rows.length > 0 && rows.every((row) => (seen.get(row)?.spec ?? spec) !== spec);
+    const isCopy = rows.join("").length > SHORTEST_COPY && rows.every((row) => (seen.get(row)?.spec ?? spec) !== spec);
     const original = isCopy && !isCited(passage) && seen.get(rows[0] as string);
     if (original)
       copies.set(passage, { ...passage, score: 0, repeats: `${original.spec.file}:${original.passage.start_line}` });

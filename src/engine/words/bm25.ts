@@ -17,8 +17,9 @@ const WEIGHTS = {
   beside: 0.25,
   /** A requirement is read with its scenarios. The passages of a section share this. */
   section: 0.2,
-  /** A file that is about the work has more to say of it. A passage with no word of the work gains nothing by that. */
+  /** A file that is about the work has more to say of it. A passage gains no more by that than so many times its own score, so a word that all have counts for nothing. */
   file: 0.15,
+  fileAtMost: 20,
 };
 /** The words that `explain` shows for a passage. */
 const SHOWN_TERMS = 5;
@@ -201,7 +202,10 @@ function spread(rows: readonly Row[], scores: readonly number[]): number[] {
             : 0;
         const near = Math.max(beside(index - 1), beside(index + 1));
         spreadScores[index] =
-          own + WEIGHTS.beside * near + WEIGHTS.section * ofSection + (own > 0 ? WEIGHTS.file * bestOfFile : 0);
+          own +
+          WEIGHTS.beside * near +
+          WEIGHTS.section * ofSection +
+          Math.min(WEIGHTS.fileAtMost * own, WEIGHTS.file * bestOfFile);
       }
     }
   }

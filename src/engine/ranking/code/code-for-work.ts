@@ -40,11 +40,12 @@ function scoredPassages({ source, score, matches, openings }: RankedFile, isName
   const best = highest(merits, Number)[0] || 1;
   // One test is much like the next, so only those that stand out are of use. A new one also needs the top of its file.
   const isOfTests = isTest(source.file);
+  const worst = isOfTests ? (highest(merits, (merit) => -merit)[0] ?? 0) : 0;
   const any = isOfTests ? 0 : Math.min(1, Math.sqrt(WEIGHTS.shortFile / source.bytes.length));
   const isImports = passages.length > 1 && isMostlyImports(passages[0] as Excerpt);
   const top = highest([...passages.keys()].slice(Number(isImports)), (place) => merits[place] as number)[0];
   return passages.map((passage, place) => {
-    const standing = (merits[place] as number) / best;
+    const standing = best > worst ? ((merits[place] as number) - worst) / (best - worst) : Number(place === top);
 
     // Imports are needed only where the file is sure to change.
     const isIdle = isImports && place === 0 && !isNamed && score < 1;
