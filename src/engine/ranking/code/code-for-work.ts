@@ -56,12 +56,12 @@ function scoredPassages({ source, score, matches, openings }: RankedFile, isName
       ...opening.map((each) => each.score),
     );
     const terms = matches[place]?.terms ?? [];
+    // Any part of a named file may be needed, unless it is of tests.
+    const isWhole = isNamed && !isOfTests;
+    const own = Math.max(isWhole || score * share >= WEIGHTS.least ? score * share : 0, least);
     return {
       ...passage,
-      score:
-        Math.round(
-          1e4 * Math.max((isNamed && !isOfTests) || score * share >= WEIGHTS.least ? score * share : 0, least),
-        ) / 1e4,
+      score: own > 0 || isWhole ? Math.round(1e4 * own) / 1e4 : undefined,
       ...(terms.length > 0 && { terms }),
     };
   });
