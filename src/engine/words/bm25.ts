@@ -6,7 +6,9 @@ const WEIGHTS = {
   // BM25.
   saturation: 1.2,
   lengthNorm: 0.6,
-  /** A term in its file's name and title counts as so many in a passage. So does a character in a pair. */
+  /** A term in a passage's headings counts as so many in its text. */
+  heading: 1.5,
+  /** The same, for its file's name and title, and for a character in a pair. */
   faint: 0.5,
   // The second search, which finds what shares no word with the work.
   feedbackPassages: 8,
@@ -15,8 +17,9 @@ const WEIGHTS = {
 
   /** A rule and its exception, or a type and its use, stand side by side. */
   beside: 0.25,
-  /** A requirement is read with its scenarios. The passages of a section share this. */
+  /** A requirement is read with its scenarios. In a section of more passages than the second, this thins out. */
   section: 0.2,
+  sectionPassages: 8,
   /** A file that is about the work has more to say of it. A passage gains no more by that than so many times its own score, so a word that all have counts for nothing. */
   file: 0.15,
   fileAtMost: 20,
@@ -116,7 +119,7 @@ function search(rows: readonly Row[], { weights, bias, characters }: Omit<Query,
   const all = rows.map(({ file, passage }) => {
     const counts = new Map<Wanted, number>();
     countField(passage.body, 1, wanted, counts);
-    countField(passage.headings, 1, wanted, counts);
+    countField(passage.headings, WEIGHTS.heading, wanted, counts);
     countField(file.name, WEIGHTS.faint, wanted, counts);
     if (characters?.size) {
       const inPairs = [...passage.body, ...passage.headings].flatMap((term) => (term.length === 2 ? [...term] : []));
@@ -192,7 +195,9 @@ function spread(rows: readonly Row[], scores: readonly number[]): number[] {
   for (const [file, places] of groupBy([...rows.keys()], (index) => [(rows[index] as Row).file])) {
     const bestOfFile = greatest(places.map(scoreAt));
     for (const [name, members] of groupBy(places, (index) => [(rows[index] as Row).passage.section])) {
-      const ofSection = name ? greatest(members.map(scoreAt)) / members.length : 0;
+      const ofSection = name
+        ? greatest(members.map(scoreAt)) * Math.min(1, WEIGHTS.sectionPassages / members.length)
+        : 0;
       for (const index of members) {
         const own = scores[index] as number;
         // One that has no word of the work's gains only from the rest of its own section.
