@@ -149,3 +149,27 @@ test("a question that nothing answers says so, and gets only a few guesses", asy
   expect(sound.warnings.join()).not.toContain("answers");
   expect(sound.bundle.context_items.length).toBeGreaterThan(5);
 });
+
+test("a file's ending is no name, the end of a longer name is no call, and a chained call is no definition", async () => {
+  const { context } = await project({
+    "specs/a/tasks.md": "- [ ] T1 Let `quote` read `fares.toml`\n",
+    "src/money.kt": "fun quote(zone: Int): Int {\n  return 120\n}\n",
+    "src/parse.kt": "val toml = Reader()\n",
+    "src/kiosk.kt": "fun sell(zone: Int) {\n  quote(zone).getOrElse {\n    return\n  }\n}\n",
+    "tools/cards.sh": "write_quote() {\n  echo card\n}\n",
+  });
+  const { items } = await context(["specs/a/tasks.md#T1"], { withCode: true });
+  const opened = items.flatMap(({ file, reasons = [] }) =>
+    reasons.flatMap((reason) => (/^(?:defines|calls) /.test(reason) ? `${file} ${reason}` : [])),
+  );
+  expect(opened.sort()).toEqual(["src/kiosk.kt calls quote", "src/money.kt defines quote"]);
+});
+
+test("a rule that two agents' files both have comes once", async () => {
+  const rule =
+    "# Rules\n\nKeep each commit small, run the whole suite before you push, and never leave a warning unread.\n";
+  const { text } = await promptFor({ ...FERRY, "AGENTS.md": rule, "CLAUDE.md": rule }, [
+    "specs/001-ferry/tasks.md#T001",
+  ]);
+  expect(text.match(/Keep each commit small/g)).toHaveLength(1);
+});

@@ -9,9 +9,17 @@ const WORD = /[A-Za-z_]\w{2,80}/g;
 /** No word of prose is spelt so. */
 const COMPOUND = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z]/;
 
+/** Its parts are no names, as those of `order.total` are. */
+const FILE_NAME =
+  /^`[\w.-]*\.(?:[cm]?[jt]sx?|py|go|rs|kt|java|cs|rb|php|swift|dart|sh|md|txt|toml|ya?ml|json|lock|ini|xml|css|html)`$/;
+
 /** The names in a text: all that are compound, and plain words that are called or that stand as code. */
 export function namesIn(text: string): string[] {
-  const quoted = new Set((text.match(/`[^`\n/]{3,200}`/g) ?? []).flatMap((code) => code.match(WORD) ?? []));
+  const quoted = new Set(
+    (text.match(/`[^`\n/]{3,200}`/g) ?? [])
+      .filter((code) => !FILE_NAME.test(code))
+      .flatMap((code) => code.match(WORD) ?? []),
+  );
   const names = Array.from(text.matchAll(WORD)).filter(
     ({ 0: word, index }) => COMPOUND.test(word) || quoted.has(word) || text[index + word.length] === "(",
   );
@@ -32,7 +40,7 @@ const DEFINITION = new RegExp(
     String.raw`^[ \t]+(?:\w+ ){0,3}(\w+) ?(?::[^=\n]{1,60})?= (?:async )?\([^()]*\)(?::[^=]{1,60})? =>`,
     String.raw`^[ \t]*[\w<>?, ]+ get (\w+) (?:=>|\{)`,
     // A method that has no keyword: its line opens a block, or it has a type and parameters.
-    String.raw`^[ \t]*(?!(?:return|await|new|else|throw|if|while|for|switch|match|catch|yield)\b)(?:[\w<>[\],?.*&:]+ ){0,6}[*&]?(\w+)(?:<[^>\n]{1,60}>)?\((?:[^;=\n"']{0,200}(?:\{|=>.*)|(?<=\w[>?\]]? \w+\()[^;\n"']{0,200})$`,
+    String.raw`^[ \t]*(?!(?:return|await|new|else|throw|if|while|for|switch|match|catch|yield)\b)(?:[\w<>[\],?.*&:]+ ){0,6}[*&]?(\w+)(?:<[^>\n]{1,60}>)?\((?![^()]*\)\??\.)(?:[^;=\n"']{0,200}(?:\{|=>.*)|(?<=\w[>?\]]? \w+\()[^;\n"']{0,200})$`,
   ].join("|"),
 );
 

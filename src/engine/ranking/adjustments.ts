@@ -208,8 +208,8 @@ const raiseBackground: Adjustment = (scores, { tree, near }) =>
   }, scores);
 
 /**
- * The order matters. What is cited is never dropped as a copy, so the bases are cited before that. A copy must not be
- * raised again, and must not lend its score to a successor, so those two come after it.
+ * The order matters. What is cited is never dropped as a copy, so the bases are cited before that. Rules may be copies
+ * too. A copy must not lend its score to a successor, so that comes after it.
  */
 const ADJUSTMENTS = [
   lowerOtherWork,
@@ -218,9 +218,9 @@ const ADJUSTMENTS = [
   citeBases,
   citeRequirements,
   raiseGoverning,
+  raiseBackground,
   dropRepeats,
   raiseSuccessors,
-  raiseBackground,
 ];
 
 export const adjust: Adjustment = (scores, basis) => ADJUSTMENTS.reduce((result, step) => step(result, basis), scores);

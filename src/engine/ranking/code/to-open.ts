@@ -26,8 +26,9 @@ const quotedNames = (texts: readonly string[]) =>
   namesIn(texts.flatMap((text) => text.match(/`[^`\n/]{3,200}`/g) ?? []).join("\n"));
 
 function firstCall({ bytes }: Spec, name: string): number | undefined {
-  const at = bytes.indexOf(`${name}(`);
-  return at < 0 ? undefined : bytes.toString("latin1", 0, at).split("\n").length;
+  const text = bytes.toString("latin1");
+  const at = text.search(new RegExp(String.raw`\b${name}\(`));
+  return at < 0 ? undefined : text.slice(0, at).split("\n").length;
 }
 
 /** `isLikely` says which of the files that share a name are meant. */
