@@ -155,8 +155,13 @@ export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
       .join("|") || "(?!)",
     "gi",
   );
+  // Few texts have even the part of a name from its first hyphen on, and that is far quicker to look for.
+  const anyEnd = new RegExp(
+    Array.from(byName.keys(), (name) => escapePattern(name.slice(name.search(/[-_]/)))).join("|"),
+    "i",
+  );
   const ownersNamedIn = (text: string) =>
-    new Set(text.match(anyName)?.flatMap((name) => byName.get(name.toLowerCase()) ?? []));
+    new Set((anyEnd.test(text) ? text.match(anyName) : null)?.flatMap((name) => byName.get(name.toLowerCase()) ?? []));
   const ownedKeys = new Set(all.flatMap(({ spec, keys }) => keys.map((key) => `${ownerOf(spec, key)} ${key}`)));
   const namedByFile = new WeakMap<Surroundings, ReadonlySet<string>>();
   const ownersByKey = new Map<string, Map<string, Requirement[]>>();

@@ -2,7 +2,7 @@
 
 import { posix, resolve } from "node:path";
 import { groupBy, lazily, memoized, remember } from "../../core/base/data.js";
-import { foldersAbove, nameOf } from "../../core/base/names.js";
+import { folderOf, foldersAbove, nameOf } from "../../core/base/names.js";
 import { statOf, typedPath } from "../../core/files/paths.js";
 import type { Tree } from "../tree/tree.js";
 
@@ -35,14 +35,18 @@ export interface NamedFiles {
 
 export type FileFinder = (text: string, from?: string) => NamedFiles;
 
+/** Most paths that are tried lead into a folder that is not there. */
+function fileTest(root: string): (file: string) => boolean {
+  const statAt = memoized(100_000, (path) => statOf(resolve(root, path)) ?? null);
+  return (file) => statAt(folderOf(file)) !== null && statAt(file)?.isFile() === true;
+}
+
 const fileTests = new WeakMap<Tree["settings"], (file: string) => boolean>();
 
 /** A path starts at the root or at a folder above the spec that has it. Else it is the end of the path of one of `files`. */
 export function fileFinder({ settings }: Tree, files: readonly string[]): FileFinder {
   const byName = lazily(() => groupBy(files, (file) => [nameOf(file)]));
-  const isFile = remember(fileTests, settings, () =>
-    memoized(100_000, (file) => statOf(resolve(settings.root, file))?.isFile() === true),
-  );
+  const isFile = remember(fileTests, settings, () => fileTest(settings.root));
   const meantBy = (written: string, from: string): readonly string[] => {
     const whole = ["", ...foldersAbove(from)].map((base) => posix.join(base, written)).find(isFile);
     const path = written.replace(/^(?:[.~@]{0,3}\/)+/, "");

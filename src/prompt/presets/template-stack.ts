@@ -27,6 +27,8 @@ export interface TemplateStack {
 export const EMPTY_STACK: TemplateStack = { byLanguage: new Map() };
 const BLANK: LinkedTemplate = { reads: new Map(), partials: new Set(), render: () => "" };
 const programs = new WeakMap<Layer, Map<string, Program>>();
+/** By their text, for the built-ins share their partials. */
+const ours = new Map<string, Program>();
 
 /** Stands for a template that is made only once something is asked of it. */
 function deferred<Made extends object>(make: () => Made): Made {
@@ -39,7 +41,9 @@ function programOf(layer: Layer, key: string, source: string): Program {
   const known = remember(programs, layer, () => new Map<string, Program>());
   const file = layer.files?.[key] ?? `${layer.origin}, ${key}`;
   const compile = () => compileProgram(source, file, `preset ${layer.name}`);
-  return remember(known, key, () => (layer.origin === BUILT_IN ? deferred(compile) : compile()));
+  return remember(known, key, () =>
+    layer.origin === BUILT_IN ? remember(ours, source, () => deferred(compile)) : compile(),
+  );
 }
 
 /** The templates and partials of a layer that have been parsed. */

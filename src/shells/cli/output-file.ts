@@ -1,38 +1,37 @@
-import { readFileSync } from "node:fs";
 import { IoriPromptError, lines } from "../../core/base/error.js";
 import { isOwnOutput } from "../../core/files/own-output.js";
 import { statOf } from "../../core/files/paths.js";
+import { readStart } from "../../core/files/read.js";
 import type { Use } from "../../core/files/reads.js";
 import { onRead } from "../../core/files/reads.js";
 import { writeWhole } from "../../core/files/write.js";
 
 const firstLine = (text: string) => text.trimStart().split("\n", 1)[0];
 
-/** Writes a result, unless that would destroy a file that the run read. An earlier result may be replaced. */
-function writeResult(path: string, text: string, use: Use | undefined): void {
-  const bytes = use === "spec" ? readFileSync(path) : undefined;
-  // A preset with frames of its own leaves no mark of ours, but it starts each prompt alike.
-  const isEarlierResult = bytes && (isOwnOutput(bytes) || ["", firstLine(text)].includes(firstLine(bytes.toString())));
-  if (use && !isEarlierResult) {
-    const hint = "Choose another name, or delete the file first.";
-    throw new IoriPromptError("FILE_UNWRITABLE", lines(`--output would overwrite ${path}, which this run read`, hint));
-  }
-  writeWhole(path, text);
+/** A preset with frames of its own leaves no mark of ours, but it starts each prompt alike. */
+function isEarlierResult(bytes: Buffer, text: string): boolean {
+  return isOwnOutput(bytes) || ["", firstLine(text)].includes(firstLine(bytes.toString()));
 }
 
-/** Gives a function that says how a file has been read since this call, under any of its names. */
-function watchReadsOf(target: string): () => Use | undefined {
-  const wanted = statOf(target);
-  let seen: Use | undefined;
-  onRead((path, use) => {
-    const stat = wanted?.isFile() ? statOf(path) : undefined;
-    if (stat && stat.ino === wanted?.ino && stat.dev === wanted.dev && seen !== "input") seen = use;
-  });
-  return () => seen;
-}
-
-/** Call it before the run, so that it hears of all that is read. */
+/**
+ * Gives a function that writes a result, unless that would destroy a file that the run read, under any of its names. An
+ * earlier result may be replaced. Call it before the run, so that it hears of all that is read.
+ */
 export function outputFile(path: string): (text: string) => void {
-  const useOfFile = watchReadsOf(path);
-  return (text) => writeResult(path, text, useOfFile());
+  const read: Record<Use, Set<string>> = { input: new Set(), spec: new Set() };
+  onRead((each, use) => read[use].add(each));
+  return (text) => {
+    const target = statOf(path);
+    const isAmong = (paths: ReadonlySet<string>) =>
+      [...paths].map(statOf).some((stat) => stat && stat.ino === target?.ino && stat.dev === target.dev);
+    const mayBeSpec = () => !isEarlierResult(readStart(path, 65_536), text);
+    if (target?.isFile() && (isAmong(read.input) || (mayBeSpec() && isAmong(read.spec)))) {
+      const hint = "Choose another name, or delete the file first.";
+      throw new IoriPromptError(
+        "FILE_UNWRITABLE",
+        lines(`--output would overwrite ${path}, which this run read`, hint),
+      );
+    }
+    writeWhole(path, text);
+  };
 }
