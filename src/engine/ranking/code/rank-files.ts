@@ -47,7 +47,7 @@ const BOUNDS = {
   /** The commits that are read, and the size beyond which one says less of each of its files. */
   commits: 100,
   /** The files whose names are read, and those that are cut into passages. */
-  named: 400,
+  named: 200,
   parsed: 40,
 };
 
