@@ -173,3 +173,17 @@ test("a rule that two agents' files both have comes once", async () => {
   ]);
   expect(text.match(/Keep each commit small/g)).toHaveLength(1);
 });
+
+test("a name at the end of an emphasis is found, and a toolkit's log in a file of rules stays out", async () => {
+  const { text } = await promptFor(
+    {
+      "specs/a/tasks.md": "- [ ] T1 Halve the price\n  - _Boundary: quoteFare_\n",
+      "CLAUDE.md": "# Rules\n\nKeep commits small.\n\n## Recent Changes\n\n- 004-harbour: Added a lamp\n",
+      "src/money.js": among("paint", "export function quoteFare(zone) {\n  return zone * 120;\n}\n"),
+    },
+    ["specs/a/tasks.md#T1"],
+    { withCode: true },
+  );
+  for (const part of ["return zone * 120;", "Keep commits small"]) expect(text).toContain(part);
+  expect(text).not.toContain("Added a lamp");
+});

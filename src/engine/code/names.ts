@@ -23,7 +23,8 @@ export function namesIn(text: string): string[] {
   const names = Array.from(text.matchAll(WORD)).filter(
     ({ 0: word, index }) => COMPOUND.test(word) || quoted.has(word) || text[index + word.length] === "(",
   );
-  return [...new Set(names.map(([word]) => word))];
+  // In prose, a last underscore ends an emphasis, as in `_Boundary: UserStore_`.
+  return [...new Set(names.map(([word]) => (quoted.has(word) ? word : word.replace(/(?<=[A-Za-z\d])_$/, ""))))];
 }
 
 const KEYWORDS =

@@ -116,7 +116,7 @@ export const COMMON_WORDS: CommonWords = {
   retiredStatus: /^\W*(?:superseded|deprecated|rejected|obsolete|withdrawn|archived|replaced)|廃止|却下|置き?換え?済/i,
   aliasKeys: ["aliases", "alias"],
   minorHeadings:
-    /^(?:status|ステータス|table_of_contents|contents|目次|change_?log|変更履歴|改訂履歴|更新履歴|dev_agent_record|qa_results|file_list|references|see_also|next_steps|.*traceability|.*checklist)$/,
+    /^(?:status|ステータス|table_of_contents|contents|目次|change_?log|変更履歴|改訂履歴|更新履歴|dev_agent_record|qa_results|file_list|references|see_also|next_steps|recent_changes|active_technologies|.*traceability|.*checklist)$/,
   secondaryHeadings:
     /^(?:preamble|overview|introduction|llm_brief|概要|はじめに|motivation|rationale|background|背景)$/,
   adviceOnOrder:
