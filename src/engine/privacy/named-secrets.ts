@@ -88,18 +88,13 @@ function isGiven(gap: string, isQuoted: boolean): boolean {
   return /(?:[:=：＝>|]|^[\w-]*,|:-|\bbasic|^[\w-]*[\s"'`*]|[:=>|][-+]?\s*\n)[\s*"'`\\]*$/i.test(gap);
 }
 
-/** A short word or a name in camel case, with the quotes and the punctuation around it. */
-const PLAIN_WORD = /(?<![!-~])[("'`*]*(?:[A-Za-z][a-z]{0,14}|[a-z]+(?:[A-Z][a-z]{2,})+)[)"'`*.,;:]*(?=[^!-~])/g;
-
-/** Most names have nothing after them that has a digit or mixes its letters, or nothing long but plain words. */
-const mayHoldValue = (after: string) =>
-  /\d|[a-z][A-Z]|[A-Z]{2}[a-z]/.test(after) && /[!-~]{8}/.test(after.replace(PLAIN_WORD, ""));
-
 export function namedSecretsIn(text: string): Span[] {
   const spans = new Map<number, Span>();
   for (const name of text.matchAll(WORD)) {
     const from = name.index + name[0].length;
-    const least = mayHoldValue(text.slice(from, from + REACH.characters + 20)) && leastFor(text, name);
+    // Most names have nothing long enough after them that has a digit or mixes its letters.
+    const least =
+      /\d|[a-z][A-Z]|[A-Z]{2}[a-z]/.test(text.slice(from, from + REACH.characters + 20)) && leastFor(text, name);
     if (!least) continue;
     const rest = text.slice(from, from + REACH.characters + 2100);
     LITERAL.lastIndex = /^[\w-]*/.exec(rest)?.[0].length ?? 0;
