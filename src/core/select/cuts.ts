@@ -4,7 +4,6 @@ import { lines } from "../base/error.js";
 import { listOf } from "../base/near-match.js";
 import type { Entry } from "../contracts/context.js";
 import type { Fit } from "./fit-budget.js";
-
 import { isCode } from "./via.js";
 import { isWholeSeed } from "./work.js";
 

@@ -2,7 +2,7 @@ import { basename, dirname, join, sep } from "node:path";
 import { lazily, remember } from "../../core/base/data.js";
 import type { OnWarning } from "../../core/base/error.js";
 import { lines } from "../../core/base/error.js";
-import { composed } from "../../core/base/names.js";
+import { composed, folderOf, nameOf } from "../../core/base/names.js";
 import { isInside, statOf, upward } from "../../core/files/paths.js";
 import { noteRead } from "../../core/files/reads.js";
 import { ignoresAllOf, isLinkedWorktree, listFiles } from "./git/files.js";
@@ -29,8 +29,7 @@ function listingOf(output: Buffer): Listing {
   const top: Listing = new Map();
   const folders = new Map([["", top]]);
   const enter = (path: string, entry: Listing | "file" | "other") => {
-    const cut = path.lastIndexOf("/");
-    folderAt(path.slice(0, Math.max(cut, 0))).set(path.slice(cut + 1), entry);
+    folderAt(folderOf(path)).set(nameOf(path), entry);
     return entry;
   };
   const folderAt = (path: string): Listing => remember(folders, path, () => enter(path, new Map()) as Listing);

@@ -15,7 +15,6 @@ import type { Match } from "../words/bm25.js";
 import { matchTexts } from "../words/bm25.js";
 import type { Query } from "../words/query.js";
 import { isFragment, queryOf } from "../words/query.js";
-
 import { termsOf } from "../words/terms.js";
 import { citationsInCode } from "./code-citations.js";
 import type { CodePlace } from "./code-places.js";

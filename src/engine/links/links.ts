@@ -2,7 +2,6 @@
 
 import { hasLine } from "../../core/base/blocks.js";
 import { groupBy, present, remember } from "../../core/base/data.js";
-
 import { codeOf, kindAt } from "../code/source-files.js";
 import { documentOf, textOfLines } from "../documents/document.js";
 import type { Spec } from "../documents/spec.js";
@@ -11,7 +10,6 @@ import type { Requirement } from "../requirements/read-requirements.js";
 import { meaningFinder, requirementsOf, type Surroundings } from "../requirements/requirement-index.js";
 import type { Mention } from "../requirements/requirement-mentions.js";
 import { fileFinder } from "../tasks/named-files.js";
-
 import { roleFinder } from "../tree/roles.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";

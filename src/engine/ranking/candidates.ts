@@ -25,13 +25,11 @@ import { stockTextOf } from "../tree/stock-text.js";
 import { successorsIn } from "../tree/succession.js";
 import { fileWeight, isArchived, isStock, KIND_WEIGHTS } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
-
 import type { Query } from "../words/query.js";
 import { shortlist } from "../words/shortlist.js";
 import type { Brief, BriefText } from "./brief.js";
 import { queryFor, textsOf } from "./brief.js";
 import type { Candidate } from "./score-by-words.js";
-
 import type { SearchScope } from "./search-scope.js";
 
 /** A diff of documents holds more references than a prompt can follow. */

@@ -72,7 +72,6 @@ function weakShare(sections: readonly Excerpt[], conventions: Conventions): Exce
 export function itemsForSpec(
   tree: Tree,
   { work }: Brief,
-
   chosen: ReadonlyMap<Spec, Reason>,
   maker: ItemMaker,
 ): ContextItem[] {

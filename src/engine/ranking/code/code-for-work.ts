@@ -77,14 +77,11 @@ export function codeForWork(
   const named = new Set(namedSources(tree, clues.own, sources, specs));
   const others = [...named].filter((source) => !sources.includes(source));
 
-  const scoreOf = ({ source, score, openings }: RankedFile, place: number) =>
-    named.has(source) || openings.length > 0
-      ? score
-      : place >= FILES
-        ? 0
-        : named.size > 0
-          ? score ** WEIGHTS.besideNamed
-          : score;
+  const scoreOf = ({ source, score, openings }: RankedFile, place: number) => {
+    if (named.has(source) || openings.length > 0) return score;
+    if (place >= FILES) return 0;
+    return named.size > 0 ? score ** WEIGHTS.besideNamed : score;
+  };
   return rankFiles(tree, brief, clues, [...sources, ...others], named)
     .map((file, place) => ({ ...file, score: scoreOf(file, place) }))
     .filter(({ source, score, openings }) => score > 0 || openings.length > 0 || named.has(source))
