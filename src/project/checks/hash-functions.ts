@@ -82,7 +82,7 @@ export function hashOfHooks(preset: ResolvedPreset): string | undefined {
       };
       const places = entries.map(({ item, section }) => `${item.id} ${section.index}`);
       const byPriority = [...entries.keys()].sort((a, b) => (entries[b]?.priority ?? 0) - (entries[a]?.priority ?? 0));
-      return [places, byPriority, renderContext(layout, ({ length }) => length).text];
+      return [places, byPriority, renderContext(layout).text];
     };
     return attempt(sample, () => {});
   });

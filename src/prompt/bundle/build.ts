@@ -104,7 +104,7 @@ export function buildPrompt(
         })
       : { entries: withCodeUnfitted(entriesOf(items)), fit: undefined };
   const layout = { entries, frames, work };
-  const { text, items: context_items } = renderContext({ ...layout, kept: fit?.kept }, LENGTH_IN[offsetUnit]);
+  const { text, itemsIn } = renderContext({ ...layout, kept: fit?.kept });
 
   const hasTurns = turns.length > 0;
   const texts = { system, ...(hasTurns && { turns }), user, context_markdown: text };
@@ -131,7 +131,7 @@ export function buildPrompt(
         source: preset.source,
       }),
     };
-    return { preset: preset.name, language, ...texts, context_items, metadata };
+    return { preset: preset.name, language, ...texts, context_items: itemsIn(LENGTH_IN[offsetUnit]), metadata };
   });
   return {
     texts,

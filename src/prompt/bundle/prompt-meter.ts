@@ -6,7 +6,6 @@ import { describeValue } from "../../core/schema/faults.js";
 import type { Meter } from "../../core/select/fit-budget.js";
 import { holeOf } from "../../core/select/holes.js";
 import { adjoins } from "../../core/select/sections.js";
-import { LENGTH_IN } from "./offsets.js";
 import { type Layout, marksEveryHole, renderContext } from "./render-context.js";
 import { toText } from "./to-text.js";
 
@@ -56,7 +55,7 @@ export function promptMeter(
   const sizes = new Map<Entry, { own: number; opening: number; gap: number }>();
   return {
     measure(kept) {
-      const { text } = renderContext({ ...layout, kept }, LENGTH_IN.utf16);
+      const { text } = renderContext({ ...layout, kept });
       return Math.max(
         count(system) + tokensOfTurns(turns, count) + count(text) + count(user),
         count(toText({ system, turns, context_markdown: text, user })),

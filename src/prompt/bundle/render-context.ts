@@ -40,12 +40,11 @@ function promptItem({ item, section }: Entry, start_offset: number, end_offset: 
   return start_line === undefined ? known : { ...known, ...present({ start_line, end_line }) };
 }
 
-/** Writes the context, and counts the offsets of the bodies with `lengthOf`. */
-export function renderContext(layout: Layout, lengthOf: (text: string) => number) {
+/** Writes the context. `itemsIn` gives the place of each body in it, with offsets that `lengthOf` counts. */
+export function renderContext(layout: Layout) {
   const { entries, frames, kept } = layout;
+  const written: { lead: string; entry: Entry }[] = [];
   const pieces: string[] = [];
-  const items: PromptItem[] = [];
-  let offset = 0;
   // The frames since the last body, held back so that the last blank line can go: `toText` supplies that one.
   let between = frames.document.before;
   const printed = lazily(() => new Set(Array.from(kept ?? entries, ({ section }) => section)));
@@ -61,10 +60,8 @@ export function renderContext(layout: Layout, lengthOf: (text: string) => number
       const { body, table_header } = entry.section;
       const { before, after } = frames.section(entry, run[place + 1]?.section);
       between += place === 0 && table_header && !frames.framesTables ? `${before}${table_header}\n` : before;
-      const start = offset + lengthOf(between);
-      offset = start + lengthOf(body);
+      written.push({ lead: between, entry });
       pieces.push(between, body);
-      items.push(promptItem(entry, start, offset));
       const isFenced = isBareCode(entry.item, entry.section) || frames.isFenced?.(entry.item);
       between = (isFenced ? "" : fenceCloser(body)) + after;
     }
@@ -93,7 +90,16 @@ export function renderContext(layout: Layout, lengthOf: (text: string) => number
     while (entries[end]?.item === entries[start]?.item) end++;
     writeSpec(entries.slice(start, end));
   }
-  if (items.length === 0) return { text: "", items };
-  pieces.push(frames.document.after ? between + frames.document.after : between.replace(/\n\n$/, ""));
-  return { text: pieces.join(""), items };
+  if (written.length > 0)
+    pieces.push(frames.document.after ? between + frames.document.after : between.replace(/\n\n$/, ""));
+
+  const itemsIn = (lengthOf: (text: string) => number): PromptItem[] => {
+    let offset = 0;
+    return written.map(({ lead, entry }) => {
+      const start = offset + lengthOf(lead);
+      offset = start + lengthOf(entry.section.body);
+      return promptItem(entry, start, offset);
+    });
+  };
+  return { text: pieces.join(""), itemsIn };
 }

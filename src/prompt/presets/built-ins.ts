@@ -9,18 +9,19 @@ import review from "../../../plugins/review.js";
 import summarize from "../../../plugins/summarize.js";
 import terms from "../../../plugins/terms.js";
 import { lazily } from "../../core/base/data.js";
-import { BUILT_IN } from "./layer.js";
-import { buildRegistry, type Definition, toDefinition } from "./registry.js";
+import { builtInLayer } from "./layer.js";
+import type { PresetPlugin } from "./plugin.js";
+import { buildRegistry, type Definition } from "./registry.js";
 
 export const DEFAULT_PRESET = "default.codegen";
 
-/** A built-in is read as anyone's plugin is, but only once it is used. */
-function definitionOf(plugin: object): Definition {
-  const read = lazily(() => toDefinition(plugin, BUILT_IN));
+/** A built-in is read only once it is used. */
+function definitionOf(plugin: PresetPlugin): Definition {
+  const read = lazily(() => [builtInLayer(plugin)]);
   return {
     waitsForUse: true,
     get layers() {
-      return read().layers;
+      return read();
     },
   };
 }

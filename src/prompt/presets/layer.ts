@@ -91,9 +91,7 @@ export function toLayer(data: DataMap, source: Source, spell = (word: string) =>
   const { name } = data;
   const owner = `${typeof name === "string" ? `preset ${name}` : "a preset"} (${source.origin})`;
   const fields = copyData(withJsonSchemas(data, owner), `a preset from ${source.origin}`);
-  // The tests hold the built-ins to the schema, so that no run has to.
-  const broken = source.origin === BUILT_IN ? [] : faultsOf(validate, masked(fields));
-  const faults = broken.map(({ path, message }) => ({
+  const faults = faultsOf(validate, masked(fields)).map(({ path, message }) => ({
     path: path.replace(/\w+/g, spell),
     message: message.replace(/\w+/g, spell),
   }));
@@ -102,6 +100,13 @@ export function toLayer(data: DataMap, source: Source, spell = (word: string) =>
   const clean = mapTemplates(fields, (template) => (typeof template === "string" ? cleanText(template) : template));
   return { ...source, name: name as string, fields: clean };
 }
+
+/** The tests hold the built-ins to the schema, so that no run has to. */
+export const builtInLayer = (plugin: PresetPlugin): Layer => ({
+  origin: BUILT_IN,
+  name: plugin.name,
+  fields: respellKeys(plugin),
+});
 
 export function pluginLayer(plugin: unknown, source: Source): Layer {
   if (!isMap(plugin)) {

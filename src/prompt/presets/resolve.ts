@@ -103,7 +103,7 @@ export function inputContract(preset: ResolvedPreset, languages?: readonly strin
     reads: new Map(
       templatesOf(preset, languages, withOurs)
         .reverse()
-        .flatMap(({ reads }) => [...reads]),
+        .flatMap((template) => [...(withOurs ? template.reads : template.ownReads)]),
     ),
     opaque: isOpaque(preset.layers),
   };

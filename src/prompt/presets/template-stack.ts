@@ -25,10 +25,11 @@ export interface TemplateStack {
 }
 
 export const EMPTY_STACK: TemplateStack = { byLanguage: new Map() };
-const BLANK: LinkedTemplate = { reads: new Map(), partials: new Set(), render: () => "" };
+const BLANK: LinkedTemplate = { reads: new Map(), ownReads: new Map(), partials: new Set(), render: () => "" };
 const programs = new WeakMap<Layer, Map<string, Program>>();
 /** By their text, for the built-ins share their partials. */
 const ours = new Map<string, Program>();
+const isOurProgram = (program: Program) => [...ours.values()].includes(program);
 
 /** Stands for a template that is made only once something is asked of it. */
 function deferred<Made extends object>(make: () => Made): Made {
@@ -101,7 +102,7 @@ export function stackOn(
 ): TemplateStack {
   if (given == null) return given === null ? EMPTY_STACK : parent;
   const variant = (source: unknown, place: string): Variant => {
-    const compile = (text: string) => link(programOf(layer, place, text), partials, `preset ${preset}`);
+    const compile = (text: string) => link(programOf(layer, place, text), partials, `preset ${preset}`, isOurProgram);
     const isOurs = layer.origin === BUILT_IN && !hasOwnPartials;
     const linked = (text: string) => (isOurs ? deferred(() => compile(text)) : attempt(() => compile(text), onFault));
     const template =
@@ -124,7 +125,7 @@ export function compileStack(layers: readonly Layer[], key: TemplateKey, compili
 /** Null for all. A text for all languages that quotes its parent serves only those that the parent does. */
 export function languagesOf({ byLanguage, general }: TemplateStack): readonly string[] | null {
   if (!general) return byLanguage.size > 0 ? [...byLanguage.keys()] : null;
-  const inherited = general.template.reads.has("parent") ? languagesOf(general.parent) : null;
+  const inherited = general.template.ownReads.has("parent") ? languagesOf(general.parent) : null;
   return inherited && [...new Set([...inherited, ...byLanguage.keys()])];
 }
 
@@ -137,7 +138,7 @@ function variantFor({ byLanguage, general }: TemplateStack, language: string): V
 export function templatesFor(stack: TemplateStack, language: string, withOurs = true): LinkedTemplate[] {
   const variant = variantFor(stack, language);
   if (!variant || (variant.isOurs && !withOurs)) return [];
-  const quotes = variant.isFunction || variant.template.reads.has("parent");
+  const quotes = variant.isFunction || variant.template.ownReads.has("parent");
   return [variant.template, ...(quotes ? templatesFor(variant.parent, language, withOurs) : [])];
 }
 

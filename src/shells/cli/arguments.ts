@@ -1,6 +1,6 @@
 // Node's own parser is compiled already. A package for the same job would add a fifth to our start-up.
-import { parseArgs } from "node:util";
-import { type DataMap, mapValues, own } from "../../core/base/data.js";
+import { type ParseArgsConfig, parseArgs } from "node:util";
+import { type DataMap, own } from "../../core/base/data.js";
 import { IoriPromptError, lines } from "../../core/base/error.js";
 import { suggest } from "../../core/base/near-match.js";
 import { COMMANDS, type CommandSpec, FORMATS } from "./command-table.js";
@@ -12,9 +12,14 @@ const usage = (fault: string, hint?: string) => new IoriPromptError("USAGE", lin
 /** Parts the options from the other words. The options of all commands are known, so they may stand anywhere. */
 export function splitArguments(args: string[]) {
   const all: Options = Object.assign({}, COMMON_OPTIONS, ...Object.values(COMMANDS).map(({ options }) => options));
-  const options = mapValues(all, ({ value }) => ({ type: value ? "string" : "boolean", multiple: true }) as const);
-  const help = { type: "boolean", short: "h", multiple: true } as const;
-  const { values, positionals } = parseArgs({ args, options: { ...options, help }, strict: false });
+  // The parser checks each option that it is told of, so it hears only of those that are there.
+  const options: NonNullable<ParseArgsConfig["options"]> = { help: { type: "boolean", short: "h", multiple: true } };
+  for (const arg of args) {
+    const name = arg.slice(2).split("=", 1)[0] as string;
+    const option = own(all, name);
+    if (option) options[name] ??= { type: option.value ? "string" : "boolean", multiple: true };
+  }
+  const { values, positionals } = parseArgs({ args, options, strict: false });
   return { given: values as Record<string, unknown>, words: positionals };
 }
 

@@ -4,7 +4,6 @@ import { withCodeUnfitted } from "../../../core/select/code-room.js";
 import { applyRules } from "../../../core/select/ordering.js";
 import { isRanked, worthRoom } from "../../../core/select/work.js";
 import { namesWork } from "../../../project/work-options.js";
-import { LENGTH_IN } from "../../../prompt/bundle/offsets.js";
 import { renderContext } from "../../../prompt/bundle/render-context.js";
 import { COMPACT, MARKDOWN } from "../../../prompt/presets/renderers.js";
 import { type ContextFlags, contextOptionsOf } from "../build-from-flags.js";
@@ -22,7 +21,7 @@ export async function context({ args, flags, open }: Shell<ContextFlags>): Promi
   const text = () => {
     const { items, work } = withDefaults(bundle);
     const entries = withCodeUnfitted(worthRoom(applyRules(items, {}), work, isRanked(work)));
-    return `${renderContext({ entries, frames: isRanked(work) ? COMPACT : MARKDOWN, work }, LENGTH_IN.utf16).text}\n`;
+    return `${renderContext({ entries, frames: isRanked(work) ? COMPACT : MARKDOWN, work }).text}\n`;
   };
   return { json: bundle, text };
 }
