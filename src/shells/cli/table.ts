@@ -1,13 +1,16 @@
 import { eastAsianWidth } from "get-east-asian-width";
 import { markdownTable } from "markdown-table";
-import stringWidth from "string-width";
 import { sumOf } from "../../core/base/data.js";
 import { printable } from "../../core/base/text.js";
 
 const widthOfChar = (char: string) => eastAsianWidth(char.codePointAt(0) as number);
-/** To part a text into graphemes is slow, and only emoji, marks and what is not seen need it. */
-const widthOf = (text: string) =>
-  /\p{Emoji_Presentation}|\p{M}|\p{Cf}/u.test(text) ? stringWidth(text) : sumOf(text, widthOfChar);
+/** To load what parts a text into graphemes takes longer than most commands, and only emoji, marks and what is not seen need it. */
+const widthOfGraphemes = (text: string) => (require("string-width") as typeof import("string-width")).default(text);
+
+function widthOf(text: string): number {
+  if (!/[^ -~]/.test(text)) return text.length;
+  return /\p{Emoji_Presentation}|\p{M}|\p{Cf}/u.test(text) ? widthOfGraphemes(text) : sumOf(text, widthOfChar);
+}
 
 /** One line with no control character, cut short to a width in columns. */
 export function cell(text: string, width = 200): string {
