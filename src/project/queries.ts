@@ -7,41 +7,57 @@ import type { SearchOptions } from "../engine/queries/browse/search.js";
 import type { Attachment } from "../engine/queries/context/attachments.js";
 import type { ContextOptions } from "../engine/queries/context/build-context.js";
 import type { TraceOptions } from "../engine/queries/trace/trace.js";
+import type { RankOptions } from "../engine/ranking/with-ranker.js";
 import type { SpecSettings } from "../engine/tree/settings.js";
 import { expectBudget } from "../prompt/bundle/options.js";
 import { checkedOptions } from "./work-options.js";
 
+const browse = () => import("../engine/queries/browse/browse.js");
+const tracing = () => import("../engine/queries/trace/trace.js");
+
 export function queriesOf(specSettings: () => Promise<SpecSettings>) {
-  const browse = () => import("../engine/queries/browse/browse.js");
+  async function ofTree<Engine, Result>(
+    load: () => Promise<Engine>,
+    ask: (engine: Engine, settings: SpecSettings) => Result | Promise<Result>,
+    { ranker }: RankOptions = { ranker: false },
+  ): Promise<Result> {
+    const { withListAhead } = await import("../engine/tree/list-ahead.js");
+    const settings = await specSettings();
+    return withListAhead(settings, load, ask, Boolean(ranker ?? settings.rankers?.standing));
+  }
+
   return {
     async context(seeds: readonly string[], options: ContextOptions = {}) {
-      const { buildContext } = await import("../engine/queries/context/build-context.js");
       expectBudget(checkedOptions(options).maxTokens);
-      return buildContext(seeds, options, await specSettings());
+      return ofTree(
+        () => import("../engine/queries/context/build-context.js"),
+        ({ buildContext }, settings) => buildContext(seeds, options, settings),
+        options,
+      );
     },
     async attachments(attach: readonly Attachment[], secrets: SecretsMode | undefined) {
       const { readAttachments } = await import("../engine/queries/context/attachments.js");
       return readAttachments(attach, withSecretsMode(await specSettings(), secrets));
     },
-    list: async (seed?: string, options: BrowseOptions = {}) =>
-      (await browse()).listSpecs(seed, options, await specSettings()),
-    tasks: async (seed?: string, options: BrowseOptions & { open?: boolean } = {}) =>
-      (await browse()).listTasks(seed, options, await specSettings()),
-    show: async (target: string, options: BrowseOptions & { outline?: boolean } = {}) =>
-      (await browse()).showSpec(target, options, await specSettings()),
-    search: async (query: string | readonly string[], options: SearchOptions = {}) =>
-      (await import("../engine/queries/browse/search.js")).searchSpecs(
-        query,
-        checkedOptions(options),
-        await specSettings(),
+    list: (seed?: string, options: BrowseOptions = {}) =>
+      ofTree(browse, ({ listSpecs }, settings) => listSpecs(seed, options, settings)),
+    tasks: (seed?: string, options: BrowseOptions & { open?: boolean } = {}) =>
+      ofTree(browse, ({ listTasks }, settings) => listTasks(seed, options, settings)),
+    show: (target: string, options: BrowseOptions & { outline?: boolean } = {}) =>
+      ofTree(browse, ({ showSpec }, settings) => showSpec(target, options, settings)),
+    search: (query: string | readonly string[], options: SearchOptions = {}) =>
+      ofTree(
+        () => import("../engine/queries/browse/search.js"),
+        ({ searchSpecs }, settings) => searchSpecs(query, checkedOptions(options), settings),
+        options,
       ),
-    trace: async (target?: string, options: TraceOptions = {}) =>
-      (await import("../engine/queries/trace/trace.js")).traceOf(target, checkedOptions(options), await specSettings()),
-    briefTrace: async (diff: Uint8Array) =>
-      (await import("../engine/queries/trace/trace.js")).traceOf(undefined, { diff }, await specSettings(), true),
+    trace: (target?: string, options: TraceOptions = {}) =>
+      ofTree(tracing, ({ traceOf }, settings) => traceOf(target, checkedOptions(options), settings)),
+    briefTrace: (diff: Uint8Array) =>
+      ofTree(tracing, ({ traceOf }, settings) => traceOf(undefined, { diff }, settings, true)),
     lineReader: async (secrets?: SecretsMode) =>
       (await import("../engine/queries/lines.js")).lineReader(withSecretsMode(await specSettings(), secrets)),
-    nextSeed: async (seeds: readonly string[]) => (await browse()).nextSeed(seeds, await specSettings()),
+    nextSeed: (seeds: readonly string[]) => ofTree(browse, ({ nextSeed }, settings) => nextSeed(seeds, settings)),
     languages: async () =>
       (await import("../engine/tree/languages.js")).languagesAt({ ...(await specSettings()), warn() {} }),
     survey: async () => (await import("../engine/queries/survey.js")).surveyOf(await specSettings()),

@@ -42,6 +42,8 @@ export function snapshotOf(path: string): Snapshot {
 
 /** Some files and folders, each as it was when it was added. */
 export interface Watch extends Snapshot {
+  /** `known` is a path that need not be looked at. */
+  hasChanged(known?: string): boolean;
   add(path: string, snapshot?: Snapshot): void;
   readonly snapshots: ReadonlyMap<string, Snapshot>;
   /** Forgets them all, and gives their paths. */
@@ -53,7 +55,7 @@ export function createWatch(): Watch {
   return {
     add: (path, snapshot) => void remember(snapshots, path, () => snapshot ?? snapshotOf(path)),
     snapshots,
-    hasChanged: () => [...snapshots.values()].some((snapshot) => snapshot.hasChanged()),
+    hasChanged: (known) => [...snapshots].some(([path, snapshot]) => path !== known && snapshot.hasChanged()),
     clear() {
       const all = [...snapshots.keys()];
       snapshots.clear();

@@ -6,7 +6,7 @@ import { composed, folderOf, nameOf } from "../../core/base/names.js";
 import { isInside, statOf, upward } from "../../core/files/paths.js";
 import { noteRead } from "../../core/files/reads.js";
 import { ignoresAllOf, isLinkedWorktree, listFiles } from "./git/files.js";
-import { detachedWorkTree } from "./git/run.js";
+import { detachedWorkTree, type GitResult } from "./git/run.js";
 import { type IgnoreRules, ignores, NO_RULES, rulesBelow, withOwnRules, withoutBlanketRules } from "./gitignore.js";
 
 /** What git lists in a folder, by name. A folder is a listing itself. What is `other` may be a link or another repository. */
@@ -17,6 +17,8 @@ export interface IsIgnored {
   (path: string, isFolder?: boolean): boolean;
   /** Undefined where git has not listed the folder. */
   listingOf(folder: string): Listing | undefined;
+  /** Git's list of the project root, where it was asked for ahead. */
+  readonly listed?: Buffer;
 }
 
 /** How the entries of one folder are judged: by git's list, by `.gitignore` files, or with neither all as ignored. */
@@ -42,14 +44,17 @@ function listingOf(output: Buffer): Listing {
   return top;
 }
 
+/** The path by which git's list of a folder is watched. */
+export const pathOfList = (folder: string): string => join(folder, ".git", "*");
+
 /** Undefined where git cannot be asked. */
-function askGit(folder: string, warn: OnWarning): Listing | undefined {
-  const result = listFiles(folder);
+function askGit(folder: string, warn: OnWarning, listed?: Buffer): Listing | undefined {
+  const result: GitResult = listed ? { output: listed } : listFiles(folder);
   const { output } = result;
   // Git's answer hangs on files that only git knows of, so the one way to see it change is to ask again.
   const isSame = (now: Buffer | undefined) => (now && output ? now.equals(output) : now === output);
   if (result.failure !== "absent")
-    noteRead(join(folder, ".git", "*"), "spec", { hasChanged: () => !isSame(listFiles(folder).output) });
+    noteRead(pathOfList(folder), "spec", { hasChanged: () => !isSame(listFiles(folder).output) });
   if (result.failure === "refused")
     warn(lines(`git refuses to list ${folder}, so only the .gitignore files say what is ignored`, result.reason));
   return output && listingOf(output);
@@ -62,12 +67,12 @@ const isTop = (folder: string) => gitEntryOf(folder) !== undefined || folder ===
  * Judges as git does. But the project root itself is never ignored, for an installed pack's cases lie in
  * `node_modules`. Git is asked once, when that is first needed, so make a new one for each run.
  */
-export function ignoreJudge(root: string, warn: OnWarning): IsIgnored {
+export function ignoreJudge(root: string, warn: OnWarning, listed?: Buffer): IsIgnored {
   const top = lazily(() => [...upward(root)].find(isTop));
   const known = new Map<string, Verdicts>();
 
   const ofRoot = (): Verdicts => {
-    const listing = top() === undefined ? undefined : askGit(root, warn);
+    const listing = top() === undefined ? undefined : askGit(root, warn, listed);
     if (listing && (listing.size > 0 || root === top() || !ignoresAllOf(root))) return { listing };
     const way = [...upward(root)].filter((folder) => isInside(top() ?? root, folder)).reverse();
     const above = way
@@ -104,5 +109,5 @@ export function ignoreJudge(root: string, warn: OnWarning): IsIgnored {
     if (isFolder) return !listing && !rules;
     return rules ? ignores(rules, path.slice(cut + 1)) : !listing?.has(composed(path.slice(cut + 1)));
   };
-  return Object.assign(isIgnored, { listingOf: (folder: string) => verdictsIn(folder).listing });
+  return Object.assign(isIgnored, { listed, listingOf: (folder: string) => verdictsIn(folder).listing });
 }

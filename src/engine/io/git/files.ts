@@ -1,13 +1,17 @@
 import { resolve } from "node:path";
 import { remember } from "../../../core/base/data.js";
-import { type GitResult, runGit } from "./run.js";
+import { type GitResult, runGit, runGitAside } from "./run.js";
+
+const LIST = ["ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard"];
 
 /**
  * The files in and below a folder that are tracked, or new and not ignored. Another repository there is one entry. A new
  * one comes as `? path`, and a tracked one as a tag, its mode, its hash, its stage, a tab and its path.
  */
-export const listFiles = (folder: string): GitResult =>
-  runGit(folder, ["ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard"]);
+export const listFiles = (folder: string): GitResult => runGit(folder, LIST);
+
+/** The same, while we do other work. Undefined if git fails. */
+export const listFilesAside = (folder: string): Promise<Buffer | undefined> => runGitAside(folder, LIST);
 
 /** True where a rule ignores the folder, or any file that it could hold. */
 export const ignoresAllOf = (folder: string): boolean =>

@@ -174,14 +174,17 @@ async function traceIn(
   name: string | undefined,
   diff: Diff | undefined,
   options: TraceOptions,
+  history: () => Promise<void>,
 ): Promise<Traced> {
   const ofPlaces = (places: readonly CodePlace[]) => ({
     result: { requirements: [], gaps: [], governing: governingOf(tree, places, options.limit), notes: [] },
     isOverview: false,
   });
   const lines = name !== undefined && placesNamed(tree, name);
+  // The requirements are read while git is at work.
+  const defined = lines ? [] : requirementsOf(tree);
+  await history();
   if (lines) return ofPlaces(lines);
-  const defined = requirementsOf(tree);
   const target = diff ? targetOfDiff(tree, defined, diff) : targetOf(tree, defined, name);
   const { specs, files, places, tasks } = target;
   const requirements = tasks && !diff ? citedByTasks(tree, defined, tasks) : target.requirements;
@@ -233,10 +236,12 @@ export async function traceOf(
   const withHistory = historyAhead(settings);
   return withSecretsMasked(settings, async (masking) => {
     const tree = readTree(masking);
-    await withHistory(masking);
+    const history = () => withHistory(masking);
     warnOfBroken(tree);
     if (tree.specs.length === 0) throw noSpecs(tree);
-    const traced = await (diff && isBrief ? briefTrace(tree, diff) : traceIn(tree, name, diff, options));
+    const traced = await (diff && isBrief
+      ? history().then(() => briefTrace(tree, diff))
+      : traceIn(tree, name, diff, options, history));
     const { result } = traced;
     for (const note of result.notes) masking.warn(note);
     warnOfFrontMatter(
