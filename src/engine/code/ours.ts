@@ -41,12 +41,22 @@ export interface OursRule {
 /** `files` are those that will be asked about. The config decides first, then `.gitattributes`, and then our conventions. */
 export function oursRule({ root, code }: SpecSettings, files: readonly string[]): OursRule {
   const attributes = attributesOf(root, files, ["filter", "linguist-generated", "linguist-vendored"]);
+  const [isIncluded, isExcluded, isNotOurs] = [
+    pathMatcher(code.include),
+    pathMatcher(code.exclude),
+    pathMatcher(NOT_OURS),
+  ];
   const marksOf = (file: string) =>
-    (attributes.has(file) ? ["generated", "vendored"] : []).flatMap((why) => {
+    ["generated", "vendored"].flatMap((why) => {
       const value = attributes.get(file)?.[`linguist-${why}`];
       return value === undefined ? [] : { why, isSet: value === "set" || value === "true" };
     });
-  const isClaimed = (file: string) => pathMatcher(code.include)(file) || marksOf(file).some(({ isSet }) => !isSet);
+  const isUnmarked = (file: string) => attributes.has(file) && marksOf(file).some(({ isSet }) => !isSet);
+  const byAttributes = (file: string) => {
+    if (!["unset", undefined].includes(attributes.get(file)?.filter)) return FILTERED;
+    const marked = marksOf(file).find(({ isSet }) => isSet);
+    return marked && `${marked.why}, by .gitattributes`;
+  };
   const ofFolder = memoized(100_000, (folder): string => {
     if (folder === "" || nameOf(folder) === "..") return "";
     const [parent, why] = [folderOf(folder), own<string>(toolFolders, nameOf(folder).toLowerCase())];
@@ -58,22 +68,18 @@ export function oursRule({ root, code }: SpecSettings, files: readonly string[])
     return ofFolder(parent) || (why && isTools() ? why : "");
   });
   const byName = (path: string) =>
-    pathMatcher(NOT_OURS)(path)
-      ? Object.entries(notOurs).find(([, globs]) => pathMatcher(globs)(path))?.[0]
-      : undefined;
+    isNotOurs(path) ? Object.entries(notOurs).find(([, globs]) => pathMatcher(globs)(path))?.[0] : undefined;
   return {
     ofPath(file) {
-      if (pathMatcher(code.exclude)(file)) return "prompt.context.code.exclude names it";
-      if (pathMatcher(code.include)(file)) return undefined;
+      if (isExcluded(file)) return "prompt.context.code.exclude names it";
+      if (isIncluded(file)) return undefined;
       if (dotEnv.test(file)) return "a dot-env file";
-      if (!["unset", undefined].includes(attributes.get(file)?.filter)) return FILTERED;
-      const marked = marksOf(file).find(({ isSet }) => isSet);
-      if (marked) return `${marked.why}, by .gitattributes`;
-      if (isClaimed(file) || isMarkdown(file)) return undefined;
+      const why = attributes.has(file) ? byAttributes(file) : undefined;
+      if (why || isUnmarked(file) || isMarkdown(file)) return why;
       return ofFolder(folderOf(file)) || byName(file) || (/\.ipynb$/i.test(file) ? NOTEBOOK : undefined);
     },
     ofText(file, bytes) {
-      if (isClaimed(file)) return undefined;
+      if (isIncluded(file) || isUnmarked(file)) return undefined;
       if (OUTPUT_NAME.test(file) && isOwnOutput(bytes)) return OWN_REPORT;
       if (isMarkdown(file)) return undefined;
       const start = bytes.toString("latin1", 0, 600);

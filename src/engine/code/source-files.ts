@@ -1,7 +1,7 @@
 import { memoized, remember } from "../../core/base/data.js";
 import { attempt } from "../../core/base/error.js";
 import { pathMatcher } from "../../core/base/glob.js";
-import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
+import { folderOf, isMarkdown } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { cleanText } from "../../core/base/text.js";
 import type { LeftOutFile } from "../../core/diff/diff.js";
@@ -38,7 +38,13 @@ export function kindAt({ file, bytes }: Spec, line: number): "code" | "test" {
 }
 
 /** A file of code is read as a spec is, and its path is its ID. */
-export const readSource = ({ settings }: Tree, file: string): Spec => ({ ...readFile(settings, file), id: file });
+export function readSource({ settings }: Tree, file: string): Spec {
+  const { bytes, meta, fault, isOutput } = readFile(settings, file);
+  return { id: file, file, bytes, meta, fault, isOutput };
+}
+
+/** Most files start with a visible character, and need not be decoded for this. */
+const hasText = (bytes: Buffer) => (bytes[0] ?? 0) > 32 || /\S/.test(bytes.toString("latin1", 0, 400));
 
 const known = new WeakMap<SpecSettings, { sources: Spec[]; passedOver: LeftOutFile[] }>();
 
@@ -47,12 +53,13 @@ export function codeOf(tree: Tree): { sources: readonly Spec[]; passedOver: read
   return remember(known, tree.settings, () => {
     const { settings } = tree;
     const { root, warn } = settings;
-    const excludes = (path: string) => pathMatcher(notCode)(path) || settings.conventions.is.notCode(path);
+    const isSetting = pathMatcher(notCode);
+    const excludes = (path: string) => isSetting(path) || settings.conventions.is.notCode(path);
     const whole = { ...settings, specRoots: [{ folder: root, includes: () => true, excludes }] };
     const files = walk(whole, (name) => !isMarkdown(name) && !noText.test(name));
     // A preset's templates speak of specs and tasks, and so would match any work.
-    const presets = new Set(files.filter((file) => nameOf(file) === "preset.yaml").map(folderOf));
-    const isOfPreset = (file: string) => presets.has(folderOf(file)) && /(?:\.njk|(?:preset|cases)\.yaml)$/.test(file);
+    const presets = new Set(files.filter((file) => /(?:^|\/)preset\.yaml$/.test(file)).map(folderOf));
+    const isOfPreset = (file: string) => /(?:\.njk|(?:preset|cases)\.yaml)$/.test(file) && presets.has(folderOf(file));
     const rule = oursRule(settings, files);
     const passedOver: LeftOutFile[] = [];
     const sources = files.flatMap((file) => {
@@ -67,7 +74,7 @@ export function codeOf(tree: Tree): { sources: readonly Spec[]; passedOver: read
       const why =
         byPath ?? (source && source.bytes.length <= LARGEST_SOURCE ? rule.ofText(file, source.bytes) : UNREADABLE);
       if (why) passedOver.push({ file, why });
-      return source && !why && /\S/.test(source.bytes.toString("latin1", 0, 400)) ? source : [];
+      return source && !why && hasText(source.bytes) ? source : [];
     });
     for (const reason of [UNREADABLE, NOTEBOOK]) {
       const names = passedOver.flatMap(({ file, why }) => (why === reason && !noLogic.test(file) ? file : []));

@@ -52,11 +52,12 @@ function countUp(first: number, last: number): number[] {
   return length > 0 ? Array.from({ length }, (_, step) => first + step) : [first, last];
 }
 
+const NUMBER_OR_RANGE = new RegExp(String.raw`((?:\d+\.)*)(\d+)(?:${THROUGH}\1?(\d+)(?!\.?\d))?|\b[IVX]+\b`, "g");
+
 /** `1.2, 3.1-3.3` → 1.2, 3.1, 3.2, 3.3. `US1/AC2` is 1.2 too. */
 function numbersIn(list: string): string[] {
   const plain = list.replace(/\s*[/-]\s*A[CS]-?(?=\d)/gi, ".");
-  const pattern = new RegExp(String.raw`((?:\d+\.)*)(\d+)(?:${THROUGH}\1?(\d+)(?!\.?\d))?|\b[IVX]+\b`, "g");
-  return [...plain.matchAll(pattern)].flatMap(([whole, stem, first, last]) =>
+  return [...plain.matchAll(NUMBER_OR_RANGE)].flatMap(([whole, stem, first, last]) =>
     first === undefined
       ? whole
       : (last ? countUp(Number(first), Number(last)) : [Number(first)]).map((n) => `${stem}${n}`),
@@ -79,7 +80,7 @@ function readersOf({ ids, numbered, named, sectionWord }: ReferenceForms): Reade
   const [section, spec] = [String.raw`(?:${sectionWord.source})\s*(\d+(?:\.\d+)*)`, `(${PATH}|\\b${ID})`];
   const inSpec = (written: string, target = "", number = "") => [{ written, target, number }];
   return [
-    [/[a-z][a-z\d+.-]{1,20}:\/\/\S+/gi, () => []],
+    [/[a-z][a-z\d+.-]{1,20}:\/\/\S+/gi, () => [], /:\/\//],
     [
       pattern(String.raw`(?<=\[(?:Source|Ref|出典):[^\]\n]{0,300})(${PATH})\x60?\s?#([^\]\n,;#\x60]+)`),
       anchored,
@@ -99,7 +100,7 @@ function readersOf({ ids, numbered, named, sectionWord }: ReferenceForms): Reade
       pattern(String.raw`${section}|\d\s?[章節]`, "u"),
     ],
     [/§\s*(\d+(?:\.\d+)*)/g, ([all, number]) => inSpec(all, "", number)],
-    [pattern(PATH), ([target]) => [{ written: target, target }]],
+    [pattern(PATH), ([target]) => [{ written: target, target }], /\.[a-z]{2}/],
     ...ids.map((own): Reader => [own, ([id]) => (id ? [{ written: id, id }] : [])]),
     ...named.map(
       (cites): Reader => [
@@ -147,9 +148,12 @@ export function referencesIn(text: string, forms: ReferenceForms): Reference[] {
   let rest = text.normalize("NFKC").replace(/\\(?=[._[\]#*-])/g, "");
   for (const [pattern, read, needs] of remember(readers, forms, () => readersOf(forms))) {
     if (needs?.test(rest) === false || rest.search(pattern) < 0) continue;
-    for (const match of rest.matchAll(pattern))
+    rest = rest.replace(pattern, (...given) => {
+      // The groups end where the place of the match follows.
+      const match = given.slice(0, given.findIndex(Number.isInteger)) as RegExpMatchArray;
       for (const reference of read(match)) found.set(reference.written, reference);
-    rest = rest.replace(pattern, " ");
+      return " ";
+    });
   }
   return [...found.values()];
 }

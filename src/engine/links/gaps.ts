@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { groupBy, remember } from "../../core/base/data.js";
+import { groupBy, memoized, remember } from "../../core/base/data.js";
 import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { cleanText, plural } from "../../core/base/text.js";
@@ -84,9 +84,12 @@ export function missingFiles(
   const names = new Set([...files, ...tree.specs.map(({ file }) => file)].map(nameOf));
   const endingOf = (name: string) => name.slice(name.lastIndexOf("."));
   const endings = new Set([...names].map(endingOf));
+  const isIgnoredFolder = memoized(
+    100_000,
+    (folder) => statOf(resolve(root, folder)) !== undefined && isIgnored(resolve(root, folder), true),
+  );
   const mayBeIgnored = (path: string) =>
-    /^\.|(?:^|\/)(?:dist|build|node_modules|target)\//.test(path) ||
-    (statOf(resolve(root, folderOf(path))) && isIgnored(resolve(root, folderOf(path)), true));
+    /^\.|(?:^|\/)(?:dist|build|node_modules|target)\//.test(path) || isIgnoredFolder(folderOf(path));
   const find = fileFinder(tree, files);
   const done = innermost(tasks).filter(
     ({ spec, isDone, text }) => isDone && isShown(spec) && !isArchived(spec, conventions) && !TAKES_AWAY.test(text),

@@ -29,6 +29,7 @@ export interface Links {
 }
 
 const ORDER = ["spec", "task", "code", "test"];
+const noLinks = () => new Map<string, TraceLink>();
 
 /** The sure links of some requirements. With `wanted`, only those of these are complete, and less is read. */
 export async function traceLinksOf(
@@ -61,7 +62,7 @@ function linksFrom(tree: Tree, citers: Citers, sources: readonly Spec[], history
   const link = (linked: readonly Requirement[], found: TraceLink) => {
     const key = found.by === "cites" || found.by === "audit" ? `${found.file}:${found.line}` : found.file;
     for (const requirement of linked) {
-      const own = remember(links, requirement, () => new Map<string, TraceLink>());
+      const own = remember(links, requirement, noLinks);
       const known = own.get(key);
       const isBetter =
         known && !found.ambiguous && (known.ambiguous || (known.by === "commit" && found.by === "names"));

@@ -35,20 +35,24 @@ export interface NamedFiles {
 
 export type FileFinder = (text: string, from?: string) => NamedFiles;
 
-/** Most paths that are tried lead into a folder that is not there. */
-function fileTest(root: string): (file: string) => boolean {
+/** Gives the file that a path leads to from a folder. Most paths that are tried lead into a folder that is not there. */
+function fileLookup(root: string): (base: string, path: string) => string | undefined {
   const statAt = memoized(100_000, (path) => statOf(resolve(root, path)) ?? null);
-  return (file) => statAt(folderOf(file)) !== null && statAt(file)?.isFile() === true;
+  return (base, path) => {
+    if (statAt(`${base || "."}/${path.split("/", 1)[0]}`) === null) return undefined;
+    const file = posix.join(base, path);
+    return statAt(folderOf(file)) !== null && statAt(file)?.isFile() ? file : undefined;
+  };
 }
 
-const fileTests = new WeakMap<Tree["settings"], (file: string) => boolean>();
+const fileLookups = new WeakMap<Tree["settings"], ReturnType<typeof fileLookup>>();
 
 /** A path starts at the root or at a folder above the spec that has it. Else it is the end of the path of one of `files`. */
 export function fileFinder({ settings }: Tree, files: readonly string[]): FileFinder {
   const byName = lazily(() => groupBy(files, (file) => [nameOf(file)]));
-  const isFile = remember(fileTests, settings, () => fileTest(settings.root));
+  const fileAt = remember(fileLookups, settings, () => fileLookup(settings.root));
   const meantBy = (written: string, from: string): readonly string[] => {
-    const whole = ["", ...foldersAbove(from)].map((base) => posix.join(base, written)).find(isFile);
+    const whole = ["", ...foldersAbove(from)].map((base) => fileAt(base, written)).find(Boolean);
     const path = written.replace(/^(?:[.~@]{0,3}\/)+/, "");
     return whole ? [whole] : (byName().get(nameOf(path)) ?? []).filter((file) => `/${file}`.endsWith(`/${path}`));
   };

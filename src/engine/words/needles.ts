@@ -1,3 +1,4 @@
+import { remember } from "../../core/base/data.js";
 import type { SpecFile } from "../documents/spec.js";
 import { withoutAccents } from "./terms.js";
 
@@ -32,13 +33,17 @@ function automatonOf(needles: readonly Buffer[]) {
 
   const moves = new Int32Array(width * patterns.reduce((sum, { length }) => sum + length, 1));
   const ending = new Map<number, number[]>();
+  const children = new Map<number, { column: number; own: number }[]>();
   let newest = 0;
   for (const [index, pattern] of patterns.entries()) {
     let state = 0;
     for (const byte of pattern) {
-      const move = state + (columns[byte] as number);
-      if (moves[move] === 0) moves[move] = newest += width;
-      state = moves[move] as number;
+      const column = columns[byte] as number;
+      if (moves[state + column] === 0) {
+        moves[state + column] = newest += width;
+        remember(children, state, () => []).push({ column, own: newest });
+      }
+      state = moves[state + column] as number;
     }
     // All that are not folded have one count, after the needles'.
     ending.set(state, [...(ending.get(state) ?? []), Math.min(index, needles.length)]);
@@ -46,13 +51,13 @@ function automatonOf(needles: readonly Buffer[]) {
   // Each state, nearest the start first, with the one that the longest other ending of its text leads to.
   const queue = [{ state: 0, shorter: 0 }];
   for (const { state, shorter } of queue) {
-    for (let column = 0; column < last; column++) {
-      const own = moves[state + column] as number;
+    // Where it has no move of its own, it has that one's.
+    if (state !== 0) moves.copyWithin(state, shorter, shorter + last);
+    for (const { column, own } of children.get(state) ?? []) {
       const other = state === 0 ? 0 : Math.abs(moves[shorter + column] as number);
-      if (own !== 0) queue.push({ state: own, shorter: other });
-      if (own !== 0 && ending.has(other)) ending.set(own, [...(ending.get(own) ?? []), ...(ending.get(other) ?? [])]);
-      const to = own || other;
-      moves[state + column] = to !== 0 && ending.has(to) ? -to : to;
+      queue.push({ state: own, shorter: other });
+      if (ending.has(other)) ending.set(own, [...(ending.get(own) ?? []), ...(ending.get(other) ?? [])]);
+      moves[state + column] = ending.has(own) ? -own : own;
     }
   }
   const endings: number[] = [];
@@ -63,21 +68,39 @@ function automatonOf(needles: readonly Buffer[]) {
   return { columns, moves, last, endings: Int32Array.from(endings) };
 }
 
-/** Adds to `counts`, and lists in `found` each pattern whose count was 0. */
-function countIn(
-  bytes: Uint8Array,
-  { columns, moves, last, endings }: ReturnType<typeof automatonOf>,
-  counts: Int32Array,
-  found: number[],
-): void {
-  for (let at = 0, state = 0, { length } = bytes; at < length; at++) {
-    state = moves[(state + (columns[bytes[at] as number] as number)) | 0] as number;
-    if (state >= 0) continue;
-    state = -state | 0;
-    for (let place = moves[state + last] as number; endings[place] !== -1; place++) {
-      const pattern = endings[place] as number;
-      if ((counts[pattern] as number)++ === 0) found.push(pattern);
-    }
+type Automaton = ReturnType<typeof automatonOf>;
+
+/** Counts the patterns that end with a negative move, and lists in `found` each whose count was 0. Gives the state. */
+function tally(move: number, { moves, last, endings }: Automaton, counts: Int32Array, found: number[]): number {
+  const state = -move | 0;
+  for (let place = moves[state + last] as number; endings[place] !== -1; place++) {
+    const pattern = endings[place] as number;
+    if ((counts[pattern] as number)++ === 0) found.push(pattern);
+  }
+  return state;
+}
+
+/**
+ * Each move waits for the one before it, so two halves side by side take hardly longer than one. They part at the end of a
+ * line, which no pattern spans.
+ */
+function countIn(bytes: Uint8Array, automaton: Automaton, counts: Int32Array, found: number[]): void {
+  const { columns, moves } = automaton;
+  const { length } = bytes;
+  let half = (length + 1) >> 1;
+  while (half < length && bytes[half] !== 10) half++;
+  let at = 0;
+  let one = 0;
+  let other = 0;
+  for (const rest = length - half; at < rest; at++) {
+    one = moves[(one + (columns[bytes[at] as number] as number)) | 0] as number;
+    other = moves[(other + (columns[bytes[half + at] as number] as number)) | 0] as number;
+    if (one < 0) one = tally(one, automaton, counts, found);
+    if (other < 0) other = tally(other, automaton, counts, found);
+  }
+  for (; at < half; at++) {
+    one = moves[(one + (columns[bytes[at] as number] as number)) | 0] as number;
+    if (one < 0) one = tally(one, automaton, counts, found);
   }
 }
 

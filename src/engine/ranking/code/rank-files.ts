@@ -89,15 +89,13 @@ function inOrder(
     const weight = WEIGHTS[name as keyof Signals];
     signal.forEach(({ value }, file) => void sums.set(file, (sums.get(file) ?? 0) + value * weight));
   }
-  const scored = sources
-    .filter(({ file }) => sums.get(file))
-    .map((source) => ({
-      source,
-      score: (wanted.has(source) ? 1 : kindWeight(source.file)) * (sums.get(source.file) as number),
-    }))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, most);
-  return new Map(scored.map(({ source, score }) => [source, score / (scored[0]?.score ?? 1)]));
+  const scored: { source: Spec; score: number }[] = [];
+  for (const source of sources) {
+    const sum = sums.get(source.file);
+    if (sum) scored.push({ source, score: (wanted.has(source) ? 1 : kindWeight(source.file)) * sum });
+  }
+  const best = scored.sort((a, b) => b.score - a.score).slice(0, most);
+  return new Map(best.map(({ source, score }) => [source, score / (best[0]?.score ?? 1)]));
 }
 
 function byWords(sources: readonly Spec[], scores: Float64Array): Signal {

@@ -63,11 +63,14 @@ export function openedByName(
 export function openedByPath({ specs }: Clues, find: FileFinder, sources: readonly Spec[]): Opening[] {
   return specs.flatMap(({ text, source: by, isClose }) => {
     const files = isClose ? find(text).found : [];
-    return (files.length > BOUNDS.callers ? [] : sources.filter(({ file }) => files.includes(file))).map((source) => ({
-      source,
-      score: CLUE_WEIGHTS.ofSpecs,
-      reason: `named by ${by}`,
-    }));
+    if (files.length === 0 || files.length > BOUNDS.callers) return [];
+    return sources
+      .filter(({ file }) => files.includes(file))
+      .map((source) => ({
+        source,
+        score: CLUE_WEIGHTS.ofSpecs,
+        reason: `named by ${by}`,
+      }));
   });
 }
 
