@@ -6,14 +6,13 @@ import type { BrowseOptions } from "../engine/queries/browse/browse.js";
 import type { SearchOptions } from "../engine/queries/browse/search.js";
 import type { Attachment } from "../engine/queries/context/attachments.js";
 import type { ContextOptions } from "../engine/queries/context/build-context.js";
-import type { TraceOptions } from "../engine/queries/trace/trace.js";
+import type { Purpose, TraceOptions } from "../engine/queries/trace/trace.js";
 import type { RankOptions } from "../engine/ranking/with-ranker.js";
 import type { SpecSettings } from "../engine/tree/settings.js";
 import { expectBudget } from "../prompt/bundle/options.js";
 import { checkedOptions } from "./work-options.js";
 
 const browse = () => import("../engine/queries/browse/browse.js");
-const tracing = () => import("../engine/queries/trace/trace.js");
 
 export function queriesOf(specSettings: () => Promise<SpecSettings>) {
   async function ofTree<Engine, Result>(
@@ -51,10 +50,11 @@ export function queriesOf(specSettings: () => Promise<SpecSettings>) {
         ({ searchSpecs }, settings) => searchSpecs(query, checkedOptions(options), settings),
         options,
       ),
-    trace: (target?: string, options: TraceOptions = {}) =>
-      ofTree(tracing, ({ traceOf }, settings) => traceOf(target, checkedOptions(options), settings)),
-    briefTrace: (diff: Uint8Array) =>
-      ofTree(tracing, ({ traceOf }, settings) => traceOf(undefined, { diff }, settings, true)),
+    trace: (target?: string, options: TraceOptions = {}, purpose?: Purpose) =>
+      ofTree(
+        () => import("../engine/queries/trace/trace.js"),
+        ({ traceOf }, settings) => traceOf(target, checkedOptions(options), settings, purpose),
+      ),
     lineReader: async (secrets?: SecretsMode) =>
       (await import("../engine/queries/lines.js")).lineReader(withSecretsMode(await specSettings(), secrets)),
     nextSeed: (seeds: readonly string[]) => ofTree(browse, ({ nextSeed }, settings) => nextSeed(seeds, settings)),

@@ -125,16 +125,22 @@ function changeOf(all: readonly string[]): FileChange {
     ...(next >= 0 && { trailer: all.slice(next).join("\n") }),
     isBinary: head.some((row) => /^(?:Binary files .* differ|GIT binary patch)$/.test(row)),
     isNew: head.some((row) => /^(?:new file|--- \/dev\/null)/.test(row)),
-    rows: hunks.flatMap((row) => read(row) ?? []),
-    changed: hunks.flatMap((row) => (isChanged(row) ? row.slice(1) : [])).join("\n"),
-    around: hunks
-      .flatMap((row) => (isChanged(row) || row.startsWith("\\") ? [] : row.replace(/^@@+ .*? @@+/, "")))
+    rows: hunks.map(read).filter((row) => row !== undefined),
+    changed: hunks
+      .filter(isChanged)
+      .map((row) => row.slice(1))
       .join("\n"),
-    hunks: hunks.flatMap((row) => {
-      const [, , , first, count = "1"] = HUNK.exec(row) ?? [];
-      const start = Math.max(Number(first) - 1, 0);
-      return first === undefined ? [] : { start, end: start + Math.max(Number(count), 1) };
-    }),
+    around: hunks
+      .filter((row) => !isChanged(row) && !row.startsWith("\\"))
+      .map((row) => row.replace(/^@@+ .*? @@+/, ""))
+      .join("\n"),
+    hunks: hunks
+      .filter((row) => row.startsWith("@@"))
+      .flatMap((row) => {
+        const [, , , first, count = "1"] = HUNK.exec(row) ?? [];
+        const start = Math.max(Number(first) - 1, 0);
+        return first === undefined ? [] : { start, end: start + Math.max(Number(count), 1) };
+      }),
   };
 }
 

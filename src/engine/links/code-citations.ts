@@ -43,19 +43,29 @@ function specsDeciding(tree: Tree, near: readonly Spec[], text: string, mentions
   return tree.specs.filter((spec) => first.has(spec) || numbers.some((number) => spec.bytes.includes(number)));
 }
 
+/** A source file that may cite requirements. */
+export interface CitingSource {
+  readonly source: Spec;
+  readonly text: string;
+  readonly mentions: readonly Mention[];
+}
+
+export function citingAmong(tree: Tree, sources: readonly Spec[], hint: RegExp): CitingSource[] {
+  return sources.flatMap((source) => {
+    const text = CODE_CONVENTIONS.prose.test(source.file) ? "" : cleanText(source.bytes.toString());
+    const mentions = mentionsIn(text, hint, tree.settings.conventions);
+    return mentions.length > 0 ? { source, text, mentions } : [];
+  });
+}
+
 /** `homesAt` gives the features that have had to do with a file. */
 export function citationsInCode(
   tree: Tree,
-  sources: readonly Spec[],
-  hint: RegExp,
+  sources: readonly CitingSource[],
   homesAt: (file: string) => Surroundings["homes"],
   { more = [], isWanted = () => true, near }: CitationOptions = {},
 ): CodeCitation[] {
-  const citing = sources.flatMap((source) => {
-    const text = CODE_CONVENTIONS.prose.test(source.file) ? "" : cleanText(source.bytes.toString());
-    const mentions = mentionsIn(text, hint, tree.settings.conventions);
-    return mentions.some(isWanted) ? { source, text, mentions } : [];
-  });
+  const citing = sources.filter(({ mentions }) => mentions.some(isWanted));
   if (citing.length === 0) return [];
   const specs =
     near &&

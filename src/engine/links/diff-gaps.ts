@@ -13,7 +13,7 @@ import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
 import type { Tree } from "../tree/tree.js";
 import { AUDIT_FILE } from "./audit-record.js";
-import { citationsInCode } from "./code-citations.js";
+import { citationsInCode, citingAmong } from "./code-citations.js";
 import type { Links } from "./links.js";
 import type { TraceGap } from "./result.js";
 
@@ -77,15 +77,17 @@ export async function lostTests(tree: Tree, { files }: Diff, links: () => Promis
   if (!removed.some(({ bytes }) => mentionsIn(bytes.toString(), any, conventions).length > 0)) return [];
   const { homes } = (await links()).taskFiles;
   const homesOf = (file: string) => homes.get(file);
-  const lost = citationsInCode(tree, removed, any, homesOf).filter(({ requirements }) => requirements.length > 0);
+  const lost = citationsInCode(tree, citingAmong(tree, removed, any), homesOf).filter(
+    ({ requirements }) => requirements.length > 0,
+  );
   if (lost.length === 0) return [];
   const hint = hintFor(
     lost.flatMap(({ requirements }) => requirements),
     conventions,
   );
   const tested = new Set(
-    citationsInCode(tree, codeOf(tree).sources, hint, homesOf).flatMap(({ source, mention, requirements }) =>
-      kindAt(source, mention.line) === "test" ? requirements : [],
+    citationsInCode(tree, citingAmong(tree, codeOf(tree).sources, hint), homesOf).flatMap(
+      ({ source, mention, requirements }) => (kindAt(source, mention.line) === "test" ? requirements : []),
     ),
   );
   // A mention that may be of several features has lost a test only if none of them has one.

@@ -9,7 +9,6 @@ import type { Spec } from "../documents/spec.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { definitionsOfId, styleOf } from "../requirements/requirement-index.js";
 import type { Mention } from "../requirements/requirement-mentions.js";
-import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
 import { featureOf } from "../tree/features.js";
 import { isArchived } from "../tree/text-kinds.js";
@@ -76,7 +75,7 @@ const TAKES_AWAY =
 /** A file counts as missing only if none of the project has its name, for files are often put elsewhere than was planned. */
 export function missingFiles(
   tree: Tree,
-  { tasks }: Links,
+  { tasks, taskFiles }: Links,
   files: readonly string[],
   isShown: (spec: Spec) => boolean,
 ): TraceGap[] {
@@ -90,12 +89,12 @@ export function missingFiles(
   );
   const mayBeIgnored = (path: string) =>
     /^\.|(?:^|\/)(?:dist|build|node_modules|target)\//.test(path) || isIgnoredFolder(folderOf(path));
-  const find = fileFinder(tree, files);
   const done = innermost(tasks).filter(
     ({ spec, isDone, text }) => isDone && isShown(spec) && !isArchived(spec, conventions) && !TAKES_AWAY.test(text),
   );
-  return done.flatMap(({ spec, place, text }) => {
-    const missing = find(text, spec.file).missing.filter(
+  return done.flatMap((task) => {
+    const { spec, place } = task;
+    const missing = (taskFiles.missing.get(task) ?? []).filter(
       (path) =>
         /^[^/.]+\//.test(path) &&
         !isMarkdown(path) &&

@@ -16,7 +16,7 @@ import { matchTexts } from "../words/bm25.js";
 import type { Query } from "../words/query.js";
 import { isFragment, queryOf } from "../words/query.js";
 import { termsOf } from "../words/terms.js";
-import { citationsInCode } from "./code-citations.js";
+import { citationsInCode, citingAmong } from "./code-citations.js";
 import type { CodePlace } from "./code-places.js";
 import { hasHistory, homesOf, NAMED_WEIGHT, namingOf, TIED_SCORE } from "./homes.js";
 import { isTied, type NearHomes, nearHomes, type Ties } from "./near-homes.js";
@@ -101,7 +101,8 @@ function citationsAt(tree: Tree, places: readonly CodePlace[], near: NearHomes):
   const specs = [...near.best(() => false), ...new Set(sources.flatMap(({ file }) => near.tiedTo(file)))].flatMap(
     (home) => home.specs,
   );
-  const written = citationsInCode(tree, sources, anyCitation(tree.settings.conventions), tiedTo, { near: specs }).map(
+  const citing = citingAmong(tree, sources, anyCitation(tree.settings.conventions));
+  const written = citationsInCode(tree, citing, tiedTo, { near: specs }).map(
     ({ source, mention, ...meant }): Citing => ({ ...meant, file: source.file, line: mention.line }),
   );
   const audited = [...verdictsOf(tree)].flatMap(([requirement, { evidence }]) =>

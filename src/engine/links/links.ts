@@ -14,7 +14,7 @@ import { roleFinder } from "../tree/roles.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Tree } from "../tree/tree.js";
 import { type Citers, citersAmong } from "./citers.js";
-import { citationsInCode } from "./code-citations.js";
+import { type CitingSource, citationsInCode, citingAmong } from "./code-citations.js";
 import { homesOf } from "./homes.js";
 import type { TraceLink } from "./result.js";
 import { filesOfTasks, type ListHistory, patchesOfLists, type TaskFiles, withCommits } from "./task-files.js";
@@ -29,26 +29,47 @@ export interface Links {
 }
 
 const ORDER = ["spec", "task", "code", "test"];
+
+/** The sure ones first, and then by their kinds. */
+function inOrder(own: ReadonlyMap<string, TraceLink>): TraceLink[] {
+  const groups = [...ORDER, ...ORDER].map((): TraceLink[] => []);
+  for (const link of own.values()) groups[ORDER.indexOf(link.kind) + (link.ambiguous ? ORDER.length : 0)]?.push(link);
+  return ([] as TraceLink[]).concat(...groups);
+}
+
 const noLinks = () => new Map<string, TraceLink>();
 
-/** The sure links of some requirements. With `wanted`, only those of these are complete, and less is read. */
+interface Scope {
+  /** Only the links of these are complete, and less is read. */
+  readonly wanted?: readonly Requirement[];
+  /** Leaves out the code that may cite another feature's requirement. Where each feature has an FR-001, that is most links. */
+  readonly isSureOnly?: boolean;
+}
+
+/** The links that somebody wrote down, of some requirements. */
 export async function traceLinksOf(
   tree: Tree,
   requirements: readonly Requirement[],
-  wanted?: readonly Requirement[],
+  { wanted, isSureOnly }: Scope = {},
 ): Promise<Links> {
   const citers = citersAmong(tree, requirements, wanted);
   // Git works on each answer while we do the step after the question.
   const patches = patchesOfLists(tree, citers.followed);
   const { sources } = codeOf(tree);
+  const citing = citingAmong(tree, sources.filter(citers.mayCite), citers.hint);
   const history = withCommits(tree, await patches);
   citers.specs();
-  return linksFrom(tree, citers, sources, await history);
+  return linksFrom(tree, citers, { sources, citing, isSureOnly }, await history);
 }
 
-function linksFrom(tree: Tree, citers: Citers, sources: readonly Spec[], history: ListHistory): Links {
+interface Code extends Pick<Scope, "isSureOnly"> {
+  readonly sources: readonly Spec[];
+  readonly citing: readonly CitingSource[];
+}
+
+function linksFrom(tree: Tree, citers: Citers, { sources, citing, isSureOnly }: Code, history: ListHistory): Links {
   const { conventions } = tree.settings;
-  const { requirements, wanted, homes, hint, tasks, isWanted } = citers;
+  const { requirements, wanted, homes, tasks, isWanted } = citers;
   const meaningOf = meaningFinder(tree, requirements);
   const defined = new Set(requirementsOf(tree));
   const tasksOf = groupBy(tasks, ({ spec }) => [spec]);
@@ -80,9 +101,9 @@ function linksFrom(tree: Tree, citers: Citers, sources: readonly Spec[], history
     for (const file of find(textOfLines(documentOf(spec), block), spec.file).found)
       if (byFile.has(file)) link([requirement], { kind: kindOf(file), file, line: 1, by: "names" });
   }
-  for (const citing of citers.specs()) {
-    const { spec } = citing;
-    for (const { mention, requirements: meant, isAmbiguous, isDangling } of meaningsOf(citing)) {
+  for (const citer of citers.specs()) {
+    const { spec } = citer;
+    for (const { mention, requirements: meant, isAmbiguous, isDangling } of meaningsOf(citer)) {
       const { line } = mention;
       const within = tasksOf.get(spec)?.findLast(({ place }) => hasLine(place, line));
       // Some toolkits cite in a file's front matter, for all its tasks.
@@ -136,13 +157,13 @@ function linksFrom(tree: Tree, citers: Citers, sources: readonly Spec[], history
   };
   for (const { source, mention, requirements: meant, isAmbiguous, isDangling } of citationsInCode(
     tree,
-    sources.filter(citers.mayCite),
-    hint,
+    citing,
     homesAt,
     { more: requirements.filter((each) => !defined.has(each)), isWanted },
   )) {
     const { file } = source;
     if (isDangling) dangling.push({ spec: source, mention });
+    if (isAmbiguous && isSureOnly) continue;
     link(meant, {
       kind: kindOf(file, mention.line),
       file,
@@ -154,10 +175,6 @@ function linksFrom(tree: Tree, citers: Citers, sources: readonly Spec[], history
   for (const [requirement, { evidence }] of verdictsOf(tree))
     for (const { file, line, isStale } of evidence)
       if (!isStale && byFile.has(file)) link([requirement], { kind: kindOf(file, line), file, line, by: "audit" });
-  const inOrder = (own: ReadonlyMap<string, TraceLink>) =>
-    [...own.values()].sort(
-      (a, b) => Number(a.ambiguous ?? 0) - Number(b.ambiguous ?? 0) || ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind),
-    );
   return {
     of: new Map(Array.from(links, ([requirement, own]) => [requirement, inOrder(own)])),
     tasks,
@@ -176,6 +193,8 @@ export function citedByTasks(tree: Tree, all: readonly Requirement[], tasks: rea
   const isOfTask = ({ kind, file, line, ambiguous }: TraceLink) =>
     kind === "task" && !ambiguous && tasks.some(({ spec, place }) => spec.file === file && hasLine(place, line));
   const links =
-    tasks.length > 0 ? linksFrom(tree, citersAmong(tree, all), [], { patches: [], commits: new Map() }).of : undefined;
+    tasks.length > 0
+      ? linksFrom(tree, citersAmong(tree, all), { sources: [], citing: [] }, { patches: [], commits: new Map() }).of
+      : undefined;
   return all.filter((each) => links?.get(each)?.some(isOfTask));
 }

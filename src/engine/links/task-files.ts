@@ -25,6 +25,8 @@ export interface TaskFile {
 
 export interface TaskFiles {
   readonly files: ReadonlyMap<Task, readonly TaskFile[]>;
+  /** What looks like a path in each task, and leads to no file. */
+  readonly missing: ReadonlyMap<Task, readonly string[]>;
   /** For each source file, the features and the lists that have had to do with it, each with whether that is sure or only by a large commit. */
   readonly homes: ReadonlyMap<string, ReadonlyMap<string, boolean>>;
   readonly notes: readonly string[];
@@ -66,9 +68,12 @@ export function filesOfTasks(
     const own = remember(homes, file, () => new Map<string, boolean>());
     for (const home of [featureOf(tree, spec).folder, spec.file]) own.set(home, isSure || own.get(home) === true);
   };
+  const missing = new Map<Task, readonly string[]>();
   const files = new Map(
     tasks.map((task) => {
-      const own = find(task.text, task.spec.file).found.filter((file) => sources.has(file));
+      const named = find(task.text, task.spec.file);
+      missing.set(task, named.missing);
+      const own = named.found.filter((file) => sources.has(file));
       for (const file of own) relate(file, task);
       return [task, own.map((file): TaskFile => ({ file, by: "names" }))];
     }),
@@ -112,5 +117,5 @@ export function filesOfTasks(
           'this clone is shallow, so links by the commits that it lacks cannot be known. "git fetch --unshallow" gets them',
         ]
       : [];
-  return { files, homes, notes };
+  return { files, missing, homes, notes };
 }

@@ -206,7 +206,7 @@ export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
         : [...remember(namedByFile, setting, () => ownersNamedIn(text))].filter((owner) => owners.has(owner));
     const meant = likely.length > 0 ? likely : spec ? [...owners.keys()].filter(isLive) : [...owners.keys()];
     return {
-      requirements: meant.flatMap((owner) => owners.get(owner) ?? []),
+      requirements: ([] as Requirement[]).concat(...meant.map((owner) => owners.get(owner) ?? [])),
       isAmbiguous: likely.length !== 1 || linked?.get(likely[0] as string) === false,
     };
   };

@@ -1,21 +1,25 @@
 // Where a text cites requirements. It reads lines, so it serves code as well as specs.
 
+import { memoized } from "../../core/base/data.js";
 import { idKey, slugKey, stemOf } from "../../core/base/names.js";
 import { type Reference, referencesIn } from "../documents/references.js";
 import type { Conventions } from "../toolkits/merge.js";
 import { plainNumber, type Requirement } from "./read-requirements.js";
 
-/** What a reference is matched by, the likeliest first: `T-FR-003-2` may be one ID, or may hold `FR-003`. */
-export function referenceKeys({ id, target, anchor, number, form }: Reference): string[] {
-  if (form) return form.requirement && number ? [`${form.requirement}${plainNumber(number)}`] : [];
-  if (anchor && !/^[A-Z]+-?\d+$/i.test(anchor)) return [`#${slugKey(anchor.replace(/^requirement[:-]\s*/i, ""))}`];
-  // A design's tables often shorten "Requirement 6.1" so.
-  if (id && /^R\d+\.\d+$/.test(id)) return [id, idKey(id)];
-  const whole = id ?? anchor ?? (number === undefined ? stemOf(target ?? "") : "");
+const keysOfId = memoized(10_000, (whole): readonly string[] => {
   const forms = [whole, whole.replace(/(?<=\d)(?:[.-]\d+)*[a-z]?$/, "")];
   return /\d/.test(whole)
     ? [...new Set([...forms, ...forms.map((each) => each.replace(/^[A-Z]+-(?=[A-Z])/, ""))].map(idKey))]
     : [];
+});
+
+/** What a reference is matched by, the likeliest first: `T-FR-003-2` may be one ID, or may hold `FR-003`. */
+export function referenceKeys({ id, target, anchor, number, form }: Reference): readonly string[] {
+  if (form) return form.requirement && number ? [`${form.requirement}${plainNumber(number)}`] : [];
+  if (anchor && !/^[A-Z]+-?\d+$/i.test(anchor)) return [`#${slugKey(anchor.replace(/^requirement[:-]\s*/i, ""))}`];
+  // A design's tables often shorten "Requirement 6.1" so.
+  if (id && /^R\d+\.\d+$/.test(id)) return [id, idKey(id)];
+  return keysOfId(id ?? anchor ?? (number === undefined ? stemOf(target ?? "") : ""));
 }
 
 /** A reference that may be to a requirement, with the line that has it, counted from 1. */

@@ -52,9 +52,11 @@ export function fileFinder({ settings }: Tree, files: readonly string[]): FileFi
   const byName = lazily(() => groupBy(files, (file) => [nameOf(file)]));
   const fileAt = remember(fileLookups, settings, () => fileLookup(settings.root));
   const meantBy = (written: string, from: string): readonly string[] => {
+    const alike = byName().get(nameOf(written)) ?? [];
+    if (alike.includes(written)) return [written];
     const whole = ["", ...foldersAbove(from)].map((base) => fileAt(base, written)).find(Boolean);
     const path = written.replace(/^(?:[.~@]{0,3}\/)+/, "");
-    return whole ? [whole] : (byName().get(nameOf(path)) ?? []).filter((file) => `/${file}`.endsWith(`/${path}`));
+    return whole ? [whole] : alike.filter((file) => `/${file}`.endsWith(`/${path}`));
   };
   return (text, from = "") => {
     const paths = pathsIn(text).map((path) => ({ path, meant: meantBy(path, from) }));

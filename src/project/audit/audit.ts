@@ -153,7 +153,8 @@ export async function auditOf(workspace: Workspace, name: string | undefined, gi
   if (check) return { ok: !before.some(fails), requirements: before };
 
   const due = wanted.filter((_, at) => again || before[at]?.stale || before[at]?.verdict === null);
-  const links = due.length > 0 && (await traceLinksOf(tree, [...new Set([...requirementsOf(tree), ...due])], due));
+  const links =
+    due.length > 0 && (await traceLinksOf(tree, [...new Set([...requirementsOf(tree), ...due])], { wanted: due }));
   const calls = links ? callsOf(inquiriesOn(tree, due, { citedIn: citedBy(links) })) : [];
   const prompt = { ...options, preset: await presetFor(workspace, options.preset, VERDICTS) };
   if (dryRun) {

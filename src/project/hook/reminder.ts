@@ -12,7 +12,7 @@ const MOST = { tokens: 2000, bytes: 8000, requirements: 10, gaps: 8, characters:
 const LEAST_SCORE = 0.6;
 
 export async function reminderOf(workspace: Workspace, diff: Buffer, told: ReadonlySet<string>): ReturnType<Teller> {
-  const { governing = [], gaps } = (await workspace.briefTrace(diff)).result;
+  const { governing = [], gaps } = (await workspace.trace(undefined, { diff }, "reminder")).result;
   const linesAt = await workspace.lineReader();
   const requirements = governing
     .filter(({ sure, score }) => sure || score >= LEAST_SCORE)

@@ -14,6 +14,7 @@ function widthOf(text: string): number {
 
 /** One line with no control character, cut short to a width in columns. */
 export function cell(text: string, width = 200): string {
+  if (text.length <= width && !/[^!-~]/.test(text)) return text;
   const line = printable(text.replace(/\s+/g, " ")).trim();
   if (line.length <= width * 2 && widthOf(line) <= width) return line;
   const chars = [...line.slice(0, width * 2)];

@@ -22,7 +22,11 @@ export const traceTool: ToolSpec = {
     diff: { type: "string", description: "In the place of a target: the output of git diff" },
   },
   async run({ workspace, maxTokens = TOKENS }, { target, base, diff }) {
-    const { result, isOverview } = await workspace.trace(target as string | undefined, { base, diff } as TraceOptions);
+    const { result, isOverview } = await workspace.trace(
+      target as string | undefined,
+      { base, diff } as TraceOptions,
+      "text",
+    );
     const rest = (count: number) => `… and ${count} more rows. Give one feature, or FEATURE#ID, as the target.`;
     return boundedRows(traceLines(result, isOverview ? withTabs : undefined), Math.min(TOKENS, maxTokens), rest);
   },

@@ -44,11 +44,12 @@ export const rangeOf = ({ file, start_line, end_line }: Omit<LikelyLink, "kind" 
 
 /** The tasks that are done and all tasks, and the files of code and of tests that are sure. `~` stands where they are only likely. */
 function countsOf(row: TracedRequirement): [string, string, string] {
+  const sure = sureLinksOf(row);
   const filesOf = (kind: string) => {
-    const { size } = new Set(sureLinksOf(row).flatMap((link) => (link.kind === kind ? link.file : [])));
+    const { size } = new Set(sure.filter((link) => link.kind === kind).map(({ file }) => file));
     return size > 0 ? `${size}` : row.likely?.some((link) => link.kind === kind) ? "~" : "-";
   };
-  const tasks = sureLinksOf(row).filter(({ kind }) => kind === "task");
+  const tasks = sure.filter(({ kind }) => kind === "task");
   return [
     tasks.length > 0 ? `${tasks.filter(({ done }) => done).length}/${tasks.length}` : "-",
     filesOf("code"),
@@ -57,8 +58,8 @@ function countsOf(row: TracedRequirement): [string, string, string] {
 }
 
 export function summaryOf({ requirements, gaps }: Trace): string {
-  const having = (kind: string) =>
-    requirements.filter((row) => sureLinksOf(row).some((link) => link.kind === kind)).length;
+  const sure = requirements.map(sureLinksOf);
+  const having = (kind: string) => sure.filter((links) => links.some((link) => link.kind === kind)).length;
   const counts = `${having("task")} with a task, ${having("code")} with code, ${having("test")} with a test`;
   return `${plural(requirements.length, "requirement")}: ${counts}; ${plural(gaps.length, "gap")}`;
 }

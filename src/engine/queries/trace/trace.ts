@@ -46,6 +46,9 @@ export interface TraceOptions extends DiffOptions {
   secrets?: SecretsMode;
 }
 
+/** What a shell will do with a trace. The `text` of an overview only counts the sure links, and a `reminder` needs none. */
+export type Purpose = "text" | "reminder";
+
 export interface Traced {
   readonly result: Trace;
   /** It is of a whole feature or project. */
@@ -173,7 +176,7 @@ async function traceIn(
   tree: Tree,
   name: string | undefined,
   diff: Diff | undefined,
-  options: TraceOptions,
+  options: TraceOptions & { purpose?: Purpose },
   history: () => Promise<void>,
 ): Promise<Traced> {
   const ofPlaces = (places: readonly CodePlace[]) => ({
@@ -191,11 +194,10 @@ async function traceIn(
   if (places && !files) return ofPlaces(places);
 
   const isNarrow = name !== undefined && !files && !tasks && !specs;
-  const links = await traceLinksOf(
-    tree,
-    [...new Set([...defined, ...requirements])],
-    isNarrow ? requirements : undefined,
-  );
+  const links = await traceLinksOf(tree, [...new Set([...defined, ...requirements])], {
+    wanted: isNarrow ? requirements : undefined,
+    isSureOnly: specs && options.purpose === "text",
+  });
   const rows = rowsOf(tree, requirements, links, diff, options.likely ?? (name !== undefined || diff !== undefined));
   const asked = new Set(requirements);
   const others = defined.filter((each) => !asked.has(each));
@@ -227,7 +229,7 @@ export async function traceOf(
   name: string | undefined,
   options: TraceOptions,
   configured: SpecSettings,
-  isBrief = false,
+  purpose?: Purpose,
 ): Promise<Traced> {
   expectOption("target", name, typeof name === "string" && name !== "", "an ID, a seed or a path");
   const settings = withSecretsMode(configured, options.secrets);
@@ -239,9 +241,9 @@ export async function traceOf(
     const history = () => withHistory(masking);
     warnOfBroken(tree);
     if (tree.specs.length === 0) throw noSpecs(tree);
-    const traced = await (diff && isBrief
+    const traced = await (diff && purpose === "reminder"
       ? history().then(() => briefTrace(tree, diff))
-      : traceIn(tree, name, diff, options, history));
+      : traceIn(tree, name, diff, { ...options, purpose }, history));
     const { result } = traced;
     for (const note of result.notes) masking.warn(note);
     warnOfFrontMatter(

@@ -8,7 +8,7 @@ import { codePassagesOf } from "../../code/passages.js";
 import { ASIDE_WEIGHT, isTest } from "../../code/source-files.js";
 import { blockOf, type Excerpt } from "../../documents/excerpts.js";
 import type { Spec } from "../../documents/spec.js";
-import { citationsInCode } from "../../links/code-citations.js";
+import { citationsInCode, citingAmong } from "../../links/code-citations.js";
 import { placesOfEdited } from "../../links/old-values.js";
 import { editedRequirements } from "../../requirements/edited-requirements.js";
 import type { Requirement } from "../../requirements/read-requirements.js";
@@ -41,7 +41,7 @@ export function codeForDiff(tree: Tree, diff: Diff, clues: Clues, sources: reado
   ).slice(0, EDITED);
   const citations =
     edited.length > 0
-      ? citationsInCode(tree, sources, hintFor(edited, tree.settings.conventions), () => undefined)
+      ? citationsInCode(tree, citingAmong(tree, sources, hintFor(edited, tree.settings.conventions)), () => undefined)
       : [];
   const citedIn = (requirement: Requirement) =>
     citations.flatMap(({ source, mention, requirements }) =>

@@ -20,7 +20,8 @@ export async function trace({
   open,
 }: Shell<ContextFlags & { check?: boolean }>): Promise<Result> {
   const workspace = await open();
-  const { result, isOverview } = await workspace.trace(target, await contextOptionsOf(flags));
+  const purpose = flags.format === "table" ? "text" : undefined;
+  const { result, isOverview } = await workspace.trace(target, await contextOptionsOf(flags), purpose);
   const subject = target ?? (result.tasks ? "a change" : basename(workspace.config.root));
   const linesAt = flags.format === "html" && (await workspace.lineReader(flags.secrets));
   const text = () =>
