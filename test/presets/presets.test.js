@@ -25,6 +25,22 @@ describe("the built-ins", () => {
     expect(user).toMatch(/- .*T-1\.md.*\n\n<focus>\n- \[ \] T003 \{\{ do \}\} it\n<\/focus>/s);
   });
 
+  // A run takes this on trust, so that it need not parse them.
+  test.each(["ground-rules.en", "ground-rules.ja", "targets.en", "targets.ja"])(
+    "have a partial %s that needs no input, no parent and no other partial",
+    (name) => {
+      const { partials } = createRegistry().get("default.codegen").layers[0].fields;
+      expect(Object.keys(partials)).toHaveLength(4);
+      const inputSchema = {
+        properties: Object.fromEntries(["seeds", "specs", "work", "lines_shown"].map((key) => [key, {}])),
+      };
+      expect(() => compileTemplate(partials[name], { inputSchema })).not.toThrow();
+      expect(() => compileTemplate(`${partials[name]}{{ parent }}`, { inputSchema })).toThrow(
+        /unknown variable "parent"/,
+      );
+    },
+  );
+
   test("each order neighbours for their own task", () => {
     const items = [item("S", { a: "" }), ...["steer", "req", "if"].map((role) => item(role, { a: "" }, { role }))];
     const second = (name) =>

@@ -123,3 +123,26 @@ test("a link out of the project is not followed even where it is named", async (
       stderr: expect.stringContaining("error: out.md is a link that leaves"),
     });
 });
+
+test("a program that has asked before shows no ranker a file that is ignored by now, and warns of none", async () => {
+  const cwd = repository({ "a.md": "A gasket seals the lid." });
+  write(cwd, { "b.md": "A gasket of our own.", "c.md": "\0" });
+  const [warnings, shown] = [[], []];
+  const project = await loadProject({ cwd, onWarning: (message) => warnings.push(message) });
+  const ranker = {
+    name: "spy",
+    score({ passages }) {
+      shown.push(...passages.map(({ file }) => file));
+      return passages.map(() => 1);
+    },
+  };
+  const found = async (options) => (await project.search("gasket", options)).hits.map(({ file }) => file).sort();
+  const ignore = (rules) => write(cwd, { ".git/info/exclude": rules });
+
+  for (const _ of [1, 2]) expect(await found()).toEqual(["a.md", "b.md"]);
+  expect(warnings.splice(0)).toEqual(Array(2).fill(expect.stringContaining("c.md is not UTF-8")));
+  ignore("c.md");
+  expect([await found(), warnings]).toEqual([["a.md", "b.md"], []]);
+  ignore("b.md\nc.md");
+  expect([await found({ ranker }), shown]).toEqual([["a.md"], ["a.md"]]);
+});
