@@ -187,3 +187,25 @@ test("a name at the end of an emphasis is found, and a toolkit's log in a file o
   for (const part of ["return zone * 120;", "Keep commits small"]) expect(text).toContain(part);
   expect(text).not.toContain("Added a lamp");
 });
+
+test("a short requirement comes with its scenarios, and a long one or a cited criterion by itself", async () => {
+  const scenario = (name, words) => `#### Scenario: ${name}\n\n- **THEN** ${words}\n\n`;
+  const { search, context } = await project({
+    "specs/a/spec.md": [
+      "# Kiln\n\n### Requirement: Cooling\n\nThe kiln SHALL cool slowly.\n\n",
+      scenario("Glaze", "the damper stays shut"),
+      "### Requirement: Firing\n\nThe kiln SHALL heat evenly.\n\n",
+      scenario("Bisque", "it climbs ".repeat(140)),
+      scenario("Raku", "the tongs are ready"),
+    ].join(""),
+    "specs/b/requirements.md":
+      "# Wheel\n\n### Requirement 1\n\nA story.\n\n#### Acceptance Criteria\n\n1. It spins.\n2. It stops.\n",
+    "specs/b/tasks.md": "- [ ] 1. Add a brake\n  - _Requirements: 1.2_\n",
+  });
+  const bestFor = async (query) => (await search(query)).hits[0];
+  expect(await bestFor("damper")).toMatchObject({ start_line: 3, end_line: 9 });
+  expect(await bestFor("tongs")).toMatchObject({ start_line: 19, end_line: 21 });
+  const { items } = await context(["specs/b/tasks.md#1"]);
+  const cited = items.flatMap(({ sections }) => sections).filter(({ cited_by }) => cited_by?.includes("1.2"));
+  expect(cited.map(({ body }) => body)).toEqual(["2. It stops."]);
+});

@@ -1,7 +1,7 @@
 import type { Block } from "../../core/base/blocks.js";
 import { remember } from "../../core/base/data.js";
 import { isDataFile, isMarkdown } from "../../core/base/names.js";
-import type { Document } from "./document.js";
+import type { Document, Heading } from "./document.js";
 import { documentOf, formatOf, sizerOf, trimmed } from "./document.js";
 import type { Excerpt } from "./excerpts.js";
 import { excerptMaker, hasText, rangesOf } from "./excerpts.js";
@@ -30,11 +30,32 @@ function nextCut(document: Document, { start, end }: Block, sizeOf: ReturnType<t
   return best?.line ?? end;
 }
 
+const OF_ITS_PARENT = /^\W*(?:scenario\b|acceptance criteria|シナリオ|受け?入れ?(?:基準|条件))/i;
+
+/**
+ * The headings at which a passage starts. A requirement that fits one passage keeps its scenarios or criteria, for neither
+ * says much without the other. It is still cut at the `forced` lines, and then at its headings too.
+ */
+function cuttingHeadings(document: Document, forced: readonly number[]): Heading[] {
+  const { headings, lines, title } = document;
+  const sizeOf = sizerOf(document);
+  const joined = headings.flatMap((heading, place) => {
+    let next = place + 1;
+    while ((headings[next]?.level ?? 0) > heading.level && OF_ITS_PARENT.test(`${headings[next]?.text}`)) next++;
+    if (next === place + 1 || heading === title || (headings[next]?.level ?? 0) > heading.level) return [];
+    const { start, end } = trimmed(document, { start: heading.start, end: headings[next]?.start ?? lines.length });
+    const isWhole = sizeOf(start, end) <= BYTES.most && !forced.some((line) => start < line && line < end);
+    return isWhole ? headings.slice(place + 1, next) : [];
+  });
+  const inside = new Set(joined);
+  return headings.filter((heading) => !inside.has(heading));
+}
+
 function cutPassages(document: Document, firstName: string, forced: readonly number[]): Excerpt[] {
   const [sizeOf, excerptOf, title] = [sizerOf(document), excerptMaker(document), document.title];
   const passages: Excerpt[] = [];
   let rule_id = firstName;
-  for (const range of rangesOf(document.headings, { start: 0, end: document.lines.length })) {
+  for (const range of rangesOf(cuttingHeadings(document, forced), { start: 0, end: document.lines.length })) {
     let heading = range.heading === title && !title?.isExtra ? undefined : range.heading;
     if (heading && heading !== title && heading.level <= 2) rule_id = ruleIdOf(heading.text);
     const level = heading?.level ?? 2;
