@@ -209,3 +209,20 @@ test("a short requirement comes with its scenarios, and a long one or a cited cr
   const cited = items.flatMap(({ sections }) => sections).filter(({ cited_by }) => cited_by?.includes("1.2"));
   expect(cited.map(({ body }) => body)).toEqual(["2. It stops."]);
 });
+
+test("a named file that has room for little is shown by its code, however long its imports are", async () => {
+  const imports = Array.from(
+    { length: 80 },
+    (_, n) => `import { ferryTimetable${n} } from "./ferry-timetable-${n}.js";\n`,
+  );
+  const { text } = await promptFor(
+    {
+      "specs/a/tasks.md": "- [ ] T1 Sort the ferry timetable in `src/port.js`\n",
+      "src/port.js": `${imports.join("")}\n${among("paint", "export function board() {\n  return ferry.rows;\n}\n")}`,
+    },
+    ["specs/a/tasks.md#T1"],
+    { withCode: true },
+    1500,
+  );
+  expect(text).toContain("return ferry.rows;");
+});

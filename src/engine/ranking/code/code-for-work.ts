@@ -42,13 +42,15 @@ function scoredPassages({ source, score, matches, openings }: RankedFile, isName
   const isOfTests = isTest(source.file);
   const worst = isOfTests ? (highest(merits, (merit) => -merit)[0] ?? 0) : 0;
   const any = isOfTests ? 0 : Math.min(1, Math.sqrt(WEIGHTS.shortFile / source.bytes.length));
-  const isImports = passages.length > 1 && isMostlyImports(passages[0] as Excerpt);
-  const top = highest([...passages.keys()].slice(Number(isImports)), (place) => merits[place] as number)[0];
+  const afterImports = Math.max(
+    passages.findIndex((passage) => !isMostlyImports(passage)),
+    0,
+  );
+  const top = highest([...passages.keys()].slice(afterImports), (place) => merits[place] as number)[0];
   return passages.map((passage, place) => {
     const standing = best > worst ? ((merits[place] as number) - worst) / (best - worst) : Number(place === top);
-
     // Imports are needed only where the file is sure to change.
-    const isIdle = isImports && place === 0 && !isNamed && score < 1;
+    const isIdle = place < afterImports && !isNamed && score < 1;
     const share = isIdle ? 0 : (any + standing + (place === top ? WEIGHTS.best : 0)) / (2 + WEIGHTS.best);
     const opening = openings.filter(({ line }) => (line ? hasLine(blockOf(passage), line) : place === top));
     const least = Math.max(
