@@ -211,18 +211,54 @@ test("a short requirement comes with its scenarios, and a long one or a cited cr
 });
 
 test("a named file that has room for little is shown by its code, however long its imports are", async () => {
-  const imports = Array.from(
-    { length: 80 },
-    (_, n) => `import { ferryTimetable${n} } from "./ferry-timetable-${n}.js";\n`,
-  );
+  const imports = (name) =>
+    Array.from({ length: 40 }, (_, n) => `import { ${name}${n} } from "./${name}-${n}.js";\n`).join("");
+  const { context } = await project({
+    "specs/a/tasks.md": "- [ ] T1 Sort the ferry timetable in `src/port.js`\n",
+    "src/port.js": `${imports("anchor")}\n${imports("ferryTimetable")}\n${among("paint", "export function board() {\n  return ferry.rows;\n}\n")}`,
+  });
+  const { items } = await context(["specs/a/tasks.md#T1"], { withCode: true });
+  const passages = items.find(({ stands_in_for }) => stands_in_for).sections;
+  expect(passages.filter(({ score }) => score === 1).map(({ body }) => body)).toEqual([
+    expect.stringContaining("export function"),
+  ]);
+});
+
+test("a keyword before a bracket is no name whose definition is wanted", async () => {
   const { text } = await promptFor(
     {
-      "specs/a/tasks.md": "- [ ] T1 Sort the ferry timetable in `src/port.js`\n",
-      "src/port.js": `${imports.join("")}\n${among("paint", "export function board() {\n  return ferry.rows;\n}\n")}`,
+      "specs/a/tasks.md": "- [ ] T1 Add `Trigger(callback func())` to `debounce.go`\n",
+      "debounce.go": "package watch\n",
+      "signals.go": "package main\n\nvar stop = run()\n\nfunc trap() {\n\tgo func() {\n\t\tdrain()\n\t}()\n}\n",
     },
     ["specs/a/tasks.md#T1"],
     { withCode: true },
-    1500,
   );
-  expect(text).toContain("return ferry.rows;");
+  expect(text).toContain("package watch");
+  expect(text).not.toContain("drain()");
+});
+
+test("a task gets its design's section on each of its names", async () => {
+  const words = "a timer, a duration, a mutex, a callback, a trailing edge and a pending trigger";
+  const { text } = await promptFor(
+    {
+      "specs/a/tasks.md": `- [ ] T1 Give \`watch.go\` ${words}, and a \`Pace\`\n`,
+      "specs/a/design.md": `# Design\n\n## Watcher\n\nIt has ${words}.\n\n## Logs\n\nOne line each.\n\n## Pace (new)\n\nEager or lazy.\n`,
+      "watch.go": "package watch\n",
+    },
+    ["specs/a/tasks.md#T1"],
+    { withCode: true },
+  );
+  expect(text).toContain("Eager or lazy.");
+  expect(text).not.toContain("One line each.");
+});
+
+test("a task gets nothing of another feature's list, however alike their phases are", async () => {
+  const list = (feature) =>
+    `# Tasks\n\n## Foundational Blocking Prerequisites\n\nFirst for ${feature}.\n\n### Steps\n\n- [ ] T1 Start ${feature}\n`;
+  const { text } = await promptFor({ "specs/a/tasks.md": list("watching"), "specs/b/tasks.md": list("billing") }, [
+    "specs/a/tasks.md#T1",
+  ]);
+  expect(text).toContain("First for watching.");
+  expect(text).not.toContain("billing");
 });

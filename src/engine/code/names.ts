@@ -13,6 +13,9 @@ const COMPOUND = /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z]/;
 const FILE_NAME =
   /^`[\w.-]*\.(?:[cm]?[jt]sx?|py|go|rs|kt|java|cs|rb|php|swift|dart|sh|md|txt|toml|ya?ml|json|lock|ini|xml|css|html)`$/;
 
+/** These stand before a bracket as a name does: `on(callback func())` is about no "func". */
+const RESERVED = /^(?:func|function|fun|def|async|await|return|for|while|switch|catch)$/;
+
 /** The names in a text: all that are compound, and plain words that are called or that stand as code. */
 export function namesIn(text: string): string[] {
   const quoted = new Set(
@@ -21,7 +24,8 @@ export function namesIn(text: string): string[] {
       .flatMap((code) => code.match(WORD) ?? []),
   );
   const names = Array.from(text.matchAll(WORD)).filter(
-    ({ 0: word, index }) => COMPOUND.test(word) || quoted.has(word) || text[index + word.length] === "(",
+    ({ 0: word, index }) =>
+      COMPOUND.test(word) || ((quoted.has(word) || text[index + word.length] === "(") && !RESERVED.test(word)),
   );
   // In prose, a last underscore ends an emphasis, as in `_Boundary: UserStore_`.
   return [...new Set(names.map(([word]) => (quoted.has(word) ? word : word.replace(/(?<=[A-Za-z\d])_$/, ""))))];

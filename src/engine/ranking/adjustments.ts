@@ -8,6 +8,7 @@ import { isPart, leadOf, namedLeadOf } from "../../core/select/reading-order.js"
 import { headingText } from "../../core/select/sections.js";
 import { meaningOf } from "../../core/select/via.js";
 import { LEAST_SCORE } from "../../core/select/work.js";
+import { namesIn } from "../code/names.js";
 import { blockOf, type Excerpt } from "../documents/excerpts.js";
 import type { Spec } from "../documents/spec.js";
 import { taskBlocks } from "../documents/tasks.js";
@@ -24,7 +25,7 @@ import type { SearchScope } from "./search-scope.js";
 const WEIGHTS = {
   /** The base of a delta's requirement is cited where the delta's own text ranks this high. */
   delta: 0.6,
-  /** The least score of the design's own line on a cited requirement. */
+  /** The least score of the design's own line on a cited requirement, and of its section on a name that the task has. */
   designLine: 0.5,
 
   /** What any passage keeps beside the requirements that govern a small diff. */
@@ -43,8 +44,8 @@ type Adjustment = (scores: Scores, basis: Basis) => Scores;
 
 const STORY = /^#* ?(?:user story|ユーザーストーリー) ?\d/i;
 
-/** The other tasks of a list, its advice on their order and the other stories share a task's words, and do not help to do it. */
-const lowerOtherWork: Adjustment = (scores, { tree, brief }) => {
+/** The other tasks of a list, its advice on their order, other features' lists and the other stories share a task's words, and do not help to do it. */
+const lowerOtherWork: Adjustment = (scores, { tree, brief, near }) => {
   if (brief.work.kind !== "task") return scores;
   const { conventions } = tree.settings;
   const isStory = ({ trail, heading }: Excerpt) => [...trail, heading].some((text) => STORY.test(text));
@@ -63,8 +64,10 @@ const lowerOtherWork: Adjustment = (scores, { tree, brief }) => {
           (!ours.has(partOf(passage)) &&
             (theirs.has(partOf(passage)) || conventions.adviceOnOrder.test(partOf(passage)))));
       const citesStory = passages.some((passage) => isCited(passage) && isStory(passage));
+      const isOtherList =
+        brief.tasks.length > 0 && !kindOf && !near.has(spec) && roleFinder(tree.settings)(spec) === "task";
       const isAside = (passage: Excerpt) =>
-        !isCited(passage) && (isOtherWork(passage) || (citesStory && isStory(passage)));
+        !isCited(passage) && (isOtherList || isOtherWork(passage) || (citesStory && isStory(passage)));
       return [spec, passages.map((passage) => (isAside(passage) ? { ...passage, score: 0 } : passage))];
     }),
   );
@@ -80,6 +83,20 @@ const raiseDesignLines: Adjustment = (scores, { designLines }) =>
       ),
     scores,
   );
+
+/** The section of its feature that is headed by one of a task's names says what that is. */
+const raiseNamed: Adjustment = (scores, { tree, brief }) => {
+  const tasks = brief.work.kind === "task" ? brief.tasks : [];
+  const names = new Set(tasks.flatMap(({ text }) => namesIn(text)));
+  const isNamed = ({ heading }: Excerpt) => names.has(/^[^A-Za-z]*(\w+)\W*(?:\(.*)?$/.exec(heading)?.[1] ?? "");
+  return [...new Set(tasks.flatMap(({ spec }) => siblingsOf(tree, spec)))].reduce(
+    (result, spec) =>
+      revised(result, spec, (passages) =>
+        passages.map((passage) => (isNamed(passage) ? raisedTo(passage, WEIGHTS.designLine) : passage)),
+      ),
+    scores,
+  );
+};
 
 /** A subtask says little without the task that it is a step of. */
 const raiseParents: Adjustment = (scores, { tree, brief }) =>
@@ -214,6 +231,7 @@ const raiseBackground: Adjustment = (scores, { tree, near }) =>
 const ADJUSTMENTS = [
   lowerOtherWork,
   raiseDesignLines,
+  raiseNamed,
   raiseParents,
   citeBases,
   citeRequirements,
