@@ -256,9 +256,12 @@ test("a task gets its design's section on each of its names", async () => {
 test("a task gets nothing of another feature's list, however alike their phases are", async () => {
   const list = (feature) =>
     `# Tasks\n\n## Foundational Blocking Prerequisites\n\nFirst for ${feature}.\n\n### Steps\n\n- [ ] T1 Start ${feature}\n`;
-  const { text } = await promptFor({ "specs/a/tasks.md": list("watching"), "specs/b/tasks.md": list("billing") }, [
-    "specs/a/tasks.md#T1",
-  ]);
+  const { text } = await promptFor(
+    { "specs/a/tasks.md": list("watching"), "specs/b/tasks.md": list("billing") },
+    ["specs/a/tasks.md#T1"],
+    {},
+    8000,
+  );
   expect(text).toContain("First for watching.");
   expect(text).not.toContain("billing");
 });

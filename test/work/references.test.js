@@ -169,3 +169,12 @@ test("the specs of a project's second config are searched, and nothing else outs
   expect((await search("tides")).hits.map(({ id }) => id).sort()).toEqual(["x", "y"]);
   expect((await context(["y"])).seed_ids).toEqual(["y"]);
 });
+
+test("a class of CSS is no reference that leads nowhere, though an ID in lower case is", async () => {
+  const { context, warnings } = await project({
+    "specs/a/spec.md": "# Fade\n\n- FR-001: It fades.\n- opacity-100 is the start.\n",
+    "specs/a/tasks.md": "- [ ] T1 Fade to opacity-0, as fr-009 asks\n",
+  });
+  await context(["specs/a/tasks.md#T1"]);
+  expect(warnings).toEqual([expect.stringContaining('cites "fr-009", which cannot be found')]);
+});

@@ -27,7 +27,6 @@ export interface Profile {
   readonly home: Home;
   /** Its own words, less its ID. */
   readonly text: string;
-
   /** The tasks and the lines of the design that cite it. Where none does, the tasks that most resemble it. */
   readonly bridge: string;
   /** The bridge is made of citations. */

@@ -27,7 +27,6 @@ const WEIGHTS = {
   delta: 0.6,
   /** The least score of the design's own line on a cited requirement, and of its section on a name that the task has. */
   designLine: 0.5,
-
   /** What any passage keeps beside the requirements that govern a small diff. */
   besideGoverning: 0.6,
 };

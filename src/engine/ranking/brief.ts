@@ -88,11 +88,7 @@ function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
     task,
     cites: true,
   }));
-  return [
-    { text, weight: 1, task, cites: true },
-
-    ...parents,
-  ];
+  return [{ text, weight: 1, task, cites: true }, ...parents];
 }
 
 function textsOfDiff({ header, files }: Diff): BriefText[] {

@@ -74,8 +74,11 @@ export function resolveReferences(tree: Tree, references: readonly Reference[], 
   const { conventions } = tree.settings;
   const resolution: Resolution = { citations: [], named: [], dangling: [] };
   const prefixOf = (id: string) => idKey(id).replace(/\d.*/, "");
+  // An item may start with a class of CSS, such as `opacity-0`, which makes no series of IDs.
   const isInUse = (id: string) =>
-    scope.near.some((spec) => placesOf(spec).some(({ label }) => label !== "" && prefixOf(label) === prefixOf(id)));
+    scope.near.some((spec) =>
+      placesOf(spec).some(({ label }) => /^[A-Z]/.test(label) && prefixOf(label) === prefixOf(id)),
+    );
   for (const reference of references) {
     const { target, id, anchor, number, form, written } = reference;
     const spec = target ? specNamed(tree, scope.from, target) : id ? tree.withId(id)[0] : undefined;

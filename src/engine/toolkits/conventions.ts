@@ -37,7 +37,6 @@ export interface CommonWords extends ReadingOrder, TaskForms, ReferenceForms {
   readonly retiredStatus: RegExp;
   /** The keys of front matter that hold a spec's other names. */
   readonly aliasKeys: readonly string[];
-
   /** The `rule_id` of headings, at any level, that a ranking weighs down: records of progress, and summaries. */
   readonly minorHeadings: RegExp;
   readonly secondaryHeadings: RegExp;

@@ -14,7 +14,6 @@ const WEIGHTS = {
   feedbackPassages: 8,
   feedbackTerms: 25,
   feedback: 0.4,
-
   /** A rule and its exception, or a type and its use, stand side by side. */
   beside: 0.25,
   /** A requirement is read with its scenarios. In a section of more passages than the second, this thins out. */

@@ -6,7 +6,6 @@ import { listOf } from "../../core/base/near-match.js";
 import { statOf } from "../../core/files/paths.js";
 import type { RecordedVerdict } from "../../core/generated/audit.js";
 import { expectOption } from "../../core/schema/options.js";
-
 import { AUDIT_FILE, readRecord, writeRecord } from "../../engine/links/audit-record.js";
 import { citedBy, traceLinksOf } from "../../engine/links/links.js";
 import { entryFinder, standingsOf } from "../../engine/links/verdicts.js";

@@ -31,7 +31,6 @@ export interface FoundConfig {
   readonly data: Config;
   /** What that is merged from. A later one wins, and the project's own is the last. */
   readonly files: readonly ConfigFile[];
-
   /** The configs beside it that have specs of their own. One that was named, and not found by a search, has none. */
   others?(): Config[];
 }
@@ -84,7 +83,6 @@ export async function findConfig(
     name,
     data,
     files,
-
     others: () => (file ? [] : configsWithSpecs(root, path, warn)),
   };
 }

@@ -2,11 +2,9 @@ import { dirname, join, resolve } from "node:path";
 import { BUILT_IN_TOOLKITS } from "../../../plugins/toolkits/index.js";
 import { remember, toList } from "../../core/base/data.js";
 import type { OnWarning } from "../../core/base/error.js";
-
 import { globMatcher } from "../../core/base/glob.js";
 import type { Toolkit } from "../../core/contracts/toolkit.js";
 import { isInside, pathFrom, statOf, typedPath } from "../../core/files/paths.js";
-
 import { ignoreJudge } from "../../engine/io/ignored.js";
 import type { SpecRoot } from "../../engine/io/reach.js";
 import type { Conventions } from "../../engine/toolkits/merge.js";
@@ -15,7 +13,6 @@ import type { SpecSettings } from "../../engine/tree/settings.js";
 import type { FoundConfig } from "./find-config.js";
 import { fileThat } from "./find-config.js";
 import { configPattern } from "./patterns.js";
-
 import { privacyOf } from "./privacy-settings.js";
 
 type Globs = string | readonly string[] | null | undefined;

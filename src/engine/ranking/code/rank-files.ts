@@ -34,7 +34,6 @@ const WEIGHTS = {
   words: 0.5,
   passage: 0.5,
   fileName: 0.7,
-
   /** It was changed lately, and in a commit of this feature. */
   recent: 0.2,
   feature: 0.6,
@@ -62,7 +61,6 @@ export interface RankedFile {
   readonly reasons: readonly string[];
   /** How well each of its passages matches the work's words. */
   readonly matches: readonly Match[];
-
   readonly openings: readonly Opening[];
 }
 

@@ -14,7 +14,6 @@ import type { Clue } from "./clues.js";
 const WEIGHTS = {
   /** How much a second piece of evidence of one kind adds. */
   further: 0.5,
-
   /** Each commit counts so much of the one after it. */
   fading: 0.8,
 };
