@@ -87,7 +87,7 @@ const raiseDesignLines: Adjustment = (scores, { designLines }) =>
 const raiseNamed: Adjustment = (scores, { tree, brief }) => {
   const tasks = brief.work.kind === "task" ? brief.tasks : [];
   const names = new Set(tasks.flatMap(({ text }) => namesIn(text)));
-  const isNamed = ({ heading }: Excerpt) => names.has(/^[^A-Za-z]*(\w+)\W*(?:\(.*)?$/.exec(heading)?.[1] ?? "");
+  const isNamed = ({ heading }: Excerpt) => names.has(/^[^A-Za-z]*([A-Za-z]\w*)\W*(?:\(.*)?$/.exec(heading)?.[1] ?? "");
   return [...new Set(tasks.flatMap(({ spec }) => siblingsOf(tree, spec)))].reduce(
     (result, spec) =>
       revised(result, spec, (passages) =>

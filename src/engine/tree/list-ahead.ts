@@ -1,4 +1,4 @@
-// Git takes as long to list a large tree as a server takes to search it, so nothing waits for that which need not.
+// Git takes about as long to list a large tree as a server takes to search it, so the two are done side by side.
 
 import type { OnWarning } from "../../core/base/error.js";
 import { listFilesAside } from "../io/git/files.js";

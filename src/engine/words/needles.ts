@@ -81,8 +81,8 @@ function tally(move: number, { moves, last, endings }: Automaton, counts: Int32A
 }
 
 /**
- * Each move waits for the one before it, so two halves side by side take hardly longer than one. They part at the end of a
- * line, which no pattern spans.
+ * Each move waits for the one before it, so two halves go quicker side by side than one after the other. They part at the
+ * end of a line, which no pattern spans.
  */
 function countIn(bytes: Uint8Array, automaton: Automaton, counts: Int32Array, found: number[]): void {
   const { columns, moves } = automaton;
