@@ -82,34 +82,30 @@ async function besideRepomix(name, root) {
     report(`a ${kind} at 8,000 tokens in ${name} / Repomix`, [ours[place], theirs], 0.39, 0.2);
 }
 
+const packAll = (root) => node([REPOMIX, "--output", join(scratch, "packed.xml")], root);
+
 /** Here Repomix packs the code too. */
 async function withCode(name, root) {
   const task = [CLI, "prompt", ...(await workIn(root)).task.args, "--with-code", "--max-tokens", "16000"];
-  const [ours, theirs] = race(
-    5,
-    () => node(task, root),
-    () => node([REPOMIX, "--output", join(scratch, "packed.xml")], root),
+  const whole = [CLI, "trace", "--output", join(scratch, "trace.txt")];
+  const { place, requirement } = await linksIn(root);
+  const traces = [place, requirement].map((target) => [CLI, "trace", target]);
+  const [theirs, ours, ofAll, ofPlace, ofRequirement] = race(
+    9,
+    () => packAll(root),
+    ...[task, whole, ...traces].map((args) => () => node(args, root)),
   );
   report(`a task with its code at 16,000 tokens in ${name} / Repomix`, [ours, theirs], 0.2, 0.15);
   reportPeak(task, root);
-  const times = race(
-    5,
-    () => node([CLI, "trace", "--output", join(scratch, "trace.txt")], root),
-    () => node(task, root),
-  );
-  report(`a trace of all of ${name} / that task`, times, 2, 1.5);
-  const { place, requirement } = await linksIn(root);
-  const traces = [place, requirement].map((target) => [CLI, "trace", target]);
-  const [ofPlace, ofRequirement] = race(5, ...traces.map((args) => () => node(args, root)));
+  report(`a trace of all of ${name} / that task`, [ofAll, ours], 2, 1.5);
   report(`the trace of a place in ${name} / Repomix`, [ofPlace, theirs], 0.15, 0.1);
   reportPeak(traces[0], root);
   report(`the trace of a requirement in ${name} / Repomix`, [ofRequirement, theirs], 0.27, 0.2);
   reportPeak(traces[1], root);
-  return theirs;
 }
 
 /** An agent's stop, with nothing changed and with ten files changed. */
-function ofHook(root, packing) {
+function ofHook(root) {
   let session = 0;
   const send = (hook_event_name) =>
     node([CLI, "hook", "claude"], root, JSON.stringify({ session_id: `${scratch} ${session}`, hook_event_name }));
@@ -125,15 +121,18 @@ function ofHook(root, packing) {
     3,
   );
   const files = execFileSync("git", ["ls-files", "src"], { cwd: root, encoding: "utf8" }).split("\n").slice(0, 10);
-  const times = Array.from({ length: 5 }, () => {
+  const startAndEdit = () => {
     session++;
     send("SessionStart");
     for (const file of files) appendFileSync(join(root, file), `export const step${session} = 1;\n`);
-    const start = performance.now();
-    send("Stop");
-    return performance.now() - start;
-  });
-  report("the hook with ten files changed / Repomix", [median(times), packing], 0.2, 0.15);
+  };
+  const [, ...times] = race(
+    7,
+    startAndEdit,
+    () => send("Stop"),
+    () => packAll(root),
+  );
+  report("the hook with ten files changed / Repomix", times, 0.2, 0.15);
 }
 
 const BENCHMARKS = {
@@ -158,7 +157,8 @@ const BENCHMARKS = {
 
   async code() {
     const root = writeRepository(join(scratch, "code"));
-    ofHook(root, await withCode("4,000 files", root));
+    await withCode("4,000 files", root);
+    ofHook(root);
   },
 
   async secret() {
