@@ -119,9 +119,15 @@ export function changedWith(tree: Tree, { features }: Home): ReadonlyMap<string,
 
 /** The homes by when they were begun, the newest first. With no history, a later name is a later feature. */
 export function newestFirst(tree: Tree, homes: readonly Home[]): Home[] {
-  const ageOf = ({ path }: Home) => Math.max(-1, ...(historyOf(tree).ofFeature.get(path)?.keys() ?? []));
-  const isPast = ({ specs }: Home) => Number(specs.every((spec) => isArchived(spec, tree.settings.conventions)));
-  return homes.toSorted((a, b) => isPast(a) - isPast(b) || ageOf(a) - ageOf(b) || byText(b.path, a.path));
+  if (homes.length < 2) return [...homes];
+  const dated = homes.map((home) => ({
+    home,
+    age: Math.max(-1, ...(historyOf(tree).ofFeature.get(home.path)?.keys() ?? [])),
+    isPast: Number(home.specs.every((spec) => isArchived(spec, tree.settings.conventions))),
+  }));
+  return dated
+    .sort((a, b) => a.isPast - b.isPast || a.age - b.age || byText(b.home.path, a.home.path))
+    .map(({ home }) => home);
 }
 
 export const recentCommits = (tree: Tree): readonly Commit[] => historyOf(tree).commits;
