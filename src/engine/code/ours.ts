@@ -47,16 +47,11 @@ export function oursRule({ root, code }: SpecSettings, files: readonly string[])
     pathMatcher(NOT_OURS),
   ];
   const marksOf = (file: string) =>
-    ["generated", "vendored"].flatMap((why) => {
+    (attributes.has(file) ? ["generated", "vendored"] : []).flatMap((why) => {
       const value = attributes.get(file)?.[`linguist-${why}`];
       return value === undefined ? [] : { why, isSet: value === "set" || value === "true" };
     });
-  const isUnmarked = (file: string) => attributes.has(file) && marksOf(file).some(({ isSet }) => !isSet);
-  const byAttributes = (file: string) => {
-    if (!["unset", undefined].includes(attributes.get(file)?.filter)) return FILTERED;
-    const marked = marksOf(file).find(({ isSet }) => isSet);
-    return marked && `${marked.why}, by .gitattributes`;
-  };
+  const isClaimed = (file: string) => isIncluded(file) || marksOf(file).some(({ isSet }) => !isSet);
   const ofFolder = memoized(100_000, (folder): string => {
     if (folder === "" || nameOf(folder) === "..") return "";
     const [parent, why] = [folderOf(folder), own<string>(toolFolders, nameOf(folder).toLowerCase())];
@@ -74,12 +69,14 @@ export function oursRule({ root, code }: SpecSettings, files: readonly string[])
       if (isExcluded(file)) return "prompt.context.code.exclude names it";
       if (isIncluded(file)) return undefined;
       if (dotEnv.test(file)) return "a dot-env file";
-      const why = attributes.has(file) ? byAttributes(file) : undefined;
-      if (why || isUnmarked(file) || isMarkdown(file)) return why;
+      if (!["unset", undefined].includes(attributes.get(file)?.filter)) return FILTERED;
+      const marked = marksOf(file).find(({ isSet }) => isSet);
+      if (marked) return `${marked.why}, by .gitattributes`;
+      if (isClaimed(file) || isMarkdown(file)) return undefined;
       return ofFolder(folderOf(file)) || byName(file) || (/\.ipynb$/i.test(file) ? NOTEBOOK : undefined);
     },
     ofText(file, bytes) {
-      if (isIncluded(file) || isUnmarked(file)) return undefined;
+      if (isClaimed(file)) return undefined;
       if (OUTPUT_NAME.test(file) && isOwnOutput(bytes)) return OWN_REPORT;
       if (isMarkdown(file)) return undefined;
       const start = bytes.toString("latin1", 0, 600);

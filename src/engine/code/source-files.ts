@@ -1,7 +1,7 @@
 import { memoized, remember } from "../../core/base/data.js";
 import { attempt } from "../../core/base/error.js";
 import { pathMatcher } from "../../core/base/glob.js";
-import { folderOf, isMarkdown } from "../../core/base/names.js";
+import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { cleanText } from "../../core/base/text.js";
 import type { LeftOutFile } from "../../core/diff/diff.js";
@@ -58,7 +58,7 @@ export function codeOf(tree: Tree): { sources: readonly Spec[]; passedOver: read
     const whole = { ...settings, specRoots: [{ folder: root, includes: () => true, excludes }] };
     const files = walk(whole, (name) => !isMarkdown(name) && !noText.test(name));
     // A preset's templates speak of specs and tasks, and so would match any work.
-    const presets = new Set(files.filter((file) => /(?:^|\/)preset\.yaml$/.test(file)).map(folderOf));
+    const presets = new Set(files.filter((file) => nameOf(file) === "preset.yaml").map(folderOf));
     const isOfPreset = (file: string) => /(?:\.njk|(?:preset|cases)\.yaml)$/.test(file) && presets.has(folderOf(file));
     const rule = oursRule(settings, files);
     const passedOver: LeftOutFile[] = [];

@@ -36,9 +36,8 @@ const OF_ITS_PARENT = /^\W*(?:scenario\b|acceptance criteria|シナリオ|受け
  * The headings at which a passage starts. A requirement that fits one passage keeps its scenarios or criteria, for neither
  * says much without the other. It is still cut at the `forced` lines, and then at its headings too.
  */
-function cuttingHeadings(document: Document, forced: readonly number[]): Heading[] {
+function cuttingHeadings(document: Document, forced: readonly number[], sizeOf: ReturnType<typeof sizerOf>): Heading[] {
   const { headings, lines, title } = document;
-  const sizeOf = sizerOf(document);
   const joined = headings.flatMap((heading, place) => {
     let next = place + 1;
     while ((headings[next]?.level ?? 0) > heading.level && OF_ITS_PARENT.test(`${headings[next]?.text}`)) next++;
@@ -55,7 +54,7 @@ function cutPassages(document: Document, firstName: string, forced: readonly num
   const [sizeOf, excerptOf, title] = [sizerOf(document), excerptMaker(document), document.title];
   const passages: Excerpt[] = [];
   let rule_id = firstName;
-  for (const range of rangesOf(cuttingHeadings(document, forced), { start: 0, end: document.lines.length })) {
+  for (const range of rangesOf(cuttingHeadings(document, forced, sizeOf), { start: 0, end: document.lines.length })) {
     let heading = range.heading === title && !title?.isExtra ? undefined : range.heading;
     if (heading && heading !== title && heading.level <= 2) rule_id = ruleIdOf(heading.text);
     const level = heading?.level ?? 2;

@@ -28,11 +28,14 @@ function walkAndWatch(reach: Reach, isWanted: IsWanted): Walked {
 }
 
 function isOutdated({ watch, listed }: Walked, { root, isIgnored }: Reach): boolean {
-  if (!listed || !isIgnored.listed) return watch.hasChanged();
-  return !listed.equals(isIgnored.listed) || watch.hasChanged(pathOfList(root));
+  if (!isIgnored.listed) return watch.hasChanged();
+  return !listed?.equals(isIgnored.listed) || watch.hasChanged(pathOfList(root));
 }
 
 const walks = new WeakMap<Reach["specRoots"], Walked>();
+
+/** The list of git's that the kept walk goes by. */
+export const keptList = ({ specRoots }: Reach): Buffer | undefined => walks.get(specRoots)?.listed;
 
 /** `walk` for a program that runs for long. It walks again only once a folder, or what is ignored, has changed. */
 export function keptWalk(reach: Reach, isWanted: IsWanted): readonly string[] {

@@ -8,7 +8,7 @@ import { CODE_CONVENTIONS } from "../code/conventions.js";
 import { moduleKeyOf } from "../code/names.js";
 import { codeOf, isTest, kindAt } from "../code/source-files.js";
 import type { Task } from "../documents/tasks.js";
-import { anyCitation, hintFor, mentionsIn } from "../requirements/requirement-mentions.js";
+import { anyCitation, hintFor } from "../requirements/requirement-mentions.js";
 import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
 import type { Tree } from "../tree/tree.js";
@@ -74,12 +74,11 @@ export async function lostTests(tree: Tree, { files }: Diff, links: () => Promis
   });
   const { conventions } = tree.settings;
   const any = anyCitation(conventions);
-  if (!removed.some(({ bytes }) => mentionsIn(bytes.toString(), any, conventions).length > 0)) return [];
+  const citing = citingAmong(tree, removed, any);
+  if (citing.length === 0) return [];
   const { homes } = (await links()).taskFiles;
   const homesOf = (file: string) => homes.get(file);
-  const lost = citationsInCode(tree, citingAmong(tree, removed, any), homesOf).filter(
-    ({ requirements }) => requirements.length > 0,
-  );
+  const lost = citationsInCode(tree, citing, homesOf).filter(({ requirements }) => requirements.length > 0);
   if (lost.length === 0) return [];
   const hint = hintFor(
     lost.flatMap(({ requirements }) => requirements),

@@ -119,6 +119,7 @@ export function changedWith(tree: Tree, { features }: Home): ReadonlyMap<string,
 
 /** The homes by when they were begun, the newest first. With no history, a later name is a later feature. */
 export function newestFirst(tree: Tree, homes: readonly Home[]): Home[] {
+  // One alone needs no history.
   if (homes.length < 2) return [...homes];
   const dated = homes.map((home) => ({
     home,

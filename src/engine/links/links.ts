@@ -30,14 +30,10 @@ export interface Links {
 
 const ORDER = ["spec", "task", "code", "test"];
 
-/** The sure ones first, and then by their kinds. */
-function inOrder(own: ReadonlyMap<string, TraceLink>): TraceLink[] {
-  const groups = [...ORDER, ...ORDER].map((): TraceLink[] => []);
-  for (const link of own.values()) groups[ORDER.indexOf(link.kind) + (link.ambiguous ? ORDER.length : 0)]?.push(link);
-  return ([] as TraceLink[]).concat(...groups);
-}
-
-const noLinks = () => new Map<string, TraceLink>();
+const inOrder = (own: ReadonlyMap<string, TraceLink>) =>
+  [...own.values()].sort(
+    (a, b) => Number(a.ambiguous ?? 0) - Number(b.ambiguous ?? 0) || ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind),
+  );
 
 interface Scope {
   /** Only the links of these are complete, and less is read. */
@@ -83,7 +79,7 @@ function linksFrom(tree: Tree, citers: Citers, { sources, citing, isSureOnly }: 
   const link = (linked: readonly Requirement[], found: TraceLink) => {
     const key = found.by === "cites" || found.by === "audit" ? `${found.file}:${found.line}` : found.file;
     for (const requirement of linked) {
-      const own = remember(links, requirement, noLinks);
+      const own = remember(links, requirement, () => new Map<string, TraceLink>());
       const known = own.get(key);
       const isBetter =
         known && !found.ambiguous && (known.ambiguous || (known.by === "commit" && found.by === "names"));

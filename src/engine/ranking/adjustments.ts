@@ -72,14 +72,16 @@ const lowerOtherWork: Adjustment = (scores, { tree, brief, near }) => {
   );
 };
 
+/** The scores, with at least this one for some passages of a spec. */
+const raisedIn = (scores: Scores, spec: Spec, isMeant: (passage: Excerpt) => boolean, score: number): Scores =>
+  revised(scores, spec, (passages) =>
+    passages.map((passage) => (isMeant(passage) ? raisedTo(passage, score) : passage)),
+  );
+
 const raiseDesignLines: Adjustment = (scores, { designLines }) =>
   designLines.reduce(
     (result, { spec, block }) =>
-      revised(result, spec, (passages) =>
-        passages.map((passage) =>
-          overlaps(block, blockOf(passage)) ? raisedTo(passage, WEIGHTS.designLine) : passage,
-        ),
-      ),
+      raisedIn(result, spec, (passage) => overlaps(block, blockOf(passage)), WEIGHTS.designLine),
     scores,
   );
 
@@ -89,10 +91,7 @@ const raiseNamed: Adjustment = (scores, { tree, brief }) => {
   const names = new Set(tasks.flatMap(({ text }) => namesIn(text)));
   const isNamed = ({ heading }: Excerpt) => names.has(/^[^A-Za-z]*([A-Za-z]\w*)\W*(?:\(.*)?$/.exec(heading)?.[1] ?? "");
   return [...new Set(tasks.flatMap(({ spec }) => siblingsOf(tree, spec)))].reduce(
-    (result, spec) =>
-      revised(result, spec, (passages) =>
-        passages.map((passage) => (isNamed(passage) ? raisedTo(passage, WEIGHTS.designLine) : passage)),
-      ),
+    (result, spec) => raisedIn(result, spec, isNamed, WEIGHTS.designLine),
     scores,
   );
 };
@@ -102,9 +101,7 @@ const raiseParents: Adjustment = (scores, { tree, brief }) =>
   brief.tasks.reduce((result, task) => {
     const parents = parentLines(task, tree.settings.conventions);
     const isParent = (passage: Excerpt) => parents.some((lines) => overlaps(lines, blockOf(passage)));
-    return revised(result, task.spec, (passages) =>
-      passages.map((passage) => (isParent(passage) ? raisedTo(passage, 1) : passage)),
-    );
+    return raisedIn(result, task.spec, isParent, 1);
   }, scores);
 
 /** Where the work is about a requirement that a delta changes, that requirement is cited as it stands today. */

@@ -3,9 +3,8 @@
 import type { OnWarning } from "../../core/base/error.js";
 import { listFilesAside } from "../io/git/files.js";
 import { ignoreJudge } from "../io/ignored.js";
+import { keptList } from "../io/kept-walk.js";
 import type { SpecSettings } from "./settings.js";
-
-const lastLists = new WeakMap<SpecSettings["specRoots"], Buffer>();
 
 /**
  * Asks a question of the tree. Git lists the files while the engine loads. A program that has asked before does not wait
@@ -18,18 +17,17 @@ export async function withListAhead<Engine, Result>(
   ask: (engine: Engine, settings: SpecSettings) => Result | Promise<Result>,
   hasRanker: boolean,
 ): Promise<Result> {
-  const { root, specRoots, cache, warn, tell } = settings;
+  const { root, warn, tell } = settings;
   const listing = listFilesAside(root);
   const engine = await load();
   const askBy = async (listed: Buffer | undefined, voices = { warn, tell }) =>
     ask(engine, { ...settings, ...voices, isIgnored: ignoreJudge(root, voices.warn, listed) });
 
-  const last = cache && !hasRanker ? lastLists.get(specRoots) : undefined;
+  const last = hasRanker ? undefined : keptList(settings);
   const held: (() => void)[] = [];
   const holding = (say: OnWarning) => (message: string) => void held.push(() => say(message));
   const guess = last && askBy(last, { warn: holding(warn), tell: holding(tell) });
   const [listed] = await Promise.all([listing, guess?.catch(() => {})]);
-  if (listed) lastLists.set(specRoots, listed);
   if (!guess || !listed?.equals(last)) return askBy(listed);
   for (const say of held) say();
   return guess;

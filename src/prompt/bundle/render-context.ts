@@ -44,7 +44,6 @@ function promptItem({ item, section }: Entry, start_offset: number, end_offset: 
 export function renderContext(layout: Layout) {
   const { entries, frames, kept } = layout;
   const written: { lead: string; entry: Entry }[] = [];
-  const pieces: string[] = [];
   // The frames since the last body, held back so that the last blank line can go: `toText` supplies that one.
   let between = frames.document.before;
   const printed = lazily(() => new Set(Array.from(kept ?? entries, ({ section }) => section)));
@@ -61,7 +60,6 @@ export function renderContext(layout: Layout) {
       const { before, after } = frames.section(entry, run[place + 1]?.section);
       between += place === 0 && table_header && !frames.framesTables ? `${before}${table_header}\n` : before;
       written.push({ lead: between, entry });
-      pieces.push(between, body);
       const isFenced = isBareCode(entry.item, entry.section) || frames.isFenced?.(entry.item);
       between = (isFenced ? "" : fenceCloser(body)) + after;
     }
@@ -90,7 +88,8 @@ export function renderContext(layout: Layout) {
     while (entries[end]?.item === entries[start]?.item) end++;
     writeSpec(entries.slice(start, end));
   }
-  if (written.length > 0)
+  const pieces = written.map(({ lead, entry }) => lead + entry.section.body);
+  if (pieces.length > 0)
     pieces.push(frames.document.after ? between + frames.document.after : between.replace(/\n\n$/, ""));
 
   const itemsIn = (lengthOf: (text: string) => number): PromptItem[] => {

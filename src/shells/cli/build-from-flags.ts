@@ -2,7 +2,6 @@ import { type DataMap, isMap } from "../../core/base/data.js";
 import { IoriPromptError, lines } from "../../core/base/error.js";
 import { parseJson } from "../../core/base/text.js";
 import type { ReadContext } from "../../core/contracts/context.js";
-import { readContext } from "../../core/contracts/read-context.js";
 import { withDefaults } from "../../core/contracts/with-defaults.js";
 import { readAnyBytes } from "../../core/files/read.js";
 import type { OffsetUnit, Turn } from "../../core/generated/prompt-bundle.js";
@@ -56,6 +55,7 @@ async function readBundle(path: string): Promise<ReadContext> {
   const hint = /^\s*[{[]/.test(text)
     ? undefined
     : 'A ContextBundle comes from "iori-prompt context SEED --format json".';
+  const { readContext } = await import("../../core/contracts/read-context.js");
   return readContext(parseJson(text, name, hint), name);
 }
 

@@ -4,7 +4,7 @@ import { sumOf } from "../../core/base/data.js";
 import { printable } from "../../core/base/text.js";
 
 const widthOfChar = (char: string) => eastAsianWidth(char.codePointAt(0) as number);
-/** To load what parts a text into graphemes takes longer than most commands, and only emoji, marks and what is not seen need it. */
+/** What parts a text into graphemes is slow to load and to run, and only emoji, marks and what is not seen need it. */
 const widthOfGraphemes = (text: string) => (require("string-width") as typeof import("string-width")).default(text);
 
 function widthOf(text: string): number {

@@ -5,14 +5,16 @@ import { type TableMaker, traceLines } from "../../views/trace-text.js";
 import type { ContextFlags } from "../build-from-flags.js";
 import { contextOptionsOf } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
-import { cell, table } from "../table.js";
 
-/** Narrow enough for 100 columns. */
-const narrowTable: TableMaker = (head, rows) =>
-  table(
-    head,
-    rows.map(([first = "", ...rest]) => [cell(first, 56), ...rest]),
-  );
+/** Narrow enough for 100 columns. What measures a text's width is slow to load, and only an overview has tables. */
+async function narrowTable(): Promise<TableMaker> {
+  const { cell, table } = await import("../table.js");
+  return (head, rows) =>
+    table(
+      head,
+      rows.map(([first = "", ...rest]) => [cell(first, 56), ...rest]),
+    );
+}
 
 export async function trace({
   args: [target],
@@ -24,14 +26,11 @@ export async function trace({
   const { result, isOverview } = await workspace.trace(target, await contextOptionsOf(flags), purpose);
   const subject = target ?? (result.tasks ? "a change" : basename(workspace.config.root));
   const linesAt = flags.format === "html" && (await workspace.lineReader(flags.secrets));
+  const table = isOverview ? await narrowTable() : undefined;
   const text = () =>
     linesAt
       ? tracePage(result, { title: `The trace of ${subject}`, linesAt })
-      : printable(
-          `${traceLines(result, isOverview ? narrowTable : undefined)
-            .join("\n")
-            .trimEnd()}\n`,
-        );
+      : printable(`${traceLines(result, table).join("\n").trimEnd()}\n`);
   return {
     json: result,
     text,
