@@ -2,7 +2,7 @@ import { sumOf } from "../core/base/data.js";
 import { IoriPromptError, lines } from "../core/base/error.js";
 import type { Item, ReadContext, Section } from "../core/contracts/context.js";
 import { isAttachment, isCode } from "../core/select/via.js";
-import { diffItemOf, isAskedFor, isCitedEntry, WORK } from "../core/select/work.js";
+import { diffItemOf, isAskedFor, isCitedEntry, SMALL_CONTEXT_TOKENS, WORK } from "../core/select/work.js";
 import { readHistory } from "../prompt/bundle/history.js";
 import { tokensOfTurns } from "../prompt/bundle/prompt-meter.js";
 
@@ -23,8 +23,8 @@ export function defaultBudget({ items, work }: ReadContext, history: unknown, co
   const deserved = work.kind === "diff" ? OF_DIFF.least + OF_DIFF.perToken * attached : Number.POSITIVE_INFINITY;
   const tokensOf = (isCounted: (item: Item, section: Section) => boolean) =>
     sumOf(items, (item) => sumOf(item.sections, (section) => (isCounted(item, section) ? section.approx_tokens : 0)));
-  // A listed task's budget is only a limit. Where all would fit, there is none for weaker passages to fill.
-  if (work.kind === "task" && work.task === undefined && tokensOf(() => true) < (budget ?? 0) / 2) return undefined;
+  // A small context for a listed task needs no budget, because all of it fits.
+  if (work.kind === "task" && work.task === undefined && tokensOf(() => true) < SMALL_CONTEXT_TOKENS) return undefined;
   // What was asked for by name is not cut for a budget that nobody gave.
   const asked = work.kind === "task" ? tokensOf((item, section) => isCitedEntry({ section }) || isAskedFor(item)) : 0;
   const own =

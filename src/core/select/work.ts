@@ -1,11 +1,12 @@
+import { highest, sumOf } from "../base/data.js";
 import type { Entry, Item, ReadContext, Section, Work } from "../contracts/context.js";
 import { isBareHeading } from "./sections.js";
 import { isAlways, isAttachment, isCode, isSeed, isWeak, meaningOf } from "./via.js";
 
 /** A passage under this has little to do with the work. */
 export const LEAST_SCORE = 0.08;
-/** Where a task's code is shown, prose under this share of the best that was only found is not worth its room. */
-const BESIDE_CODE_WEIGHT = 0.35;
+/** A context of up to this many tokens is small, so nothing relevant is trimmed from it. */
+export const SMALL_CONTEXT_TOKENS = 4000;
 /** The share of a budget that a diff may take, so that the specs have room too. */
 export const DIFF_SHARE = 0.6;
 /** A passage that a ranker raises this high comes even with no budget to fill. */
@@ -39,30 +40,24 @@ export const isWholeSeed = ({ item, section }: Entry): boolean => isSeed(item) &
 /** A file that the user asked for as a whole. */
 export const isAskedFor = (item: Item) => (isSeed(item) && !item.focus) || isAlways(item);
 
-/** Gives the least score of a passage of each item. Standing rules hold whatever the code is. */
-export function leastScores(items: readonly Item[], work: Work): (item: Item) => number {
-  const hasCode = work.kind === "task" && items.some((item) => isCode(item) && item.id !== CODE_MAP_ID);
-  const found = items
-    .flatMap((item) => (hasCode && !isCode(item) ? item.sections : []))
-    .filter((section) => !isCitedEntry({ section }));
-  const best = found.reduce((most, { score = 0 }) => Math.max(most, score), 0);
-  return (item) => Math.max(LEAST_SCORE, meaningOf(item).group === "rule" ? 0 : BESIDE_CODE_WEIGHT * best);
-}
-
-function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean, least: number): boolean {
+function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean, hasRoom: boolean): boolean {
   const { item, section } = entry;
   if (section.score === undefined || isCitedEntry(entry) || isAskedFor(item) || isCode(item)) return true;
   if (!isRanked(work)) return hasBudget || !isWeak(item);
   const isRaised = section.score > (section.score_by_words ?? section.score) && section.score >= RAISED_SCORE;
-  return section.score >= least && (hasBudget || isRaised || !meaningOf(item).onlyFills);
+  return section.score >= LEAST_SCORE && (hasRoom || isRaised || !meaningOf(item).onlyFills);
 }
 
-/** The entries less those that stay out under any ordering, however much room there is. */
+/** Removes the entries that are not relevant enough for any budget. The best passage of the specs always stays. */
 export function worthRoom(entries: readonly Entry[], work: Work, hasBudget: boolean): readonly Entry[] {
   if (!entries.some(({ section }) => section.score !== undefined)) return entries;
-  const leastOf = leastScores([...new Set(entries.map(({ item }) => item))], work);
+  const ofSpecs = entries.filter(({ item }) => !isCode(item) && !isAttachment(item));
+  const hasRoom = hasBudget || sumOf(ofSpecs, ({ section }) => section.approx_tokens) < SMALL_CONTEXT_TOKENS;
+  const [best] = highest(ofSpecs, ({ section }) => section.score ?? 0);
   const worthy = new Set(
-    entries.filter((entry) => isWorthRoom(entry, work, hasBudget, leastOf(entry.item))).map(({ section }) => section),
+    entries
+      .filter((entry) => isWorthRoom(entry, work, hasBudget, hasRoom || entry === best))
+      .map(({ section }) => section),
   );
   // A heading with no text of its own stands or falls with the part after it.
   const stands = (item: Item, section: Section): boolean => {

@@ -3,7 +3,7 @@ import { plural } from "../../core/base/text.js";
 import type { Entry, Item, Section, Work } from "../../core/contracts/context.js";
 import { isBareHeading } from "../../core/select/sections.js";
 import { isCode, isSeed, isWeak, meaningOf } from "../../core/select/via.js";
-import { isRanked, leastScores } from "../../core/select/work.js";
+import { isRanked, LEAST_SCORE } from "../../core/select/work.js";
 import type { Build } from "./build.js";
 
 export type Explanation = ReturnType<typeof explanationOf>;
@@ -26,7 +26,7 @@ function whyOfSection(
   entry: Entry | undefined,
   work: Work,
   hasBudget: boolean,
-  least: number,
+  
 ): string {
   const { cited_by, repeats, score, score_by_words, terms } = section;
   if (cited_by !== undefined) return `cited by ${cited_by}`;
@@ -39,7 +39,7 @@ function whyOfSection(
   const moved = score_by_words === undefined ? "" : `, by words ${score_by_words.toFixed(2)}`;
   const scored = `score ${score.toFixed(2)}${moved}${terms ? `: ${terms.join(", ")}` : ""}`;
   if (entry) return entry.tier === undefined || entry.tier === "ranked" ? scored : `${entry.tier}; ${scored}`;
-  if (isRanked(work) && score < least) return `little to do with the ${work.kind}; ${scored}`;
+  if (isRanked(work) && score < LEAST_SCORE) return `not relevant enough to the ${work.kind}; ${scored}`;
   return `${!hasBudget && (meaningOf(item).onlyFills || isWeak(item)) ? ONLY_FILLS : "the preset leaves it out"}; ${scored}`;
 }
 
@@ -48,7 +48,7 @@ export function explanationOf(
   { bundle, items, entries, fit, work, maxTokens }: Build,
   countTokens: (text: string) => number,
 ) {
-  const leastOf = leastScores(items, work);
+  
   const entryOf = new Map(entries.map((entry) => [entry.section, entry]));
   const printed = entries.filter((entry) => !fit || fit.kept.has(entry));
   const offsetsOf = new Map(printed.map(({ section }, place) => [section, bundle.context_items[place]]));
@@ -75,7 +75,7 @@ export function explanationOf(
           cited_by,
           tier: entryOf.get(section)?.tier,
         }),
-        why: whyOfSection(item, section, entryOf.get(section), work, fit !== undefined, leastOf(item)),
+        why: whyOfSection(item, section, entryOf.get(section), work, fit !== undefined),
       };
     });
     const { id, title, file, role, distance, via, linked_from } = item;
