@@ -10,7 +10,7 @@ import { toText } from "../../prompt/bundle/to-text.js";
 import type { Layer } from "../../prompt/presets/layer.js";
 import type { ResolvedPreset } from "../../prompt/presets/resolve.js";
 import { inputOf } from "../model/ask.js";
-import { runCommand } from "../model/run-command.js";
+import { type Command, runCommand } from "../model/run-command.js";
 import { openWorkspace, type Workspace } from "../workspace.js";
 import { goldenFailures, replyFailures, textFailures } from "./expectations.js";
 
@@ -32,7 +32,7 @@ export interface CaseResult {
 export interface RunOptions {
   readonly update: boolean;
   /** Takes a PromptBundle on standard input, and prints a model's reply. */
-  readonly command: string | undefined;
+  readonly command: Command | undefined;
   /** The format in which it reads a prompt. */
   readonly send: string;
   readonly model?: string;

@@ -6,7 +6,7 @@ import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { toText } from "../../prompt/bundle/to-text.js";
 import { type Provider, toRequest } from "../../prompt/providers/to-request.js";
 import type { Ask } from "./model-ranker.js";
-import { runCommand } from "./run-command.js";
+import { type Command, runCommand } from "./run-command.js";
 import { unwrapped } from "./unwrap.js";
 
 export interface CommandOptions {
@@ -27,7 +27,7 @@ export const inputOf = (
     ? toText(bundle)
     : JSON.stringify(send === "json" ? bundle : toRequest(bundle, send as Provider, { model, onWarning }));
 
-export function askCommand(command: string, options: CommandOptions): Ask {
+export function askCommand(command: Command, options: CommandOptions): Ask {
   return async (bundle, { signal } = {}) => {
     const result = await runCommand(command, inputOf(bundle, options), options.seconds, signal);
     if ("output" in result) return unwrapped(result.output, bundle.metadata.output_schema);

@@ -39,5 +39,6 @@ export function unwrapped(printed: string, schema: JsonSchema | undefined): stri
     data.is_error === true ? [text] : [...textsAt(data, ["error", "message"]), ...textsAt(data, ["error"])];
   if (refusal)
     throw new IoriPromptError("MODEL_FAILED", `the provider answered with an error: ${clipped(inert(refusal), 500)}`);
+  if (data.response === "") throw new IoriPromptError("MODEL_FAILED", "the model's reply is empty");
   return text ?? output;
 }

@@ -2,6 +2,7 @@ import { prompt } from "./commands/prompt.js";
 import {
   CONTEXT_OPTIONS,
   MODEL,
+  MODEL_COMMAND,
   type Options,
   PROMPT_FORMATS,
   PROMPT_OPTIONS,
@@ -28,8 +29,6 @@ export interface CommandSpec {
 
 export const FORMATS = ["table", "json"];
 const { context: _, ...REVIEW_OPTIONS } = PROMPT_OPTIONS;
-
-const RUN = { value: "COMMAND", about: "a command that reads a prompt on standard input and prints the reply" };
 
 export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   prompt: {
@@ -69,7 +68,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     formats: ["table", "json", "github", "sarif"],
     examples: ["review --base main --run llm", "review 'tasks.md#T003' --base HEAD --run llm --fail-on major"],
     options: {
-      run: RUN,
+      ...MODEL_COMMAND,
       "fail-on": {
         value: "SEVERITY",
         choices: ["blocker", "major", "minor"],
@@ -91,7 +90,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     formats: ["table", "json", "github", "sarif", "html"],
     examples: ["audit --dry-run", "audit specs/001-pickup --run llm", "audit --base main --run llm", "audit --check"],
     options: {
-      run: RUN,
+      ...MODEL_COMMAND,
       "dry-run": { about: "say how many requirements, calls and tokens it would take" },
       check: { about: "ask no model, and exit with 3 for a broken or stale verdict" },
       again: { about: "also ask about what has a verdict that is not stale" },
@@ -242,7 +241,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     examples: ["test", "test team.api --update", "test --run ./ask-model.sh"],
     options: {
       update: { about: "save the present prompts as the expected ones" },
-      run: RUN,
+      ...MODEL_COMMAND,
       send: {
         value: "FORMAT",
         choices: PROMPT_FORMATS,

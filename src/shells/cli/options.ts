@@ -57,7 +57,17 @@ export const grouped = (group: string, options: Options): Options =>
 const PROVIDERS: readonly Provider[] = ["openai", "openai-responses", "anthropic", "gemini", "ollama"];
 export const PROMPT_FORMATS = ["markdown", "json", ...PROVIDERS, "ai-sdk"];
 
-export const MODEL = { value: "NAME", about: "the model, for a provider's request" };
+export const MODEL = { value: "NAME", about: "the model, for --via or a provider's request" };
+
+/** The two ways to reach the user's model. */
+export const MODEL_COMMAND: Options = {
+  run: { value: "COMMAND", about: "a command that reads a prompt on standard input and prints the reply" },
+  via: {
+    value: "CLIENT",
+    choices: ["claude", "codex", "gemini", "copilot"],
+    about: "instead of --run, use claude, codex, gemini or copilot with no access to the project",
+  },
+};
 
 /** How a command of the user's is run, to ask their model. */
 export const RUN_OPTIONS: Options = {

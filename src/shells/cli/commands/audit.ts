@@ -8,6 +8,7 @@ import type { AuditOptions } from "../../../project/audit/result.js";
 import { failsAudit } from "../../../project/audit/result.js";
 import { askCommand } from "../../../project/model/ask.js";
 import { rootPathsOf } from "../../../project/model/cited-places.js";
+import { commandOf, type ModelFlags } from "../../../project/model/clients.js";
 import { asTrace, auditReport, auditSummary } from "../../views/audit-report.js";
 import { reportText } from "../../views/reports.js";
 import { tracePage } from "../../views/trace-page.js";
@@ -16,14 +17,15 @@ import { contextOptionsOf, promptOptionsOf } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
 import { showProgress } from "../streams.js";
 
-type AuditFlags = PromptFlags & Pick<AuditOptions, "again" | "check" | "dryRun" | "failOn" | "jobs"> & { run?: string };
+type AuditFlags = PromptFlags & Pick<AuditOptions, "again" | "check" | "dryRun" | "failOn" | "jobs"> & ModelFlags;
 
 export async function audit(shell: Shell<AuditFlags>): Promise<Result> {
   const { args, flags } = shell;
-  const { run, send = "markdown", timeout: seconds = 600, again, check, dryRun, failOn, jobs } = flags;
-  if (!run?.trim() && !check && !dryRun) {
+  const run = commandOf(flags);
+  const { send = "markdown", timeout: seconds = 600, again, check, dryRun, failOn, jobs } = flags;
+  if (!run && !check && !dryRun) {
     const hint = "For example: iori-prompt audit --run llm. With --dry-run or --check it needs none.";
-    throw new IoriPromptError("USAGE", lines("audit needs --run COMMAND", hint));
+    throw new IoriPromptError("USAGE", lines("audit needs --run COMMAND or --via CLIENT", hint));
   }
   if (check && (run || again || dryRun))
     throw new IoriPromptError("USAGE", "--check only reads the record, so it takes no --run, --again or --dry-run");

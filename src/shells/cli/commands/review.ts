@@ -3,6 +3,7 @@ import { IoriPromptError, lines, onlyOnce } from "../../../core/base/error.js";
 import { clipped, inert } from "../../../core/base/text.js";
 import { askCommand } from "../../../project/model/ask.js";
 import { rootPathsOf } from "../../../project/model/cited-places.js";
+import { commandOf, type ModelFlags } from "../../../project/model/clients.js";
 import { FINDINGS_PRESET, type Finding, isAsGraveAs, type Severity } from "../../../project/review/findings.js";
 import { reviewChange } from "../../../project/review/review.js";
 import { reportText } from "../../views/reports.js";
@@ -11,17 +12,20 @@ import { contextOptionsOf, type PromptFlags, promptOptionsOf } from "../build-fr
 import type { Result, Shell } from "../shell.js";
 import { showProgress, tell } from "../streams.js";
 
-interface ReviewFlags extends PromptFlags {
-  run?: string;
+interface ReviewFlags extends PromptFlags, Pick<ModelFlags, "run" | "via"> {
   failOn?: Severity;
 }
 
 export async function review(shell: Shell<ReviewFlags>): Promise<Result> {
   const { args, flags } = shell;
-  const { run, send = "markdown", timeout: seconds = 600, failOn = "blocker" } = flags;
-  if (!run?.trim() || (flags.diff ?? flags.base) === undefined) {
+  const run = commandOf(flags);
+  const { send = "markdown", timeout: seconds = 600, failOn = "blocker" } = flags;
+  if (!run || (flags.diff ?? flags.base) === undefined) {
     const hint = "For example: iori-prompt review --base main --run llm";
-    throw new IoriPromptError("USAGE", lines("review needs --run COMMAND, and --base REF or --diff FILE", hint));
+    throw new IoriPromptError(
+      "USAGE",
+      lines("review needs --run COMMAND or --via CLIENT, and --base REF or --diff FILE", hint),
+    );
   }
   const warn = onlyOnce(shell.warn);
   const workspace = await shell.open({ onWarning: warn });

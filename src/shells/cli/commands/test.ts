@@ -1,5 +1,6 @@
 import { IoriPromptError, lines } from "../../../core/base/error.js";
 import { type CaseResult, casesOf, runCase } from "../../../project/checks/cases.js";
+import { commandOf, type ModelFlags } from "../../../project/model/clients.js";
 import type { Result, Shell } from "../shell.js";
 import { showProgress } from "../streams.js";
 
@@ -13,7 +14,7 @@ export async function test({
   args,
   flags,
   open,
-}: Shell<{ update?: boolean; run?: string; send?: string; model?: string; timeout?: number }>): Promise<Result> {
+}: Shell<{ update?: boolean; timeout?: number } & ModelFlags>): Promise<Result> {
   const workspace = await open();
   const { registry } = workspace;
   const cases = (args.length > 0 ? args.map(registry.get) : registry.list()).flatMap((preset) =>
@@ -30,8 +31,8 @@ export async function test({
 
   const options = {
     update: flags.update === true,
-    command: flags.run,
-    send: flags.send ?? "json",
+    command: commandOf(flags),
+    send: flags.send ?? (flags.via ? "markdown" : "json"),
     model: flags.model,
     timeoutSeconds: Math.min(flags.timeout ?? 60, 86_400),
   };
