@@ -40,3 +40,7 @@ export function slugKey(text: string): string {
     .replace(/(?<=\d)\.(?=\d)/g, "")
     .replace(/[^\p{L}\p{N}]+/gu, "");
 }
+
+/** A document for people to read. Any other file is code, config or data. */
+export const isProse = (file: string): boolean =>
+  isMarkdown(file) || /\.(?:rst|adoc|asciidoc|org|textile|tex)$/i.test(file);

@@ -1,5 +1,7 @@
 import { isMap, mapValues } from "../../core/base/data.js";
+import { isProse } from "../../core/base/names.js";
 import type { Item, ReadContext } from "../../core/contracts/context.js";
+import { codeLinesOf } from "./mask-text.js";
 import { type PlacedHazard, type Privacy, report } from "./policy.js";
 import { maskSecrets } from "./secrets.js";
 
@@ -25,13 +27,19 @@ export function maskContext(
   if (context.items.length > 0 && context.items.every((_, place) => isExempt(place))) return context;
   // Another tool may have cut a key in two.
   const options = { ...privacy, isFragment: true };
+  const isCodeItem = ({ role, file }: Pick<Item, "role" | "file">) => role === "code" && !isProse(file);
+  const hasSecrets = (value: unknown, isCode: boolean) =>
+    maskSecrets(textsIn(value).join("\n\0\n"), { ...options, isCode }).secrets.length > 0;
   // One scan of it all is much quicker than one of each field, and most bundles have no secret.
-  if (privacy.secrets === "allow" || maskSecrets(textsIn(context).join("\n\0\n"), options).secrets.length === 0)
+  if (
+    privacy.secrets === "allow" ||
+    !(hasSecrets(context, false) || hasSecrets(context.items.filter(isCodeItem), true))
+  )
     return context;
 
   const found = new Map<string, PlacedHazard>();
-  const masker = (file: string, lineOf: (line: number, text: string) => number) => (text: string) => {
-    const masked = maskSecrets(text, options);
+  const masker = (file: string, lineOf: (line: number, text: string) => number, code?: string) => (text: string) => {
+    const masked = maskSecrets(text, { ...options, isCode: text === code && codeLinesOf(text) });
     for (const { line, kind } of masked.secrets) {
       const hazard = { file, line: lineOf(line, text), kind };
       found.set(JSON.stringify(hazard), hazard);
@@ -45,7 +53,11 @@ export function maskContext(
       const bodyStart = end_line === undefined ? start_line : Math.max(end_line - body.split("\n").length + 1, 1);
       return mapTexts(
         section,
-        masker(rest.file, (line, text) => (text === body ? bodyStart + line - 1 : start_line)),
+        masker(
+          rest.file,
+          (line, text) => (text === body ? bodyStart + line - 1 : start_line),
+          isCodeItem(rest) ? body : undefined,
+        ),
       );
     }),
   });

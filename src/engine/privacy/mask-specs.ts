@@ -2,6 +2,7 @@
 
 import { groupBy, remember } from "../../core/base/data.js";
 import { IoriPromptError } from "../../core/base/error.js";
+import { isProse } from "../../core/base/names.js";
 import { cleanText, MASK } from "../../core/base/text.js";
 import { type SpecFile, specFileOf } from "../documents/spec.js";
 import { type PlacedHazard, type Privacy, report } from "./policy.js";
@@ -28,6 +29,7 @@ interface Scan {
   readonly masked: SpecFile;
   readonly original: SpecFile;
   readonly secrets: readonly Hazard[];
+  readonly values: readonly string[];
   readonly invisible: readonly Hazard[];
 }
 
@@ -39,9 +41,9 @@ export function scanOf(spec: SpecFile, { secretPatterns }: Privacy): Scan {
   if (scans.get(spec.bytes)?.key !== key) scans.delete(spec.bytes);
   return remember(scans, spec.bytes, () => {
     const whole = cleanText(spec.bytes.toString());
-    const { text, secrets } = maskSecrets(whole, { secretPatterns });
+    const { text, secrets, values } = maskSecrets(whole, { secretPatterns, isCode: !isProse(spec.file) });
     const masked = text === whole ? spec : specFileOf(spec.file, Buffer.from(text));
-    const scan = { key, masked, original: spec, secrets, invisible: invisibleIn(whole) };
+    const scan = { key, masked, original: spec, secrets, values, invisible: invisibleIn(whole) };
     // The masked copy answers for what was found in the file.
     scans.set(masked.bytes, scan);
     return scan;
@@ -127,4 +129,14 @@ export async function withSecretsMasked<Settings extends SpecPrivacy, Result>(
     report(isAllowed ? [] : hazardsIn(shown, "secrets", settings), hazardsIn(shown, "invisible", settings), settings);
     return result;
   }
+}
+
+/**
+ * Masks a text that may quote some files, such as a model's answer about them. A quote can lack the lines that gave a
+ * secret away, so each secret of those files is also looked for by its value.
+ */
+export function maskQuotes(text: string, files: readonly SpecFile[], privacy: Privacy): string {
+  const values = files.flatMap((file) => scanOf(file, privacy).values).filter(({ length }) => length > 3);
+  const known = values.reduce((rest, value) => rest.replaceAll(value, MASK), text);
+  return maskSecrets(known, { ...privacy, isCode: true }).text;
 }

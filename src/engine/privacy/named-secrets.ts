@@ -1,7 +1,7 @@
 // Secrets that have no form of their own: a literal that looks random, shortly after a secret's name. What stands
 // between the two is not parsed, because no grammar of assignments is ever complete.
 
-import { isPlaceholder, looksRandom } from "./randomness.js";
+import { isPlaceholder, isRandomText, looksRandom } from "./randomness.js";
 import type { Span } from "./span.js";
 
 /** A word that makes a name a secret's, wherever it stands in that name. */
@@ -68,6 +68,12 @@ function isCode(value: string): boolean {
   );
 }
 
+/** The name of a type or a standard, such as `Erc20TokenV2`. It has a capitalized word, and nothing that chance would add. */
+const isNameOfWords = (value: string) =>
+  /^(?:[A-Z][a-z]{2,}\d{0,4}|[A-Z]{1,6}\d{1,4}){3,}$/.test(value.slice(0, 60)) &&
+  /[A-Z][a-z]{3}/.test(value) &&
+  !isRandomText(value);
+
 /** Words and numbers with marks between them, such as `aes-256-gcm` or `T012/FR-003`, have no long run of their own. */
 const isPhrase = (value: string) =>
   /^@?[\w./:,*-]+$/.test(value) &&
@@ -114,6 +120,7 @@ export function namedSecretsIn(text: string): Span[] {
         !isPlaceholder(value) &&
         !isPhrase(value) &&
         !isCode(value) &&
+        !isNameOfWords(value) &&
         !NO_SECRET.some((form) => form.test(value));
       const start = from + index + whole.indexOf(value);
       // What is called just a key, and is hexadecimal, is mostly the hash by which a cache or a table finds something.

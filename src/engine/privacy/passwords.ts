@@ -1,4 +1,4 @@
-// The password in a URL.
+// Passwords that are known by their position, and so need not look random.
 import { isPlaceholder, looksRandom } from "./randomness.js";
 import type { Span } from "./span.js";
 
@@ -31,4 +31,43 @@ export function urlPasswordsIn(text: string): Span[] {
     IN_URL.lastIndex = start + (password?.length ?? 0);
   }
   return spans;
+}
+
+/** The last group of each is the password. */
+const BY_POSITION = [
+  /\bcurl\b[^\n]{0,300}? (?:-u ?|--user[ =])["']?[^\s:"']{1,100}:([^\s"']{3,200})/dg,
+  /\b(?:mysql\w* [^\n]{0,200}?(?<= )-p|sshpass -p ?)["']?([^\s"'-][^\s"']{2,200})/dg,
+  /["'`][\w.-]{1,60}:([^\s"'`]{3,200})@(?:tcp|unix)\(/dg,
+  /^\W{0,4}(?:requirepass|masterauth) +["']?([^\s"']{3,200})["']?$/dgm,
+  // An application password is a few groups of letters.
+  /pass(?:word|wd|phrase)?["']?\s*[:=]\s*["']((?:[a-z]{4} ){3}[a-z]{4})["']/dgi,
+];
+
+/** The values under `data` and `stringData`, in a file that has a Kubernetes Secret. */
+function secretDataIn(text: string): Span[] {
+  let offset = 0;
+  return text.split(/(?=^ ?---)/m).flatMap((document) => {
+    const start = offset;
+    offset += document.length;
+    if (!/^ *kind: *["']?Secret\b/m.test(document)) return [];
+    return Array.from(document.matchAll(/^( *)(?:data|stringData):.*\n(?:\1 +\S.*\n?)+/gm)).flatMap((block) =>
+      Array.from(block[0].matchAll(/(?<=\n +[\w.-]+: +["']?)[^\s"'|>][^\n"']*/g))
+        .filter(([value]) => !isPlaceholder(value))
+        .map(({ 0: value, index }) => {
+          const at = start + block.index + index;
+          return { start: at, end: at + value.length, kind: "KUBERNETES_SECRET" };
+        }),
+    );
+  });
+}
+
+export function positionalPasswordsIn(code: string): Span[] {
+  const spans = BY_POSITION.flatMap((pattern) =>
+    Array.from(code.matchAll(pattern)).flatMap(({ 1: value = "", indices }) => {
+      const [start = 0, end = 0] = indices?.[1] ?? [];
+      const isStandIn = isPlaceholder(value) || NAME_OF_A_PASSWORD.test(value.toLowerCase());
+      return isStandIn || (value.includes(" ") && !looksRandom(value)) ? [] : { start, end, kind: "PASSWORD" };
+    }),
+  );
+  return code.includes("Secret") ? [...spans, ...secretDataIn(code)] : spans;
 }

@@ -1,8 +1,9 @@
 import { countWhile } from "../../core/base/data.js";
 import { MASK } from "../../core/base/text.js";
 import { namedSecretsIn } from "./named-secrets.js";
-import { urlPasswordsIn } from "./passwords.js";
+import { positionalPasswordsIn, urlPasswordsIn } from "./passwords.js";
 import { privateKeysIn } from "./private-keys.js";
+import { randomLiteralsIn } from "./random-literals.js";
 import type { Span } from "./span.js";
 import { vendorTokensIn } from "./vendor-tokens.js";
 
@@ -25,6 +26,8 @@ export interface ScanOptions {
   readonly isFragment?: boolean;
   /** It is a diff, whose own marks and numbers are no part of what they stand beside. */
   readonly isDiff?: boolean;
+  /** Which lines, counted from 1, are code or config. Any random literal is masked there, and in prose only a known form. */
+  readonly isCode?: boolean | ((line: number) => boolean);
 }
 
 /** A team's pattern may hold `^` or run over lines, so it sees a diff's lines as they stand in their file. */
@@ -44,6 +47,14 @@ function ownSpansIn(text: string, { secretPatterns, isDiff }: ScanOptions): Span
   );
 }
 
+function codeSpansIn(text: string, { isCode }: ScanOptions): Span[] {
+  const spans = isCode ? [...positionalPasswordsIn(text), ...randomLiteralsIn(text)] : [];
+  const lineAt = lineFinder(text);
+  return typeof isCode === "function"
+    ? spans.sort((a, b) => a.start - b.start).filter(({ start }) => isCode(lineAt(start)))
+    : spans;
+}
+
 function spansIn(given: string, options: ScanOptions): Span[] {
   const { isDiff = false, isFragment = isDiff } = options;
   const text = isDiff ? given.replace(/^[-+]|^@@+ [-+\d, ]+@@+/gm, (marks) => " ".repeat(marks.length)) : given;
@@ -55,6 +66,7 @@ function spansIn(given: string, options: ScanOptions): Span[] {
     ...vendorTokensIn(text),
     ...urlPasswordsIn(text),
     ...namedSecretsIn(text),
+    ...codeSpansIn(text, options),
   ].sort((a, b) => a.start - b.start);
 }
 
@@ -67,9 +79,10 @@ function lineFinder(text: string): (offset: number) => number {
   };
 }
 
-/** The text with each key and password masked, and its lines as they were. */
-export function maskSecrets(text: string, options: ScanOptions): { text: string; secrets: Hazard[] } {
+/** Masks each key and password, and keeps the line numbers. `values` are the texts that were taken out. */
+export function maskSecrets(text: string, options: ScanOptions): { text: string; secrets: Hazard[]; values: string[] } {
   const lineAt = lineFinder(text);
+  const values: string[] = [];
   const secrets: Hazard[] = [];
   let masked = "";
   let done = 0;
@@ -79,9 +92,10 @@ export function maskSecrets(text: string, options: ScanOptions): { text: string;
     if (!overlaps && !continues) secrets.push({ line: lineAt(start), kind });
     const value = text.slice(Math.max(start, done), end);
     masked += overlaps ? value.replace(/[^\n]+/g, "") : text.slice(done, start) + value.replace(/[^\n]+/g, MASK);
+    values.push(value);
     done = end;
   }
-  return { text: masked + text.slice(done), secrets };
+  return { text: masked + text.slice(done), secrets, values };
 }
 
 /** Tag characters spell text that a model reads and a person does not see. In a flag they are harmless. */

@@ -7,6 +7,7 @@ import type { RecordedVerdict } from "../../core/generated/audit.js";
 import { codeOf } from "../../engine/code/source-files.js";
 import type { Evidence, Verdict } from "../../engine/links/result.js";
 import { recordedEvidence, wordsHashOf } from "../../engine/links/verdicts.js";
+import { maskQuotes } from "../../engine/privacy/mask-specs.js";
 import { maskSecrets } from "../../engine/privacy/secrets.js";
 import { contextOfCall } from "../../engine/queries/audit/call-context.js";
 import type { Inquiry } from "../../engine/queries/audit/plan.js";
@@ -63,13 +64,13 @@ const plainId = (id: string) =>
 export function judgeWith(workspace: Workspace, tree: Tree, options: PromptOptions, ask: Ask) {
   const paths = rootPathsOf(workspace.config.root);
   const sources = new Map(codeOf(tree).sources.map((source) => [source.file, source]));
-  // A record is committed, so it is masked whatever the policy is.
-  const masked = (text: string) => maskSecrets(text, tree.settings).text;
-
   return async (call: readonly Inquiry[], isSecond = false): Promise<Judgement[]> => {
     const { context, prompt } = await promptOfCall(tree, call, options, isSecond);
     const { bundle, value } = await askForJson<{ verdicts: Answer[] }>(workspace, context, prompt, ask, VERDICTS);
     const check = citationChecker(bundle, paths);
+    // A record is committed, so it is masked whatever the policy is.
+    const shown = call.flatMap(({ requirement, places }) => [requirement.spec, ...places.map(({ source }) => source)]);
+    const masked = (text: string) => maskQuotes(text, shown, tree.settings);
     return call.map((inquiry) => {
       const { id, spec } = inquiry.requirement;
       const answers = value.verdicts.filter((each) => plainId(each.id) === plainId(masked(id)));

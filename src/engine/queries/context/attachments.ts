@@ -64,7 +64,7 @@ export async function readAttachments(
     for (const { name, text } of isPath ? await filesFor(attachment, settings) : [attachment]) {
       if (isPath && seen.has(name)) continue;
       seen.add(name);
-      items.push(attachmentItem(name, maskText(name, cleanText(text), settings)));
+      items.push(attachmentItem(name, maskText(name, cleanText(text), settings, true)));
     }
   }
   return items;
