@@ -30,7 +30,7 @@ export const CODE_CONVENTIONS = {
   assetFolders: /^(?:static|assets|public|wwwroot|resources|js|javascripts?|css|lib|libs)$/,
   /** A file that makes its folder a package of the project's own. */
   packageFile: /^__init__\.py$|^mod\.rs$|\.(?:go|java|kt|cs)$/,
-  dotEnv: /(?:^|\/)(?:\.env(?:rc|\.(?!.*(?:example|sample|template|dist|schema|[jt]s)$)[^/]*)?|[^/]+\.env)$/i,
+
   /** Ours, but settings and no code. */
   notCode: wordList(".gitignore .gitattributes .gitmodules .env.* *.pem *.key iori_spec_config.*"),
   /** How a tool says so in a comment at the top of a file. It speaks of the file, and not of what the file makes. */
@@ -38,7 +38,7 @@ export const CODE_CONVENTIONS = {
     /^\W*(?:@generated\b(?!\w)|auto-?generated(?:\W*$| (?:file|code|by|from|with)\b)|generated (?:by|from|with|code|file)\b.{0,160}do not (?:edit|modify)|(?:code|file) (?:auto-?)?generated (?:by|from)\b|(?:\w+[:!] )?this (?:\w+ )?(?:file|code) (?:is|was|has been) (?:auto-?|automatically )?generated\b|(?:automatically )?generated (?:by|code)\b[^\n]*\n?[^\n]*do not (?:edit|modify)|do not (?:edit|modify)\b.{0,80}generated\b)/im,
   /** These are not even opened. */
   noText:
-    /\.(?:png|jpe?g|gif|webp|avif|ico|icns|svg|bmp|tiff?|psd|pdf|woff2?|[ot]tf|eot|mp[34]|mov|webm|wav|ogg|zip|gz|tgz|xz|bz2|7z|jar|wasm|so|dll|dylib|exe|bin|class|pyc|db|sqlite3?|xlsx?|docx?|pptx?|csv|tsv|log|jsonl)$/i,
+    /\.(?:png|jpe?g|gif|webp|avif|ico|icns|svg|bmp|tiff?|psd|pdf|woff2?|[ot]tf|eot|mp[34]|mov|webm|wav|ogg|zip|gz|tgz|xz|bz2|7z|jar|wasm|so|dll|dylib|exe|bin|class|pyc|db|sqlite3?|xlsx?|docx?|pptx?|csv|tsv|log(?:\.\w+)?|jsonl)$/i,
   /** Data and prose, which have the work's words more often than they have its logic. */
   noLogic: /\.(?:json[c5]?|ya?ml|toml|xml|txt|rst|html?|arb|po|ini|plist|strings|properties)$|(?:^|\/)[^./]*$/i,
   /** A file is a test by the folder that it stands in, or by how its name starts or ends. */

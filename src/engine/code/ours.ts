@@ -8,16 +8,17 @@ import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
 import { isOwnOutput, OUTPUT_NAME } from "../../core/files/own-output.js";
 import { statOf } from "../../core/files/paths.js";
 import { attributesOf } from "../io/git/files.js";
+import { DOT_ENV, FILTERED, hasFilter, isDotEnv } from "../io/private-files.js";
 import type { SpecSettings } from "../tree/settings.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
 
-const { notOurs, toolFolders, manifests, assetFolders, packageFile, dotEnv, generatedMark } = CODE_CONVENTIONS;
+const { notOurs, toolFolders, manifests, assetFolders, packageFile, generatedMark } = CODE_CONVENTIONS;
 
 /** So many bytes of a file tell whether it is minified, which its lines then are if they are this long on average. */
 const MINIFIED = { sample: 20_000, lineLength: 300 };
 
 export const OWN_REPORT = "our own report";
-export const FILTERED = "a git filter, such as one that encrypts, keeps its text out of git";
+
 export const NOTEBOOK = "a notebook, which cannot be read yet";
 
 const NOT_OURS = Object.values(notOurs).flat();
@@ -68,8 +69,8 @@ export function oursRule({ root, code }: SpecSettings, files: readonly string[])
     ofPath(file) {
       if (isExcluded(file)) return "prompt.context.code.exclude names it";
       if (isIncluded(file)) return undefined;
-      if (dotEnv.test(file)) return "a dot-env file";
-      if (!["unset", undefined].includes(attributes.get(file)?.filter)) return FILTERED;
+      if (isDotEnv(file)) return DOT_ENV;
+      if (hasFilter(attributes.get(file))) return FILTERED;
       const marked = marksOf(file).find(({ isSet }) => isSet);
       if (marked) return `${marked.why}, by .gitattributes`;
       if (isClaimed(file) || isMarkdown(file)) return undefined;

@@ -5,6 +5,7 @@ import { checkGlob } from "../../core/base/glob.js";
 import { enforce } from "../../core/base/limits.js";
 import { listOf } from "../../core/base/near-match.js";
 import { isInside, pathFrom, statOf, typedPath } from "../../core/files/paths.js";
+import { privateAmong } from "./private-files.js";
 import type { Reach } from "./reach.js";
 import { reasonToWithhold } from "./reach.js";
 
@@ -51,15 +52,21 @@ export async function expandAsked(pattern: string, bases: readonly string[]): Pr
 }
 
 /**
- * Less the files that git ignores, or that a symbolic link brings from outside, with a warning. A path that plainly
+ * Leaves out the files that are private, that git ignores, or that a symbolic link brings from outside, with a warning. A path that plainly
  * leads out of the project was meant.
  */
 export function withoutWithheld(paths: readonly string[], pattern: string, reach: Reach): string[] {
+  const privateFiles = privateAmong(
+    reach.root,
+    paths.map((path) => pathFrom(reach.root, path)),
+  );
   const reasonOf = (path: string) => {
     const withheld = reasonToWithhold(reach, path);
     if (withheld === "outside" && !reach.confined && !isInside(reach.root, path))
       return reach.isIgnored(path) ? "ignored" : "";
-    return withheld === "outside" ? "outside the project" : (withheld ?? "");
+    return withheld === "outside"
+      ? "outside the project"
+      : (withheld ?? (privateFiles.has(pathFrom(reach.root, path)) ? "private" : ""));
   };
   const byReason = groupBy(paths, (path) => [reasonOf(path)]);
   for (const [reason, some] of byReason) if (reason) warnOfSkipped(some, pattern, reason, reach);

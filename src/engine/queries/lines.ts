@@ -3,7 +3,7 @@ import { memoized } from "../../core/base/data.js";
 import { attempt } from "../../core/base/error.js";
 import { cleanText } from "../../core/base/text.js";
 import { isInside } from "../../core/files/paths.js";
-import { CODE_CONVENTIONS } from "../code/conventions.js";
+import { isDotEnv } from "../io/private-files.js";
 import { mayRead } from "../io/reach.js";
 import { scanOf } from "../privacy/mask-specs.js";
 import type { SpecSettings } from "../tree/settings.js";
@@ -13,7 +13,7 @@ import { readFile } from "../tree/tree.js";
 export function lineReader(settings: SpecSettings) {
   const rowsOf = memoized(1000, (file) => {
     const path = resolve(settings.root, file);
-    const isOpen = isInside(settings.root, path) && mayRead(settings, path) && !CODE_CONVENTIONS.dotEnv.test(file);
+    const isOpen = isInside(settings.root, path) && mayRead(settings, path) && !isDotEnv(file);
     const spec = isOpen
       ? attempt(
           () => readFile(settings, file),

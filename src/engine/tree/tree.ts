@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { groupBy, lazily, memoized } from "../../core/base/data.js";
-import type { IoriPromptError } from "../../core/base/error.js";
-import { attempt, raise } from "../../core/base/error.js";
+import { attempt, IoriPromptError, lines, raise } from "../../core/base/error.js";
+import { pathMatcher } from "../../core/base/glob.js";
 import {
   composed,
   folderOf,
@@ -20,6 +20,7 @@ import { scalarOf } from "../documents/front-matter.js";
 import type { Spec, SpecFile } from "../documents/spec.js";
 import { readSpecFile } from "../documents/spec.js";
 import { keptWalk } from "../io/kept-walk.js";
+import { privateAmong } from "../io/private-files.js";
 import { expectReadable, type SpecRoot } from "../io/reach.js";
 import { walk } from "../io/walk.js";
 import { identify, identifyContracts } from "./identify.js";
@@ -65,8 +66,20 @@ export function isRoot({ root, specRoots }: SpecSettings, folder: string): boole
 export const readFile = ({ root, cache, substitute = (spec) => spec }: SpecSettings, file: string) =>
   substitute((cache?.read ?? readSpecFile)(root, file));
 
-const readSpec = (settings: SpecSettings, file: string, all: readonly string[] = []) =>
-  withTaskStyle(withReader(settings, readFile(settings, file)), settings.conventions, all);
+/** Gives a check that refuses the private ones among some files, unless the config includes them. */
+function privacyCheck({ root, code }: SpecSettings, files: readonly string[]): (file: string) => void {
+  const [reasons, isIncluded] = [privateAmong(root, files), pathMatcher(code.include)];
+  return (file) => {
+    if (!reasons.has(file) || isIncluded(file)) return;
+    const hint = "To send it anyway, list it under prompt.context.code.include in the config.";
+    throw new IoriPromptError("FILE_UNREADABLE", lines(`${file} is private: ${reasons.get(file)}`, hint));
+  };
+}
+
+function readSpec(settings: SpecSettings, file: string, all: readonly string[], expectPublic: (file: string) => void) {
+  expectPublic(file);
+  return withTaskStyle(withReader(settings, readFile(settings, file)), settings.conventions, all);
+}
 
 /** The files that may be specs, and those that the config's globs name as specs by their endings. */
 const isCandidate =
@@ -82,9 +95,10 @@ function readSpecs(settings: SpecSettings) {
   cache?.sweep();
   const broken = new Map<string, IoriPromptError>();
   const walked = cache ? keptWalk(settings, isCandidate(settings)) : walk(settings, isCandidate(settings));
+  const expectPublic = privacyCheck(settings, walked);
   const read = (file: string) => {
     const spec = attempt(
-      () => readSpec(settings, file, walked),
+      () => readSpec(settings, file, walked, expectPublic),
       (error) => (error.code === "CONFIG_INVALID" ? raise(error) : broken.set(file, error)),
     );
     return spec && !spec.isOutput ? [spec] : [];
@@ -154,7 +168,7 @@ export function readTree(settings: SpecSettings): Tree {
   const adopt = (path: string): Spec => {
     const file = pathFrom(settings.root, path);
     expectReadable(settings, path, file);
-    const found = readSpec(settings, file);
+    const found = readSpec(settings, file, [], privacyCheck(settings, [file]));
     const isFree = (id: string) => id !== "" && !byId().has(foldName(id)) && !openedIds.has(foldName(id));
     const ids = !isMarkdown(file) ? [nameOf(file)] : [scalarOf(found.meta.id), stemOf(file), withoutEnding(file)];
     const spec = { ...found, id: ids.find(isFree) ?? file };

@@ -6,9 +6,10 @@ import type { FileChange, LeftOutFile } from "../../core/diff/diff.js";
 import { statOf } from "../../core/files/paths.js";
 import { readStart } from "../../core/files/read.js";
 import { CODE_CONVENTIONS } from "../code/conventions.js";
-import { FILTERED, NOTEBOOK, oursRule } from "../code/ours.js";
+import { NOTEBOOK, oursRule } from "../code/ours.js";
 import { LARGEST_SOURCE } from "../code/source-files.js";
 import { attributesOf, ignoredAmong } from "../io/git/files.js";
+import { FILTERED } from "../io/private-files.js";
 import { mayRead } from "../io/reach.js";
 import type { SpecSettings } from "../tree/settings.js";
 

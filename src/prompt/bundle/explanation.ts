@@ -20,14 +20,7 @@ function whyOf(item: Item): string {
 }
 
 /** What gave a section its place, or what kept it out at any budget. */
-function whyOfSection(
-  item: Item,
-  section: Section,
-  entry: Entry | undefined,
-  work: Work,
-  hasBudget: boolean,
-  
-): string {
+function whyOfSection(item: Item, section: Section, entry: Entry | undefined, work: Work, hasBudget: boolean): string {
   const { cited_by, repeats, score, score_by_words, terms } = section;
   if (cited_by !== undefined) return `cited by ${cited_by}`;
   if (repeats !== undefined) return `repeats ${repeats}`;
@@ -48,7 +41,6 @@ export function explanationOf(
   { bundle, items, entries, fit, work, maxTokens }: Build,
   countTokens: (text: string) => number,
 ) {
-  
   const entryOf = new Map(entries.map((entry) => [entry.section, entry]));
   const printed = entries.filter((entry) => !fit || fit.kept.has(entry));
   const offsetsOf = new Map(printed.map(({ section }, place) => [section, bundle.context_items[place]]));

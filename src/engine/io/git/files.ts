@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { remember } from "../../../core/base/data.js";
 import { type GitResult, runGit, runGitAside } from "./run.js";
 
@@ -37,9 +37,12 @@ export const prefixOf = (folder: string): string =>
 /** For each of some files, those of the attributes that `.gitattributes` gives it: `set`, `unset` or a value. */
 export function attributesOf(folder: string, files: readonly string[], names: readonly string[]) {
   const found = new Map<string, Record<string, string>>();
-  const input = files.map((file) => `${file}\0`).join("");
+  // One path outside the repository would make git fail for all of them.
+  const depth = files.some((file) => file.startsWith("../")) ? prefixOf(folder).split("/").length - 1 : 0;
+  const inside = files.filter((file) => !file.startsWith("../".repeat(depth + 1)) && !isAbsolute(file));
+  const input = inside.map((file) => `${file}\0`).join("");
   const fields =
-    files.length > 0
+    inside.length > 0
       ? `${runGit(folder, ["check-attr", "-z", "--stdin", "--all"], input).output ?? ""}`.split("\0")
       : [];
   for (let at = 0; at + 2 < fields.length; at += 3) {

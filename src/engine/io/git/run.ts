@@ -6,7 +6,14 @@ import { join, resolve } from "node:path";
 import { realPathOf, upward } from "../../../core/files/paths.js";
 
 /** A repository's config can name programs, and we may be run in a stranger's. No call starts one, locks or fetches. */
-const SETTINGS = ["core.fsmonitor=", "log.showSignature=false", "protocol.allow=never", "core.quotePath=false"];
+const SETTINGS = [
+  "core.fsmonitor=",
+  "core.hooksPath=/dev/null",
+  "core.safecrlf=false",
+  "log.showSignature=false",
+  "protocol.allow=never",
+  "core.quotePath=false",
+];
 const VARIABLES = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
 
 /** A hook of git's sets these, and they would lead each call to its repository, wherever that is made. The last would reshape a diff. */

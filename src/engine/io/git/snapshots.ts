@@ -4,6 +4,7 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { IoriPromptError } from "../../../core/base/error.js";
+import { privateAmong } from "../private-files.js";
 import { PLAIN_PATCH, withoutFilters } from "./changes.js";
 import { runGit } from "./run.js";
 
@@ -40,7 +41,9 @@ export function snapshotsOf(top: string, store: string) {
     take(last?: string): string {
       const plain = withoutFilters(top);
       const listed = `${git([...plain, "ls-files", "-z", "--modified", "--others", "--exclude-standard"])}`.split("\0");
+      const privateFiles = privateAmong(top, listed.filter(Boolean));
       const changed = [...new Set(listed)].filter((file) => {
+        if (file === "" || privateFiles.has(file) || /\.(?:pem|key|p12|pfx)$/i.test(file)) return false;
         const stat = lstatSync(join(top, file), { throwIfNoEntry: false });
         return !stat || (stat.isFile() && stat.size <= LARGEST);
       });

@@ -1,10 +1,9 @@
 import { resolve } from "node:path";
 import { attempt } from "../../../core/base/error.js";
 import { isMarkdown } from "../../../core/base/names.js";
-import { CODE_CONVENTIONS } from "../../code/conventions.js";
-import { FILTERED } from "../../code/ours.js";
-import { codeOf, readSource } from "../../code/source-files.js";
+import { readSource } from "../../code/source-files.js";
 import type { Spec } from "../../documents/spec.js";
+import { privateAmong } from "../../io/private-files.js";
 import { reasonToWithhold } from "../../io/reach.js";
 import { fileFinder } from "../../tasks/named-files.js";
 import type { Tree } from "../../tree/tree.js";
@@ -28,13 +27,11 @@ export function namedSources(
     if (specs.has(file) || (isMarkdown(file) && excludes(file))) return [];
     const withheld = reasonToWithhold(tree.settings, resolve(root, file));
     const leftOut = (why: string) => warn(`the work names ${file}, which is left out, as ${why}`);
-    const isPrivate =
-      CODE_CONVENTIONS.dotEnv.test(file) ||
-      codeOf(tree).passedOver.some((each) => each.file === file && each.why === FILTERED);
+    const isPrivate = !byFile.has(file) && privateAmong(root, [file]).size > 0;
     if (withheld) leftOut(withheld === "outside" ? "outside the project" : withheld);
-    else if (isPrivate && !byFile.has(file)) leftOut("it is private. Add it with --attach if you mean to send it");
+    else if (isPrivate) leftOut("it is private. Add it with --attach if you mean to send it");
     const source =
-      withheld || (isPrivate && !byFile.has(file))
+      withheld || isPrivate
         ? undefined
         : (byFile.get(file) ??
           attempt(
