@@ -1,13 +1,11 @@
 // All that can be asked of a project's files. The engine is loaded only as far as each question needs it.
 
-import type { SecretsMode } from "../engine/privacy/policy.js";
-import { withSecretsMode } from "../engine/privacy/policy.js";
+import { type SecretsMode, withSecretsMode } from "../engine/privacy/policy.js";
 import type { BrowseOptions } from "../engine/queries/browse/browse.js";
 import type { SearchOptions } from "../engine/queries/browse/search.js";
 import type { Attachment } from "../engine/queries/context/attachments.js";
 import type { ContextOptions } from "../engine/queries/context/build-context.js";
 import type { Purpose, TraceOptions } from "../engine/queries/trace/trace.js";
-import type { RankOptions } from "../engine/ranking/with-ranker.js";
 import type { SpecSettings } from "../engine/tree/settings.js";
 import { expectBudget } from "../prompt/bundle/options.js";
 import { checkedOptions } from "./work-options.js";
@@ -18,11 +16,8 @@ export function queriesOf(specSettings: () => Promise<SpecSettings>) {
   async function ofTree<Engine, Result>(
     load: () => Promise<Engine>,
     ask: (engine: Engine, settings: SpecSettings) => Result | Promise<Result>,
-    { ranker }: RankOptions = { ranker: false },
   ): Promise<Result> {
-    const { withListAhead } = await import("../engine/tree/list-ahead.js");
-    const settings = await specSettings();
-    return withListAhead(settings, load, ask, Boolean(ranker ?? settings.rankers?.standing));
+    return ask(await load(), await specSettings());
   }
 
   return {
@@ -31,7 +26,6 @@ export function queriesOf(specSettings: () => Promise<SpecSettings>) {
       return ofTree(
         () => import("../engine/queries/context/build-context.js"),
         ({ buildContext }, settings) => buildContext(seeds, options, settings),
-        options,
       );
     },
     async attachments(attach: readonly Attachment[], secrets: SecretsMode | undefined) {
@@ -48,7 +42,6 @@ export function queriesOf(specSettings: () => Promise<SpecSettings>) {
       ofTree(
         () => import("../engine/queries/browse/search.js"),
         ({ searchSpecs }, settings) => searchSpecs(query, checkedOptions(options), settings),
-        options,
       ),
     trace: (target?: string, options: TraceOptions = {}, purpose?: Purpose) =>
       ofTree(

@@ -1,4 +1,4 @@
-import { present } from "../core/base/data.js";
+import { lazily, present } from "../core/base/data.js";
 import { attempt, type OnWarning, raise } from "../core/base/error.js";
 import type { ReadContext, Work } from "../core/contracts/context.js";
 import type { Ranker } from "../core/contracts/plugins.js";
@@ -7,14 +7,12 @@ import { warnOfCuts } from "../core/select/cuts.js";
 import { WORK } from "../core/select/work.js";
 import type { FileCache } from "../engine/documents/file-cache.js";
 import { maskContext } from "../engine/privacy/mask-context.js";
-import type { SecretsMode } from "../engine/privacy/policy.js";
-import { withSecretsMode } from "../engine/privacy/policy.js";
+import { type SecretsMode, withSecretsMode } from "../engine/privacy/policy.js";
 import type { SpecSettings } from "../engine/tree/settings.js";
 import { type Build, buildPrompt } from "../prompt/bundle/build.js";
 import type { BuildOptions } from "../prompt/bundle/options.js";
 import { warnOfLookalikes, warnOfSize } from "../prompt/bundle/warnings.js";
-import type { OwnRegistry } from "../prompt/presets/registry.js";
-import { type PresetDefinition, resolvePreset } from "../prompt/presets/registry.js";
+import { type OwnRegistry, type PresetDefinition, resolvePreset } from "../prompt/presets/registry.js";
 import type { ResolvedPreset } from "../prompt/presets/resolve.js";
 import type { StoreReader } from "../prompt/store/load-preset.js";
 import { selectPreset, unknownChoices } from "./config/choose-preset.js";
@@ -24,8 +22,7 @@ import { defaultBudget, withLargestFiles } from "./default-budget.js";
 import { loadRegistry, type OnLoadFault } from "./packs/load-registry.js";
 import { partNamed } from "./packs/pack-parts.js";
 import { counterOf } from "./packs/tokenizers.js";
-import type { Queries } from "./queries.js";
-import { queriesOf } from "./queries.js";
+import { type Queries, queriesOf } from "./queries.js";
 
 /** The options of `loadProject`. */
 export interface ProjectOptions {
@@ -129,6 +126,11 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const hasToolkits = parts.toolkits.length > 0 || config.data.prompt?.context?.toolkits;
   const own = hasToolkits && (await import("./config/toolkits.js"));
   const toolkits = (own && attempt(() => own.ownToolkits(config, parts.toolkits), onFault)) || [];
+  const settingsMaker = lazily(async () => {
+    const { specSettings } = await import("./config/spec-settings.js");
+    return specSettings(config, { readers: parts.readers, toolkits }, warn, options.confined);
+  });
+
   const workspace: Workspace = {
     ...queriesOf(() => workspace.specSettings()),
     config,
@@ -137,10 +139,9 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     masked: (context, secrets, isExempt) => maskContext(context, withSecretsMode(privacy, secrets), isExempt),
     store: at ? { at, base: options.store ? config.cwd : config.root, prefix: configured?.prefix } : undefined,
     async specSettings() {
-      const { specSettings } = await import("./config/spec-settings.js");
       const standing = typeof asked === "function" ? await asked(workspace) : chosen;
       return {
-        ...specSettings(config, { readers: parts.readers, toolkits }, warn, options.confined),
+        ...(await settingsMaker())(),
         rankers: { standing, named, seconds: options.timeout },
         ...present({ cache: options.cache, tell: options.onNotice }),
       };

@@ -46,7 +46,7 @@ export function importFreshly(): void {
         watch.add(fileURLToPath(next.message));
       // What CommonJS requires, and what jiti compiles, passes no hook.
       for (const path of Object.keys(cache)) if (!required.has(path) && !/[\\/]jiti[\\/]/.test(path)) watch.add(path);
-      for (const path of watch.snapshots.keys()) noteRead(path, "input");
+      for (const path of watch.stamps.keys()) noteRead(path, "input");
     }
   });
 }

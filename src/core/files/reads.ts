@@ -4,17 +4,17 @@
 export type Use = "input" | "spec";
 
 /** Something as it was at one moment. */
-export interface Snapshot {
+export interface FileStamp {
   hasChanged(): boolean;
 }
 
 /** A `snapshot` comes with what is no plain file, such as an answer of git's. */
-type Listener = (path: string, use: Use, snapshot?: Snapshot) => void;
+type Listener = (path: string, use: Use, stamp?: FileStamp) => void;
 
 const listeners = new Set<Listener>();
 
-export function noteRead(path: string, use: Use, snapshot?: Snapshot): void {
-  for (const listener of listeners) listener(path, use, snapshot);
+export function noteRead(path: string, use: Use, stamp?: FileStamp): void {
+  for (const listener of listeners) listener(path, use, stamp);
 }
 
 /** Gives a function that ends the listening. */

@@ -3,14 +3,15 @@
 import { readdirSync, readFileSync, type Stats } from "node:fs";
 import { remember } from "../base/data.js";
 import { statOf } from "./paths.js";
-import type { Snapshot } from "./reads.js";
+import type { FileStamp } from "./reads.js";
 
 /** A file that is this young may change again with no change of its times. */
 const SETTLED_MS = 2500;
 /** No larger file is read. */
 const MOST_BYTES = 8 * 1024 * 1024;
 
-const stampOf = (stat: Stats | undefined) => (stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : "");
+const identityOf = (stat: Stats | undefined) =>
+  stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : "";
 const isYoung = (stat: Stats | undefined) => stat !== undefined && Date.now() - stat.ctimeMs <= SETTLED_MS;
 
 function contentOf(path: string, stat: Stats | undefined): string {
@@ -23,14 +24,14 @@ function contentOf(path: string, stat: Stats | undefined): string {
 }
 
 /** Of a file or a folder, by its size and times. While it is too young for those to be trusted, by its content too. */
-export function snapshotOf(path: string): Snapshot {
+export function stampOf(path: string): FileStamp {
   const first = statOf(path);
-  const stamp = stampOf(first);
+  const stamp = identityOf(first);
   let content = isYoung(first) ? contentOf(path, first) : undefined;
   return {
     hasChanged() {
       const stat = statOf(path);
-      if (stampOf(stat) !== stamp) return true;
+      if (identityOf(stat) !== stamp) return true;
       if (content === undefined) return false;
       const hasSettled = !isYoung(stat);
       if (contentOf(path, stat) !== content) return true;
@@ -41,24 +42,22 @@ export function snapshotOf(path: string): Snapshot {
 }
 
 /** Some files and folders, each as it was when it was added. */
-export interface Watch extends Snapshot {
-  /** `known` is a path that need not be looked at. */
-  hasChanged(known?: string): boolean;
-  add(path: string, snapshot?: Snapshot): void;
-  readonly snapshots: ReadonlyMap<string, Snapshot>;
+export interface Watch extends FileStamp {
+  add(path: string, stamp?: FileStamp): void;
+  readonly stamps: ReadonlyMap<string, FileStamp>;
   /** Forgets them all, and gives their paths. */
   clear(): string[];
 }
 
 export function createWatch(): Watch {
-  const snapshots = new Map<string, Snapshot>();
+  const stamps = new Map<string, FileStamp>();
   return {
-    add: (path, snapshot) => void remember(snapshots, path, () => snapshot ?? snapshotOf(path)),
-    snapshots,
-    hasChanged: (known) => [...snapshots].some(([path, snapshot]) => path !== known && snapshot.hasChanged()),
+    add: (path, stamp) => void remember(stamps, path, () => stamp ?? stampOf(path)),
+    stamps,
+    hasChanged: () => [...stamps.values()].some((stamp) => stamp.hasChanged()),
     clear() {
-      const all = [...snapshots.keys()];
-      snapshots.clear();
+      const all = [...stamps.keys()];
+      stamps.clear();
       return all;
     },
   };

@@ -1,9 +1,10 @@
-// The names of functions, types and constants: finding them in prose or in a diff, and finding where they are defined.
+// The names of functions, types and constants: finding them in prose or in a diff, and the names of modules.
 
 import { groupBy, remember } from "../../core/base/data.js";
 import { folderOf, nameOf, slugKey } from "../../core/base/names.js";
-import type { Spec } from "../documents/spec.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
+import { definitionsNamed } from "./outline.js";
+import type { SourceFile } from "./source-files.js";
 
 const WORD = /[A-Za-z_]\w{2,80}/g;
 /** No word of prose is spelt so. */
@@ -31,52 +32,13 @@ export function namesIn(text: string): string[] {
   return [...new Set(names.map(([word]) => (quoted.has(word) ? word : word.replace(/(?<=[A-Za-z\d])_$/, ""))))];
 }
 
-const KEYWORDS =
-  "function\\*?|def|fn|func|fun|sub|proc|class|interface|struct|enum|union|trait|protocol|type|typealias|object|record|module|model|message|impl|extension|define";
-const DEFINITION = new RegExp(
-  [
-    // After a keyword, and after the receiver of a method.
-    String.raw`^[ \t]*(?:[\w@#()]+ ){0,5}(?:${KEYWORDS}) (?:\([^()\n]{1,80}\) )?(?:<[^>\n]{1,60}> )?(?:\w+\.)?(\w+)`,
-    // A variable, unless it is a function's own.
-    String.raw`^(?: {0,4}(?:(?:export|pub|public|private|static|final|readonly) ){1,3}|)(?:const|let|var|val|static) (\w+)`,
-    String.raw`^([A-Za-z_]\w*) ?(?::[^=\n]{1,60})?= `,
-    // A method outside its class, a property that holds a function, and a getter.
-    String.raw`^(?:[\w<>,*&:]+ ){0,4}[*&]?\w+::~?(\w+)\([^;]*$`,
-    String.raw`^[ \t]+(?:\w+ ){0,3}(\w+) ?(?::[^=\n]{1,60})?= (?:async )?\([^()]*\)(?::[^=]{1,60})? =>`,
-    String.raw`^[ \t]*[\w<>?, ]+ get (\w+) (?:=>|\{)`,
-    // A method that has no keyword: its line opens a block, or it has a type and parameters.
-    String.raw`^[ \t]*(?!(?:return|await|new|else|throw|if|while|for|switch|match|catch|yield)\b)(?:[\w<>[\],?.*&:]+ ){0,6}[*&]?(\w+)(?:<[^>\n]{1,60}>)?\((?![^()]*\)\??\.)(?:[^;=\n"']{0,200}(?:\{|=>.*)|(?<=\w[>?\]]? \w+\()[^;\n"']{0,200})$`,
-  ].join("|"),
-);
-
-const definedBy = (line: string) => (line.length < 300 ? DEFINITION.exec(line)?.slice(1).find(Boolean) : undefined);
-
-/** Looks only at the lines that have the name. */
-export function defines({ bytes }: Spec, name: string): boolean {
-  for (let at = bytes.indexOf(name); at >= 0; ) {
-    const end = bytes.indexOf(10, at);
-    if (definedBy(bytes.toString("utf8", bytes.lastIndexOf(10, at) + 1, end < 0 ? undefined : end).trimEnd()) === name)
-      return true;
-    at = end < 0 ? end : bytes.indexOf(name, end);
-  }
-  return false;
-}
-
-const known = new WeakMap<Buffer, Map<string, number>>();
-
-/** What a file defines, each with its line, counted from 1. It goes by the look of a line, and so may miss some. */
-export function definitionsIn({ bytes }: Spec): ReadonlyMap<string, number> {
-  return remember(known, bytes, () => {
-    const lines = new Map<string, number>();
-    for (const [index, line] of bytes
-      .toString()
-      .split(/\r\n?|\n/)
-      .entries()) {
-      const name = definedBy(line);
-      if (name && !lines.has(name)) lines.set(name, index + 1);
-    }
-    return lines;
-  });
+/** Only a line that has the name after a word, or before `(`, `=` or `:`, can define it. That spares most files an outline. */
+export function defines(source: SourceFile, name: string): boolean {
+  const mayDefine = new RegExp(
+    String.raw`^(?:[^=\n"'/]{0,120}[\w>\])*&?] [*&]?|[ \t]*["'#]?)(?:\w+(?:\.|::))?${name}\b(?![.,])`,
+    "m",
+  );
+  return mayDefine.test(source.bytes.toString("latin1")) && definitionsNamed(source, name).length > 0;
 }
 
 /** What a file is called, in any style: `task-store.test.ts` and `TaskStore/index.ts` are both `taskstore`. */
@@ -87,8 +49,8 @@ export function moduleKeyOf(file: string): string {
   return slugKey(CODE_CONVENTIONS.plainStems.test(stem) ? nameOf(folderOf(file)) : stem);
 }
 
-const modules = new WeakMap<readonly Spec[], Map<string, Spec[]>>();
+const modules = new WeakMap<readonly SourceFile[], Map<string, SourceFile[]>>();
 
 /** Some files by what they are called. */
-export const modulesAmong = (sources: readonly Spec[]): ReadonlyMap<string, readonly Spec[]> =>
+export const modulesAmong = (sources: readonly SourceFile[]): ReadonlyMap<string, readonly SourceFile[]> =>
   remember(modules, sources, () => groupBy(sources, ({ file }) => [moduleKeyOf(file)]));

@@ -1,49 +1,85 @@
+// A source file, cut into passages between the statements of its outline.
+import type { Block } from "../../core/base/blocks.js";
 import { remember } from "../../core/base/data.js";
-import { type Document, documentOf, sizerOf, trimmed } from "../documents/document.js";
-import { type Excerpt, excerptMaker, hasText } from "../documents/excerpts.js";
-import { indentOf } from "../documents/read-indented.js";
-import type { Spec } from "../documents/spec.js";
+import { clipped } from "../../core/base/text.js";
+import { sizerOf, trimmed } from "../documents/document.js";
+import { blockOf, type Excerpt } from "../documents/excerpts.js";
+import { textOf } from "../privacy/text-file.js";
+import { ANNOTATION } from "./declarations.js";
+import { outlineOf } from "./outline.js";
+import type { SourceFile } from "./source-files.js";
+import type { Statement } from "./statements.js";
 
 /** Short functions go together, and only a longer one is cut. */
-const PASSAGE_BYTES = { least: 400, most: 2000 };
+const BYTES = { least: 400, most: 2000 };
+const TRAIL_LENGTH = 60;
 
-const { least, most } = PASSAGE_BYTES;
-
-/** Where the passage that starts at a line ends: as far out as the code comes, and there after a blank line if it can. */
-function endOf(document: Document, start: number, sizeOf: ReturnType<typeof sizerOf>): number {
-  const { lines, seams } = document;
-  const depth = indentOf(lines[start] ?? "");
-  let best: { line: number; seam: number } | undefined;
-  for (let line = start + 1; line < lines.length; line++) {
-    const size = sizeOf(start, line);
-    // With no seam in sight, as in a long table of data, any line will do.
-    if (size > most && (best || size > 2 * most)) return best?.line ?? line;
-    const seam = seams.get(line);
-    if (seam === undefined) continue;
-    const indent = indentOf(lines[line] as string);
-    // The rest of a long block is not joined to what follows that block.
-    if (indent < depth || (size >= least && indent === depth && seam % 2 !== 0)) return line;
-    // A seam further out is better than any inside, even where it leaves a short passage. But an opening line stays with its body.
-    if ((indent === depth || size >= least) && (!best || seam >= best.seam)) best = { line, seam };
+/** The lines at which passages start, within a block that holds these statements. */
+function cutsAmong(statements: readonly Statement[], block: Block, lines: readonly string[], sizeOf: SizeOf): number[] {
+  const cuts = [block.start];
+  const sizeTo = (line: number) => sizeOf(cuts.at(-1) as number, line);
+  // A statement takes the comments and the annotations above it along.
+  let start = block.start;
+  for (const [at, { end, head, children }] of statements.entries()) {
+    if (ANNOTATION.test(head) && head.replace(ANNOTATION, "") === "") continue;
+    const stop = at === statements.length - 1 ? block.end : end;
+    const isAfterBlank = lines[start]?.trim() === "";
+    if (sizeOf(start, end) > BYTES.most) {
+      const inner = cutsAmong(children, { start, end: stop }, lines, sizeOf);
+      // An opening line stays with the start of its body.
+      cuts.push(...inner.slice(at === 0 ? 1 : 0), stop);
+    } else if (at > 0 && (sizeTo(end) > BYTES.most || (isAfterBlank && sizeTo(start) >= BYTES.least))) cuts.push(start);
+    start = end;
   }
-  return best && sizeOf(start, lines.length) > most ? best.line : lines.length;
+  // With no statement in sight, as in a long text, any line will do.
+  for (let line = block.start; statements.length === 0 && line < block.end; line++)
+    if (sizeTo(line) > BYTES.most) cuts.push(line);
+  return cuts;
 }
 
-const known = new WeakMap<Document, Excerpt[]>();
+type SizeOf = ReturnType<typeof sizerOf>;
 
-/** A source file cut between its functions, or whatever else stands at one indent. Only a long one is cut inside. */
-export function codePassagesOf(source: Spec): readonly Excerpt[] {
-  const document = documentOf(source);
-  return remember(known, document, () => {
-    const sizeOf = sizerOf(document);
-    const excerptOf = excerptMaker(document);
-    const passages: Excerpt[] = [];
-    for (let start = 0; start < document.lines.length; ) {
-      const first = trimmed(document, { start, end: document.lines.length }).start;
-      const end = endOf(document, first, sizeOf);
-      passages.push(excerptOf("code", 2, { start: first, end }));
-      start = end;
-    }
-    return passages.filter(hasText);
+/** The first lines of the statements that a line is inside, the outermost first. */
+function trailOf(statements: readonly Statement[], line: number, lines: readonly string[]): string[] {
+  const outer = statements.find(({ start, end }) => start < line && line < end);
+  if (!outer) return [];
+  const opener = (lines[outer.start] ?? "")
+    .slice(0, 500)
+    .replace(/[\s:{[(=]{1,9}$/, "")
+    .trim();
+  return [...(opener ? [clipped(opener, TRAIL_LENGTH)] : []), ...trailOf(outer.children, line, lines)];
+}
+
+function excerptOf(source: SourceFile, block: Block, lines: readonly string[]): Excerpt {
+  const { start, end } = trimmed({ lines }, block);
+  const trail = trailOf(outlineOf(source).statements, start, lines);
+  const body = lines.slice(start, end).join("\n");
+  return { rule_id: "code", heading: "", level: 2, body, start_line: start + 1, end_line: end, trail };
+}
+
+const passages = new WeakMap<Buffer, Excerpt[]>();
+
+/** For ranking only, because no secret is masked in them. `shownPassage` gives one that may be shown. */
+export function codePassagesOf(source: SourceFile): readonly Excerpt[] {
+  return remember(passages, source.bytes, () => {
+    const { lines, statements } = outlineOf(source);
+    const cuts = cutsAmong(statements, { start: 0, end: lines.length }, lines, sizerOf({ lines }));
+    return cuts
+      .map((start, at) => excerptOf(source, { start, end: cuts[at + 1] ?? lines.length }, lines))
+      .filter(({ body }) => body !== "");
   });
 }
+
+const shownLines = new WeakMap<SourceFile["content"], string[]>();
+
+export const shownLinesIn = (source: SourceFile): readonly string[] =>
+  remember(shownLines, source.content, () => textOf(source).split("\n"));
+
+/** Any lines of a source file, with their secrets masked. */
+export const shownExcerpt = (source: SourceFile, block: Block): Excerpt =>
+  excerptOf(source, block, shownLinesIn(source));
+
+export const shownPassage = (source: SourceFile, passage: Excerpt): Excerpt => ({
+  ...passage,
+  ...shownExcerpt(source, blockOf(passage)),
+});

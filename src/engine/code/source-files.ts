@@ -5,15 +5,18 @@ import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { cleanText } from "../../core/base/text.js";
 import type { LeftOutFile } from "../../core/diff/diff.js";
-import type { Spec } from "../documents/spec.js";
 import { walk } from "../io/walk.js";
-import type { SpecSettings } from "../tree/settings.js";
-import type { Tree } from "../tree/tree.js";
-import { readFile } from "../tree/tree.js";
+import type { TextFile } from "../privacy/text-file.js";
+import { perSnapshot, readFile, type Snapshot } from "../tree/snapshot.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
 import { NOTEBOOK, oursRule } from "./ours.js";
 
 const { notCode, noText, noLogic, test, testClass, inlineTests } = CODE_CONVENTIONS;
+
+/** A file of code or config. `outlineOf` gives its structure. */
+export interface SourceFile extends TextFile {
+  readonly isSource: true;
+}
 
 /** A larger file is not searched. */
 export const LARGEST_SOURCE = 1024 * 1024;
@@ -28,7 +31,7 @@ export const isTest = memoized(200_000, (file) => test.test(file) || testClass.t
 const testStarts = new WeakMap<Buffer, number>();
 
 /** What a line of a file is. It is counted from 1. */
-export function kindAt({ file, bytes }: Spec, line: number): "code" | "test" {
+export function kindAt({ file, bytes }: SourceFile, line: number): "code" | "test" {
   const start = remember(testStarts, bytes, () => {
     const text = bytes.includes("#[cfg(") ? cleanText(bytes.toString("latin1")) : "";
     const at = text.search(inlineTests);
@@ -37,21 +40,18 @@ export function kindAt({ file, bytes }: Spec, line: number): "code" | "test" {
   return isTest(file) || line >= start ? "test" : "code";
 }
 
-/** A file of code is read as a spec is, and its path is its ID. */
-export function readSource({ settings }: Tree, file: string): Spec {
-  const { bytes, meta, fault, isOutput } = readFile(settings, file);
-  return { id: file, file, bytes, meta, fault, isOutput };
+export function readSource({ settings }: Snapshot, file: string): SourceFile {
+  const { bytes, content } = readFile(settings, file);
+  return { file, bytes, content, isSource: true };
 }
 
 /** Most files start with a visible character, and need not be decoded for this. */
 const hasText = (bytes: Buffer) => (bytes[0] ?? 0) > 32 || /\S/.test(bytes.toString("latin1", 0, 400));
 
-const known = new WeakMap<SpecSettings, { sources: Spec[]; passedOver: LeftOutFile[] }>();
-
-/** All the code that a search may bring, and the files that were passed over. What cannot be read is named in a warning. */
-export function codeOf(tree: Tree): { sources: readonly Spec[]; passedOver: readonly LeftOutFile[] } {
-  return remember(known, tree.settings, () => {
-    const { settings } = tree;
+/** All the code that a search may bring, and the files that were skipped. What cannot be read is named in a warning. */
+export const sourcesOf = perSnapshot(
+  (snapshot): { sources: readonly SourceFile[]; skipped: readonly LeftOutFile[] } => {
+    const { settings } = snapshot;
     const { root, warn } = settings;
     const isSetting = pathMatcher(notCode);
     const excludes = (path: string) => isSetting(path) || settings.conventions.is.notCode(path);
@@ -61,25 +61,25 @@ export function codeOf(tree: Tree): { sources: readonly Spec[]; passedOver: read
     const presets = new Set(files.filter((file) => nameOf(file) === "preset.yaml").map(folderOf));
     const isOfPreset = (file: string) => /(?:\.njk|(?:preset|cases)\.yaml)$/.test(file) && presets.has(folderOf(file));
     const rule = oursRule(settings, files);
-    const passedOver: LeftOutFile[] = [];
+    const skipped: LeftOutFile[] = [];
     const sources = files.flatMap((file) => {
-      if (tree.at(file) || isOfPreset(file)) return [];
+      if (snapshot.at(file) || isOfPreset(file)) return [];
       const byPath = rule.ofPath(file);
       const source = byPath
         ? undefined
         : attempt(
-            () => readSource(tree, file),
+            () => readSource(snapshot, file),
             () => {},
           );
       const why =
         byPath ?? (source && source.bytes.length <= LARGEST_SOURCE ? rule.ofText(file, source.bytes) : UNREADABLE);
-      if (why) passedOver.push({ file, why });
+      if (why) skipped.push({ file, why });
       return source && !why && hasText(source.bytes) ? source : [];
     });
     for (const reason of [UNREADABLE, NOTEBOOK]) {
-      const names = passedOver.flatMap(({ file, why }) => (why === reason && !noLogic.test(file) ? file : []));
+      const names = skipped.flatMap(({ file, why }) => (why === reason && !noLogic.test(file) ? file : []));
       if (names.length > 0) warn(`did not search these files, each ${reason}: ${listOf(names, 5)}`);
     }
-    return { sources, passedOver };
-  });
-}
+    return { sources, skipped };
+  },
+);

@@ -1,13 +1,13 @@
 import type { Block } from "../../core/base/blocks.js";
 import { remember } from "../../core/base/data.js";
 import { isDataFile, isMarkdown, slugKey } from "../../core/base/names.js";
-import { cleanText, oneLine, utf8Length } from "../../core/base/text.js";
+import { oneLine, utf8Length } from "../../core/base/text.js";
 import type { Outline } from "../../core/contracts/plugins.js";
+import { textOf } from "../privacy/text-file.js";
 import { scalarOf } from "./front-matter.js";
-import { readDataFile, readSourceFile } from "./read-indented.js";
+import { readDataFile } from "./read-indented.js";
 import { readMarkdown } from "./read-markdown.js";
-import type { SpecFile } from "./spec.js";
-import { markdownOf } from "./spec.js";
+import { markdownOf, type SpecFile } from "./spec.js";
 
 export interface Heading extends Block {
   readonly level: number;
@@ -81,17 +81,13 @@ export interface Format {
   readonly hasSections?: true;
 }
 
-const textOf = ({ bytes }: SpecFile) => cleanText(bytes.toString());
-
 const MARKDOWN: Format = {
   parse: (spec) => withTitle(readMarkdown(markdownOf(spec).markdown), spec),
   hasSections: true,
 };
 const DATA: Format = { parse: (spec) => readDataFile(textOf(spec)) };
-const SOURCE: Format = { parse: (spec) => readSourceFile(textOf(spec)) };
 
-export const formatOf = ({ format, file }: SpecFile): Format =>
-  format ?? (isMarkdown(file) ? MARKDOWN : isDataFile(file) ? DATA : SOURCE);
+export const formatOf = ({ format, file }: SpecFile): Format => format ?? (isMarkdown(file) ? MARKDOWN : DATA);
 
 /** A file as a reader has outlined it. Its headings take no line, so each line stays in the text as it is. */
 export const outlined = ({ headings, links = [] }: Outline): Format => ({
@@ -116,23 +112,23 @@ const documents = new WeakMap<object, Document>();
 
 /** Parses on first use: a prompt needs few of a tree's specs. */
 export const documentOf = (spec: SpecFile): Document =>
-  remember(documents, spec.format ?? spec.bytes, () => formatOf(spec).parse(spec));
+  remember(documents, spec.format ?? spec.content, () => formatOf(spec).parse(spec));
 
 /** A block less the blank lines at either end. */
-export function trimmed({ lines }: Document, block: Block): Block {
+export function trimmed({ lines }: Pick<Document, "lines">, block: Block): Block {
   let { start, end } = block;
   while (start < end && !lines[start]?.trim()) start++;
   while (start < end && !lines[end - 1]?.trim()) end--;
   return { start, end };
 }
 
-export function textOfLines(document: Document, block: Block): string {
+export function textOfLines(document: Pick<Document, "lines">, block: Block): string {
   const { start, end } = trimmed(document, block);
   return document.lines.slice(start, end).join("\n");
 }
 
 /** Gives the size in bytes of any run of a document's lines. */
-export function sizerOf({ lines }: Document): (start: number, end: number) => number {
+export function sizerOf({ lines }: Pick<Document, "lines">): (start: number, end: number) => number {
   const offsets = new Uint32Array(lines.length + 1);
   lines.forEach((line, index) => {
     offsets[index + 1] = (offsets[index] as number) + utf8Length(line) + 1;

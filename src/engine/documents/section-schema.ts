@@ -3,8 +3,7 @@ import { pathFrom, statOf } from "../../core/files/paths.js";
 import { readData } from "../../core/files/yaml.js";
 import { validate } from "../../core/generated/section-schema.js";
 import { checked } from "../../core/schema/faults.js";
-import type { Reach } from "../io/reach.js";
-import { expectReadable } from "../io/reach.js";
+import { expectReadable, type Reach } from "../io/reach.js";
 import { ruleIdOf } from "./rule-id.js";
 
 export interface SectionRule {

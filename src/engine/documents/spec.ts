@@ -2,17 +2,15 @@ import { isAbsolute, sep } from "node:path";
 import type { DataMap } from "../../core/base/data.js";
 import { enforce } from "../../core/base/limits.js";
 import { isMarkdown } from "../../core/base/names.js";
-import { cleanText } from "../../core/base/text.js";
 import { isOwnOutput, OUTPUT_NAME } from "../../core/files/own-output.js";
 import { readBytes } from "../../core/files/read.js";
+import { type Masking, type TextFile, textFile, textOf } from "../privacy/text-file.js";
 import type { Format } from "./document.js";
 import { headOf, splitFrontMatter } from "./front-matter.js";
 import type { TaskStyle } from "./statuses.js";
 
 /** A file that has been read, and not yet parsed. */
-export interface SpecFile {
-  /** From the project root, with `/`. */
-  readonly file: string;
+export interface SpecFile extends TextFile {
   readonly meta: DataMap;
   /** Why its front matter gave no fields. */
   readonly fault?: string;
@@ -22,8 +20,6 @@ export interface SpecFile {
   readonly format?: Format;
   /** Where a toolkit or a reader has said how its tasks look. */
   readonly style?: TaskStyle;
-  /** The whole file. It stays in bytes, because most specs are only ever searched. */
-  readonly bytes: Buffer;
 }
 
 /** A file with the ID that it has among the others of its tree. */
@@ -31,17 +27,22 @@ export interface Spec extends SpecFile {
   readonly id: string;
 }
 
-export function markdownOf({ bytes, file }: Pick<SpecFile, "bytes" | "file">) {
-  return splitFrontMatter(cleanText(bytes.toString()), file);
-}
+export const markdownOf = (spec: TextFile) => splitFrontMatter(textOf(spec), spec.file);
 
-export function specFileOf(file: string, bytes: Buffer): SpecFile {
+export function specFileOf(file: string, bytes: Buffer, masking: Masking): SpecFile {
   const head = isMarkdown(file) ? headOf(bytes) : undefined;
-  const { meta, fault } = head ? markdownOf({ bytes: head, file }) : { meta: {}, fault: undefined };
-  return { file, bytes, meta, fault, isOutput: OUTPUT_NAME.test(file) && isOwnOutput(bytes) };
+  const { meta, fault } = head ? markdownOf(textFile(file, head, masking)) : { meta: {}, fault: undefined };
+  return {
+    file,
+    bytes,
+    content: textFile(file, bytes, masking).content,
+    meta,
+    fault,
+    isOutput: OUTPUT_NAME.test(file) && isOwnOutput(bytes),
+  };
 }
 
-export function readSpecFile(root: string, file: string): SpecFile {
+export function readSpecFile(root: string, file: string, masking: Masking): SpecFile {
   const bytes = readBytes(isAbsolute(file) ? file : root + sep + file, file, "file", "spec");
   if (bytes.length > 100_000) {
     const rows = bytes.toString("latin1").split(/\r\n?|\n/, 100_002);
@@ -50,5 +51,5 @@ export function readSpecFile(root: string, file: string): SpecFile {
     for (const row of rows)
       if (row.length > 1000) enforce("indent", /^[ \t]*(?=[-+*\d])/.exec(row)?.[0].length ?? 0, file);
   }
-  return specFileOf(file, bytes);
+  return specFileOf(file, bytes, masking);
 }

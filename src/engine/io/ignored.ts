@@ -1,12 +1,11 @@
 import { basename, dirname, join, sep } from "node:path";
 import { lazily, remember } from "../../core/base/data.js";
-import type { OnWarning } from "../../core/base/error.js";
-import { lines } from "../../core/base/error.js";
+import { lines, type OnWarning } from "../../core/base/error.js";
 import { composed, folderOf, nameOf } from "../../core/base/names.js";
 import { isInside, statOf, upward } from "../../core/files/paths.js";
 import { noteRead } from "../../core/files/reads.js";
 import { ignoresAllOf, isLinkedWorktree, listFiles } from "./git/files.js";
-import { detachedWorkTree, type GitResult } from "./git/run.js";
+import { detachedWorkTree } from "./git/run.js";
 import { type IgnoreRules, ignores, NO_RULES, rulesBelow, withOwnRules, withoutBlanketRules } from "./gitignore.js";
 
 /** What git lists in a folder, by name. A folder is a listing itself. What is `other` may be a link or another repository. */
@@ -17,12 +16,10 @@ export interface IsIgnored {
   (path: string, isFolder?: boolean): boolean;
   /** Undefined where git has not listed the folder. */
   listingOf(folder: string): Listing | undefined;
-  /** Git's list of the project root, where it was asked for ahead. */
-  readonly listed?: Buffer;
 }
 
 /** How the entries of one folder are judged: by git's list, by `.gitignore` files, or with neither all as ignored. */
-interface Verdicts {
+interface FolderRules {
   readonly listing?: Listing;
   readonly rules?: IgnoreRules;
 }
@@ -44,17 +41,14 @@ function listingOf(output: Buffer): Listing {
   return top;
 }
 
-/** The path by which git's list of a folder is watched. */
-export const pathOfList = (folder: string): string => join(folder, ".git", "*");
-
 /** Undefined where git cannot be asked. */
-function askGit(folder: string, warn: OnWarning, listed?: Buffer): Listing | undefined {
-  const result: GitResult = listed ? { output: listed } : listFiles(folder);
+function askGit(folder: string, warn: OnWarning): Listing | undefined {
+  const result = listFiles(folder);
   const { output } = result;
   // Git's answer hangs on files that only git knows of, so the one way to see it change is to ask again.
   const isSame = (now: Buffer | undefined) => (now && output ? now.equals(output) : now === output);
   if (result.failure !== "absent")
-    noteRead(pathOfList(folder), "spec", { hasChanged: () => !isSame(listFiles(folder).output) });
+    noteRead(join(folder, ".git", "*"), "spec", { hasChanged: () => !isSame(listFiles(folder).output) });
   if (result.failure === "refused")
     warn(lines(`git refuses to list ${folder}, so only the .gitignore files say what is ignored`, result.reason));
   return output && listingOf(output);
@@ -67,12 +61,12 @@ const isTop = (folder: string) => gitEntryOf(folder) !== undefined || folder ===
  * Judges as git does. But the project root itself is never ignored, for an installed pack's cases lie in
  * `node_modules`. Git is asked once, when that is first needed, so make a new one for each run.
  */
-export function ignoreJudge(root: string, warn: OnWarning, listed?: Buffer): IsIgnored {
+export function ignoreJudge(root: string, warn: OnWarning): IsIgnored {
   const top = lazily(() => [...upward(root)].find(isTop));
-  const known = new Map<string, Verdicts>();
+  const known = new Map<string, FolderRules>();
 
-  const ofRoot = (): Verdicts => {
-    const listing = top() === undefined ? undefined : askGit(root, warn, listed);
+  const ofRoot = (): FolderRules => {
+    const listing = top() === undefined ? undefined : askGit(root, warn);
     if (listing && (listing.size > 0 || root === top() || !ignoresAllOf(root))) return { listing };
     const way = [...upward(root)].filter((folder) => isInside(top() ?? root, folder)).reverse();
     const above = way
@@ -81,18 +75,18 @@ export function ignoreJudge(root: string, warn: OnWarning, listed?: Buffer): IsI
     return { rules: withOwnRules(withoutBlanketRules(above), root) };
   };
 
-  const ofRepository = (folder: string): Verdicts => {
+  const ofRepository = (folder: string): FolderRules => {
     const isCopy = isInside(root, folder) && gitEntryOf(folder)?.isFile() && isLinkedWorktree(folder);
     if (isCopy) return {};
     const listing = askGit(folder, warn);
     return listing ? { listing } : { rules: withOwnRules(NO_RULES, folder) };
   };
 
-  const ofFolder = (folder: string): Verdicts => {
+  const ofFolder = (folder: string): FolderRules => {
     if (folder === root) return ofRoot();
     if (!folder.startsWith(root + sep) && (isTop(folder) || dirname(folder) === folder))
       return isTop(folder) ? ofRepository(folder) : { rules: NO_RULES };
-    const { listing, rules } = verdictsIn(dirname(folder));
+    const { listing, rules } = rulesIn(dirname(folder));
     const name = basename(folder);
     const inner = listing?.get(composed(name));
     if (typeof inner === "object") return { listing: inner };
@@ -101,13 +95,13 @@ export function ignoreJudge(root: string, warn: OnWarning, listed?: Buffer): IsI
     if (gitEntryOf(folder)) return ofRepository(folder);
     return { rules: withOwnRules(rules ? rulesBelow(rules, name) : NO_RULES, folder) };
   };
-  const verdictsIn = (folder: string): Verdicts => remember(known, folder, () => ofFolder(folder));
+  const rulesIn = (folder: string): FolderRules => remember(known, folder, () => ofFolder(folder));
 
   const isIgnored = (path: string, isFolder?: boolean) => {
     const cut = path.lastIndexOf(sep);
-    const { listing, rules } = verdictsIn(isFolder ? path : path.slice(0, cut) || sep);
+    const { listing, rules } = rulesIn(isFolder ? path : path.slice(0, cut) || sep);
     if (isFolder) return !listing && !rules;
     return rules ? ignores(rules, path.slice(cut + 1)) : !listing?.has(composed(path.slice(cut + 1)));
   };
-  return Object.assign(isIgnored, { listed, listingOf: (folder: string) => verdictsIn(folder).listing });
+  return Object.assign(isIgnored, { listingOf: (folder: string) => rulesIn(folder).listing });
 }

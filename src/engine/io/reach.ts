@@ -31,8 +31,8 @@ export function reasonToWithhold(
   path: string,
 ): "missing" | "outside" | "ignored" | undefined {
   const real = realPathOf(path);
-  const homes = [root, ...(confined ? [] : specRoots.flatMap(({ folder }) => realPathOf(folder) ?? []))];
-  if (!homes.some((home) => isInside(home, real ?? path))) return "outside";
+  const owners = [root, ...(confined ? [] : specRoots.flatMap(({ folder }) => realPathOf(folder) ?? []))];
+  if (!owners.some((home) => isInside(home, real ?? path))) return "outside";
   if (!real) return "missing";
   return isIgnored(real, statOf(real)?.isDirectory()) ? "ignored" : undefined;
 }

@@ -1,44 +1,48 @@
 // Which specs and tasks may cite some requirements. With `wanted`, only what may cite those is read.
 
-import { lazily } from "../../core/base/data.js";
 import { nameOf } from "../../core/base/names.js";
-import { cleanText } from "../../core/base/text.js";
+import type { SourceFile } from "../code/source-files.js";
 import type { Spec } from "../documents/spec.js";
 import { type Task, taskAt } from "../documents/tasks.js";
+import { rawTextOf } from "../privacy/text-file.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { hintFor, type Mention, mentionsIn } from "../requirements/requirement-mentions.js";
 import { listsAmong } from "../tasks/task-lists.js";
 import { featureOf } from "../tree/features.js";
-import type { Tree } from "../tree/tree.js";
+import type { Snapshot } from "../tree/snapshot.js";
 
 export interface Citers {
   readonly requirements: readonly Requirement[];
   readonly wanted: readonly Requirement[] | undefined;
   /** The features of those that are wanted. */
-  readonly homes: ReadonlySet<string>;
+  readonly features: ReadonlySet<string>;
   readonly hint: RegExp;
   readonly tasks: readonly Task[];
   /** The tasks whose files are looked for. To follow a list through the history takes long. */
   readonly followed: readonly Task[];
   /** Each spec, with what it mentions. */
-  specs(): readonly { readonly spec: Spec; readonly text: string; readonly mentions: readonly Mention[] }[];
+  readonly specs: readonly { readonly spec: Spec; readonly text: string; readonly mentions: readonly Mention[] }[];
   isWanted(mention: Mention): boolean;
-  mayCite(source: Spec): boolean;
+  mayCite(source: SourceFile): boolean;
 }
 
-export function citersAmong(tree: Tree, requirements: readonly Requirement[], wanted?: readonly Requirement[]): Citers {
-  const { conventions } = tree.settings;
+export function citersAmong(
+  snapshot: Snapshot,
+  requirements: readonly Requirement[],
+  wanted?: readonly Requirement[],
+): Citers {
+  const { conventions } = snapshot.settings;
   const hint = hintFor(wanted ?? requirements, conventions);
-  const homes = new Set(wanted?.map(({ spec }) => featureOf(tree, spec).folder));
-  const isNear = (spec: Spec) => !wanted || homes.has("") || homes.has(featureOf(tree, spec).folder);
-  const specs = tree.specs.filter(
+  const features = new Set(wanted?.map(({ spec }) => featureOf(snapshot, spec).folder));
+  const isNear = (spec: Spec) => !wanted || features.has("") || features.has(featureOf(snapshot, spec).folder);
+  const specs = snapshot.specs.filter(
     (spec) =>
       !conventions.is.boilerplate(spec.file) &&
       (isNear(spec) ||
-        featureOf(tree, spec).folder === "" ||
-        [...homes].some((home) => spec.bytes.includes(nameOf(home)))),
+        featureOf(snapshot, spec).folder === "" ||
+        [...features].some((owner) => spec.bytes.includes(nameOf(owner)))),
   );
-  const tasks = listsAmong(tree, specs).flatMap(({ spec, tasks: places }) =>
+  const tasks = listsAmong(snapshot, specs).flatMap(({ spec, tasks: places }) =>
     places.map((place) => taskAt(spec, place, conventions)),
   );
   const keys = wanted && new Set(wanted.flatMap((each) => each.keys));
@@ -49,16 +53,14 @@ export function citersAmong(tree: Tree, requirements: readonly Requirement[], wa
   return {
     requirements,
     wanted,
-    homes,
+    features,
     hint,
     tasks,
     followed: tasks.filter(({ spec, text }) => isNear(spec) || mentionsIn(text, hint, conventions).some(isWanted)),
-    specs: lazily(() =>
-      specs.map((spec) => {
-        const text = cleanText(spec.bytes.toString());
-        return { spec, text, mentions: mentionsIn(text, hint, conventions) };
-      }),
-    ),
+    specs: specs.map((spec) => {
+      const text = rawTextOf(spec);
+      return { spec, text, mentions: mentionsIn(text, hint, conventions) };
+    }),
     isWanted,
     // A range may cite a requirement with no word of its number, but only beside the number that its siblings share.
     mayCite: ({ bytes }) =>

@@ -6,12 +6,13 @@ import { clipped } from "../../core/base/text.js";
 import type { Diff } from "../../core/diff/diff.js";
 import { CODE_CONVENTIONS } from "../code/conventions.js";
 import { moduleKeyOf } from "../code/names.js";
-import { codeOf, isTest, kindAt } from "../code/source-files.js";
+import { isTest, kindAt, sourcesOf } from "../code/source-files.js";
 import type { Task } from "../documents/tasks.js";
+import { textFile } from "../privacy/text-file.js";
 import { anyCitation, hintFor } from "../requirements/requirement-mentions.js";
 import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
-import type { Tree } from "../tree/tree.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import { AUDIT_FILE } from "./audit-record.js";
 import { citationsInCode, citingAmong } from "./code-citations.js";
 import type { Links } from "./links.js";
@@ -29,16 +30,16 @@ const NO_CODE = new RegExp(
 
 const isCodeFile = (file: string) => !isMarkdown(file) && !CODE_CONVENTIONS.prose.test(file);
 
-export function tickedWithoutCode(tree: Tree, diff: Diff, ticked: readonly Task[]): TraceGap[] {
+export function tickedWithoutCode(snapshot: Snapshot, diff: Diff, ticked: readonly Task[]): TraceGap[] {
   if (ticked.length === 0) return [];
-  const { sources } = codeOf(tree);
+  const { sources } = sourcesOf(snapshot);
   const changed = [...diff.files, ...diff.leftOut]
     .map(({ file }) => file)
-    .filter((file) => isCodeFile(file) && !tree.at(file) && nameOf(file) !== AUDIT_FILE);
+    .filter((file) => isCodeFile(file) && !snapshot.at(file) && nameOf(file) !== AUDIT_FILE);
   // A file is often put elsewhere than was planned.
   const modules = new Set(changed.map(moduleKeyOf));
   const find = fileFinder(
-    tree,
+    snapshot,
     sources.map(({ file }) => file),
   );
   const endingOf = (file: string) => file.slice(file.lastIndexOf("."));
@@ -58,10 +59,10 @@ export function tickedWithoutCode(tree: Tree, diff: Diff, ticked: readonly Task[
   });
 }
 
-export async function lostTests(tree: Tree, { files }: Diff, links: () => Promise<Links>): Promise<TraceGap[]> {
+export function lostTests(snapshot: Snapshot, { files }: Diff, links: () => Links): TraceGap[] {
   const removed = files.flatMap(({ file, rows }) => {
     // Only Rust has tests among its code.
-    const source = file.endsWith(".rs") && codeOf(tree).sources.find((each) => each.file === file);
+    const source = file.endsWith(".rs") && sourcesOf(snapshot).sources.find((each) => each.file === file);
     const gone = rows.filter(
       ({ mark, text, now }) =>
         mark === "-" &&
@@ -70,22 +71,24 @@ export async function lostTests(tree: Tree, { files }: Diff, links: () => Promis
     const text = (gone.length > 0 && isCodeFile(file) ? rows : [])
       .flatMap((row) => (row.mark === "-" ? row.text : []))
       .join("\n");
-    return text ? { id: file, file, meta: {}, bytes: Buffer.from(text) } : [];
+    return text ? { ...textFile(file, Buffer.from(text), snapshot.settings), isSource: true as const } : [];
   });
-  const { conventions } = tree.settings;
+  const { conventions } = snapshot.settings;
   const any = anyCitation(conventions);
-  const citing = citingAmong(tree, removed, any);
+  const citing = citingAmong(snapshot, removed, any);
   if (citing.length === 0) return [];
-  const { homes } = (await links()).taskFiles;
-  const homesOf = (file: string) => homes.get(file);
-  const lost = citationsInCode(tree, citing, homesOf).filter(({ requirements }) => requirements.length > 0);
+  const { features } = links().taskFiles;
+  const requirementGroupsOf = (file: string) => features.get(file);
+  const lost = citationsInCode(snapshot, citing, requirementGroupsOf).filter(
+    ({ requirements }) => requirements.length > 0,
+  );
   if (lost.length === 0) return [];
   const hint = hintFor(
     lost.flatMap(({ requirements }) => requirements),
     conventions,
   );
   const tested = new Set(
-    citationsInCode(tree, citingAmong(tree, codeOf(tree).sources, hint), homesOf).flatMap(
+    citationsInCode(snapshot, citingAmong(snapshot, sourcesOf(snapshot).sources, hint), requirementGroupsOf).flatMap(
       ({ source, mention, requirements }) => (kindAt(source, mention.line) === "test" ? requirements : []),
     ),
   );

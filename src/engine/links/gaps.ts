@@ -1,57 +1,67 @@
 import { resolve } from "node:path";
 import { groupBy, memoized, remember } from "../../core/base/data.js";
-import { folderOf, isMarkdown, nameOf } from "../../core/base/names.js";
+import { folderOf, idKey, isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { cleanText, plural } from "../../core/base/text.js";
 import { statOf } from "../../core/files/paths.js";
 import { isPart } from "../../core/select/reading-order.js";
 import type { Spec } from "../documents/spec.js";
+import type { TextFile } from "../privacy/text-file.js";
 import type { Requirement } from "../requirements/read-requirements.js";
-import { definitionsOfId, styleOf } from "../requirements/requirement-index.js";
+import { definitionsOfId } from "../requirements/requirement-index.js";
 import type { Mention } from "../requirements/requirement-mentions.js";
 import { innermost } from "../tasks/task-lists.js";
 import { featureOf } from "../tree/features.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import { isArchived } from "../tree/text-kinds.js";
-import type { Tree } from "../tree/tree.js";
 import type { Links } from "./links.js";
 import type { TraceGap } from "./result.js";
 
 /** Where tasks cite a smaller share of a feature's requirements, that is not how the team works. */
 const CITED_SHARE = 0.2;
 
-/** Where the tasks hardly cite the requirements of some style, the team does not work so. That is one note, and no gap. */
+/** Requirements that are numbered alike, such as all `FR-…` or all criteria. */
+const seriesOf = ({ kind, id }: Requirement) => (kind === "id" ? idKey(id).replace(/\d.*/, "") : kind);
+
+/** Gives whether a team's tasks are expected to cite a requirement: they cite others of its series, in its feature. */
+function expectedFinder(snapshot: Snapshot, all: readonly Requirement[], tasked: readonly Requirement[], links: Links) {
+  const folderOf = (spec: Spec) => featureOf(snapshot, spec).folder;
+  const groupOf = (each: Requirement) => `${folderOf(each.spec)} ${seriesOf(each)}`;
+  const sizes = groupBy(all, (each) => [groupOf(each)]);
+  const cited = [...groupBy(tasked, (each) => [groupOf(each)])].flatMap(([group, some]) =>
+    some.length >= CITED_SHARE * (sizes.get(group)?.length ?? 0) ? some.slice(0, 1) : [],
+  );
+  const [groups, series] = [new Set(cited.map(groupOf)), new Set(cited.map(seriesOf))];
+  const withTasks = new Set(links.tasks.map(({ spec }) => folderOf(spec)));
+  // A feature with no tasks at all is held to the habits of the others.
+  return (each: Requirement) =>
+    groups.has(groupOf(each)) ||
+    (!withTasks.has(folderOf(each.spec)) && each.kind !== "named" && series.has(seriesOf(each)));
+}
+
+/** Teams plan by stories. A task for a story covers its criteria, and the feature's requirements that have IDs. */
+function coveredFinder(snapshot: Snapshot, tasked: readonly Requirement[]): (requirement: Requirement) => boolean {
+  const byFeature = groupBy(tasked, ({ spec }) => [featureOf(snapshot, spec).folder]);
+  return ({ spec, kind, keys }) =>
+    kind !== "story" &&
+    (byFeature.get(featureOf(snapshot, spec).folder) ?? []).some((other) =>
+      kind === "criterion" ? other.kind === kind && other.keys.at(-1) === keys.at(-1) : other.kind === "story",
+    );
+}
+
+/** The requirements that no task cites. Where tasks hardly cite any of a series, that gives one note and no gap. */
 export function untasked(
-  tree: Tree,
+  snapshot: Snapshot,
   all: readonly Requirement[],
   shown: readonly Requirement[],
   links: Links,
 ): { gaps: TraceGap[]; notes: string[] } {
   const hasTask = (requirement: Requirement) =>
     links.of.get(requirement)?.some(({ kind, ambiguous }) => kind === "task" && !ambiguous);
-  const groupOf = ({ spec, keys }: Requirement) => `${featureOf(tree, spec).folder} ${styleOf(keys[0])}`;
   const tasked = [...links.of.keys()].filter(hasTask);
-  const sizes = groupBy(all, (each) => [groupOf(each)]);
-  const cited = [...groupBy(tasked, (each) => [groupOf(each)])].filter(
-    ([group, some]) => some.length >= CITED_SHARE * (sizes.get(group)?.length ?? 0),
-  );
-  const groups = new Set(cited.map(([group]) => group));
-  const styles = new Set(cited.map(([, [first]]) => styleOf(first?.keys[0])));
-  const withTasks = new Set(
-    [...new Set(links.tasks.map(({ spec }) => spec))].map((spec) => featureOf(tree, spec).folder),
-  );
-  const isExpected = (each: Requirement) =>
-    groups.has(groupOf(each)) ||
-    (!withTasks.has(featureOf(tree, each.spec).folder) &&
-      styleOf(each.keys[0]) !== "#" &&
-      styles.has(styleOf(each.keys[0])));
-  // Teams plan by stories. A criterion is a part of one, and another requirement serves any of its feature's.
-  const storyOf = ({ spec, keys }: Requirement) =>
-    `${featureOf(tree, spec).folder} ${styleOf(keys[0]) === "R" ? keys.at(-1) : styleOf(keys[0]) === "US" ? "US" : ""}`;
-  const planned = new Set(tasked.filter(({ keys }) => /^(?:R|US)\d/.test(keys[0] ?? "")).map(storyOf));
-  const isPlanned = (each: Requirement) =>
-    styleOf(each.keys[0]) !== "US" && planned.has(styleOf(each.keys[0]) === "R" ? storyOf(each) : `${storyOf(each)}US`);
+  const [isExpected, isCovered] = [expectedFinder(snapshot, all, tasked, links), coveredFinder(snapshot, tasked)];
   const gaps = shown
-    .filter((each) => isExpected(each) && !hasTask(each) && !each.isWithdrawn && !isPlanned(each))
+    .filter((each) => isExpected(each) && !hasTask(each) && !each.isWithdrawn && !isCovered(each))
     .map(
       ({ id, spec, block }): TraceGap => ({
         kind: "no_task",
@@ -62,7 +72,7 @@ export function untasked(
     );
   const others = shown.filter((each) => !isExpected(each));
   const examples = Array.from(
-    groupBy(others, ({ keys }) => [styleOf(keys[0])]).values(),
+    groupBy(others, (each) => [seriesOf(each)]).values(),
     (some) => (some[0] as Requirement).id,
   );
   const note = `the tasks seldom or never cite requirements such as ${listOf(examples, 3)} in ${listOf([...new Set(others.map(({ spec }) => spec.file))], 3)}, so the lack of a task is no gap there`;
@@ -74,13 +84,13 @@ const TAKES_AWAY =
 
 /** A file counts as missing only if none of the project has its name, for files are often put elsewhere than was planned. */
 export function missingFiles(
-  tree: Tree,
+  snapshot: Snapshot,
   { tasks, taskFiles }: Links,
   files: readonly string[],
   isShown: (spec: Spec) => boolean,
 ): TraceGap[] {
-  const { root, isIgnored, conventions } = tree.settings;
-  const names = new Set([...files, ...tree.specs.map(({ file }) => file)].map(nameOf));
+  const { root, isIgnored, conventions } = snapshot.settings;
+  const names = new Set([...files, ...snapshot.specs.map(({ file }) => file)].map(nameOf));
   const endingOf = (name: string) => name.slice(name.lastIndexOf("."));
   const endings = new Set([...names].map(endingOf));
   const isIgnoredFolder = memoized(
@@ -108,36 +118,40 @@ export function missingFiles(
 }
 
 /** A range may pass over a number that is gone, and a note may cite a document that is not here. */
-export function danglingReferences(tree: Tree, { dangling }: Links, isShown: (spec: Spec) => boolean): TraceGap[] {
-  const { conventions } = tree.settings;
-  const quoted = new Map<Spec, string[]>();
-  const isQuoted = (spec: Spec, { line }: Mention) =>
+export function danglingReferences(
+  snapshot: Snapshot,
+  { dangling }: Links,
+  isShown: (spec: TextFile) => boolean,
+): TraceGap[] {
+  const { conventions } = snapshot.settings;
+  const quoted = new Map<TextFile, string[]>();
+  const isQuoted = (spec: TextFile, { line }: Mention) =>
     remember(quoted, spec, () =>
       cleanText(spec.bytes.toString())
         .replace(/<!--.*?-->|^ *(```|~~~).*?^ *\1/gms, (text) => text.replace(/[^\n]+/g, ""))
         .split("\n"),
     )[line - 1]?.trim() === "";
-  const isBinding = ({ file }: Spec) => isPart(conventions, file) || !conventions.is.secondary(file);
+  const isBinding = ({ file }: TextFile) => isPart(conventions, file) || !conventions.is.secondary(file);
   const isPlain = ({ row, written }: Mention) =>
     row.includes(/[\d.]+$/.exec(written)?.[0] ?? "") && !/\.md\b/.test(row);
-  const isOfCode = ({ file }: Spec) => !tree.at(file);
+  const isOfCode = ({ file }: TextFile) => !snapshot.at(file);
   const real = dangling.filter(({ spec, mention }) =>
     isOfCode(spec)
       ? isShown(spec) &&
         mention.row.includes(mention.written) &&
         /^[A-Z]+[-_].*\d$/.test(mention.written) &&
-        tree.withId(mention.written).length === 0 &&
-        definitionsOfId(tree, mention.written).length === 0
+        snapshot.withId(mention.written).length === 0 &&
+        definitionsOfId(snapshot, mention.written).length === 0
       : isShown(spec) &&
-        !isArchived(spec, conventions) &&
+        !conventions.is.archived(spec.file) &&
         isBinding(spec) &&
         isPlain(mention) &&
         !isQuoted(spec, mention) &&
-        tree.withId(mention.written).length === 0,
+        snapshot.withId(mention.written).length === 0,
   );
   // One ID that is not defined is one row, however many lines have it.
   const byId = groupBy(real, ({ spec, mention }) => [
-    `${isOfCode(spec) ? "" : featureOf(tree, spec).folder} ${mention.keys[0]}`,
+    `${isOfCode(spec) ? "" : featureOf(snapshot, snapshot.at(spec.file) as Spec).folder} ${mention.keys[0]}`,
   ]);
   return Array.from(byId.values(), ([first, ...others]) => {
     const { spec, mention } = first as (typeof real)[number];

@@ -1,225 +1,236 @@
-// From code to the requirements that govern it. It works outward: from the file to the few features that may have to do
-// with it, and only then to their requirements.
-
+// From code to the requirements that govern it. The search works outward: from the file to the few features that are
+// related to it, and only then to their requirements.
 import { hasLine } from "../../core/base/blocks.js";
-import { groupBy, highest, lazily, memoized, sumOf } from "../../core/base/data.js";
+import { groupBy, highest, memoized, sumOf } from "../../core/base/data.js";
 import { nameOf, withoutEnding } from "../../core/base/names.js";
-import { codePassagesOf } from "../code/passages.js";
-import { blockOf } from "../documents/excerpts.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { anyCitation } from "../requirements/requirement-mentions.js";
 import { hasName } from "../tasks/named-files.js";
 import { featureName } from "../tree/features.js";
-import type { Tree } from "../tree/tree.js";
-import type { Match } from "../words/bm25.js";
-import { matchTexts } from "../words/bm25.js";
-import type { Query } from "../words/query.js";
-import { isFragment, queryOf } from "../words/query.js";
+import type { Snapshot } from "../tree/snapshot.js";
+import { type Match, matchTexts } from "../words/bm25.js";
+import { INDIRECT_WEIGHT, isFragment, type Query, queryOf } from "../words/query.js";
 import { termsOf } from "../words/terms.js";
 import { citationsInCode, citingAmong } from "./code-citations.js";
 import type { CodePlace } from "./code-places.js";
-import { hasHistory, homesOf, NAMED_WEIGHT, namingOf, TIED_SCORE } from "./homes.js";
-import { isTied, type NearHomes, nearHomes, type Ties } from "./near-homes.js";
-import type { Profile } from "./profiles.js";
-import { profilesOf } from "./profiles.js";
+import { type RequirementGroup, requirementGroupsOf } from "./groups.js";
+import { historyOf, TIED_SCORE } from "./history.js";
+import { type GroupSignals, groupSignals, isTied } from "./near-groups.js";
+import type { Reason } from "./reasons.js";
+import { type RequirementText, requirementTextsOf } from "./requirement-texts.js";
+import { combine, namingOf } from "./signals.js";
 import { verdictsOf } from "./verdicts.js";
 
-/** A requirement's score is that of its feature, and these. Each is times a value from 0 to 1. */
-const WEIGHTS = {
-  /** The code cites it at these lines. Elsewhere in the file, that counts as a name does. */
-  cited: 5,
-  /** Its own words match the lines, and the function that they are in. */
-  near: 0.7,
-  passage: 0.25,
-  /** Its bridge matches that function. */
-  bridge: 0.6,
-  /** A citation that may be of another feature's requirement, or that stands before the function. */
-  doubtful: 0.25,
-  /** A citation counts half at so many lines from the place. */
-  lines: 10,
-};
-
-/** With no tie, the code must have this share of a requirement's words: more where there is a history, whose silence says something too. */
+/** With no tie to its feature, the code must have this share of a requirement's words. More is needed where history could have shown a tie. */
 const UNTIED_SHARE = { alone: 0.3, besideHistory: 0.7 };
-
 /** The features whose requirements are read, for one place and for several. */
-const HOMES = { ofOne: 8, ofMany: 12 };
+const GROUPS = { ofOne: 8, ofMany: 12 };
+/** A citation is about the passage that it is in, and about this many lines below it. */
+const CITATION_REACH = 8;
 
-export interface Governor {
+export interface RequirementMatch {
   readonly requirement: Requirement;
   /** A share of the best one's, for its place. */
   readonly score: number;
-  readonly reasons: readonly string[];
-  /** Somebody wrote the link down: the code cites it at these lines, or an audit did. */
+  readonly reasons: readonly Reason[];
+  /** Somebody wrote the link down: the code cites it at these lines, or a verdict cites them. */
   readonly isSure: boolean;
   readonly place: CodePlace;
 }
 
-/** A line that cites requirements, or that an audit has cited for one. */
-interface Citing {
+/** A line that cites requirements, or that a verdict cites. */
+interface CitingLine {
   readonly file: string;
   readonly line: number;
   readonly requirements: readonly Requirement[];
-  readonly isAmbiguous: boolean;
-  readonly isAudited?: true;
+  readonly how?: "ambiguous" | "verdict";
 }
 
-const queriesAt = ({ file, core, near, passage }: CodePlace) => ({
-  near: queryOf([near, core].map((text) => ({ text, weight: 1 }))),
-  passage: queryOf(
-    [withoutEnding(file).split("/").slice(-2).join(" "), passage, near].map((text) => ({ text, weight: 1 })),
-  ),
-});
-
-/** A citation that is this near makes a link sure. */
-const AT_HAND_SCORE = 0.15;
-
-/** A citation is of the lines below it, as far as its passage goes. Beyond that it soon fades. */
-function nearnessOf(line: number, { source, line: own, core }: CodePlace): number {
-  const passage = source && codePassagesOf(source).find((each) => hasLine(blockOf(each), own));
-  const distance = line >= own + core.split("\n").length + 1 ? Number.POSITIVE_INFINITY : Math.max(own - line, 0);
-  return (passage && line >= passage.start_line ? 1 : WEIGHTS.doubtful) / (1 + distance / WEIGHTS.lines);
+/** A place, with the words of its own lines and of its passage, and its signals with each feature. */
+interface Asked {
+  readonly place: CodePlace;
+  readonly near: Query;
+  readonly passage: Query;
+  readonly groups: ReadonlyMap<RequirementGroup, GroupSignals>;
 }
 
-/** A requirement that is weighed, with all that holds for any place. */
-function candidateOf(profile: Profile) {
-  const [own, bridge] = [termsOf(profile.text), termsOf(profile.bridge)];
-  const written = Buffer.from(`${profile.text}\n${profile.isCited ? profile.bridge : ""}`);
+function askedFor(snapshot: Snapshot, places: readonly CodePlace[]): Asked[] {
+  const wordsOf = (...texts: string[]) => queryOf(texts.map((text) => ({ text, weight: 1 })));
+  const all = places.map((place) => ({
+    place,
+    near: wordsOf(place.near, place.core),
+    passage: wordsOf(withoutEnding(place.file).split("/").slice(-2).join(" "), place.passage, place.near),
+  }));
+  const groups = groupSignals(
+    snapshot,
+    all.map(({ place, passage }) => ({ file: place.file, query: passage })),
+  );
+  return all.map((each, at) => ({ ...each, groups: groups[at] as Asked["groups"] }));
+}
+
+/** The best features for any of the places, the newest first. With `isTiedOnly`, words alone choose none. */
+function bestGroups(asked: readonly Asked[], most: number, isTiedOnly: boolean): RequirementGroup[] {
+  const all = [...(asked[0]?.groups.keys() ?? [])];
+  const worthAt = (signals: GroupSignals) => (isTiedOnly && !isTied(signals) ? 0 : combine(signals));
+  const worths = all.map((group) => Math.max(...asked.map(({ groups }) => worthAt(groups.get(group) as GroupSignals))));
+  const least = worths.toSorted((a, b) => b - a)[most - 1] ?? 0;
+  return all.filter((_, at) => (worths[at] as number) >= least && (worths[at] as number) > 0);
+}
+
+/** For each requirement, the lines of the places' files that cite it, or that its verdict cites. */
+function citingLines(snapshot: Snapshot, asked: readonly Asked[], best: readonly RequirementGroup[]) {
+  const byFile = new Map(asked.map((each) => [each.place.file, each]));
+  const tiedTo = (file: string) =>
+    [...(byFile.get(file)?.groups ?? [])].flatMap(([group, own]) => (isTied(own) ? group : []));
+  const sources = [...byFile.values()].flatMap(({ place }) => place.source ?? []);
+  const written = citationsInCode(
+    snapshot,
+    citingAmong(snapshot, sources, anyCitation(snapshot.settings.conventions)),
+    (file) => new Map(tiedTo(file).map(({ path }) => [path, true])),
+    { near: [...new Set([...best, ...[...byFile.keys()].flatMap(tiedTo)])].flatMap(({ specs }) => specs) },
+  ).map(
+    ({ source, mention, requirements, isAmbiguous }): CitingLine => ({
+      file: source.file,
+      line: mention.line,
+      requirements,
+      how: isAmbiguous ? "ambiguous" : undefined,
+    }),
+  );
+  const judged = [...verdictsOf(snapshot)].flatMap(([requirement, { evidence }]) =>
+    evidence.flatMap(({ file, line, isStale }): CitingLine[] =>
+      !isStale && byFile.has(file) ? [{ file, line, requirements: [requirement], how: "verdict" }] : [],
+    ),
+  );
+  return groupBy([...written, ...judged], ({ requirements }) => requirements);
+}
+
+/** A citation stands in the place, or above it in the same passage or definition. */
+function isAtHand({ line }: CitingLine, { scope, line: first, core }: CodePlace): boolean {
+  const isAbove = line <= first + core.split("\n").length;
+  return isAbove && (hasLine(scope, line) || first - line <= CITATION_REACH);
+}
+
+/** An ID that may be another feature's says less, and so does "Requirement 2" of each of its criteria. */
+function worthOfCitation(citing: CitingLine, place: CodePlace): number {
+  const worth = citing.how === "ambiguous" ? INDIRECT_WEIGHT ** 2 : 1 / Math.sqrt(citing.requirements.length);
+  const distance = Math.max(place.line - citing.line, 0);
+  return worth * (isAtHand(citing, place) ? 1 / (1 + distance / CITATION_REACH / 2) : INDIRECT_WEIGHT ** 3);
+}
+
+function candidateOf(text: RequirementText, citations: ReadonlyMap<Requirement, readonly CitingLine[]>) {
+  const own = termsOf(text.text);
+  const written = Buffer.from(`${text.text}\n${text.isCited ? text.citingText : ""}`);
   return {
-    profile,
+    ...text,
     own,
-    bridge,
+    context: termsOf(text.citingText),
     words: [...new Set(own)].filter((term) => !isFragment(term)),
+    citations: citations.get(text.requirement) ?? [],
     naming: memoized(1000, (file) => namingOf((name) => hasName(written, name), file)),
   };
 }
 
-/** For each requirement, the lines of some places' files that cite it, or that an audit has cited for it. */
-function citationsAt(tree: Tree, places: readonly CodePlace[], near: NearHomes): Map<Requirement, Citing[]> {
-  const sources = [...new Map(places.flatMap(({ source }) => (source ? [[source.file, source]] : []))).values()];
-  const tiedTo = (file: string) => new Map(near.tiedTo(file).map(({ path }) => [path, true]));
-  const specs = [...near.best(() => false), ...new Set(sources.flatMap(({ file }) => near.tiedTo(file)))].flatMap(
-    (home) => home.specs,
-  );
-  const citing = citingAmong(tree, sources, anyCitation(tree.settings.conventions));
-  const written = citationsInCode(tree, citing, tiedTo, { near: specs }).map(
-    ({ source, mention, ...meant }): Citing => ({ ...meant, file: source.file, line: mention.line }),
-  );
-  const audited = [...verdictsOf(tree)].flatMap(([requirement, { evidence }]) =>
-    evidence.flatMap(({ file, line, isStale }): Citing[] =>
-      isStale || !sources.some((source) => source.file === file)
-        ? []
-        : [{ file, line, requirements: [requirement], isAmbiguous: false, isAudited: true }],
-    ),
-  );
-  return groupBy([...written, ...audited], ({ requirements }) => requirements);
-}
-
-/** The requirements that may govern some places, the best first. Code that no spec has to do with has none. With `isTiedOnly`, words alone choose no feature. */
-export function governorsOf(
-  tree: Tree,
-  places: readonly CodePlace[],
-  { mostHomes = places.length > 1 ? HOMES.ofMany : HOMES.ofOne, isTiedOnly = false } = {},
-): Governor[] {
-  if (places.length === 0 || homesOf(tree).length === 0) return [];
-  const asked = lazily(() => places.map((place) => ({ place, ...queriesAt(place) })));
-  const homes = nearHomes(tree, places, () => asked().map(({ passage }) => passage), { mostHomes, isTiedOnly });
-  const citations = citationsAt(tree, places, homes);
-  const citedSpecs = new Set(
-    [...citations].flatMap(([{ spec }, all]) => (all.some(({ isAmbiguous }) => !isAmbiguous) ? spec : [])),
-  );
-  const candidates = homes
-    .best(({ specs }) => specs.some((spec) => citedSpecs.has(spec)))
-    .flatMap((home) => profilesOf(tree, home).map(candidateOf));
-  if (candidates.length === 0) return [];
-  const leastShare = hasHistory(tree) && homesOf(tree).length > 1 ? UNTIED_SHARE.besideHistory : UNTIED_SHARE.alone;
-
-  const found = asked().flatMap(({ place, ...query }, index) => {
-    const match = (field: "own" | "bridge", by: Query) =>
-      matchTexts(
-        candidates.map((each) => each[field]),
-        by,
-      );
-    const [nears, passages, bridges] = [
-      match("own", query.near),
-      match("own", query.passage),
-      match("bridge", query.passage),
-    ];
-    const scored = candidates.flatMap(({ profile, words, naming }, n) => {
-      const [near, passage, bridge] = [nears[n], passages[n], bridges[n]] as [Match, Match, Match];
-      const own = (citations.get(profile.requirement) ?? []).filter(({ file }) => file === place.file);
-      // "Requirement 2" says less of each of its criteria.
-      const worthOf = ({ isAmbiguous, requirements }: Citing) =>
-        isAmbiguous ? WEIGHTS.doubtful : 1 / Math.sqrt(requirements.length);
-      const [citation] = highest(own, (each) => worthOf(each) * nearnessOf(each.line, place));
-      const ties = { ...homes.tiesOf(profile.home, place.file), bridgeNames: naming(place.file) };
-      const score =
-        homes.scoreOf(profile.home, index) +
-        (citation ? worthOf(citation) * (WEIGHTS.cited * nearnessOf(citation.line, place) + NAMED_WEIGHT) : 0) +
-        WEIGHTS.near * near.score +
-        WEIGHTS.passage * passage.score +
-        WEIGHTS.bridge * bridge.score +
-        NAMED_WEIGHT * ties.bridgeNames;
-      const isCited = citation?.isAmbiguous === false;
-      const isSure = isCited && nearnessOf(citation.line, place) >= AT_HAND_SCORE;
-      const shared = words.filter((term) => query.passage.weights.has(term)).length;
-      const isPlain = shared > 1 && shared >= leastShare * Math.min(words.length, 16);
-      const isMeant = isCited || isPlain || ties.bridgeNames > 0 || (isTied(ties) && passage.score + bridge.score > 0);
-      const reasons = () => reasonsOf(ties, profile, place, citation, near.score > 0 ? near : passage, bridge);
-      return isMeant ? { requirement: profile.requirement, place, isSure, score, reasons } : [];
-    });
-    const best = scored.reduce((most, { score }) => Math.max(most, score), 0);
-    return scored.map((each) => ({ ...each, score: each.score / best }));
-  });
-  return (
-    [...groupBy(found, ({ requirement }) => [requirement]).values()]
-      .map((all) => ({ all, best: highest(all, ({ score }) => score)[0] as (typeof all)[number] }))
-      // Of two that are as good, that which has to do with more of the places. Then the newer feature's, which came first.
-      .sort(
-        (a, b) =>
-          b.best.score - a.best.score || sumOf(b.all, ({ score }) => score) - sumOf(a.all, ({ score }) => score),
-      )
-      .map(({ best: { reasons, score, ...rest } }) => ({
-        ...rest,
-        score: Math.round(score * 100) / 100,
-        get reasons() {
-          return reasons();
-        },
-      }))
-  );
-}
+type Candidate = ReturnType<typeof candidateOf>;
 
 function reasonsOf(
-  ties: Ties & { bridgeNames: number },
-  { text, home }: Profile,
-  { file }: CodePlace,
-  citation: Citing | undefined,
+  candidate: Candidate,
+  ofGroup: GroupSignals,
+  file: string,
   own: Match,
-  bridge: Match,
-): string[] {
-  const name = nameOf(file);
-  const namer = ties.bridgeNames
-    ? namingOf((each) => hasName(Buffer.from(text), each), file) > 0
+  context: Match,
+  citing?: CitingLine,
+) {
+  const isNamedByItself = namingOf((name) => hasName(Buffer.from(candidate.text), name), file) > 0;
+  const namer = candidate.naming(file)
+    ? isNamedByItself
       ? "it"
-      : "a task or a part of the design that cites it"
-    : ties.featureNames && "its feature";
-  return [
-    citation &&
-      `${name}:${citation.line} ${citation.isAmbiguous ? "cites its ID, perhaps of another feature" : citation.isAudited ? "is an audit's evidence for it" : "cites it"}`,
-    namer && `${namer} names ${name}`,
-    own.score > 0 && `it shares the words ${own.terms.slice(0, 4).join(", ")}`,
-    bridge.score > own.score && `its tasks and design share ${bridge.terms.slice(0, 3).join(", ")}`,
-    ties.history >= TIED_SCORE && `the file was changed with ${featureName(home.path)}`,
-  ].flatMap((reason) => reason || []);
+      : "its tasks or design"
+    : ofGroup.contextNamed && "its feature";
+  const reasons: (Reason | undefined | false | 0)[] = [
+    citing && { kind: "cited", at: `${nameOf(file)}:${citing.line}`, how: citing.how },
+    namer && { kind: "named", by: namer },
+    own.score > 0 && { kind: "words", terms: own.terms },
+    context.score > own.score && { kind: "words", terms: context.terms, inContext: true },
+    ofGroup.changedTogether >= TIED_SCORE && { kind: "changedTogether", feature: featureName(candidate.group.path) },
+  ];
+  return reasons.flatMap((reason) => reason || []);
 }
 
-/** The requirements of one place, and of each further file. Those far below the best are not worth reading. */
-const LISTED = { ofPlace: 10, ofFile: 3, most: 30 };
-const LISTED_SCORE = 0.5;
+/** Scores the candidates for one place. Those that only share a few common words with it are left out. */
+function matchesAt({ place, groups, ...query }: Asked, candidates: readonly Candidate[], leastShare: number) {
+  const [owns, contexts] = [candidates.map(({ own }) => own), candidates.map(({ context }) => context)];
+  const [byLines, byPassage] = [matchTexts(owns, query.near), matchTexts(owns, query.passage)];
+  const byContext = matchTexts(contexts, query.passage);
+  const scored = candidates.flatMap((candidate, at) => {
+    const [near, passage, context] = [byLines[at], byPassage[at], byContext[at]] as [Match, Match, Match];
+    const ofGroup = groups.get(candidate.group) as GroupSignals;
+    const inFile = candidate.citations.filter(({ file }) => file === place.file);
+    const [citing] = highest(inFile, (each) => worthOfCitation(each, place));
+    const isCited = citing !== undefined && citing.how !== "ambiguous";
+    const named = candidate.naming(place.file);
+    const shared = candidate.words.filter((term) => query.passage.weights.has(term)).length;
+    const sharesEnough = shared > 1 && shared >= leastShare * Math.min(candidate.words.length, 16);
+    if (!(isCited || sharesEnough || named > 0 || (isTied(ofGroup) && passage.score + context.score > 0))) return [];
+    const score = combine({
+      ...ofGroup,
+      cited: citing && worthOfCitation(citing, place),
+      contextNamed: ofGroup.contextNamed + named,
+      words: (2 * near.score + passage.score) / 3,
+      contextWords: context.score,
+    });
+    const reasons = () => reasonsOf(candidate, ofGroup, place.file, near.score > 0 ? near : passage, context, citing);
+    return { requirement: candidate.requirement, place, isSure: isCited && isAtHand(citing, place), score, reasons };
+  });
+  const best = scored.reduce((most, { score }) => Math.max(most, score), 0);
+  return scored.map((each) => ({ ...each, score: each.score / best }));
+}
 
-export function bestGovernors(tree: Tree, places: readonly CodePlace[], limit?: number): Governor[] {
+/** One match for each requirement. Of two that are as good, the one that fits more places goes first, and then the newer feature's. */
+function bestOfEach(found: readonly ReturnType<typeof matchesAt>[number][]): RequirementMatch[] {
+  return [...groupBy(found, ({ requirement }) => [requirement]).values()]
+    .map((all) => ({
+      best: highest(all, ({ score, isSure }) => score + Number(isSure))[0] as (typeof all)[number],
+      total: sumOf(all, ({ score }) => score),
+    }))
+    .sort((a, b) => b.best.score - a.best.score || b.total - a.total)
+    .map(({ best: { reasons, score, ...rest } }) => ({
+      ...rest,
+      score: Math.round(score * 100) / 100,
+      get reasons() {
+        return reasons();
+      },
+    }));
+}
+
+/** The requirements that may govern some places, the best first. Code that is related to no spec has none. */
+export function requirementsGoverning(
+  snapshot: Snapshot,
+  places: readonly CodePlace[],
+  { mostGroups = places.length > 1 ? GROUPS.ofMany : GROUPS.ofOne, isTiedOnly = false } = {},
+): RequirementMatch[] {
+  if (places.length === 0 || requirementGroupsOf(snapshot).length === 0) return [];
+  const asked = askedFor(snapshot, places);
+  const best = bestGroups(asked, mostGroups, isTiedOnly);
+  const citations = citingLines(snapshot, asked, best);
+  const citedSpecs = new Set(
+    [...citations].flatMap(([{ spec }, all]) => (all.some(({ how }) => how !== "ambiguous") ? spec : [])),
+  );
+  const candidates = [...(asked[0] as Asked).groups.keys()]
+    .filter((group) => best.includes(group) || group.specs.some((spec) => citedSpecs.has(spec)))
+    .flatMap((group) => requirementTextsOf(snapshot, group).map((text) => candidateOf(text, citations)));
+  const hasHistory = historyOf(snapshot).ofFeature.size > 0 && requirementGroupsOf(snapshot).length > 1;
+  const leastShare = hasHistory ? UNTIED_SHARE.besideHistory : UNTIED_SHARE.alone;
+  return bestOfEach(asked.flatMap((each) => matchesAt(each, candidates, leastShare)));
+}
+
+/** How many requirements are listed for one place, for each further file, and at most. */
+const LISTED = { ofPlace: 10, ofFile: 3, most: 30 };
+/** A guess under this share of the best score is not worth reading. */
+export const LISTED_SCORE = 0.5;
+
+export function bestMatches(snapshot: Snapshot, places: readonly CodePlace[], limit?: number): RequirementMatch[] {
   const files = new Set(places.map(({ file }) => file)).size;
-  return governorsOf(tree, places)
+  return requirementsGoverning(snapshot, places)
     .filter(({ score, isSure }) => limit !== undefined || isSure || score >= LISTED_SCORE)
     .slice(0, limit ?? Math.min(LISTED.ofPlace + LISTED.ofFile * (files - 1), LISTED.most));
 }

@@ -2,22 +2,22 @@
 
 import { hasLine } from "../../core/base/blocks.js";
 import { groupBy, present, remember } from "../../core/base/data.js";
-import { codeOf, kindAt } from "../code/source-files.js";
+import { kindAt, type SourceFile, sourcesOf } from "../code/source-files.js";
 import { documentOf, textOfLines } from "../documents/document.js";
-import type { Spec } from "../documents/spec.js";
 import type { Task } from "../documents/tasks.js";
+import type { TextFile } from "../privacy/text-file.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { meaningFinder, requirementsOf, type Surroundings } from "../requirements/requirement-index.js";
 import type { Mention } from "../requirements/requirement-mentions.js";
 import { fileFinder } from "../tasks/named-files.js";
 import { roleFinder } from "../tree/roles.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import { isArchived } from "../tree/text-kinds.js";
-import type { Tree } from "../tree/tree.js";
 import { type Citers, citersAmong } from "./citers.js";
 import { type CitingSource, citationsInCode, citingAmong } from "./code-citations.js";
-import { homesOf } from "./homes.js";
+import { requirementGroupsOf } from "./groups.js";
 import type { TraceLink } from "./result.js";
-import { filesOfTasks, type ListHistory, patchesOfLists, type TaskFiles, withCommits } from "./task-files.js";
+import { filesOfTasks, historyOfLists, type ListHistory, type TaskFiles } from "./task-files.js";
 import { verdictsOf } from "./verdicts.js";
 
 export interface Links {
@@ -25,7 +25,7 @@ export interface Links {
   readonly tasks: readonly Task[];
   readonly taskFiles: TaskFiles;
   /** The references of specs and of code that lead nowhere. */
-  readonly dangling: readonly { readonly spec: Spec; readonly mention: Mention }[];
+  readonly dangling: readonly { readonly spec: TextFile; readonly mention: Mention }[];
 }
 
 const ORDER = ["spec", "task", "code", "test"];
@@ -43,38 +43,39 @@ interface Scope {
 }
 
 /** The links that somebody wrote down, of some requirements. */
-export async function traceLinksOf(
-  tree: Tree,
+export function traceLinksOf(
+  snapshot: Snapshot,
   requirements: readonly Requirement[],
   { wanted, isSureOnly }: Scope = {},
-): Promise<Links> {
-  const citers = citersAmong(tree, requirements, wanted);
-  // Git works on each answer while we do the step after the question.
-  const patches = patchesOfLists(tree, citers.followed);
-  const { sources } = codeOf(tree);
-  const citing = citingAmong(tree, sources.filter(citers.mayCite), citers.hint);
-  const history = withCommits(tree, await patches);
-  citers.specs();
-  return linksFrom(tree, citers, { sources, citing, isSureOnly }, await history);
+): Links {
+  const citers = citersAmong(snapshot, requirements, wanted);
+  const { sources } = sourcesOf(snapshot);
+  const citing = citingAmong(snapshot, sources.filter(citers.mayCite), citers.hint);
+  return linksFrom(snapshot, citers, { sources, citing, isSureOnly }, historyOfLists(snapshot, citers.followed));
 }
 
 interface Code extends Pick<Scope, "isSureOnly"> {
-  readonly sources: readonly Spec[];
+  readonly sources: readonly SourceFile[];
   readonly citing: readonly CitingSource[];
 }
 
-function linksFrom(tree: Tree, citers: Citers, { sources, citing, isSureOnly }: Code, history: ListHistory): Links {
-  const { conventions } = tree.settings;
-  const { requirements, wanted, homes, tasks, isWanted } = citers;
-  const meaningOf = meaningFinder(tree, requirements);
-  const defined = new Set(requirementsOf(tree));
+function linksFrom(
+  snapshot: Snapshot,
+  citers: Citers,
+  { sources, citing, isSureOnly }: Code,
+  history: ListHistory,
+): Links {
+  const { conventions } = snapshot.settings;
+  const { requirements, wanted, features, tasks, isWanted } = citers;
+  const meaningOf = meaningFinder(snapshot, requirements);
+  const defined = new Set(requirementsOf(snapshot));
   const tasksOf = groupBy(tasks, ({ spec }) => [spec]);
   const byFile = new Map(sources.map((source) => [source.file, source]));
-  const taskFiles = filesOfTasks(tree, citers.followed, new Set(byFile.keys()), history);
+  const taskFiles = filesOfTasks(snapshot, citers.followed, new Set(byFile.keys()), history);
   const links = new Map<Requirement, Map<string, TraceLink>>();
   const dangling: Links["dangling"][number][] = [];
 
-  const kindOf = (file: string, line = 1) => kindAt(byFile.get(file) as Spec, line);
+  const kindOf = (file: string, line = 1) => kindAt(byFile.get(file) as SourceFile, line);
   /** A place is linked once, by what says the most: that comes first, unless it was ambiguous. */
   const link = (linked: readonly Requirement[], found: TraceLink) => {
     const key = found.by === "cites" || found.by === "audit" ? `${found.file}:${found.line}` : found.file;
@@ -91,13 +92,13 @@ function linksFrom(tree: Tree, citers: Citers, { sources, citing, isSureOnly }: 
       beside.map((mention) => ({ mention, ...meaningOf(mention, setting, beside) })),
     );
 
-  const find = fileFinder(tree, [...byFile.keys()]);
+  const find = fileFinder(snapshot, [...byFile.keys()]);
   for (const requirement of wanted ?? requirements) {
     const { spec, block } = requirement;
     for (const file of find(textOfLines(documentOf(spec), block), spec.file).found)
       if (byFile.has(file)) link([requirement], { kind: kindOf(file), file, line: 1, by: "names" });
   }
-  for (const citer of citers.specs()) {
+  for (const citer of citers.specs) {
     const { spec } = citer;
     for (const { mention, requirements: meant, isAmbiguous, isDangling } of meaningsOf(citer)) {
       const { line } = mention;
@@ -136,25 +137,25 @@ function linksFrom(tree: Tree, citers: Citers, { sources, citing, isSureOnly }: 
       }
     }
   }
-  // The tasks of the other features were not read, so their specs say whether they too have had to do with a file.
-  const homesAt = (file: string) => {
-    const own = taskFiles.homes.get(file);
+  // The tasks of the other features were not read, so their specs say whether they name a file too.
+  const featuresAt = (file: string) => {
+    const own = taskFiles.features.get(file);
     const rivals = wanted
-      ? homesOf(tree).filter(
+      ? requirementGroupsOf(snapshot).filter(
           ({ path, context }) =>
-            !homes.has(path) &&
+            !features.has(path) &&
             context.some(
               (spec) =>
-                roleFinder(tree.settings)(spec) === "task" && spec.bytes.includes(file.split("/").slice(-2).join("/")),
+                roleFinder(snapshot)(spec) === "task" && spec.bytes.includes(file.split("/").slice(-2).join("/")),
             ),
         )
       : [];
     return new Map([...rivals.map(({ path }) => [path, true] as const), ...(own ?? [])]);
   };
   for (const { source, mention, requirements: meant, isAmbiguous, isDangling } of citationsInCode(
-    tree,
+    snapshot,
     citing,
-    homesAt,
+    featuresAt,
     { more: requirements.filter((each) => !defined.has(each)), isWanted },
   )) {
     const { file } = source;
@@ -168,7 +169,7 @@ function linksFrom(tree: Tree, citers: Citers, { sources, citing, isSureOnly }: 
       ...(isAmbiguous && { ambiguous: true }),
     });
   }
-  for (const [requirement, { evidence }] of verdictsOf(tree))
+  for (const [requirement, { evidence }] of verdictsOf(snapshot))
     for (const { file, line, isStale } of evidence)
       if (!isStale && byFile.has(file)) link([requirement], { kind: kindOf(file, line), file, line, by: "audit" });
   return {
@@ -179,18 +180,25 @@ function linksFrom(tree: Tree, citers: Citers, { sources, citing, isSureOnly }: 
   };
 }
 
-/** The lines that are known to be about a requirement. */
-export const citedBy =
+/** The code and the tests that are surely linked to a requirement. */
+export const sureLinksIn =
   (links: Links) =>
   (requirement: Requirement): TraceLink[] =>
-    (links.of.get(requirement) ?? []).filter(({ by, ambiguous }) => (by === "cites" || by === "audit") && !ambiguous);
+    (links.of.get(requirement) ?? []).filter(
+      ({ kind, ambiguous }) => (kind === "code" || kind === "test") && !ambiguous,
+    );
 
-export function citedByTasks(tree: Tree, all: readonly Requirement[], tasks: readonly Task[]): Requirement[] {
+export function citedByTasks(snapshot: Snapshot, all: readonly Requirement[], tasks: readonly Task[]): Requirement[] {
   const isOfTask = ({ kind, file, line, ambiguous }: TraceLink) =>
     kind === "task" && !ambiguous && tasks.some(({ spec, place }) => spec.file === file && hasLine(place, line));
   const links =
     tasks.length > 0
-      ? linksFrom(tree, citersAmong(tree, all), { sources: [], citing: [] }, { patches: [], commits: new Map() }).of
+      ? linksFrom(
+          snapshot,
+          citersAmong(snapshot, all),
+          { sources: [], citing: [] },
+          { patches: [], commits: new Map() },
+        ).of
       : undefined;
   return all.filter((each) => links?.get(each)?.some(isOfTask));
 }

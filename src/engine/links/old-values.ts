@@ -3,16 +3,14 @@
 import { hasLine, overlaps } from "../../core/base/blocks.js";
 import { sumOf } from "../../core/base/data.js";
 import { escapePattern } from "../../core/base/text.js";
-import type { Diff, DiffRow } from "../../core/diff/diff.js";
-import { runsOf } from "../../core/diff/diff.js";
+import { type Diff, type DiffRow, runsOf } from "../../core/diff/diff.js";
+import { outlineOf } from "../code/outline.js";
 import { codePassagesOf } from "../code/passages.js";
-import { codeOf, kindAt } from "../code/source-files.js";
-import { documentOf } from "../documents/document.js";
+import { kindAt, sourcesOf } from "../code/source-files.js";
 import { blockOf } from "../documents/excerpts.js";
 import type { Requirement } from "../requirements/read-requirements.js";
-import type { Tree } from "../tree/tree.js";
-import type { LikelyOptions, LikelyPlace } from "./likely.js";
-import { likelyFinder } from "./likely.js";
+import type { Snapshot } from "../tree/snapshot.js";
+import { type LikelyOptions, type LikelyPlace, likelyFinder } from "./likely.js";
 
 /** Where more lines have a value, it is too common to tell anything, and only the files that are likely anyway count. */
 const MOST_LINES = 8;
@@ -24,7 +22,7 @@ const valuesIn = (rows: readonly DiffRow[], mark: DiffRow["mark"]) =>
       Array.from(
         text
           .normalize("NFKC")
-          .replace(/^\W*(?:[A-Z][A-Z_-]*)?\d+[.\d]*\W/, "")
+          .replace(/^[^\p{L}\d]*(?:[A-Z][A-Z_-]*)?\d+[.\d]*[^\p{L}\d]/u, "")
           .matchAll(/["`「“]([^"`」”]{2,80})["`」”]|(?<![\w.-])\d+(?:[,.]\d+)*/g),
         ([whole, quoted]) => quoted ?? whole.replaceAll(",", ""),
       ),
@@ -32,7 +30,7 @@ const valuesIn = (rows: readonly DiffRow[], mark: DiffRow["mark"]) =>
 
 /** The lines of code that still have a value which a diff takes out of a requirement. */
 export function oldValuesOf(
-  tree: Tree,
+  snapshot: Snapshot,
   requirement: Requirement,
   { files }: Diff,
   likely: readonly LikelyPlace[],
@@ -54,11 +52,11 @@ export function oldValuesOf(
         ? `(?<![\\w.])${[...value].map(escapePattern).join("_?")}(?![\\d_]|\\.\\d)`
         : escapePattern(value),
     );
-    const having = codeOf(tree).sources.filter(({ bytes }) =>
+    const having = sourcesOf(snapshot).sources.filter(({ bytes }) =>
       bytes.includes(value.length > 3 && /^\d+$/.test(value) ? value.slice(-3) : value),
     );
     const all = having.flatMap((source) =>
-      documentOf(source).lines.flatMap((row, start) =>
+      outlineOf(source).lines.flatMap((row, start) =>
         row.length < 500 && pattern.test(row) ? { source, block: { start, end: start + 1 } } : [],
       ),
     );
@@ -73,7 +71,7 @@ export function oldValuesOf(
         source,
         block,
         score: 1,
-        reasons: [`still has ${value}`],
+        reasons: [{ kind: "oldValue" as const, value }],
         passages: codePassagesOf(source).filter((passage) => overlaps(blockOf(passage), block)),
       }));
   });
@@ -81,14 +79,14 @@ export function oldValuesOf(
 
 /** The places of requirements that a diff edits: first the lines with an old value, and then the likely ones. */
 export function placesOfEdited(
-  tree: Tree,
+  snapshot: Snapshot,
   edited: readonly Requirement[],
   diff: Diff,
   options?: LikelyOptions,
 ): (requirement: Requirement) => LikelyPlace[] {
-  const likelyOf = likelyFinder(tree, edited, options);
+  const likelyOf = likelyFinder(snapshot, edited, options);
   return (requirement) => {
     const likely = likelyOf(requirement);
-    return [...oldValuesOf(tree, requirement, diff, likely), ...likely];
+    return [...oldValuesOf(snapshot, requirement, diff, likely), ...likely];
   };
 }

@@ -8,8 +8,8 @@ import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
 import { taskKeyOf, ticksIn } from "../tasks/ticks.js";
 import { featureOf } from "../tree/features.js";
-import type { Tree } from "../tree/tree.js";
-import { recentCommits, renamesIn } from "./homes.js";
+import type { Snapshot } from "../tree/snapshot.js";
+import { historyOf, renamesIn } from "./history.js";
 
 const TRACE = {
   /** A commit that ticks more tasks, or changes more source files, does not say which file was for which task. */
@@ -27,8 +27,8 @@ export interface TaskFiles {
   readonly files: ReadonlyMap<Task, readonly TaskFile[]>;
   /** What looks like a path in each task, and leads to no file. */
   readonly missing: ReadonlyMap<Task, readonly string[]>;
-  /** For each source file, the features and the lists that have had to do with it, each with whether that is sure or only by a large commit. */
-  readonly homes: ReadonlyMap<string, ReadonlyMap<string, boolean>>;
+  /** For each source file, the features and the lists that changed or named it, each with whether that is sure or only by a large commit. */
+  readonly features: ReadonlyMap<string, ReadonlyMap<string, boolean>>;
   readonly notes: readonly string[];
 }
 
@@ -39,34 +39,32 @@ export interface ListHistory {
   readonly commits: ReadonlyMap<string, Commit>;
 }
 
-/** What each commit did to the lists of some tasks, under any of their names. */
-export async function patchesOfLists(tree: Tree, tasks: readonly Task[]): Promise<ListHistory["patches"]> {
+/** What each commit did to the lists of some tasks, under any of their names, and what else those commits changed. */
+export function historyOfLists(snapshot: Snapshot, tasks: readonly Task[]): ListHistory {
+  const { root } = snapshot.settings;
   const lists = new Set(tasks.map(({ spec }) => spec.file));
-  if (lists.size === 0) return [];
-  const earlier = [...renamesIn(tree)].flatMap(([old, now]) => (lists.has(now) ? old : []));
-  return patchesOf(tree.settings.root, [...lists, ...earlier]);
-}
-
-/** What else those commits changed. Git is asked only about the old ones. */
-export async function withCommits(tree: Tree, patches: ListHistory["patches"]): Promise<ListHistory> {
-  const commits = new Map((patches?.length ? recentCommits(tree) : []).map((commit) => [commit.hash, commit]));
+  if (lists.size === 0) return { patches: [], commits: new Map() };
+  const earlier = [...renamesIn(snapshot)].flatMap(([old, now]) => (lists.has(now) ? old : []));
+  const patches = patchesOf(root, [...lists, ...earlier]);
+  const commits = new Map(historyOf(snapshot).commits.map((commit) => [commit.hash, commit]));
   const older = patches?.flatMap(({ hash }) => (commits.has(hash) ? [] : hash)) ?? [];
-  for (const commit of await commitsAt(tree.settings.root, older)) commits.set(commit.hash, commit);
+  for (const commit of commitsAt(root, older)) commits.set(commit.hash, commit);
   return { patches, commits };
 }
 
 export function filesOfTasks(
-  tree: Tree,
+  snapshot: Snapshot,
   tasks: readonly Task[],
   sources: ReadonlySet<string>,
   { patches, commits }: ListHistory,
 ): TaskFiles {
-  const { root, conventions } = tree.settings;
-  const find = fileFinder(tree, [...sources]);
-  const homes = new Map<string, Map<string, boolean>>();
+  const { root, conventions } = snapshot.settings;
+  const find = fileFinder(snapshot, [...sources]);
+  const features = new Map<string, Map<string, boolean>>();
   const relate = (file: string, { spec }: Task, isSure = true) => {
-    const own = remember(homes, file, () => new Map<string, boolean>());
-    for (const home of [featureOf(tree, spec).folder, spec.file]) own.set(home, isSure || own.get(home) === true);
+    const own = remember(features, file, () => new Map<string, boolean>());
+    for (const owner of [featureOf(snapshot, spec).folder, spec.file])
+      own.set(owner, isSure || own.get(owner) === true);
   };
   const missing = new Map<Task, readonly string[]>();
   const files = new Map(
@@ -80,7 +78,7 @@ export function filesOfTasks(
   );
 
   const lists = groupBy(tasks, ({ spec }) => [spec.file]);
-  const renamed = lazily(() => renamesIn(tree));
+  const renamed = lazily(() => renamesIn(snapshot));
 
   const byKey = groupBy(tasks, ({ spec, place }) => [`${spec.file} ${taskKeyOf(place)}`]);
   const seen = new Set<Task>();
@@ -95,7 +93,10 @@ export function filesOfTasks(
       for (const file of changed) relate(file, task, changed.length <= 2 * TRACE.files);
     if (changed.length > TRACE.files) continue;
     const keys = changes.flatMap((change) =>
-      Array.from(ticksIn(change, conventions, tree.at(change.file)?.style).keys(), (key) => `${change.file} ${key}`),
+      Array.from(
+        ticksIn(change, conventions, snapshot.at(change.file)?.style).keys(),
+        (key) => `${change.file} ${key}`,
+      ),
     );
     const known = keys.flatMap((key) => (byKey.get(key)?.length === 1 ? (byKey.get(key) ?? []) : []));
     const ticked = innermost(known);
@@ -117,5 +118,5 @@ export function filesOfTasks(
           'this clone is shallow, so links by the commits that it lacks cannot be known. "git fetch --unshallow" gets them',
         ]
       : [];
-  return { files, missing, homes, notes };
+  return { files, missing, features, notes };
 }

@@ -8,18 +8,17 @@ import { nameOf } from "../../core/base/names.js";
 import { cleanText } from "../../core/base/text.js";
 import { isInside } from "../../core/files/paths.js";
 import type { RecordedEvidence, RecordedVerdict } from "../../core/generated/audit.js";
-import { codeOf, readSource } from "../code/source-files.js";
-import type { SpecFile } from "../documents/spec.js";
+import { readSource, sourcesOf } from "../code/source-files.js";
 import { mayRead } from "../io/reach.js";
-import { unmasked } from "../privacy/mask-specs.js";
+import type { TextFile } from "../privacy/text-file.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { requirementsIn, requirementsOf } from "../requirements/requirement-index.js";
-import type { Tree } from "../tree/tree.js";
+import { perSnapshot, type Snapshot } from "../tree/snapshot.js";
 import { readRecord } from "./audit-record.js";
 import type { Evidence } from "./result.js";
 
 /** A recorded verdict, held against the project as it is now. */
-export interface Standing {
+export interface VerdictStatus {
   readonly entry: RecordedVerdict;
   readonly isStale: boolean;
   /** Each at its present place. One that is stale stays where it was. */
@@ -32,8 +31,7 @@ const shortHash = (text: string) => createHash("sha256").update(text).digest("he
 const squeezed = (text: string) => text.replace(/\s+/g, "");
 
 const knownRows = new WeakMap<Buffer, string[]>();
-function rowsOf(spec: SpecFile): readonly string[] {
-  const { bytes } = unmasked(spec);
+function rowsOf({ bytes }: TextFile): readonly string[] {
   return remember(knownRows, bytes, () => cleanText(bytes.toString()).split("\n"));
 }
 
@@ -47,7 +45,7 @@ export function wordsHashOf({ spec, block, id }: Requirement): string {
 const knownHashes = new WeakMap<readonly string[], Map<number, Map<string, number[]>>>();
 
 /** By their hash, the first lines of all runs of so many lines. */
-function runsIn(source: SpecFile, count: number): ReadonlyMap<string, readonly number[]> {
+function runsIn(source: TextFile, count: number): ReadonlyMap<string, readonly number[]> {
   const rows = rowsOf(source);
   const byCount = remember(knownHashes, rows, () => new Map());
   return remember(byCount, count, () =>
@@ -66,21 +64,21 @@ const hashAt = (rows: readonly string[], line: number, count: number) =>
       .join("\n"),
   );
 
-export function recordedEvidence(source: SpecFile, { file, line, quote }: Evidence): RecordedEvidence {
+export function recordedEvidence(source: TextFile, { file, line, quote }: Evidence): RecordedEvidence {
   const lines = Math.min(quote.trim().split("\n").length, MOST_LINES);
   const hash = hashAt(rowsOf(source), line, lines);
   return { file, line, quote, lines, hash, copies: runsIn(source, lines).get(hash)?.length ?? 1 };
 }
 
 /** Gives the entry of each of the project's requirements. One whose file is gone may have been moved or archived. */
-export function entryFinder(tree: Tree, entries: readonly RecordedVerdict[]) {
+export function entryFinder(snapshot: Snapshot, entries: readonly RecordedVerdict[]) {
   const [byWords, byId] = [
     groupBy(entries, ({ words }) => [words]),
     groupBy(entries, (each) => [`${each.file} ${each.id}`]),
   ];
   const wordsIn = memoized(
     100_000,
-    (file) => new Set(toList(tree.at(file)).flatMap((spec) => requirementsIn(tree, spec).map(wordsHashOf))),
+    (file) => new Set(toList(snapshot.at(file)).flatMap((spec) => requirementsIn(snapshot, spec).map(wordsHashOf))),
   );
   const hasLeft = ({ file, words }: RecordedVerdict) => !wordsIn(file).has(words);
   return (requirement: Requirement): RecordedVerdict | undefined => {
@@ -96,39 +94,40 @@ export function entryFinder(tree: Tree, entries: readonly RecordedVerdict[]) {
 }
 
 /** Where a line of evidence stands now. Of a line that the file has several times, none may be gone. */
-function evidenceFinder(tree: Tree) {
-  const { settings } = tree;
+function evidenceFinder(snapshot: Snapshot) {
+  const { settings } = snapshot;
   // A record comes with a repository, and so may name any path.
   const sourceAt = memoized(100_000, (file) => {
     const path = resolve(settings.root, file);
     return (
-      tree.at(file) ??
+      snapshot.at(file) ??
       (isInside(settings.root, path) && mayRead(settings, path)
         ? attempt(
-            () => readSource(tree, file),
+            () => readSource(snapshot, file),
             () => {},
           )
         : undefined)
     );
   });
-  return ({ file, line, quote, lines, hash, copies }: RecordedEvidence): Standing["evidence"][number] => {
+  return ({ file, line, quote, lines, hash, copies }: RecordedEvidence): VerdictStatus["evidence"][number] => {
     const own = sourceAt(file);
     const word = highest(quote.match(/\w+/g) ?? [""], ({ length }) => length)[0] as string;
-    const homes = (own ? [own] : codeOf(tree).sources.filter(({ bytes }) => bytes.includes(word))).filter(
+    const features = (own ? [own] : sourcesOf(snapshot).sources.filter(({ bytes }) => bytes.includes(word))).filter(
       (source) => (runsIn(source, lines).get(hash)?.length ?? 0) >= copies,
     );
-    const [home] = homes.length === 1 ? homes : homes.filter((source) => nameOf(source.file) === nameOf(file));
-    const [now] = home ? highest(runsIn(home, lines).get(hash) ?? [], (each) => -Math.abs(each - line)) : [];
-    return { file: home?.file ?? file, line: now ?? line, quote, isStale: !home };
+    const [owner] =
+      features.length === 1 ? features : features.filter((source) => nameOf(source.file) === nameOf(file));
+    const [now] = owner ? highest(runsIn(owner, lines).get(hash) ?? [], (each) => -Math.abs(each - line)) : [];
+    return { file: owner?.file ?? file, line: now ?? line, quote, isStale: !owner };
   };
 }
 
 export function standingsOf(
-  tree: Tree,
+  snapshot: Snapshot,
   entries: readonly RecordedVerdict[],
   requirements: readonly Requirement[],
-): Map<Requirement, Standing> {
-  const [entryOf, placeOf] = [entryFinder(tree, entries), evidenceFinder(tree)];
+): Map<Requirement, VerdictStatus> {
+  const [entryOf, placeOf] = [entryFinder(snapshot, entries), evidenceFinder(snapshot)];
   return new Map(
     (entries.length > 0 ? requirements : []).flatMap((requirement) => {
       const entry = entryOf(requirement);
@@ -140,15 +139,12 @@ export function standingsOf(
   );
 }
 
-const known = new WeakMap<Tree["settings"], Map<Requirement, Standing>>();
-
 /** The verdicts of the whole project, for a trace, which does without them if their file is damaged. */
-export const verdictsOf = (tree: Tree): ReadonlyMap<Requirement, Standing> =>
-  remember(known, tree.settings, () => {
-    const { root, warn } = tree.settings;
-    const entries = attempt(
-      () => readRecord(root),
-      ({ message }) => warn(`no verdict is shown, as ${message}`),
-    );
-    return standingsOf(tree, entries ?? [], entries ? requirementsOf(tree) : []);
-  });
+export const verdictsOf = perSnapshot((snapshot): ReadonlyMap<Requirement, VerdictStatus> => {
+  const { root, warn } = snapshot.settings;
+  const entries = attempt(
+    () => readRecord(root),
+    ({ message }) => warn(`no verdict is shown, as ${message}`),
+  );
+  return standingsOf(snapshot, entries ?? [], entries ? requirementsOf(snapshot) : []);
+});

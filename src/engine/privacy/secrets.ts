@@ -109,7 +109,3 @@ export function invisibleIn(text: string): Hazard[] {
   );
   return [...new Map(found.map((hazard) => [`${hazard.line} ${hazard.kind}`, hazard])).values()];
 }
-
-/** True also for text whose secret is masked already. */
-export const mayHoldSecret = (text: string, options: ScanOptions): boolean =>
-  text.includes(MASK) || spansIn(text, options).length > 0;

@@ -1,13 +1,12 @@
 import { resolve } from "node:path";
 import { memoized } from "../../core/base/data.js";
 import { attempt } from "../../core/base/error.js";
-import { cleanText } from "../../core/base/text.js";
 import { isInside } from "../../core/files/paths.js";
 import { isDotEnv } from "../io/private-files.js";
 import { mayRead } from "../io/reach.js";
-import { scanOf } from "../privacy/mask-specs.js";
+import { textOf } from "../privacy/text-file.js";
 import type { SpecSettings } from "../tree/settings.js";
-import { readFile } from "../tree/tree.js";
+import { readFile } from "../tree/snapshot.js";
 
 /** Gives some lines of a file of the project as a result may show them: masked, and not of a private file. */
 export function lineReader(settings: SpecSettings) {
@@ -20,8 +19,7 @@ export function lineReader(settings: SpecSettings) {
           () => {},
         )
       : undefined;
-    const shown = spec && (settings.secrets === "allow" ? spec : scanOf(spec, settings).masked);
-    return shown ? cleanText(shown.bytes.toString()).split("\n") : [];
+    return spec ? textOf(spec).split("\n") : [];
   });
   return (file: string, first: number, last: number): string =>
     rowsOf(file)

@@ -5,28 +5,28 @@ import { requirementsOf } from "../requirements/requirement-index.js";
 import { taskLists } from "../tasks/task-lists.js";
 import { featureOf } from "../tree/features.js";
 import { ruleFiles } from "../tree/rules.js";
-import type { Tree } from "../tree/tree.js";
+import type { Snapshot } from "../tree/snapshot.js";
 
 /** The toolkits that some file of the tree belongs to, with how much each has found. */
-export function recognisedIn(tree: Tree) {
-  const [requirements, lists] = [requirementsOf(tree), taskLists(tree, [])];
-  return tree.settings.conventions.kits.flatMap(
+export function recognisedIn(snapshot: Snapshot) {
+  const [requirements, lists] = [requirementsOf(snapshot), taskLists(snapshot, [])];
+  return snapshot.settings.conventions.kits.flatMap(
     ({ toolkit: { name, rules = [] }, owns, hasRequirements, hasTasks }) => {
       const isOwn = ({ file }: Spec) => owns(file) || hasRequirements(file) || hasTasks(file);
       const counts = {
         features: new Set(
-          tree.specs
+          snapshot.specs
             .filter(isOwn)
-            .map((spec) => featureOf(tree, spec).folder)
+            .map((spec) => featureOf(snapshot, spec).folder)
             .filter(Boolean),
         ).size,
         requirements: requirements.filter(({ spec }) => isOwn(spec)).length,
         tasks: sumOf(lists, ({ spec, tasks }) => (isOwn(spec) ? tasks.length : 0)),
-        rules: ruleFiles(tree)
+        rules: ruleFiles(snapshot)
           .map(({ file }) => file)
           .filter(pathMatcher(rules.flatMap(({ files }) => toList(files)))).length,
       };
-      return counts.rules > 0 || tree.specs.some(isOwn) ? { name, ...counts } : [];
+      return counts.rules > 0 || snapshot.specs.some(isOwn) ? { name, ...counts } : [];
     },
   );
 }

@@ -15,27 +15,21 @@ import { taskBlocks } from "../documents/tasks.js";
 import { changesIn } from "../requirements/deltas.js";
 import { siblingsOf } from "../tree/features.js";
 import { roleFinder } from "../tree/roles.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import { passageJudge } from "../tree/text-kinds.js";
-import type { Tree } from "../tree/tree.js";
 import type { Brief } from "./brief.js";
 import { type Candidates, parentLines } from "./candidates.js";
 import { bestFirst, isCited, raisedTo, revised, type Scores, scoreOf, withCitation } from "./scores.js";
 import type { SearchScope } from "./search-scope.js";
 
-const WEIGHTS = {
-  /** The base of a delta's requirement is cited where the delta's own text ranks this high. */
-  delta: 0.6,
-  /** The least score of the design's own line on a cited requirement, and of its section on a name that the task has. */
-  designLine: 0.5,
-  /** What any passage keeps beside the requirements that govern a small diff. */
-  besideGoverning: 0.6,
-};
+/** The least score of a passage that belongs with a cited one, such as the design's line on a cited requirement. */
+const RELATED_SCORE = 0.55;
 /** A diff that does a task has at least so many passages of its feature's requirements. */
 const REQUIREMENTS_OF_DIFF = 2;
 
 /** What an adjustment may look at, beside the scores. */
 export interface Basis extends Pick<Candidates, "successors" | "designLines">, Pick<SearchScope, "near"> {
-  readonly tree: Tree;
+  readonly snapshot: Snapshot;
   readonly brief: Brief;
 }
 
@@ -44,9 +38,9 @@ type Adjustment = (scores: Scores, basis: Basis) => Scores;
 const STORY = /^#* ?(?:user story|ユーザーストーリー) ?\d/i;
 
 /** The other tasks of a list, its advice on their order, other features' lists and the other stories share a task's words, and do not help to do it. */
-const lowerOtherWork: Adjustment = (scores, { tree, brief, near }) => {
+const lowerOtherWork: Adjustment = (scores, { snapshot, brief, near }) => {
   if (brief.work.kind !== "task") return scores;
-  const { conventions } = tree.settings;
+  const { conventions } = snapshot.settings;
   const isStory = ({ trail, heading }: Excerpt) => [...trail, heading].some((text) => STORY.test(text));
   return new Map(
     [...scores].map(([spec, passages]) => {
@@ -63,8 +57,7 @@ const lowerOtherWork: Adjustment = (scores, { tree, brief, near }) => {
           (!ours.has(partOf(passage)) &&
             (theirs.has(partOf(passage)) || conventions.adviceOnOrder.test(partOf(passage)))));
       const citesStory = passages.some((passage) => isCited(passage) && isStory(passage));
-      const isOtherList =
-        brief.tasks.length > 0 && !kindOf && !near.has(spec) && roleFinder(tree.settings)(spec) === "task";
+      const isOtherList = brief.tasks.length > 0 && !kindOf && !near.has(spec) && roleFinder(snapshot)(spec) === "task";
       const isAside = (passage: Excerpt) =>
         !isCited(passage) && (isOtherList || isOtherWork(passage) || (citesStory && isStory(passage)));
       return [spec, passages.map((passage) => (isAside(passage) ? { ...passage, score: 0 } : passage))];
@@ -80,49 +73,48 @@ const raisedIn = (scores: Scores, spec: Spec, isMeant: (passage: Excerpt) => boo
 
 const raiseDesignLines: Adjustment = (scores, { designLines }) =>
   designLines.reduce(
-    (result, { spec, block }) =>
-      raisedIn(result, spec, (passage) => overlaps(block, blockOf(passage)), WEIGHTS.designLine),
+    (result, { spec, block }) => raisedIn(result, spec, (passage) => overlaps(block, blockOf(passage)), RELATED_SCORE),
     scores,
   );
 
 /** The section of its feature that is headed by one of a task's names says what that is. */
-const raiseNamed: Adjustment = (scores, { tree, brief }) => {
+const raiseNamed: Adjustment = (scores, { snapshot, brief }) => {
   const tasks = brief.work.kind === "task" ? brief.tasks : [];
   const names = new Set(tasks.flatMap(({ text }) => namesIn(text)));
   const isNamed = ({ heading }: Excerpt) => names.has(/^[^A-Za-z]*([A-Za-z]\w*)\W*(?:\(.*)?$/.exec(heading)?.[1] ?? "");
-  return [...new Set(tasks.flatMap(({ spec }) => siblingsOf(tree, spec)))].reduce(
-    (result, spec) => raisedIn(result, spec, isNamed, WEIGHTS.designLine),
+  return [...new Set(tasks.flatMap(({ spec }) => siblingsOf(snapshot, spec)))].reduce(
+    (result, spec) => raisedIn(result, spec, isNamed, RELATED_SCORE),
     scores,
   );
 };
 
 /** A subtask says little without the task that it is a step of. */
-const raiseParents: Adjustment = (scores, { tree, brief }) =>
+const raiseParents: Adjustment = (scores, { snapshot, brief }) =>
   brief.tasks.reduce((result, task) => {
-    const parents = parentLines(task, tree.settings.conventions);
+    const parents = parentLines(task, snapshot.settings.conventions);
     const isParent = (passage: Excerpt) => parents.some((lines) => overlaps(lines, blockOf(passage)));
     return raisedIn(result, task.spec, isParent, 1);
   }, scores);
 
 /** Where the work is about a requirement that a delta changes, that requirement is cited as it stands today. */
-const citeBases: Adjustment = (scores, { tree, brief, near }) =>
+const citeBases: Adjustment = (scores, { snapshot, brief, near }) =>
   [...near.keys()]
     .flatMap((delta) =>
-      changesIn(tree, delta).filter(({ lines }) => {
+      changesIn(snapshot, delta).filter(({ lines }) => {
         const isTheTask = brief.tasks.some(({ spec, place }) => spec === delta && overlaps(place, lines));
-        const ranksHigh = (passage: Excerpt) => overlaps(lines, blockOf(passage)) && scoreOf(passage) >= WEIGHTS.delta;
+        const ranksHigh = (passage: Excerpt) => overlaps(lines, blockOf(passage)) && scoreOf(passage) >= RELATED_SCORE;
         return isTheTask || scores.get(delta)?.some(ranksHigh);
       }),
     )
     .reduce((result, { citation }) => revised(result, citation.spec, (own) => withCitation(own, citation)), scores);
 
 /** A diff is judged by its feature's requirements, even where its tasks cite none. */
-const citeRequirements: Adjustment = (scores, { tree, brief }) => {
-  const roleOf = roleFinder(tree.settings);
+const citeRequirements: Adjustment = (scores, { snapshot, brief }) => {
+  const roleOf = roleFinder(snapshot);
   const lists = new Set(brief.work.kind === "diff" ? brief.tasks.map(({ spec }) => spec) : []);
   return [...lists].reduce((result, list) => {
-    const own = siblingsOf(tree, list).filter((spec) => roleOf(spec) === "req");
-    const [binding, all] = [own.filter((spec) => !tree.settings.conventions.is.secondary(spec.file)), own];
+    const own = siblingsOf(snapshot, list).filter((spec) => roleOf(spec) === "req");
+    const [binding, all] = [own.filter((spec) => !snapshot.settings.conventions.is.secondary(spec.file)), own];
     const best = bestFirst(new Map((binding.length > 0 ? binding : all).map((spec) => [spec, result.get(spec) ?? []])));
     const citations = best
       .filter(({ passage }) => passage.body !== "")
@@ -133,31 +125,30 @@ const citeRequirements: Adjustment = (scores, { tree, brief }) => {
 };
 
 /** So many governing requirements are cited, and so come first. */
-const CITED_GOVERNORS = 8;
+const CITED_MATCHES = 8;
 
 /** A diff is judged first by the requirements that govern its lines. Long prose of the design shares more words with code, and must not crowd them out. */
-const raiseGoverning: Adjustment = (scores, { brief: { governors = [], diff } }) => {
-  if (governors.length === 0) return scores;
-  const beside = diff && isSmall(diff) ? WEIGHTS.besideGoverning : 1;
-  const bySpec = groupBy([...governors.entries()], ([, { requirement }]) => [requirement.spec]);
+const raiseGoverning: Adjustment = (scores, { brief: { matches = [], diff } }) => {
+  if (matches.length === 0) return scores;
+  const beside = diff && isSmall(diff) ? RELATED_SCORE : 1;
+  const bySpec = groupBy([...matches.entries()], ([, { requirement }]) => [requirement.spec]);
   const judged = (spec: Spec, passage: Excerpt): Excerpt => {
-    const [rank = 0, governor] =
+    const [rank = 0, match] =
       bySpec.get(spec)?.find(([, { requirement }]) => overlaps(requirement.block, blockOf(passage))) ?? [];
     const own = scoreOf(passage) * beside;
-    if (!governor || passage.body === "") return { ...passage, score: Math.round(1e4 * own) / 1e4 };
-    const isFirst = passage.start_line <= governor.requirement.block.start + 1;
+    if (!match || passage.body === "") return { ...passage, score: Math.round(1e4 * own) / 1e4 };
+    const isFirst = passage.start_line <= match.requirement.block.start + 1;
     // Its scenarios stand by their own words, and are only spared the lowering.
-    const score =
-      Math.round(1e4 * (isFirst ? Math.max(own, (1 - rank / 100) * governor.score) : scoreOf(passage))) / 1e4;
-    const { file, line } = governor.place;
+    const score = Math.round(1e4 * (isFirst ? Math.max(own, (1 - rank / 100) * match.score) : scoreOf(passage))) / 1e4;
+    const { file, line } = match.place;
     return {
       ...passage,
       score,
       terms: passage.terms ?? [],
       ...(isFirst &&
-        rank < CITED_GOVERNORS &&
+        rank < CITED_MATCHES &&
         !isCited(passage) && {
-          cited_by: `the change at ${file}:${line}, which it ${governor.isSure ? "governs" : "likely governs"}`,
+          cited_by: `the change at ${file}:${line}, which it ${match.isSure ? "governs" : "likely governs"}`,
         }),
     };
   };
@@ -191,13 +182,13 @@ const dropRepeats: Adjustment = (scores) => {
 };
 
 /** A successor may share no word with the work, and must still come with what it supersedes. */
-const raiseSuccessors: Adjustment = (scores, { tree, successors }) =>
+const raiseSuccessors: Adjustment = (scores, { snapshot, successors }) =>
   [...scores.keys()].reduce((result, old) => {
     const passages = result.get(old) ?? [];
     const score = Math.max(0, ...highest(passages, scoreOf).slice(0, 1).map(scoreOf));
     const raise = (own: readonly Excerpt[]) => {
       const [top] = highest(own, scoreOf);
-      const stands = top && scoreOf(top) >= LEAST_SCORE ? top : leadOf(tree.settings.conventions, own);
+      const stands = top && scoreOf(top) >= LEAST_SCORE ? top : leadOf(snapshot.settings.conventions, own);
       const citation = stands && !isCited(stands) && passages.some(isCited) && { cited_by: `supersedes ${old.id}` };
       return own.map((passage) => (passage === stands ? { ...raisedTo(passage, score), ...citation } : passage));
     };
@@ -207,9 +198,9 @@ const raiseSuccessors: Adjustment = (scores, { tree, successors }) =>
   }, scores);
 
 /** Standing rules and the leads of the feature hold whatever the work's words are. They take the room that is left. */
-const raiseBackground: Adjustment = (scores, { tree, near }) =>
+const raiseBackground: Adjustment = (scores, { snapshot, near }) =>
   [...near].reduce((result, [spec, reason]) => {
-    const { conventions } = tree.settings;
+    const { conventions } = snapshot.settings;
     const { group, ofFeature } = meaningOf(reason);
     return revised(result, spec, (passages) => {
       const kindOf = group === "rule" && passageJudge(spec, conventions);

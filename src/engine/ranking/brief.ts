@@ -6,24 +6,15 @@ import { cleanText } from "../../core/base/text.js";
 import type { Work } from "../../core/contracts/context.js";
 import type { Diff } from "../../core/diff/diff.js";
 import { withoutReferences } from "../documents/references.js";
-import type { Task } from "../documents/tasks.js";
-import { isTask, ownTextOf, parentsOf, peersOf } from "../documents/tasks.js";
-import type { Governor } from "../links/governing.js";
+import { isTask, ownTextOf, parentsOf, peersOf, type Task } from "../documents/tasks.js";
+import type { RequirementMatch } from "../links/governing.js";
 import { maskText } from "../privacy/mask-text.js";
 import { fileFinder } from "../tasks/named-files.js";
 import type { Conventions } from "../toolkits/merge.js";
 import type { SpecSettings } from "../tree/settings.js";
-import type { Tree } from "../tree/tree.js";
-import { type Query, queryOf, type WeightedText } from "../words/query.js";
+import type { Snapshot } from "../tree/snapshot.js";
+import { INDIRECT_WEIGHT, type Query, queryOf, type WeightedText } from "../words/query.js";
 import type { Consultant } from "./with-ranker.js";
-
-/** How much a term counts, by where the work has it. A task's text, a question and a changed line are 1. */
-const WEIGHTS = {
-  /** Its parents and headings say what it is for. */
-  parent: 0.3,
-  /** The lines around a change say where it is. */
-  unchanged: 0.5,
-};
 
 /** The work as the user gave it, read. */
 export interface Brief {
@@ -34,7 +25,7 @@ export interface Brief {
   /** Its code is shown, and will take most of the prompt. */
   readonly withCode?: boolean;
   /** The requirements that may govern what the diff changes, the best first. */
-  readonly governors?: readonly Governor[];
+  readonly matches?: readonly RequirementMatch[];
 }
 
 /** Some of the work's text, and where it stands. */
@@ -84,7 +75,7 @@ function textsOfTask(task: Task, conventions: Conventions): BriefText[] {
     // The text under a heading is about more than this task.
     text:
       parent.kind === "heading" && !isTask(parent, conventions) ? parent.words : ownTextOf(spec, parent, conventions),
-    weight: WEIGHTS.parent,
+    weight: INDIRECT_WEIGHT ** 2,
     task,
     cites: true,
   }));
@@ -100,7 +91,7 @@ function textsOfDiff({ header, files }: Diff): BriefText[] {
     { text: message, weight: 1, cites: true },
     ...files.flatMap(({ file, changed, around }) => [
       { text: `${withoutEnding(file)}\n${changed}`, weight: 1, cites: true },
-      { text: around, weight: WEIGHTS.unchanged, cites: !isMarkdown(file) },
+      { text: around, weight: INDIRECT_WEIGHT, cites: !isMarkdown(file) },
     ]),
   ];
 }
@@ -137,8 +128,8 @@ export function queryFor(brief: Brief, conventions: Conventions, reworded = (tex
 }
 
 /** The files that the work is on, as far as it says. */
-export function filesOf(tree: Tree, { work, tasks, diff }: Brief): string[] {
-  const named = fileFinder(tree, []);
+export function filesOf(snapshot: Snapshot, { work, tasks, diff }: Brief): string[] {
+  const named = fileFinder(snapshot, []);
   const ofTasks = [...tasks, { spec: undefined, text: work.task ?? "" }].flatMap(({ spec, text }) => {
     const { found, missing } = named(text, spec?.file);
     return [...toList(spec?.file), ...found, ...missing];

@@ -10,25 +10,22 @@ import { passagesOf } from "../documents/passages.js";
 import { placesOf } from "../documents/places.js";
 import { referencesIn } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
-import type { Task } from "../documents/tasks.js";
-import { isTask, parentsOf } from "../documents/tasks.js";
-import { smallestOf } from "../links/profiles.js";
-import type { Citation, Resolution } from "../requirements/citations.js";
-import { resolveReferences } from "../requirements/citations.js";
+import { isTask, parentsOf, type Task } from "../documents/tasks.js";
+import { smallestOf } from "../links/requirement-texts.js";
+import { type Citation, type Resolution, resolveReferences } from "../requirements/citations.js";
 import { citersOf, citersOfEdited } from "../requirements/edited-requirements.js";
 import { definitionsOfId, isId, requirementsIn } from "../requirements/requirement-index.js";
 import { isChecklist, listsAmong } from "../tasks/task-lists.js";
 import type { Conventions } from "../toolkits/merge.js";
 import { featureOf } from "../tree/features.js";
 import { isRuleFile } from "../tree/rules.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import { stockTextOf } from "../tree/stock-text.js";
 import { successorsIn } from "../tree/succession.js";
 import { fileWeight, isArchived, isStock, KIND_WEIGHTS } from "../tree/text-kinds.js";
-import type { Tree } from "../tree/tree.js";
 import type { Query } from "../words/query.js";
 import { shortlist } from "../words/shortlist.js";
-import type { Brief, BriefText } from "./brief.js";
-import { queryFor, textsOf } from "./brief.js";
+import { type Brief, type BriefText, queryFor, textsOf } from "./brief.js";
 import type { Candidate } from "./score-by-words.js";
 import type { SearchScope } from "./search-scope.js";
 
@@ -40,13 +37,13 @@ const LEAST_PARSED = 10;
 
 /** What the work's texts cite and name. A task cannot mean what another feature calls FR-001. */
 function followReferences(
-  tree: Tree,
+  snapshot: Snapshot,
   texts: readonly BriefText[],
   near: readonly Spec[],
   others: readonly Spec[],
   warns: boolean,
 ): Resolution {
-  const { conventions, warn } = tree.settings;
+  const { conventions, warn } = snapshot.settings;
   const live = others.filter((spec) => !isStock(spec, conventions) && !isArchived(spec, conventions));
   const resolutions = [
     ...groupBy(
@@ -57,11 +54,11 @@ function followReferences(
     const written = referencesIn(some.map(({ text }) => text).join("\n\n"), conventions.formsIn(task?.spec.file));
     const references = written.filter(({ id }) => id === undefined || id !== task?.place.label);
     const far =
-      task && featureOf(tree, task.spec).parts.length > 0
-        ? live.filter((spec) => featureOf(tree, spec).parts.length === 0)
+      task && featureOf(snapshot, task.spec).parts.length > 0
+        ? live.filter((spec) => featureOf(snapshot, spec).parts.length === 0)
         : live;
     const scope = { from: task?.spec, near, far, own: task?.blocks ?? [] };
-    const resolution = resolveReferences(tree, references.slice(0, REFERENCES[task ? "task" : "other"]), scope);
+    const resolution = resolveReferences(snapshot, references.slice(0, REFERENCES[task ? "task" : "other"]), scope);
     if (task && warns && resolution.dangling.length > 0) {
       warn(
         `the task at ${task.spec.file}:${task.place.start + 1} cites ${listOf(resolution.dangling)}, which cannot be found`,
@@ -87,34 +84,36 @@ export function parentLines(task: Task, conventions: Conventions): Block[] {
 }
 
 /** A diff's tasks are in no instruction, and so are cited. So is what rests on a requirement that it edits. */
-function citationsOfDiff(tree: Tree, { work, tasks, diff }: Brief): Citation[] {
+function citationsOfDiff(snapshot: Snapshot, { work, tasks, diff }: Brief): Citation[] {
   if (!diff || work.kind !== "diff") return [];
   return [
     ...tasks.flatMap(({ spec, blocks }) =>
       blocks.map((block) => ({ spec, block, by: `the diff, as a ${work.tasks?.[0]?.by} task` })),
     ),
-    ...citersOfEdited(tree, diff),
+    ...citersOfEdited(snapshot, diff),
   ];
 }
 
 /** A question that is nothing but an ID asks for its definition, in however many features that is. */
-const definitionsAskedFor = (tree: Tree, { work }: Brief): Citation[] =>
+const definitionsAskedFor = (snapshot: Snapshot, { work }: Brief): Citation[] =>
   work.queries
     .filter((id) => work.kind === "question" && isId(id))
-    .flatMap((by) => definitionsOfId(tree, by).map((found) => ({ ...found, by })));
+    .flatMap((by) => definitionsOfId(snapshot, by).map((found) => ({ ...found, by })));
 
-function designOn(tree: Tree, citations: readonly Citation[], near: readonly Spec[]): Citation[] {
+function designOn(snapshot: Snapshot, citations: readonly Citation[], near: readonly Spec[]): Citation[] {
   const cited = [...groupBy(citations, ({ spec }) => [spec])].flatMap(([spec, own]) =>
-    smallestOf(requirementsIn(tree, spec)).filter((each) => own.some(({ block }) => block.start === each.block.start)),
+    smallestOf(requirementsIn(snapshot, spec)).filter((each) =>
+      own.some(({ block }) => block.start === each.block.start),
+    ),
   );
-  const { is } = tree.settings.conventions;
+  const { is } = snapshot.settings.conventions;
   const isDesign = (spec: Spec) =>
     !isChecklist(spec) &&
     !cited.some((each) => each.spec === spec) &&
     !is.boilerplate(spec.file) &&
-    listsAmong(tree, [spec]).length === 0;
+    listsAmong(snapshot, [spec]).length === 0;
   return cited.length > 0
-    ? citersOf(tree, cited, near.filter(isDesign), cited).map(({ spec, block, requirement }) => ({
+    ? citersOf(snapshot, cited, near.filter(isDesign), cited).map(({ spec, block, requirement }) => ({
         spec,
         block,
         by: requirement.id,
@@ -132,8 +131,8 @@ export interface Candidates {
   readonly designLines: readonly Citation[];
 }
 
-export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): Candidates {
-  const { conventions } = tree.settings;
+export function chooseCandidates(snapshot: Snapshot, brief: Brief, scope: SearchScope): Candidates {
+  const { conventions } = snapshot.settings;
   const texts = textsOf(brief, conventions);
   const query = queryFor(brief, conventions);
   const near = [...scope.near.keys()];
@@ -141,13 +140,13 @@ export function chooseCandidates(tree: Tree, brief: Brief, scope: SearchScope): 
   const most = PARSED_BYTES[brief.work.kind === "question" ? "question" : "other"];
   const room = { bytes: share * most - sumOf(near, ({ bytes }) => bytes.length), leastFiles: share * LEAST_PARSED };
   const { chosen: likely, bias } = shortlist(scope.others, query, (spec) => fileWeight(spec, conventions, false), room);
-  const followed = followReferences(tree, texts, near, likely, brief.work.kind === "task");
-  const ofWork = [...citationsOfDiff(tree, brief), ...definitionsAskedFor(tree, brief)];
+  const followed = followReferences(snapshot, texts, near, likely, brief.work.kind === "task");
+  const ofWork = [...citationsOfDiff(snapshot, brief), ...definitionsAskedFor(snapshot, brief)];
   const citations = [...followed.citations, ...ofWork];
   const { named } = followed;
-  const designLines = designOn(tree, brief.work.kind === "task" ? followed.citations : [], near);
-  const governed = groupBy(brief.governors ?? [], ({ requirement }) => [requirement.spec]);
-  const successors = successorsIn(tree);
+  const designLines = designOn(snapshot, brief.work.kind === "task" ? followed.citations : [], near);
+  const governed = groupBy(brief.matches ?? [], ({ requirement }) => [requirement.spec]);
+  const successors = successorsIn(snapshot);
   const specs = new Set([
     ...near,
     ...(brief.consultant?.seesAll ? scope.others : likely),

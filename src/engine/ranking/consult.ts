@@ -1,14 +1,13 @@
 // Asks a ranker on behalf of one request, and believes nothing that it has not checked.
 
 import { overlaps } from "../../core/base/blocks.js";
-import { remember } from "../../core/base/data.js";
 import { messageOf } from "../../core/base/error.js";
 import { clipped, oneLine } from "../../core/base/text.js";
 import type { Ranker } from "../../core/contracts/plugins.js";
 import { LEAST_SCORE } from "../../core/select/work.js";
 import { blockOf, type Excerpt } from "../documents/excerpts.js";
-import type { Spec } from "../documents/spec.js";
 import { maskSecrets } from "../privacy/secrets.js";
+import type { TextFile } from "../privacy/text-file.js";
 import type { SpecSettings } from "../tree/settings.js";
 import type { Brief } from "./brief.js";
 import { rankedPassage, rankedWork } from "./ranker-view.js";
@@ -72,25 +71,22 @@ function keptUnder(lowest: number, top: number): (score: number) => number {
       : least + ((score - least) * (most - least)) / (top - least);
 }
 
-const keyOf = ({ file }: Spec, { start_line }: Excerpt) => `${start_line} ${file}`;
+const keyOf = ({ file }: TextFile, { start_line }: Excerpt) => `${start_line} ${file}`;
 const rounded = (score: number) => Math.round(score * 1e4) / 1e4;
 
 function consultantOf(ranker: Ranker, seconds: number, settings: SpecSettings): Consultant {
   const limit = ranker.limit ?? RANKER.passages;
-  // A request that meets a secret runs again on a masked copy, and must not pay for a second answer.
-  let terms: Promise<string[]> | undefined;
-  const verdicts = new Map<string, ReturnType<typeof verdictOn>>();
 
   /** For each passage that was shown, its score before and after. */
-  async function verdictOn(scores: Scores, brief: Brief) {
-    const isOwn = (spec: Spec, passage: Excerpt) =>
+  async function judge(scores: Scores<TextFile>, brief: Brief) {
+    const isOwn = (spec: TextFile, passage: Excerpt) =>
       brief.work.kind === "task" &&
       brief.tasks.some((task) => task.spec === spec && task.blocks.some((block) => overlaps(block, blockOf(passage))));
     const shown = bestFirst(scores)
       .filter(({ spec, passage }) => passage.body !== "" && !isOwn(spec, passage))
       .filter(({ passage }) => passage.repeats === undefined || limit === Number.POSITIVE_INFINITY)
       .slice(0, limit);
-    const passages = shown.map(({ spec, passage }) => rankedPassage(spec, passage, settings));
+    const passages = shown.map(({ spec, passage }) => rankedPassage(spec, passage));
     const before = passages.map(({ score }) => score);
     const work = rankedWork(brief, settings);
     const answer =
@@ -105,24 +101,23 @@ function consultantOf(ranker: Ranker, seconds: number, settings: SpecSettings): 
     name: ranker.name,
     seesAll: ranker.score !== undefined && limit === Number.POSITIVE_INFINITY,
 
-    async terms(tree, brief) {
+    async terms(snapshot, brief) {
       if (!ranker.terms) return [];
-      const languages = (await import("../tree/languages.js")).specLanguages(tree);
+      const languages = (await import("../tree/languages.js")).specLanguages(snapshot);
       const work = rankedWork(brief, settings);
-      terms ??= inTime(seconds, (signal) => ranker.terms?.({ work, languages, signal })).then(checkedTerms);
-      return terms;
+      return inTime(seconds, (signal) => ranker.terms?.({ work, languages, signal })).then(checkedTerms);
     },
 
-    async rescore(pool, scores, brief) {
+    async rescore(scores, brief) {
       if (!ranker.score) return scores;
-      const verdict = await remember(verdicts, pool, () => verdictOn(scores, brief));
+      const verdict = await judge(scores, brief);
       if ([...verdict.values()].every(({ before, after }) => before === after)) return scores;
       const top = bestFirst(scores).find(
         ({ spec, passage }) => !passage.cited_by && !verdict.has(keyOf(spec, passage)),
       );
       const lowest = [...verdict.values()].reduce((least, { after }) => Math.min(least, after), 1);
       const lowered = keptUnder(lowest, top ? scoreOf(top.passage) : 0);
-      const judged = (spec: Spec, passage: Excerpt): Excerpt => {
+      const judged = (spec: TextFile, passage: Excerpt): Excerpt => {
         const { before, after } = verdict.get(keyOf(spec, passage)) ?? {};
         if (after === undefined) return { ...passage, score: rounded(lowered(scoreOf(passage))) };
         const { repeats: _, ...own } = passage;

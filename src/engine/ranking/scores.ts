@@ -11,7 +11,7 @@ import type { Citation } from "../requirements/citations.js";
 const CITED_BYTES = 6000;
 
 /** The passages of each spec that was ranked, in the order of its file. */
-export type Scores = ReadonlyMap<Spec, readonly Excerpt[]>;
+export type Scores<File = Spec> = ReadonlyMap<File, readonly Excerpt[]>;
 
 export const scoreOf = ({ score = 0 }: Excerpt): number => score;
 export const isCited = ({ cited_by }: Excerpt): boolean => cited_by !== undefined;
@@ -52,7 +52,7 @@ export function withCitation(passages: readonly Excerpt[], { block, by }: Citati
 }
 
 /** All passages with their specs: the cited, and then by score. Ties keep the order of the specs. */
-export function bestFirst(scores: Scores): { spec: Spec; passage: Excerpt }[] {
+export function bestFirst<File>(scores: Scores<File>): { spec: File; passage: Excerpt }[] {
   return [...scores]
     .flatMap(([spec, passages]) => passages.map((passage) => ({ spec, passage })))
     .sort((a, b) => Number(isCited(b.passage)) - Number(isCited(a.passage)) || scoreOf(b.passage) - scoreOf(a.passage));

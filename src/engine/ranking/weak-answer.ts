@@ -3,12 +3,12 @@
 import { lines } from "../../core/base/error.js";
 import { listOf } from "../../core/base/near-match.js";
 import type { Excerpt } from "../documents/excerpts.js";
-import type { Tree } from "../tree/tree.js";
+import type { TextFile } from "../privacy/text-file.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import { termsOf, tokensOf } from "../words/terms.js";
 import type { Brief } from "./brief.js";
 import { tryOtherWords } from "./rank-work.js";
-import type { Scores } from "./scores.js";
-import { bestFirst, isCited, isMatch } from "./scores.js";
+import { bestFirst, isCited, isMatch, type Scores } from "./scores.js";
 
 /** The best passages are doubtful with under this share of the words. They are a guess where no spec has this share. */
 const WORDS_SHARE = 0.5;
@@ -16,7 +16,11 @@ const WORDS_SHARE = 0.5;
 const BOUNDS = { passages: 3, leastWords: 3, guesses: 5 };
 
 /** Warns of a plain question that the best passages hardly match. Of mere guesses, only the first few keep their scores. */
-export async function withoutGuesses(tree: Tree, { work }: Brief, scores: Scores): Promise<Scores> {
+export async function withoutGuesses<File extends TextFile>(
+  snapshot: Snapshot,
+  { work }: Brief,
+  scores: Scores<File>,
+): Promise<Scores<File>> {
   if (work.kind !== "question" || work.terms || work.ranker) return scores;
   const ranked = bestFirst(scores).filter(({ passage }) => isMatch(passage));
   const best = ranked.slice(0, BOUNDS.passages);
@@ -38,7 +42,7 @@ export async function withoutGuesses(tree: Tree, { work }: Brief, scores: Scores
     words.length - lacked.length <= 1 &&
     unknown.length >= WORDS_SHARE * words.length;
   const headline = `${isGuess ? "no passage answers this well: " : ""}the best passages lack ${listOf(lacked, 6)}`;
-  tree.settings.warn(lines(headline, await tryOtherWords(tree)));
+  snapshot.settings.warn(lines(headline, await tryOtherWords(snapshot)));
   const kept = new Set(ranked.slice(0, BOUNDS.guesses).map(({ passage }) => passage));
   const judged = (passage: Excerpt) => (kept.has(passage) ? passage : { ...passage, score: 0 });
   return isGuess ? new Map([...scores].map(([spec, passages]) => [spec, passages.map(judged)])) : scores;

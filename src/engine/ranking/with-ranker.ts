@@ -1,10 +1,10 @@
 // Which ranker a request has, if any.
 import { isMap } from "../../core/base/data.js";
-import type { Ranker } from "../../core/contracts/plugins.js";
-import { isRanker } from "../../core/contracts/plugins.js";
+import { isRanker, type Ranker } from "../../core/contracts/plugins.js";
 import { expectOption } from "../../core/schema/options.js";
+import type { TextFile } from "../privacy/text-file.js";
 import type { SpecSettings } from "../tree/settings.js";
-import type { Tree } from "../tree/tree.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import type { Brief } from "./brief.js";
 import type { Scores } from "./scores.js";
 
@@ -26,8 +26,8 @@ export interface Consultant {
   readonly name: string;
   /** It scores every passage, so no file may be passed over for its words. */
   readonly seesAll: boolean;
-  terms(tree: Tree, brief: Brief): Promise<string[]>;
-  rescore(pool: "specs" | "code", scores: Scores, brief: Brief): Promise<Scores>;
+  terms(snapshot: Snapshot, brief: Brief): Promise<string[]>;
+  rescore<File extends TextFile>(scores: Scores<File>, brief: Brief): Promise<Scores<File>>;
 }
 
 export async function withRanker<Result>(
@@ -45,8 +45,8 @@ export async function withRanker<Result>(
 }
 
 /** The brief with the ranker, and with the words that it adds. */
-export async function helpedBy(consultant: Consultant | undefined, tree: Tree, brief: Brief): Promise<Brief> {
+export async function helpedBy(consultant: Consultant | undefined, snapshot: Snapshot, brief: Brief): Promise<Brief> {
   if (!consultant || brief.work.kind === "spec") return brief;
-  const ranker = { name: consultant.name, terms: await consultant.terms(tree, brief) };
+  const ranker = { name: consultant.name, terms: await consultant.terms(snapshot, brief) };
   return { ...brief, consultant, work: { ...brief.work, ranker } };
 }

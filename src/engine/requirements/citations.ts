@@ -1,16 +1,14 @@
-import type { Block } from "../../core/base/blocks.js";
-import { overlaps } from "../../core/base/blocks.js";
+import { type Block, overlaps } from "../../core/base/blocks.js";
 import { idKey, nameOf } from "../../core/base/names.js";
 import { definitionIn } from "../documents/definitions.js";
 import { placesOf } from "../documents/places.js";
 import { isOwnId, type Reference } from "../documents/references.js";
-import type { Spec } from "../documents/spec.js";
+import { type Spec, specFileOf } from "../documents/spec.js";
 import { siblingsOf } from "../tree/features.js";
 import { roleFinder } from "../tree/roles.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import { resolveTarget } from "../tree/targets.js";
-import type { Tree } from "../tree/tree.js";
-import type { Defined } from "./requirement-index.js";
-import { bestDefined, definedIn } from "./requirement-index.js";
+import { bestDefined, type Defined, definedIn } from "./requirement-index.js";
 
 /** Where more specs than this define what a reference names, none of them is meant. */
 const MOST_MEANINGS = 3;
@@ -44,34 +42,38 @@ export interface Resolution {
 }
 
 /** Where a question or a diff names a file, it does so from the project root. */
-const NOWHERE: Spec = { id: "", file: "", meta: {}, bytes: Buffer.alloc(0) };
+const NOWHERE: Spec = { id: "", ...specFileOf("", Buffer.alloc(0), { secrets: "redact", secretPatterns: [] }) };
 
 /** The spec that a path or an ID names. A feature's own file needs no folder. */
-function specNamed(tree: Tree, from: Spec | undefined, target: string): Spec | undefined {
-  const inFeature = () => from && siblingsOf(tree, from).find(({ file }) => nameOf(file) === target);
-  return resolveTarget(tree, from ?? NOWHERE, target) ?? inFeature();
+function specNamed(snapshot: Snapshot, from: Spec | undefined, target: string): Spec | undefined {
+  const inFeature = () => from && siblingsOf(snapshot, from).find(({ file }) => nameOf(file) === target);
+  return resolveTarget(snapshot, from ?? NOWHERE, target) ?? inFeature();
 }
 
-function definitionsOf(tree: Tree, reference: Reference, { from, near, far, own }: LookupScope): Defined[] {
+function definitionsOf(snapshot: Snapshot, reference: Reference, { from, near, far, own }: LookupScope): Defined[] {
   const find = (spec: Spec) =>
-    definedIn(tree, spec, reference).filter(
+    definedIn(snapshot, spec, reference).filter(
       ({ block }) => spec !== from || !own.some((lines) => overlaps(lines, block)),
     );
   if (reference.form?.isLocal || reference.target === "") return from ? find(from) : [];
   // A team's own ID means one thing, and each place that has it, such as a scenario, says more of that.
-  if (reference.id && isOwnId(reference.id, tree.settings.conventions))
+  if (reference.id && isOwnId(reference.id, snapshot.settings.conventions))
     return [...new Set([...near, ...far])].flatMap(find).slice(0, 2 * MOST_MEANINGS);
   // What a file of requirements defines goes before the rest, which then need not be searched.
-  const ofRequirements = near.filter((spec) => roleFinder(tree.settings)(spec) === "req").flatMap(find);
-  const nearest = bestDefined(tree, ofRequirements.length > 0 ? ofRequirements : near.flatMap(find)).slice(0, 1);
+  const ofRequirements = near.filter((spec) => roleFinder(snapshot)(spec) === "req").flatMap(find);
+  const nearest = bestDefined(snapshot, ofRequirements.length > 0 ? ofRequirements : near.flatMap(find)).slice(0, 1);
   if (nearest.length > 0) return nearest;
-  const others = bestDefined(tree, far.flatMap(find));
+  const others = bestDefined(snapshot, far.flatMap(find));
   return others.length <= MOST_MEANINGS ? others : [];
 }
 
 /** Follows references to the passages that they name. */
-export function resolveReferences(tree: Tree, references: readonly Reference[], scope: LookupScope): Resolution {
-  const { conventions } = tree.settings;
+export function resolveReferences(
+  snapshot: Snapshot,
+  references: readonly Reference[],
+  scope: LookupScope,
+): Resolution {
+  const { conventions } = snapshot.settings;
   const resolution: Resolution = { citations: [], named: [], dangling: [] };
   const prefixOf = (id: string) => idKey(id).replace(/\d.*/, "");
   // An item may start with a class of CSS, such as `opacity-0`, which makes no series of IDs.
@@ -81,10 +83,10 @@ export function resolveReferences(tree: Tree, references: readonly Reference[], 
     );
   for (const reference of references) {
     const { target, id, anchor, number, form, written } = reference;
-    const spec = target ? specNamed(tree, scope.from, target) : id ? tree.withId(id)[0] : undefined;
+    const spec = target ? specNamed(snapshot, scope.from, target) : id ? snapshot.withId(id)[0] : undefined;
     if (spec) resolution.named.push(spec);
     if (target ? !spec || (anchor ?? number) === undefined : spec) continue;
-    const found = definitionsOf(tree, reference, spec ? { ...scope, near: [spec], far: [] } : scope);
+    const found = definitionsOf(snapshot, reference, spec ? { ...scope, near: [spec], far: [] } : scope);
     resolution.citations.push(...found.map((each) => ({ ...each, by: written })));
     const isOwn = () => scope.from && definitionIn(scope.from, reference, conventions);
     if (

@@ -2,12 +2,11 @@
 
 import { groupBy, highest } from "../../core/base/data.js";
 import { isMarkdown } from "../../core/base/names.js";
-import type { Diff, DiffRow, FileChange } from "../../core/diff/diff.js";
-import { runsOf } from "../../core/diff/diff.js";
+import { type Diff, type DiffRow, type FileChange, runsOf } from "../../core/diff/diff.js";
 import { documentOf } from "../documents/document.js";
 import type { Spec } from "../documents/spec.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import { isArchived } from "../tree/text-kinds.js";
-import type { Tree } from "../tree/tree.js";
 import type { Citation } from "./citations.js";
 import type { Requirement } from "./read-requirements.js";
 import { meaningFinder, requirementsIn, requirementsOf } from "./requirement-index.js";
@@ -20,10 +19,10 @@ const BOUNDS = {
 };
 
 /** The requirements of which a diff changes a line. A line is found by its text, so the diff need not be applied. */
-export function editedRequirements(tree: Tree, changes: readonly FileChange[]): Requirement[] {
+export function editedRequirements(snapshot: Snapshot, changes: readonly FileChange[]): Requirement[] {
   return changes.flatMap((change) => {
-    const spec = isMarkdown(change.file) && tree.at(change.file);
-    if (!spec || requirementsIn(tree, spec).length === 0) return [];
+    const spec = isMarkdown(change.file) && snapshot.at(change.file);
+    if (!spec || requirementsIn(snapshot, spec).length === 0) return [];
     const { lines } = documentOf(spec);
     const byText = groupBy([...lines.keys()], (at) => [lines[at]?.trim()]);
     const nearest = ({ text, line }: DiffRow) =>
@@ -47,7 +46,7 @@ export function editedRequirements(tree: Tree, changes: readonly FileChange[]): 
           return [row, shortened, before].flatMap((each) => (each ? (nearest(each) ?? []) : [])).slice(0, 1);
         });
       });
-    return requirementsIn(tree, spec).filter(({ block }) =>
+    return requirementsIn(snapshot, spec).filter(({ block }) =>
       edited.some((line) => block.start <= line && line < block.end),
     );
   });
@@ -55,13 +54,13 @@ export function editedRequirements(tree: Tree, changes: readonly FileChange[]): 
 
 /** The first lines of some specs that cite one of these requirements. Another feature's FR-003 is its own. */
 export function citersOf(
-  tree: Tree,
+  snapshot: Snapshot,
   wanted: readonly Requirement[],
   specs: readonly Spec[],
   all: readonly Requirement[],
 ) {
-  const { conventions } = tree.settings;
-  const [hint, meaningOf] = [hintFor(wanted, conventions), meaningFinder(tree, all)];
+  const { conventions } = snapshot.settings;
+  const [hint, meaningOf] = [hintFor(wanted, conventions), meaningFinder(snapshot, all)];
   return specs
     .flatMap((spec) => {
       const text = spec.bytes.toString();
@@ -74,14 +73,14 @@ export function citersOf(
     .slice(0, BOUNDS.citers);
 }
 
-export function citersOfEdited(tree: Tree, { files }: Diff): Citation[] {
+export function citersOfEdited(snapshot: Snapshot, { files }: Diff): Citation[] {
   const edited = editedRequirements(
-    tree,
+    snapshot,
     files.filter(({ isNew }) => !isNew),
   ).slice(0, BOUNDS.citers);
   if (edited.length === 0) return [];
-  const live = tree.specs.filter((spec) => !isArchived(spec, tree.settings.conventions));
-  return citersOf(tree, edited, live, requirementsOf(tree)).map(({ spec, block, requirement }) => ({
+  const live = snapshot.specs.filter((spec) => !isArchived(spec, snapshot.settings.conventions));
+  return citersOf(snapshot, edited, live, requirementsOf(snapshot)).map(({ spec, block, requirement }) => ({
     spec,
     block,
     by: `the diff's edit of ${requirement.id}`,

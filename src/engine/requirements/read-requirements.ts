@@ -16,6 +16,8 @@ import type { Conventions } from "../toolkits/merge.js";
 export interface Requirement {
   /** As people call it: `FR-003`, `1.2`, `US1`, `AC 2` or its name. */
   readonly id: string;
+  /** It has an ID, is a numbered criterion or a story, has a number within its own file, or has a name. */
+  readonly kind: "id" | "criterion" | "story" | "local" | "named";
   readonly spec: Spec;
   readonly block: Place;
   /** Its first line. */
@@ -48,6 +50,7 @@ function numbered(spec: Spec, { numbered: forms }: Conventions): Found[] {
             return isOwn
               ? criteriaOf(spec, place).map(({ number, place }) => ({
                   id: `${word} ${number}`,
+                  kind: "local",
                   place,
                   keys: [word + number],
                 }))
@@ -62,11 +65,14 @@ function numbered(spec: Spec, { numbered: forms }: Conventions): Found[] {
           if (byCriteria && criteria.length > 0)
             return criteria.map((each) => ({
               id: each.number,
+              kind: "criterion",
               place: each.place,
               keys: [`${word}${each.number}`, own],
             }));
           const keys = [own, ...criteria.map((each) => `${word}${each.number}`)];
-          return label.test(place.words) ? [{ id: byCriteria ? number : own, place, keys }] : [];
+          return label.test(place.words)
+            ? [{ id: byCriteria ? number : own, kind: byCriteria ? "criterion" : "story", place, keys }]
+            : [];
         }),
   );
 
@@ -80,7 +86,7 @@ function numbered(spec: Spec, { numbered: forms }: Conventions): Found[] {
 function named(spec: Spec, { requirementName }: Conventions): Found[] {
   return placesOf(spec).flatMap((place) => {
     const name = place.kind === "heading" && requirementName.exec(place.words)?.[1];
-    return name ? { id: name, place, keys: [`#${slugKey(name)}`] } : [];
+    return name ? { id: name, kind: "named" as const, place, keys: [`#${slugKey(name)}`] } : [];
   });
 }
 
@@ -102,7 +108,7 @@ function labelled(spec: Spec, conventions: Conventions, isOfRequirements: boolea
       other.kind !== "row" &&
       other.words !== place.words &&
       (other.isBold || other.kind === "heading" || parentOf(other) === parentOf(place));
-    return { id: place.label, place, keys: [key], twins: others.filter(isTwin) };
+    return { id: place.label, kind: "id", place, keys: [key], twins: others.filter(isTwin) };
   });
 }
 
@@ -131,17 +137,18 @@ export function readRequirements(spec: Spec, conventions: Conventions, isOfRequi
         ...labelled(spec, conventions, isOfRequirements).filter(
           ({ place }) => !own.some(({ start }) => start === place.start),
         ),
-        ...own.map((place) => ({ id: place.label, place, keys: [idKey(place.label)] })),
+        ...own.map((place) => ({ id: place.label, kind: "id" as const, place, keys: [idKey(place.label)] })),
       ];
       const taken = new Set(byId.map(({ place }) => place));
       const others = [...numbered(spec, conventions), ...named(spec, conventions)].filter(
         ({ place }) => !taken.has(place),
       );
-      const found = [...byId, ...others.filter(({ keys }) => isOfRequirements || keys[0]?.startsWith("AC"))];
+      const found = [...byId, ...others.filter(({ kind }) => isOfRequirements || kind === "local")];
       const rows = [...new Map(found.map((each) => [each.place, each])).values()]
         .sort((a, b) => a.place.start - b.place.start)
-        .map(({ id, place, keys, twins }) => ({
+        .map(({ id, kind, place, keys, twins }) => ({
           id,
+          kind,
           twins,
           isWithdrawn: WITHDRAWN.test(documentOf(spec).lines[place.start] as string),
           spec,
@@ -154,8 +161,8 @@ export function readRequirements(spec: Spec, conventions: Conventions, isOfRequi
       const block = placeOfText("given", { start: 0, end: documentOf(spec).lines.length }, id);
       return isOfRequirements && conventions.requirementLabel.test(id)
         ? [
-            { id, spec, block, text: titleOf(spec), keys: [idKey(id)] },
-            ...rows.filter(({ keys }) => !keys[0]?.startsWith("AC") && keys[0] !== idKey(id)),
+            { id, kind: "id" as const, spec, block, text: titleOf(spec), keys: [idKey(id)] },
+            ...rows.filter(({ kind, keys }) => kind !== "local" && keys[0] !== idKey(id)),
           ]
         : rows;
     },

@@ -11,11 +11,10 @@ import type { Spec } from "../documents/spec.js";
 import { authorityOf } from "../documents/tasks.js";
 import { featureName, featureOf } from "../tree/features.js";
 import { givenRole, roleFinder } from "../tree/roles.js";
+import { perSnapshot, type Snapshot } from "../tree/snapshot.js";
 import { isArchived } from "../tree/text-kinds.js";
-import type { Tree } from "../tree/tree.js";
 import { idsDefinedIn, type Requirement, readRequirements } from "./read-requirements.js";
-import type { Mention } from "./requirement-mentions.js";
-import { referenceKeys } from "./requirement-mentions.js";
+import { type Mention, referenceKeys } from "./requirement-mentions.js";
 
 /** A story's criteria are numbered within its own file. */
 const isLocal = (key: string) => key.startsWith("AC");
@@ -23,48 +22,48 @@ const isLocal = (key: string) => key.startsWith("AC");
 /** `fr` of FR-003, `R` of Requirement 1.2, and `#` of one that has a name. */
 export const styleOf = (key = ""): string => /^#|^\D*/.exec(key)?.[0] ?? "";
 
-const bySpec = new WeakMap<Tree["specs"], Map<Spec, readonly Requirement[]>>();
+const requirementsBySpec = perSnapshot(() => new Map<Spec, readonly Requirement[]>());
 
 /** A look that spares most specs a search for their places. */
-export const hasSignOfRequirements = ({ settings }: Tree, spec: Spec): boolean =>
-  roleFinder(settings)(spec) === "req" ||
-  idsDefinedIn(spec, settings.conventions).some((own) => spec.bytes.toString().match(own)) ||
+export const hasSignOfRequirements = (snapshot: Snapshot, spec: Spec): boolean =>
+  roleFinder(snapshot)(spec) === "req" ||
+  idsDefinedIn(spec, snapshot.settings.conventions).some((own) => spec.bytes.toString().match(own)) ||
   /\(ACs?:|^#+ \W{0,3}(?:N?FR|REQ|SRS)[A-Z_-]*\d/m.test(spec.bytes.toString("latin1"));
 
 /** Those that one spec defines, in the order of its file. */
-export function requirementsIn(tree: Tree, spec: Spec): readonly Requirement[] {
-  return remember(
-    remember(bySpec, tree.specs, () => new Map()),
-    spec,
-    () => {
-      const { conventions } = tree.settings;
-      const isOfRequirements = roleFinder(tree.settings)(spec) === "req";
+export function requirementsIn(snapshot: Snapshot, spec: Spec): readonly Requirement[] {
+  return remember(requirementsBySpec(snapshot), spec, () => {
+    const { conventions } = snapshot.settings;
+    const isOfRequirements = roleFinder(snapshot)(spec) === "req";
 
-      // A line that starts with the ID of another spec only speaks of that spec.
-      const isOwn = ({ id }: Requirement) => !tree.withId(id).some((other) => other !== spec && other.meta.id);
-      return hasSignOfRequirements(tree, spec)
-        ? readRequirements(spec, conventions, isOfRequirements).filter(isOwn)
-        : [];
-    },
-  );
+    // A line that starts with the ID of another spec only speaks of that spec.
+    const isOwn = ({ id }: Requirement) => !snapshot.withId(id).some((other) => other !== spec && other.meta.id);
+    return hasSignOfRequirements(snapshot, spec)
+      ? readRequirements(spec, conventions, isOfRequirements).filter(isOwn)
+      : [];
+  });
 }
 
 /** A template or a report defines nothing, and nor does an archived change once a living spec has taken its place. */
-export function mayDefineRequirements(tree: Tree, spec: Spec): boolean {
-  const { conventions } = tree.settings;
+export function mayDefineRequirements(snapshot: Snapshot, spec: Spec): boolean {
+  const { conventions } = snapshot.settings;
   const isAside =
     conventions.is.boilerplate(spec.file) ||
-    (conventions.is.secondary(spec.file) && givenRole(tree.settings, spec) !== "req");
-  return !isAside && !(isArchived(spec, conventions) && tree.at(conventions.deltaAt(spec.file)?.base ?? ""));
+    (conventions.is.secondary(spec.file) && givenRole(snapshot.settings, spec) !== "req");
+  return !isAside && !(isArchived(spec, conventions) && snapshot.at(conventions.deltaAt(spec.file)?.base ?? ""));
 }
 
-/** Those of some specs, or of all. Archived ones are among them, because a finished feature still governs its code. */
-export function requirementsOf(tree: Tree, specs = tree.specs): Requirement[] {
-  const roleOf = roleFinder(tree.settings);
-  const all = specs.flatMap((spec) => (mayDefineRequirements(tree, spec) ? requirementsIn(tree, spec) : []));
+/** All of the project's requirements. Archived ones are among them, because a finished feature still governs its code. */
+export const requirementsOf = perSnapshot((snapshot): readonly Requirement[] =>
+  requirementsAmong(snapshot, snapshot.specs),
+);
+
+export function requirementsAmong(snapshot: Snapshot, specs: readonly Spec[]): Requirement[] {
+  const roleOf = roleFinder(snapshot);
+  const all = specs.flatMap((spec) => (mayDefineRequirements(snapshot, spec) ? requirementsIn(snapshot, spec) : []));
   // A design may head a section with the ID of a requirement.
   const alike = groupBy(all, ({ spec, keys: [key = ""] }) => [
-    `${/^[a-z]/.test(key) ? featureOf(tree, spec).folder : spec.file} ${key}`,
+    `${/^[a-z]/.test(key) ? featureOf(snapshot, spec).folder : spec.file} ${key}`,
   ]);
   const defining = new Set(
     [...alike.values()].flatMap((some) => highest(some, ({ spec }) => Number(roleOf(spec) === "req"))),
@@ -79,41 +78,41 @@ export interface Defined {
 }
 
 /** Where a spec defines what a reference names: a requirement of its own, or else any place that starts so. */
-export function definedIn(tree: Tree, spec: Spec, reference: Reference): Defined[] {
+export function definedIn(snapshot: Snapshot, spec: Spec, reference: Reference): Defined[] {
   const [key] = referenceKeys(reference);
-  const isRead = !reference.target && roleFinder(tree.settings)(spec) === "req";
-  const own = isRead ? requirementsIn(tree, spec).find(({ keys }) => keys[0] === key) : undefined;
-  return toList(own?.block ?? definitionIn(spec, reference, tree.settings.conventions)).map((block) => ({
+  const isRead = !reference.target && roleFinder(snapshot)(spec) === "req";
+  const own = isRead ? requirementsIn(snapshot, spec).find(({ keys }) => keys[0] === key) : undefined;
+  return toList(own?.block ?? definitionIn(spec, reference, snapshot.settings.conventions)).map((block) => ({
     spec,
     block,
   }));
 }
 
 /** A requirement may head a row of the design's table too, or a group of tasks. The best-made definition wins. */
-export function bestDefined(tree: Tree, all: readonly Defined[]): Defined[] {
-  const roleOf = roleFinder(tree.settings);
+export function bestDefined(snapshot: Snapshot, all: readonly Defined[]): Defined[] {
+  const roleOf = roleFinder(snapshot);
   const ofRequirements = highest(all, ({ spec }) => Number(roleOf(spec) === "req"));
-  return highest(ofRequirements, ({ spec, block }) => authorityOf(spec, block, tree.settings.conventions));
+  return highest(ofRequirements, ({ spec, block }) => authorityOf(spec, block, snapshot.settings.conventions));
 }
 
 /** What a text may be if it is nothing but an ID. */
 export const isId = (text: string): boolean => /^[A-Z][A-Z_-]{0,30}\d+(?:[.-]\d+)*[a-z]?$/i.test(text);
 
 /** Each place that defines an ID: the best-made one of each feature, and in an archive only if nowhere else. */
-export function definitionsOfId(tree: Tree, id: string): Defined[] {
-  const { conventions } = tree.settings;
+export function definitionsOfId(snapshot: Snapshot, id: string): Defined[] {
+  const { conventions } = snapshot.settings;
   const hint = new RegExp(
     idKey(id).replace(/\d+|[^a-z]/g, (part) => (/\d/.test(part) ? `[-_]?0*${part}` : "[._-]")),
     "i",
   );
-  const found = tree.specs
+  const found = snapshot.specs
     .filter((spec) => !conventions.is.boilerplate(spec.file) && hint.test(spec.bytes.toString("latin1")))
-    .flatMap((spec) => definedIn(tree, spec, { written: id, id }))
+    .flatMap((spec) => definedIn(snapshot, spec, { written: id, id }))
     .filter(({ block }) => idKey(block.label) === idKey(id));
   const live = highest(found, ({ spec }) => Number(!isArchived(spec, conventions)));
-  const ofRequirements = highest(live, ({ spec }) => Number(roleFinder(tree.settings)(spec) === "req"));
-  return [...groupBy(ofRequirements, ({ spec }) => [featureOf(tree, spec).folder]).values()].flatMap((alike) =>
-    bestDefined(tree, alike),
+  const ofRequirements = highest(live, ({ spec }) => Number(roleFinder(snapshot)(spec) === "req"));
+  return [...groupBy(ofRequirements, ({ spec }) => [featureOf(snapshot, spec).folder]).values()].flatMap((alike) =>
+    bestDefined(snapshot, alike),
   );
 }
 
@@ -127,7 +126,7 @@ export interface Surroundings {
   /** The text that has it, which may name a feature. */
   readonly text: string;
   /** For code, the features and the stories whose tasks are linked to its file. */
-  readonly homes?: ReadonlyMap<string, boolean>;
+  readonly features?: ReadonlyMap<string, boolean>;
 }
 
 export interface Meant {
@@ -138,11 +137,11 @@ export interface Meant {
 }
 
 /** Gives what a mention means, `beside` the others of its line: a requirement of its own feature, else the only one, else the one that its setting points to. */
-export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
-  const { conventions } = tree.settings;
+export function meaningFinder(snapshot: Snapshot, all: readonly Requirement[]) {
+  const { conventions } = snapshot.settings;
   const byKey = groupBy(all, ({ keys }) => keys);
 
-  const ownerOf = (spec: Spec, key: string) => (isLocal(key) ? spec.file : featureOf(tree, spec).folder);
+  const ownerOf = (spec: Spec, key: string) => (isLocal(key) ? spec.file : featureOf(snapshot, spec).folder);
   const styles = new Set(
     all.flatMap(({ spec, keys: [key = ""] }) => [styleOf(key), `${ownerOf(spec, key)} ${styleOf(key)}`]),
   );
@@ -168,7 +167,7 @@ export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
   const NOTHING = { requirements: [], isAmbiguous: false };
 
   return ({ keys, row }: Mention, setting: Surroundings, beside: readonly Mention[]): Meant => {
-    const { spec, text, homes: linked } = setting;
+    const { spec, text, features: linked } = setting;
     const key = keys.find((each) => byKey.has(each)) ?? (keys[0] as string);
     const found = byKey.get(key) ?? [];
     const owners = remember(ownersByKey, key, () =>
@@ -176,18 +175,18 @@ export function meaningFinder(tree: Tree, all: readonly Requirement[]) {
     );
     const certain = (requirements: readonly Requirement[]) => ({ requirements, isAmbiguous: false });
     const namedIn = (some: string) => [...ownersNamedIn(some)].filter((owner) => owners.has(owner));
-    const home = spec ? ownerOf(spec, key) : "";
-    const named = owners.size > Number(owners.has(home)) ? namedIn(row) : [];
+    const own = spec ? ownerOf(spec, key) : "";
+    const named = owners.size > Number(owners.has(own)) ? namedIn(row) : [];
     if (named.length === 1) return certain(owners.get(named[0] as string) ?? []);
-    if (spec && owners.has(home)) return certain(owners.get(home) ?? []);
+    if (spec && owners.has(own)) return certain(owners.get(own) ?? []);
     if (spec && key[0] !== "#") {
       if (owners.has("")) return certain(owners.get("") ?? []);
-      const isOwnStyle = styles.has(`${home} ${styleOf(key)}`);
+      const isOwnStyle = styles.has(`${own} ${styleOf(key)}`);
       // Within a feature, "Requirement 2" is never another's.
-      if (isOwnStyle || (home !== "" && /^[A-Z]/.test(key)))
+      if (isOwnStyle || (own !== "" && /^[A-Z]/.test(key)))
         return {
           ...NOTHING,
-          isDangling: isOwnStyle && [...ownersNamedIn(row)].every((owner) => owner === home),
+          isDangling: isOwnStyle && [...ownersNamedIn(row)].every((owner) => owner === own),
         };
     }
     if (owners.size < 2)

@@ -1,10 +1,10 @@
 // Which files a text names, such as a task's.
 
 import { posix, resolve } from "node:path";
-import { groupBy, lazily, memoized, remember } from "../../core/base/data.js";
+import { groupBy, lazily, memoized } from "../../core/base/data.js";
 import { folderOf, foldersAbove, nameOf } from "../../core/base/names.js";
 import { statOf, typedPath } from "../../core/files/paths.js";
-import type { Tree } from "../tree/tree.js";
+import { perSnapshot, type Snapshot } from "../tree/snapshot.js";
 
 const PATH_LIKE = /(?<![\w./@:()[\]-])(?:[\w.@()[\]-]{1,100}\/){0,20}[\w.[\]-]{0,100}\.[a-z]\w{0,9}(?![\w/(])/gi;
 
@@ -45,12 +45,12 @@ function fileLookup(root: string): (base: string, path: string) => string | unde
   };
 }
 
-const fileLookups = new WeakMap<Tree["settings"], ReturnType<typeof fileLookup>>();
+const fileLookupOf = perSnapshot(({ settings }) => fileLookup(settings.root));
 
 /** A path starts at the root or at a folder above the spec that has it. Else it is the end of the path of one of `files`. */
-export function fileFinder({ settings }: Tree, files: readonly string[]): FileFinder {
+export function fileFinder(snapshot: Snapshot, files: readonly string[]): FileFinder {
   const byName = lazily(() => groupBy(files, (file) => [nameOf(file)]));
-  const fileAt = remember(fileLookups, settings, () => fileLookup(settings.root));
+  const fileAt = fileLookupOf(snapshot);
   const meantBy = (written: string, from: string): readonly string[] => {
     const alike = byName().get(nameOf(written)) ?? [];
     if (alike.includes(written)) return [written];

@@ -13,7 +13,7 @@ import { isDone, numberOf, ownTextOf, placesAround, subtasksOf, type Task, taskA
 import type { Conventions } from "../toolkits/merge.js";
 import { activeAmong } from "../tree/features.js";
 import { specsWithin } from "../tree/seeds.js";
-import type { Tree } from "../tree/tree.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import { whyNoTasks } from "./nothing-found.js";
 import { type TaskList, taskLists } from "./task-lists.js";
 
@@ -118,9 +118,9 @@ const firstFew = (rows: readonly string[], most: number) => [
 ];
 
 /** The task to do next. Where several features have one, and nothing says which is active, the user must choose. */
-export function nextTask(tree: Tree, seeds: readonly string[]): Task {
-  const { conventions, warn } = tree.settings;
-  const lists = taskLists(tree, seeds);
+export function nextTask(snapshot: Snapshot, seeds: readonly string[]): Task {
+  const { conventions, warn } = snapshot.settings;
+  const lists = taskLists(snapshot, seeds);
   const unfinished = [...groupBy(lists, ({ feature }) => [feature])]
     .map(([feature, own]) => ({ feature, ...firstOf(own, conventions) }))
     .filter(({ task, passed }) => task || passed.length > 0);
@@ -129,7 +129,7 @@ export function nextTask(tree: Tree, seeds: readonly string[]): Task {
     unfinished.length > 1 &&
     activeAmong(
       unfinished.map(({ feature }) => feature),
-      tree.settings,
+      snapshot.settings,
     );
   const meant = unfinished.filter(({ feature }) => !active || feature === active);
   const ready = meant.filter(({ task }) => task);
@@ -154,15 +154,15 @@ export function nextTask(tree: Tree, seeds: readonly string[]): Task {
       : lines(
           `${where} has no tasks`,
           ...whyNoTasks(
-            tree,
+            snapshot,
             seeds.length > 0
               ? [
                   ...specsWithin(
-                    tree,
+                    snapshot,
                     seeds.map((seed) => seed.replace(/#.*/, "")),
                   ),
                 ]
-              : tree.specs,
+              : snapshot.specs,
           ),
         );
   const headline = `no open task of ${where} can be started. To take one even so, give it as FILE#TASK:`;

@@ -5,10 +5,10 @@ import { folderOf, nameOf, stemOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { escapePattern, plural } from "../../core/base/text.js";
 import type { Spec } from "../documents/spec.js";
-import type { Tree } from "../tree/tree.js";
+import type { Snapshot } from "../tree/snapshot.js";
 
 /** The file with the most lines that match, and the start of the ID that those have, if they have one. */
-function nearest({ settings: { conventions } }: Tree, specs: readonly Spec[], sign: RegExp) {
+function nearest({ settings: { conventions } }: Snapshot, specs: readonly Spec[], sign: RegExp) {
   const rows = (spec: Spec) => spec.bytes.toString().match(sign) ?? [];
   const [spec] = highest(
     specs.filter(({ file }) => !conventions.is.directions(file)),
@@ -20,9 +20,9 @@ function nearest({ settings: { conventions } }: Tree, specs: readonly Spec[], si
     : undefined;
 }
 
-function advice(key: string, looked: string, near: ReturnType<typeof nearest>, tree: Tree): string[] {
+function advice(key: string, looked: string, near: ReturnType<typeof nearest>, snapshot: Snapshot): string[] {
   const { file = `docs/features/NAME/${key}.md`, ids = "" } = near ?? {};
-  const { is } = tree.settings.conventions;
+  const { is } = snapshot.settings.conventions;
   const aside = is.archived(file)
     ? ", but is archived"
     : is.boilerplate(file)
@@ -39,29 +39,29 @@ function advice(key: string, looked: string, near: ReturnType<typeof nearest>, t
   ];
 }
 
-export function whyNoTasks(tree: Tree, specs: readonly Spec[]): string[] {
+export function whyNoTasks(snapshot: Snapshot, specs: readonly Spec[]): string[] {
   const near = nearest(
-    tree,
+    snapshot,
     specs,
     /^\s*(?:[-*+] \[.\]|\|.*\|\W*(?:done|to ?do|open|in progress|shipped|完了|未着手)\W*\||\| *[A-Z]+-\d+ *\|).*/gim,
   );
-  const data = [...tree.dataFiles].filter(
-    (file) => /(?:task|stor|ticket|todo)[^/]*$/i.test(file) && !tree.settings.conventions.is.boilerplate(file),
+  const data = [...snapshot.dataFiles].filter(
+    (file) => /(?:task|stor|ticket|todo)[^/]*$/i.test(file) && !snapshot.settings.conventions.is.boilerplate(file),
   );
   const looked = `Looked in ${plural(specs.length, "file")} for boxes, labels such as T001 and tables with a status: in tasks.md, todo.md, plan.md, and under a heading such as Tasks.`;
   return [
-    ...advice("tasks", looked, near, tree),
+    ...advice("tasks", looked, near, snapshot),
     ...(data.length > 0 ? [`A pack's reader would be needed for ${listOf(data, 3)}.`] : []),
   ];
 }
 
-export function whyNoRequirements(tree: Tree, specs: readonly Spec[]): string[] {
+export function whyNoRequirements(snapshot: Snapshot, specs: readonly Spec[]): string[] {
   const others = specs.filter(({ file }) => !/^(?:plan|tasks|todo)$/i.test(stemOf(file)));
   const near = nearest(
-    tree,
+    snapshot,
     others,
     /^\W{0,8}[A-Za-z][A-Za-z_~-]*[-_~]\d.*|^.*(?:\b(?:MUST|SHALL|shall)\b|なければならない).*/gm,
   );
   const looked = `Looked in ${plural(specs.length, "file")} for IDs such as FR-001, numbered criteria and "Requirement:" headings: in spec.md, prd.md, and files or folders called requirements.`;
-  return advice("requirements", looked, near, tree);
+  return advice("requirements", looked, near, snapshot);
 }

@@ -1,24 +1,21 @@
 // Which boxes and labels of a tree are its tasks. Many are not: criteria, checklists, and mentions of a task.
 
-import type { Block } from "../../core/base/blocks.js";
-import { overlaps } from "../../core/base/blocks.js";
+import { type Block, overlaps } from "../../core/base/blocks.js";
 import { byText, groupBy, highest, memoized, remember } from "../../core/base/data.js";
 import { idKey, stemOf } from "../../core/base/names.js";
 import { isPart } from "../../core/select/reading-order.js";
 import { documentOf } from "../documents/document.js";
-import type { Place } from "../documents/places.js";
-import { placesOf } from "../documents/places.js";
+import { type Place, placesOf } from "../documents/places.js";
 import { ruleIdOf } from "../documents/rule-id.js";
 import type { Spec } from "../documents/spec.js";
-import type { Task } from "../documents/tasks.js";
-import { authorityOf, isTask, mayHaveTasks, placesAround, placesWithin } from "../documents/tasks.js";
+import { authorityOf, isTask, mayHaveTasks, placesAround, placesWithin, type Task } from "../documents/tasks.js";
 import type { Conventions } from "../toolkits/merge.js";
 import { featureOf } from "../tree/features.js";
 import { roleFinder } from "../tree/roles.js";
 import { isRuleFile } from "../tree/rules.js";
 import { resolveSeed, specsWithin } from "../tree/seeds.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import { isArchived } from "../tree/text-kinds.js";
-import type { Tree } from "../tree/tree.js";
 
 /** Whether a place is among the criteria of a spec or of a task, or under a heading that only speaks of tasks. */
 function standingOf(spec: Spec, place: Place, conventions: Conventions) {
@@ -116,9 +113,9 @@ function surenessOf(spec: Spec, place: Place, isTaskList: boolean, conventions: 
 const mostSureness = (spec: Spec, isTaskList: boolean, conventions: Conventions) =>
   spec.style?.isCard ? 4 : isTaskList || !isPart(conventions, spec.file) ? 3 : 2;
 
-function listFinder(tree: Tree) {
-  const { conventions } = tree.settings;
-  const roleOf = roleFinder(tree.settings);
+function listFinder(snapshot: Snapshot) {
+  const { conventions } = snapshot.settings;
+  const roleOf = roleFinder(snapshot);
   const found = new Map<Spec, { place: Place; sureness: number }[]>();
   const isList = (spec: Spec) =>
     roleOf(spec) === "task" || conventions.taskHeadings.test(stemOf(spec.file).toLowerCase());
@@ -142,9 +139,9 @@ function listFinder(tree: Tree) {
   const mostOf = (spec: Spec) => mostSureness(spec, isList(spec), conventions);
   // A design is not parsed for its tasks where none of them could count.
   const surest = memoized(Number.POSITIVE_INFINITY, (folder) =>
-    tree
+    snapshot
       .below(folder)
-      .filter((spec) => featureOf(tree, spec).folder === folder && !isTemplateOrRule(spec, conventions))
+      .filter((spec) => featureOf(snapshot, spec).folder === folder && !isTemplateOrRule(spec, conventions))
       .sort((a, b) => mostOf(b) - mostOf(a) || Number(isList(b)) - Number(isList(a)))
       .reduce(
         (most, spec) =>
@@ -153,7 +150,7 @@ function listFinder(tree: Tree) {
       ),
   );
   return (spec: Spec, isAsked: boolean, within?: readonly Block[]): TaskList[] => {
-    const { path, folder } = featureOf(tree, spec);
+    const { path, folder } = featureOf(snapshot, spec);
     const isIdle = isAsked || (folder !== "" && mostOf(spec) < surest(folder));
     const own = isIdle ? [] : highest(candidatesIn(spec), ({ sureness }) => sureness);
     const isOutdone = own[0] && folder !== "" && own[0].sureness < surest(folder);
@@ -175,26 +172,28 @@ function withCardsInOrder(lists: readonly TaskList[]): TaskList[] {
 }
 
 /** The tasks of these specs, archived or not. A template or a rule file has none. */
-export function listsAmong(tree: Tree, specs: readonly Spec[]): TaskList[] {
-  const listOfTasks = listFinder(tree);
-  return specs.flatMap((spec) => (isTemplateOrRule(spec, tree.settings.conventions) ? [] : listOfTasks(spec, false)));
+export function listsAmong(snapshot: Snapshot, specs: readonly Spec[]): TaskList[] {
+  const listOfTasks = listFinder(snapshot);
+  return specs.flatMap((spec) =>
+    isTemplateOrRule(spec, snapshot.settings.conventions) ? [] : listOfTasks(spec, false),
+  );
 }
 
 /** The tasks of what the seeds name or, with none, of all that is live. */
-export function taskLists(tree: Tree, seeds: readonly string[]): TaskList[] {
-  const { conventions } = tree.settings;
-  const listOfTasks = listFinder(tree);
+export function taskLists(snapshot: Snapshot, seeds: readonly string[]): TaskList[] {
+  const { conventions } = snapshot.settings;
+  const listOfTasks = listFinder(snapshot);
   const liveOf = (specs: readonly Spec[]) => {
     const live = specs.filter((spec) => !isArchived(spec, conventions) && !isTemplateOrRule(spec, conventions));
     return withCardsInOrder(
       (live.length > 0 || seeds.length === 0 ? live : specs).flatMap((spec) => listOfTasks(spec, false)),
     );
   };
-  if (seeds.length === 0) return liveOf([...tree.specs, ...tree.outerSpecs()]);
+  if (seeds.length === 0) return liveOf([...snapshot.specs, ...snapshot.outerSpecs()]);
   return seeds.flatMap((seed) => {
-    const { specs, task } = resolveSeed(tree, seed);
+    const { specs, task } = resolveSeed(snapshot, seed);
     if (task) return listOfTasks(task.spec, true, task.blocks);
-    const within = [...specsWithin(tree, [seed])];
+    const within = [...specsWithin(snapshot, [seed])];
     // A file that is named has the tasks that it has in the overview. Only where those are none does any box count.
     const lists = liveOf(within);
     return lists.length === 0 && within.length === 1 ? listOfTasks(specs[0] as Spec, true) : lists;

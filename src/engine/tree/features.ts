@@ -8,8 +8,7 @@ import { isPart } from "../../core/select/reading-order.js";
 import type { Spec } from "../documents/spec.js";
 import { branchOf } from "../io/git/history.js";
 import type { SpecSettings } from "./settings.js";
-import type { Tree } from "./tree.js";
-import { isRoot } from "./tree.js";
+import { isRoot, perSnapshot, type Snapshot } from "./snapshot.js";
 
 /** What some specs are about together: a folder of them, or else one file. */
 export interface Feature {
@@ -21,51 +20,49 @@ export interface Feature {
   readonly parts: readonly Spec[];
 }
 
-const known = new WeakMap<Tree["specs"], Map<string, Feature>>();
+const featuresByFile = perSnapshot(() => new Map<string, Feature>());
 
 /** The nearest folder that a toolkit calls a feature or that has several conventional parts, or else the spec's own if that has one. */
-export function featureOf(tree: Tree, spec: Spec): Feature {
+export function featureOf(snapshot: Snapshot, spec: Spec): Feature {
   const { file } = spec;
-  return remember(
-    remember(known, tree.specs, () => new Map()),
-    file,
-    () => {
-      const above = foldersAbove(file);
-      const end = above.findIndex((folder) => isRoot(tree.settings, folder));
-      const inner = end < 0 ? above : above.slice(0, end);
-      const { is, kits } = tree.settings.conventions;
-      if (kits.some((kit) => kit.toolkit.requirements?.scope === "project" && kit.hasRequirements(file)))
-        return { path: file, folder: "", parts: [] };
-      // A folder that only holds other features, as an archive does, is none.
-      const isDeclared = (folder: string) =>
-        is.feature(folder) &&
-        (tree.partsOf(folder).length > 0 ||
-          (tree.inFolder(folder).length > 0 && !is.archived(`${folder}/-/-`)) ||
-          folder === above[0]);
-      const whole = inner.find((folder) => tree.partsOf(folder).length > 1);
-      const folder =
-        whole ?? inner.find(isDeclared) ?? inner.slice(0, 1).find((own) => tree.partsOf(own).length > 0) ?? "";
-      const isOfFolder = isPart(tree.settings.conventions, file) || spec.style?.isCard;
-      return {
-        path: folder || (isOfFolder && folderOf(file)) || file,
-        folder,
-        parts: whole ? tree.partsOf(whole) : [],
-      };
-    },
-  );
+  return remember(featuresByFile(snapshot), file, () => {
+    const above = foldersAbove(file);
+    const end = above.findIndex((folder) => isRoot(snapshot.settings, folder));
+    const inner = end < 0 ? above : above.slice(0, end);
+    const { is, kits } = snapshot.settings.conventions;
+    if (kits.some((kit) => kit.toolkit.requirements?.scope === "project" && kit.hasRequirements(file)))
+      return { path: file, folder: "", parts: [] };
+    // A folder that only holds other features, as an archive does, is none.
+    const isDeclared = (folder: string) =>
+      is.feature(folder) &&
+      (snapshot.partsOf(folder).length > 0 ||
+        (snapshot.inFolder(folder).length > 0 && !is.archived(`${folder}/-/-`)) ||
+        folder === above[0]);
+    const whole = inner.find((folder) => snapshot.partsOf(folder).length > 1);
+    const folder =
+      whole ?? inner.find(isDeclared) ?? inner.slice(0, 1).find((own) => snapshot.partsOf(own).length > 0) ?? "";
+    const isOfFolder = isPart(snapshot.settings.conventions, file) || spec.style?.isCard;
+    return {
+      path: folder || (isOfFolder && folderOf(file)) || file,
+      folder,
+      parts: whole ? snapshot.partsOf(whole) : [],
+    };
+  });
 }
 
 /** The specs for which the folder is the only relation: all in or below a conventional part's, and a feature's parts. */
-export function siblingsOf(tree: Tree, from: Spec): Spec[] {
+export function siblingsOf(snapshot: Snapshot, from: Spec): Spec[] {
   const home = folderOf(from.file);
   const found = [
-    ...(isPart(tree.settings.conventions, from.file) && !isRoot(tree.settings, home) ? tree.below(home) : []),
-    ...featureOf(tree, from).parts,
+    ...(isPart(snapshot.settings.conventions, from.file) && !isRoot(snapshot.settings, home)
+      ? snapshot.below(home)
+      : []),
+    ...featureOf(snapshot, from).parts,
   ];
-  return found.filter((to) => to !== from && isFollowed(tree, to.file));
+  return found.filter((to) => to !== from && isFollowed(snapshot, to.file));
 }
 
-export const isFollowed = ({ settings }: Tree, file: string): boolean =>
+export const isFollowed = ({ settings }: Snapshot, file: string): boolean =>
   !settings.conventions.notFollowed.test(stemOf(file));
 
 export const featureName = (path: string): string => (isMarkdown(path) ? stemOf(path) : nameOf(path));

@@ -48,14 +48,12 @@ function identifyAll(files: readonly SpecFile[]): Spec[] {
   }));
 }
 
-const lastIdentified = new WeakMap<object, { files: readonly SpecFile[]; specs: Spec[] }>();
-
 /** Where a cache has given the very files that it gave before, these are the very specs, with all that hangs on them. */
 export function identify(files: readonly SpecFile[], cache: FileCache | undefined): Spec[] {
-  const last = cache && lastIdentified.get(cache);
+  const last = cache?.identified;
   if (last?.files.length === files.length && last.files.every((file, place) => file === files[place]))
     return last.specs;
   const specs = identifyAll(files);
-  if (cache) lastIdentified.set(cache, { files, specs });
+  if (cache) cache.identified = { files, specs };
   return specs;
 }

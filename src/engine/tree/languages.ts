@@ -5,8 +5,7 @@ import { isMarkdown } from "../../core/base/names.js";
 import type { SpecFile } from "../documents/spec.js";
 import { walk } from "../io/walk.js";
 import type { SpecSettings } from "./settings.js";
-import type { Tree } from "./tree.js";
-import { readFile } from "./tree.js";
+import { readFile, type Snapshot } from "./snapshot.js";
 
 const SAMPLE = { specs: 24, bytes: 6000, leastShare: 0.15 };
 
@@ -22,7 +21,7 @@ function languageOf(text: string): string[] {
 }
 
 /** The tags of the languages that the specs are written in, the commonest first. */
-export const specLanguages = ({ specs }: Tree): string[] => languagesOf(sampleOf(specs));
+export const specLanguages = ({ specs }: Snapshot): string[] => languagesOf(sampleOf(specs));
 
 /** The same with no tree, from only the files of the sample. */
 export const languagesAt = (settings: SpecSettings): string[] =>

@@ -2,8 +2,8 @@ import { remember } from "../../core/base/data.js";
 import { DATA_ENDING, isDataFile, nameOf } from "../../core/base/names.js";
 import { documentOf } from "../documents/document.js";
 import type { Spec } from "../documents/spec.js";
+import type { Snapshot } from "./snapshot.js";
 import { resolveTarget } from "./targets.js";
-import type { Tree } from "./tree.js";
 
 /** The last part of a link's target, in any of the ways to write one, where that names a data file. */
 const LINKED_NAME = new RegExp(
@@ -21,11 +21,11 @@ function namesIn(bytes: Buffer): string[] {
 }
 
 /** All that can be searched or listed: the specs, and the data files that they link to. Few files are parsed for it. */
-export function allSpecs(tree: Tree): readonly Spec[] {
-  const isBoilerplate = tree.settings.conventions.is.boilerplate;
-  const specs = [...tree.specs, ...tree.outerSpecs()];
+export function allSpecs(snapshot: Snapshot): readonly Spec[] {
+  const isBoilerplate = snapshot.settings.conventions.is.boilerplate;
+  const specs = [...snapshot.specs, ...snapshot.outerSpecs()];
   const known = new Set(specs.map(({ file }) => file));
-  const names = new Set([...tree.dataFiles].filter((file) => !known.has(file) && !isBoilerplate(file)).map(nameOf));
+  const names = new Set([...snapshot.dataFiles].filter((file) => !known.has(file) && !isBoilerplate(file)).map(nameOf));
   if (names.size === 0) return specs;
   const linking = specs.filter(({ bytes }) =>
     remember(linkedNames, bytes, () => namesIn(bytes)).some((name) => names.has(name)),
@@ -34,7 +34,7 @@ export function allSpecs(tree: Tree): readonly Spec[] {
     documentOf(from)
       .links(DATA_ENDING)
       .map(({ target }) => target.replace(/#.*/s, ""))
-      .flatMap((target) => (isDataFile(target) && resolveTarget(tree, from, target)) || []),
+      .flatMap((target) => (isDataFile(target) && resolveTarget(snapshot, from, target)) || []),
   );
   return [...new Set([...specs, ...linked])];
 }

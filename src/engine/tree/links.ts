@@ -1,14 +1,13 @@
 import querystring from "node:querystring";
 import { isMap, remember, toList } from "../../core/base/data.js";
 import type { Via } from "../../core/select/via.js";
-import type { WrittenLink } from "../documents/document.js";
-import { documentOf } from "../documents/document.js";
+import { documentOf, type WrittenLink } from "../documents/document.js";
 import { scalarOf } from "../documents/front-matter.js";
 import type { Spec } from "../documents/spec.js";
 import { isFollowed } from "./features.js";
 import { specsMentionedIn } from "./mentions.js";
+import type { Snapshot } from "./snapshot.js";
 import { causeOf, includedFile, resolveDeclared, resolveTarget, specsOfFolder } from "./targets.js";
-import type { Tree } from "./tree.js";
 
 export interface Link {
   readonly to: Spec;
@@ -40,7 +39,7 @@ function valuesAt(value: unknown, [key, ...rest]: readonly string[]): unknown[] 
   return isMap(value) ? valuesAt(value[key], rest) : [];
 }
 
-function declaredIn({ settings }: Tree, { meta, file }: Spec): Written[] {
+function declaredIn({ settings }: Snapshot, { meta, file }: Spec): Written[] {
   return settings.conventions.referenceKeys.flatMap(({ path, via, onlyPaths, isIn }) =>
     (isIn?.(file) === false ? [] : valuesAt(meta, path))
       .flatMap(targetsIn)
@@ -55,21 +54,28 @@ function declaredIn({ settings }: Tree, { meta, file }: Spec): Written[] {
   );
 }
 
-function specsAt(tree: Tree, from: Spec, target: string, form: Written["form"]): readonly Spec[] {
+function specsAt(snapshot: Snapshot, from: Spec, target: string, form: Written["form"]): readonly Spec[] {
   const spec =
-    form === "declared" ? resolveDeclared(tree, from, target) : resolveTarget(tree, from, target, form === "wiki");
+    form === "declared"
+      ? resolveDeclared(snapshot, from, target)
+      : resolveTarget(snapshot, from, target, form === "wiki");
   if (spec) return [spec];
-  return form === "include" ? toList(includedFile(tree, from, target)) : specsOfFolder(tree, from, target);
+  return form === "include" ? toList(includedFile(snapshot, from, target)) : specsOfFolder(snapshot, from, target);
 }
 
 type OnUnfollowed = (target: string, cause: string) => void;
 
-function follow(tree: Tree, from: Spec, { target: whole, form, via }: Written, onUnfollowed?: OnUnfollowed): Link[] {
+function follow(
+  snapshot: Snapshot,
+  from: Spec,
+  { target: whole, form, via }: Written,
+  onUnfollowed?: OnUnfollowed,
+): Link[] {
   const path = IS_URL.test(whole) ? "" : whole.replace(form === "link" ? /[#?].*/s : /#.*/s, "");
   const target = form === "link" ? querystring.unescape(path) : path;
-  if (target === "" || (form !== "declared" && !isFollowed(tree, target))) return [];
-  const specs = specsAt(tree, from, target, form);
-  const cause = specs.length === 0 && onUnfollowed && causeOf(tree, from, target, form !== "link");
+  if (target === "" || (form !== "declared" && !isFollowed(snapshot, target))) return [];
+  const specs = specsAt(snapshot, from, target, form);
+  const cause = specs.length === 0 && onUnfollowed && causeOf(snapshot, from, target, form !== "link");
   if (cause) onUnfollowed(target, cause);
   return specs.map((to) => ({ to, via }));
 }
@@ -82,14 +88,14 @@ interface LinkOptions {
 }
 
 /** Every reference that a spec makes, once for each time. */
-export function linksOf(tree: Tree, from: Spec, { onUnfollowed, only }: LinkOptions): Link[] {
+export function linksOf(snapshot: Snapshot, from: Spec, { onUnfollowed, only }: LinkOptions): Link[] {
   const written = documentOf(from)
     .links(only)
     .map((link): Written => ({ ...link, via: "link" }));
   const followed = new Map<string, Link[]>();
-  const links = [...declaredIn(tree, from), ...written].flatMap((each) =>
-    remember(followed, `${each.via} ${each.form} ${each.target}`, () => follow(tree, from, each, onUnfollowed)),
+  const links = [...declaredIn(snapshot, from), ...written].flatMap((each) =>
+    remember(followed, `${each.via} ${each.form} ${each.target}`, () => follow(snapshot, from, each, onUnfollowed)),
   );
-  const mentions = specsMentionedIn(tree, from, only).map((to): Link => ({ to, via: "mention" }));
-  return [...links, ...mentions].filter(({ to }) => to !== from && isFollowed(tree, to.file));
+  const mentions = specsMentionedIn(snapshot, from, only).map((to): Link => ({ to, via: "mention" }));
+  return [...links, ...mentions].filter(({ to }) => to !== from && isFollowed(snapshot, to.file));
 }

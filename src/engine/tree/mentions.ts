@@ -3,8 +3,8 @@ import { LETTER } from "../../core/base/text.js";
 import { documentOf } from "../documents/document.js";
 import { scalarOf } from "../documents/front-matter.js";
 import type { Spec } from "../documents/spec.js";
+import { perSnapshot, type Snapshot } from "./snapshot.js";
 import { resolveTarget, sole } from "./targets.js";
-import type { Tree } from "./tree.js";
 
 const WORD = new RegExp(`[${LETTER}_./:-]{1,1000}`, "gu");
 const URL_IN_PROSE = /(?:[a-z][a-z\d+.-]{1,20}:\/\/|\bwww\.)[!-~]*/gi;
@@ -13,24 +13,23 @@ const URL_IN_PROSE = /(?:[a-z][a-z\d+.-]{1,20}:\/\/|\bwww\.)[!-~]*/gi;
 export const canBeMentioned = ({ meta }: Spec, name: string): boolean => /\d/.test(name) || scalarOf(meta.id) === name;
 
 /** The specs that one word of prose names, by path or by ID. */
-function namedBy(tree: Tree, from: Spec, word: string): readonly Spec[] {
+function namedBy(snapshot: Snapshot, from: Spec, word: string): readonly Spec[] {
   if (word.length > 300) return [];
   // Japanese sets no space around a name, so each run of ASCII is tried too.
   const path = /^.*\.md(?![a-z\d])/i.exec(word)?.[0];
-  if (path) return toList(resolveTarget(tree, from, path) ?? resolveTarget(tree, from, `${/[\w./-]*$/.exec(path)}`));
+  if (path)
+    return toList(resolveTarget(snapshot, from, path) ?? resolveTarget(snapshot, from, `${/[\w./-]*$/.exec(path)}`));
   return (word.match(/[\w./-]+/g) ?? [])
     .map((name) => name.replace(/[._/-]+$|^_+/g, ""))
-    .flatMap((whole) => (tree.withId(whole).length > 0 ? whole : whole.split("/")))
+    .flatMap((whole) => (snapshot.withId(whole).length > 0 ? whole : whole.split("/")))
     .flatMap((name) => {
-      const spec = /[a-z]/i.test(name) ? sole(tree.withId(name)) : undefined;
+      const spec = /[a-z]/i.test(name) ? sole(snapshot.withId(name)) : undefined;
       return spec && canBeMentioned(spec, name) ? spec : [];
     });
 }
 
-const finders = new WeakMap<Tree, (prose: string) => Spec[]>();
-
 /** Finds the IDs that are no single ASCII word, such as `要件-12`, in one pass however many there are. */
-function unspacedFinder({ specs }: Tree): (prose: string) => Spec[] {
+function unspacedFinder({ specs }: Snapshot): (prose: string) => Spec[] {
   const unspaced = specs.filter(({ id, meta }) => /[^\w./-]/.test(id) && (scalarOf(meta.id) === id || /\d/.test(id)));
   const byId = new Map(unspaced.map((spec) => [spec.id, spec]));
   const lengths = new Map<string | undefined, Set<number>>();
@@ -48,20 +47,21 @@ function unspacedFinder({ specs }: Tree): (prose: string) => Spec[] {
   };
 }
 
-const wordyIds = new WeakMap<Tree, ReadonlySet<string>>();
+const unspacedFinderOf = perSnapshot(unspacedFinder);
+const claimedIdsOf = perSnapshot(({ specs }) => new Set(specs.map(({ meta }) => scalarOf(meta.id))));
 
 /** The specs that prose names, once for each time. With `only`, just in the blocks that match it. */
-export function specsMentionedIn(tree: Tree, from: Spec, only?: RegExp): Spec[] {
+export function specsMentionedIn(snapshot: Snapshot, from: Spec, only?: RegExp): Spec[] {
   const blocks = documentOf(from)
     .prose.filter((block) => only?.test(block) ?? true)
     .join("\n");
   const prose = /:\/\/|www\./i.test(blocks) ? blocks.replace(URL_IN_PROSE, " ") : blocks;
-  const claimed = remember(wordyIds, tree, () => new Set(tree.specs.map(({ meta }) => scalarOf(meta.id))));
+  const claimed = claimedIdsOf(snapshot);
   const [found, known] = [[] as Spec[], new Map<string, readonly Spec[]>()];
   for (const word of prose.match(WORD) ?? []) {
     // Most words are letters alone.
     if (/^[A-Za-z]+$/.test(word) && !claimed.has(word)) continue;
-    found.push(...remember(known, word, () => namedBy(tree, from, word)));
+    found.push(...remember(known, word, () => namedBy(snapshot, from, word)));
   }
-  return [...found, ...remember(finders, tree, () => unspacedFinder(tree))(prose)];
+  return [...found, ...unspacedFinderOf(snapshot)(prose)];
 }

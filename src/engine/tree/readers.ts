@@ -4,11 +4,10 @@ import { isMap, memoized, present, remember, toList } from "../../core/base/data
 import { IoriPromptError, lines, messageOf } from "../../core/base/error.js";
 import { pathMatcher } from "../../core/base/glob.js";
 import { isDataFile } from "../../core/base/names.js";
-import { cleanText } from "../../core/base/text.js";
 import type { Outline, Plugged, Reader } from "../../core/contracts/plugins.js";
 import { outlined } from "../documents/document.js";
 import type { SpecFile } from "../documents/spec.js";
-import { scanOf } from "../privacy/mask-specs.js";
+import { textOf } from "../privacy/text-file.js";
 import type { SpecSettings } from "./settings.js";
 import { faultInTasks } from "./task-styles.js";
 
@@ -67,35 +66,33 @@ export function withReader(settings: SpecSettings, spec: SpecFile): SpecFile {
   const { file } = spec;
   const readers = readersFor(settings, file);
   if (readers.length === 0 || spec.isOutput) return spec;
-  const handed = settings.secrets === "allow" ? spec : scanOf(spec, settings).masked;
-  // What a reader made of a file's secrets must not serve a later call that masks them.
-  const cache =
-    handed.bytes === spec.bytes && settings.secrets !== "allow"
-      ? remember(known, settings.readers, () => new WeakMap())
-      : new WeakMap();
-  return remember(cache, spec, () => {
-    const text = cleanText(handed.bytes.toString());
-    const taken = readers.flatMap((reader) =>
-      toList(outlineBy(reader, text, file)).map((outline) => ({ ...reader, outline })),
-    );
-    const [first] = taken;
-    const rival = taken.find(({ plugin }) => plugin !== first?.plugin);
-    if (first && rival) {
-      const names = [first, rival].map(({ part, plugin }) => `${part.name} of ${plugin}`);
-      throw new IoriPromptError(
-        "CONFIG_INVALID",
-        lines(`two packs' readers take ${file}`, ...names, "List only one of those packs, or narrow its files."),
+  return remember(
+    remember(known, settings.readers, () => new WeakMap()),
+    spec,
+    () => {
+      const text = textOf(spec);
+      const taken = readers.flatMap((reader) =>
+        toList(outlineBy(reader, text, file)).map((outline) => ({ ...reader, outline })),
       );
-    }
-    if (!first) return spec;
-    const { id, title, tasks } = first.outline;
-    return {
-      ...spec,
-      meta: { ...spec.meta, ...present({ id, title }) },
-      format: outlined(first.outline),
-      style: tasks && { given: tasks },
-    };
-  });
+      const [first] = taken;
+      const rival = taken.find(({ plugin }) => plugin !== first?.plugin);
+      if (first && rival) {
+        const names = [first, rival].map(({ part, plugin }) => `${part.name} of ${plugin}`);
+        throw new IoriPromptError(
+          "CONFIG_INVALID",
+          lines(`two packs' readers take ${file}`, ...names, "List only one of those packs, or narrow its files."),
+        );
+      }
+      if (!first) return spec;
+      const { id, title, tasks } = first.outline;
+      return {
+        ...spec,
+        meta: { ...spec.meta, ...present({ id, title }) },
+        format: outlined(first.outline),
+        style: tasks && { given: tasks },
+      };
+    },
+  );
 }
 
 /** Endings of documents. Any other file that a spec links to is more likely code or a picture. */

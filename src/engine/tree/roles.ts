@@ -6,6 +6,7 @@ import type { Spec } from "../documents/spec.js";
 import { COMMON_WORDS } from "../toolkits/conventions.js";
 import type { Kit } from "../toolkits/merge.js";
 import type { SpecSettings } from "./settings.js";
+import { perSnapshot } from "./snapshot.js";
 
 /** Every role that a spec of a project can have. */
 export function rolesOf(configured: Readonly<Record<string, string>>): string[] {
@@ -13,14 +14,10 @@ export function rolesOf(configured: Readonly<Record<string, string>>): string[] 
 }
 
 /** Gives a spec's role: by the config's globs, else by the first of its ID's prefix, kind, stem and folders that is a known word. */
-export function roleFinder(settings: SpecSettings): (spec: Spec) => string {
-  return remember(finders, settings, () => {
-    const [roles, find] = [new WeakMap<Spec, string>(), makeFinder(settings)];
-    return (spec) => remember(roles, spec, () => find(spec));
-  });
-}
-
-const finders = new WeakMap<SpecSettings, (spec: Spec) => string>();
+export const roleFinder = perSnapshot(({ settings }): ((spec: Spec) => string) => {
+  const [roles, find] = [new Map<Spec, string>(), makeFinder(settings)];
+  return (spec) => remember(roles, spec, () => find(spec));
+});
 
 const roleMatcher = memoized(1000, globMatcher);
 

@@ -8,8 +8,7 @@ import { scalarOf } from "../documents/front-matter.js";
 import type { Spec } from "../documents/spec.js";
 import { reasonToWithhold } from "../io/reach.js";
 import type { Conventions } from "../toolkits/merge.js";
-import type { Tree } from "./tree.js";
-import { openQuietly } from "./tree.js";
+import { openQuietly, type Snapshot } from "./snapshot.js";
 
 export const isRuleFile = (file: string, { is }: Conventions): boolean =>
   is.rule(file) && (is.placedRule(file) || !is.boilerplate(file)) && !is.archived(file) && !is.directions(file);
@@ -18,11 +17,14 @@ const formOf = ({ file }: Spec, { rules }: Conventions) =>
   rules.find(({ files }) => pathMatcher(files)(file)) as RuleForm;
 
 /** All of a project's rule files. */
-export function ruleFiles(tree: Tree): Spec[] {
-  const files = new Set([...[...tree.specs, ...tree.outerSpecs()].map(({ file }) => file), ...tree.dataFiles]);
+export function ruleFiles(snapshot: Snapshot): Spec[] {
+  const files = new Set([
+    ...[...snapshot.specs, ...snapshot.outerSpecs()].map(({ file }) => file),
+    ...snapshot.dataFiles,
+  ]);
   return [...files]
-    .filter((file) => isRuleFile(file, tree.settings.conventions))
-    .flatMap((file) => openQuietly(tree, file) ?? []);
+    .filter((file) => isRuleFile(file, snapshot.settings.conventions))
+    .flatMap((file) => openQuietly(snapshot, file) ?? []);
 }
 
 /** Some editors write `globs: *.ts` with no quotes, which is no YAML. So a key of broken front matter is read from its line. */
@@ -55,22 +57,22 @@ function appliesTo(rule: Spec, files: readonly string[], conventions: Convention
 }
 
 /** The Markdown that `@path` brings into a rule file. Code is only quoted, and what may not be in a prompt stays out. */
-function importsOf(tree: Tree, { file, bytes }: Spec): Spec[] {
-  const { settings } = tree;
+function importsOf(snapshot: Snapshot, { file, bytes }: Spec): Spec[] {
+  const { settings } = snapshot;
   const prose = bytes.includes("@") ? bytes.toString().replace(/```.*?```|`[^`\n]*`/gs, "") : "";
   return Array.from(prose.matchAll(/(?<!\S)@([^\s@~/][^\s@]*\.\w+)/g)).flatMap(([, target = ""]) => {
     const path = posix.join(folderOf(file), target);
     const absolute = resolve(settings.root, path);
     const isAllowed = isMarkdown(path) && statOf(absolute)?.isFile() && !reasonToWithhold(settings, absolute);
     return isAllowed && !settings.excludes(path) && !settings.conventions.is.directions(path)
-      ? (openQuietly(tree, path) ?? [])
+      ? (openQuietly(snapshot, path) ?? [])
       : [];
   });
 }
 
 /** Those of the rules that hold for work on these files, with all that they import. */
-export function standingRules(tree: Tree, rules: readonly Spec[], files: readonly string[]): Set<Spec> {
-  const { conventions } = tree.settings;
+export function standingRules(snapshot: Snapshot, rules: readonly Spec[], files: readonly string[]): Set<Spec> {
+  const { conventions } = snapshot.settings;
 
   const isOverridden = ({ file }: Spec) =>
     rules.some(
@@ -78,6 +80,6 @@ export function standingRules(tree: Tree, rules: readonly Spec[], files: readonl
         foldName(posix.join(folderOf(other.file), formOf(other, conventions).replaces ?? "/")) === foldName(file),
     );
   const standing = new Set(rules.filter((rule) => !isOverridden(rule) && appliesTo(rule, files, conventions)));
-  for (const rule of standing) for (const imported of importsOf(tree, rule)) standing.add(imported);
+  for (const rule of standing) for (const imported of importsOf(snapshot, rule)) standing.add(imported);
   return standing;
 }

@@ -2,11 +2,11 @@ import type { OnWarning } from "../../core/base/error.js";
 import type { Plugged, Ranker, Reader } from "../../core/contracts/plugins.js";
 import type { FileCache } from "../documents/file-cache.js";
 import type { Reach, SpecRoot } from "../io/reach.js";
-import type { SpecPrivacy } from "../privacy/mask-specs.js";
+import type { Privacy } from "../privacy/policy.js";
 import type { Conventions } from "../toolkits/merge.js";
 
 /** Where a project's specs are, and what its config says of them. */
-export interface SpecSettings extends Reach, SpecPrivacy {
+export interface SpecSettings extends Reach, Privacy {
   /** Where a path that the user types may start, the likelier first. */
   readonly bases: readonly string[];
   /** What the config leaves out, wherever it is. */

@@ -3,18 +3,18 @@ import { firstNumber } from "../../core/base/names.js";
 import type { Spec } from "../documents/spec.js";
 import type { Conventions } from "../toolkits/merge.js";
 import { targetsIn } from "./links.js";
+import type { Snapshot } from "./snapshot.js";
 import { resolveDeclared, resolveTarget } from "./targets.js";
-import type { Tree } from "./tree.js";
 
 /** How far into a record its status is looked for. */
 const HEAD_BYTES = 2000;
 
 /** The record that a phrase goes on to name: by a link, an ID or a number. */
-function namedAfter(tree: Tree, from: Spec, text: string): Spec | undefined {
+function namedAfter(snapshot: Snapshot, from: Spec, text: string): Spec | undefined {
   const [, link, name = ""] =
     /^(?:\[[^\]]*\]\(([^)#\s]+)|\[*((?:[A-Za-z]+[ -]?#?)?\d[\w.-]*\w|(?:[A-Za-z]+[ -]?#?)?\d))/.exec(text) ?? [];
-  if (link || !name) return link ? resolveTarget(tree, from, link) : undefined;
-  return resolveDeclared(tree, from, name) ?? resolveDeclared(tree, from, firstNumber(name) ?? name);
+  if (link || !name) return link ? resolveTarget(snapshot, from, link) : undefined;
+  return resolveDeclared(snapshot, from, name) ?? resolveDeclared(snapshot, from, firstNumber(name) ?? name);
 }
 
 const heads = new WeakMap<Buffer, string>();
@@ -28,19 +28,19 @@ function headIn({ bytes }: Spec, { successionPhrases: { replaces, replacedBy } }
 }
 
 /** For each record that another supersedes, that other one, whichever of the two says so. */
-export function successorsIn(tree: Tree): Map<Spec, Spec> {
-  const { conventions } = tree.settings;
+export function successorsIn(snapshot: Snapshot): Map<Spec, Spec> {
+  const { conventions } = snapshot.settings;
   const keys = Object.values(conventions.succession).flat();
   const successors = new Map<Spec, Spec>();
-  for (const spec of [...tree.specs, ...tree.outerSpecs()]) {
+  for (const spec of [...snapshot.specs, ...snapshot.outerSpecs()]) {
     const head = headIn(spec, conventions);
     if (head === "" && !keys.some((key) => key in spec.meta)) continue;
     const named = (way: "replaces" | "replacedBy") => {
       const declared = conventions.succession[way].flatMap((key) => targetsIn(spec.meta[key]));
       const [, ...written] = head.split(conventions.successionPhrases[way]);
       return [
-        ...declared.flatMap((text) => resolveDeclared(tree, spec, text) ?? namedAfter(tree, spec, text) ?? []),
-        ...written.flatMap((text) => namedAfter(tree, spec, text) ?? []),
+        ...declared.flatMap((text) => resolveDeclared(snapshot, spec, text) ?? namedAfter(snapshot, spec, text) ?? []),
+        ...written.flatMap((text) => namedAfter(snapshot, spec, text) ?? []),
       ];
     };
     for (const old of named("replaces")) if (old !== spec) successors.set(old, spec);

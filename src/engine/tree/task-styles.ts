@@ -3,14 +3,13 @@
 import { isMap, lazily, memoized, toList } from "../../core/base/data.js";
 import { IoriPromptError, messageOf } from "../../core/base/error.js";
 import { pathMatcher } from "../../core/base/glob.js";
-import { cleanText, oneLine } from "../../core/base/text.js";
+import { oneLine } from "../../core/base/text.js";
 import type { CardForm, OneOrMore, OutlineTask, Toolkit } from "../../core/contracts/toolkit.js";
 import { scalarOf } from "../documents/front-matter.js";
 import type { SpecFile } from "../documents/spec.js";
-import type { TaskStyle } from "../documents/statuses.js";
-import { stateOf } from "../documents/statuses.js";
-import type { Conventions } from "../toolkits/merge.js";
-import { idPattern } from "../toolkits/merge.js";
+import { stateOf, type TaskStyle } from "../documents/statuses.js";
+import { textOf } from "../privacy/text-file.js";
+import { type Conventions, idPattern } from "../toolkits/merge.js";
 
 const textsOf = (value: unknown) =>
   toList(value)
@@ -53,9 +52,10 @@ function asCard({ file, meta, bytes }: SpecFile, form: CardForm, words: TaskStyl
   return { given: [card], isCard: true, parent };
 }
 
-function readBy({ name, tasks }: Toolkit, { file, bytes }: SpecFile, near: readonly string[]) {
+function readBy({ name, tasks }: Toolkit, spec: SpecFile, near: readonly string[]) {
+  const { file } = spec;
   try {
-    const text = cleanText(bytes.toString());
+    const text = textOf(spec);
     const given = tasks?.read?.(text, file, near);
     const fault = given && faultInTasks(given, text.split("\n").length);
     if (fault) throw new Error(fault);

@@ -1,6 +1,6 @@
 import { byText, groupBy, sumOf } from "../../core/base/data.js";
-import type { Query } from "./query.js";
-import { isFragment, isPair } from "./query.js";
+import { LEAST_SCORE } from "../../core/select/work.js";
+import { INDIRECT_WEIGHT, isFragment, isPair, type Query } from "./query.js";
 
 const WEIGHTS = {
   // BM25.
@@ -8,21 +8,13 @@ const WEIGHTS = {
   lengthNorm: 0.6,
   /** A term in a passage's headings counts as so many in its text. */
   heading: 1.5,
-  /** The same, for its file's name and title, and for a character in a pair. */
-  faint: 0.5,
-  // The second search, which finds what shares no word with the work.
-  feedbackPassages: 8,
-  feedbackTerms: 25,
+  /** The second search, which finds what shares no word with the work. */
   feedback: 0.4,
-  /** A rule and its exception, or a type and its use, stand side by side. */
-  beside: 0.25,
-  /** A requirement is read with its scenarios. In a section of more passages than the second, this thins out. */
-  section: 0.2,
-  sectionPassages: 8,
-  /** A file that is about the work has more to say of it. A passage gains no more by that than so many times its own score, so a word that all have counts for nothing. */
-  file: 0.15,
-  fileAtMost: 20,
+  /** A passage gains this share of the score of the one beside it, and of the best one of its section and of its file. */
+  nearby: 0.2,
 };
+/** The second search takes this many terms from this many of the best passages. */
+const FEEDBACK = { passages: 8, terms: 25 };
 /** The words that `explain` shows for a passage. */
 const SHOWN_TERMS = 5;
 
@@ -119,12 +111,12 @@ function search(rows: readonly Row[], { weights, bias, characters }: Omit<Query,
     const counts = new Map<Wanted, number>();
     countField(passage.body, 1, wanted, counts);
     countField(passage.headings, WEIGHTS.heading, wanted, counts);
-    countField(file.name, WEIGHTS.faint, wanted, counts);
+    countField(file.name, INDIRECT_WEIGHT, wanted, counts);
     if (characters?.size) {
       const inPairs = [...passage.body, ...passage.headings].flatMap((term) => (term.length === 2 ? [...term] : []));
       countField(
         inPairs.filter((each) => characters.has(each)),
-        WEIGHTS.faint,
+        INDIRECT_WEIGHT,
         wanted,
         counts,
       );
@@ -160,7 +152,7 @@ function tellingTerms(rows: readonly Row[], scores: readonly number[]): Counts {
     .map((row, index) => ({ row, score: (scores[index] as number) * row.weight + Number(row.isCited) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
-    .slice(0, WEIGHTS.feedbackPassages);
+    .slice(0, FEEDBACK.passages);
   const worth: Counts = new Map();
   for (const { row, score } of best) {
     const times = groupBy([...row.passage.body, ...row.passage.headings], (term) => (isFragment(term) ? [] : [term]));
@@ -182,7 +174,7 @@ function tellingTerms(rows: readonly Row[], scores: readonly number[]): Counts {
   return new Map(
     telling
       .sort(byValue)
-      .slice(0, WEIGHTS.feedbackTerms)
+      .slice(0, FEEDBACK.terms)
       .map(({ term, value }) => [term, value]),
   );
 }
@@ -194,9 +186,7 @@ function spread(rows: readonly Row[], scores: readonly number[]): number[] {
   for (const [file, places] of groupBy([...rows.keys()], (index) => [(rows[index] as Row).file])) {
     const bestOfFile = greatest(places.map(scoreAt));
     for (const [name, members] of groupBy(places, (index) => [(rows[index] as Row).passage.section])) {
-      const ofSection = name
-        ? greatest(members.map(scoreAt)) * Math.min(1, WEIGHTS.sectionPassages / members.length)
-        : 0;
+      const ofSection = name ? greatest(members.map(scoreAt)) * Math.min(1, FEEDBACK.passages / members.length) : 0;
       for (const index of members) {
         const own = scores[index] as number;
         // One that has no word of the work's gains only from the rest of its own section.
@@ -205,11 +195,8 @@ function spread(rows: readonly Row[], scores: readonly number[]): number[] {
             ? (scores[other] as number)
             : 0;
         const near = Math.max(beside(index - 1), beside(index + 1));
-        spreadScores[index] =
-          own +
-          WEIGHTS.beside * near +
-          WEIGHTS.section * ofSection +
-          Math.min(WEIGHTS.fileAtMost * own, WEIGHTS.file * bestOfFile);
+        // A passage that only has a common word gains little from its file.
+        spreadScores[index] = own + WEIGHTS.nearby * (near + ofSection + Math.min(bestOfFile, own / LEAST_SCORE));
       }
     }
   }

@@ -2,16 +2,15 @@ import { groupBy, highest, lazily } from "../../core/base/data.js";
 import { KINDRED_WORDS } from "./kindred-words.js";
 import { FRAGMENT, termsOf, termsOfToken, tokensOf } from "./terms.js";
 
-const WEIGHTS = {
-  /** Two terms side by side, as in `startTask` and "start a task", tell more than each does alone. */
-  pair: 0.5,
-  /** A piece of a katakana word matches many others by chance. */
-  fragment: 0.15,
-  /** A word that may stand for one of the work's, in its language or the other, and a kanji that stands alone. */
-  loose: 0.45,
-  /** A term that all tasks of a list have, such as their file's name, counts 1 ÷ (1 + this). A handful of tasks is too few to tell that by, so a list counts as so many longer. */
-  common: 4,
-};
+/**
+ * What indirect evidence counts for, wherever we weigh it: a pair of terms beside the terms themselves, a synonym, the
+ * text around the work, a name that only the design has.
+ */
+export const INDIRECT_WEIGHT = 0.5;
+/** A piece of a katakana word matches many others by chance. */
+const FRAGMENT_WEIGHT = 0.15;
+/** A term that all tasks of a list have, such as their file's name, counts 1 ÷ (1 + this). A short list counts as this much longer. */
+const COMMON_WEIGHT = 4;
 
 /** Some of the work's text, with how much it counts. */
 export interface WeightedText {
@@ -39,7 +38,7 @@ export const isPair = (term: string): boolean => term.includes(" ");
 const damped = (times: number) => (times > 1 ? 1 + Math.log(times) : times);
 
 const kindOf = (term: string) =>
-  isPair(term) ? WEIGHTS.pair : isFragment(term) ? WEIGHTS.fragment : term.length === 1 ? WEIGHTS.loose : 1;
+  isFragment(term) ? FRAGMENT_WEIGHT : isPair(term) || term.length === 1 ? INDIRECT_WEIGHT : 1;
 
 function countTerms(texts: readonly WeightedText[]) {
   const [counts, words] = [new Map<string, number>(), new Map<string, string>()];
@@ -80,7 +79,7 @@ function kindredOf(counts: ReadonlyMap<string, number>): { term: string; weight:
     .sort((a, b) => a.place - b.place)
     .flatMap(({ words: group }) => {
       const used = highest(group, timesOf)[0] as (typeof group)[number];
-      const weight = WEIGHTS.loose * damped(timesOf(used));
+      const weight = INDIRECT_WEIGHT * damped(timesOf(used));
       return (weight > 0 ? group : []).flatMap(({ word, terms }) =>
         terms.flatMap((term) =>
           counts.has(term) ? [] : { term, weight: weight / terms.length, word: `${word} (for ${used.word})` },
@@ -106,13 +105,13 @@ export function queryOf(texts: readonly WeightedText[], peers: readonly string[]
     weights.set(term, weight);
     words.set(term, word);
   }
-  const step = WEIGHTS.common / (peers.length + WEIGHTS.common);
+  const step = COMMON_WEIGHT / (peers.length + COMMON_WEIGHT);
   for (const [term, { length }] of groupBy(peers, (text) => countTerms([{ text, weight: 1 }]).counts.keys())) {
     if (weights.has(term)) weights.set(term, (weights.get(term) as number) / (1 + step * length));
   }
   const characters = charactersIn(texts.map(({ text }) => text).join("\n"));
   for (const character of [...characters].filter((each) => !weights.has(each))) {
-    weights.set(character, WEIGHTS.fragment);
+    weights.set(character, FRAGMENT_WEIGHT);
     words.set(character, character);
   }
   return { weights, words, characters };

@@ -4,43 +4,45 @@
 import { sumOf } from "../../core/base/data.js";
 import { utf8Length } from "../../core/base/text.js";
 import { rarity } from "./bm25.js";
-import { findNeedles, type Posting, type Searchable } from "./needles.js";
-import type { Query } from "./query.js";
-import { isFragment } from "./query.js";
+import { findTerms, type Posting, type Searchable } from "./find-terms.js";
+import { isFragment, type Query } from "./query.js";
 
 /** In a larger tree, the files to parse are chosen by so many words, each counted so often in a file. */
-const SHORTLIST = { needles: 48, mostCounted: 12, rareLength: 8 };
+const SHORTLIST = { searchTerms: 48, mostCounted: 12, rareLength: 8 };
 
 /** What every form of a term starts with: "librar" for library and libraries, and "fr-003" as it was typed. */
-function needleOf(term: string, word: string): string {
+function searchTermOf(term: string, word: string): string {
   if (isFragment(term)) return term.slice(1);
   if (/^[a-z][a-z-]*\d/.test(term)) return word.toLowerCase();
   return term.length > 4 ? term.replace(/(?:iz|or|[ie])$/, "") : term.replace(/(?<=..)i$/, "");
 }
 
 /** A long query is cut to the terms that it repeats and the long ones, which are the rarer. */
-function needlesOf({ weights, words }: Query) {
-  const needles = [...words].map(([term, word]) => {
-    const [needle, weight] = [needleOf(term, word), weights.get(term) as number];
-    return { term, needle, weight, promise: weight * Math.min(utf8Length(needle), SHORTLIST.rareLength) };
+function searchTermsOf({ weights, words }: Query) {
+  const searchTerms = [...words].map(([term, word]) => {
+    const [searchTerm, weight] = [searchTermOf(term, word), weights.get(term) as number];
+    return { term, searchTerm, weight, promise: weight * Math.min(utf8Length(searchTerm), SHORTLIST.rareLength) };
   });
-  return needles.sort((a, b) => b.promise - a.promise);
+  return searchTerms.sort((a, b) => b.promise - a.promise);
 }
 
-type Needle = ReturnType<typeof needlesOf>[number];
+type SearchTerm = ReturnType<typeof searchTermsOf>[number];
 
 const sizeOf = ({ bytes }: Searchable) => bytes.length;
 
-/** Gives how well each of some texts, of these sizes, matches some needles. To repeat one more than `most` times counts for no more. */
+/** Gives how well each of some texts, of these sizes, matches some search terms. To repeat one more than `most` times counts for no more. */
 function scorer(sizes: readonly number[], most = Number.POSITIVE_INFINITY) {
   const mean = sumOf(sizes, Number) / sizes.length;
   // A long text has any word by chance, but one good passage is all that is asked of it.
   const norms = Float64Array.from(sizes, (size) => Math.sqrt(size / mean));
-  return (needles: readonly Needle[], postingOf: (needle: Needle, place: number) => Posting): Float64Array => {
+  return (
+    searchTerms: readonly SearchTerm[],
+    postingOf: (searchTerm: SearchTerm, place: number) => Posting,
+  ): Float64Array => {
     const scores = new Float64Array(sizes.length);
-    needles.forEach((needle, n) => {
-      const { places, times } = postingOf(needle, n);
-      const worth = needle.weight * rarity(places.length, sizes.length);
+    searchTerms.forEach((searchTerm, n) => {
+      const { places, times } = postingOf(searchTerm, n);
+      const worth = searchTerm.weight * rarity(places.length, sizes.length);
       for (let at = 0; at < places.length; at++) {
         const place = places[at] as number;
         const often = Math.min(times[at] as number, most);
@@ -58,14 +60,14 @@ function scorer(sizes: readonly number[], most = Number.POSITIVE_INFINITY) {
 export function scanFor(
   files: readonly Searchable[],
   query: Query,
-  mostNeedles = SHORTLIST.needles,
+  mostTerms = SHORTLIST.searchTerms,
   others: readonly string[] = [],
 ) {
-  const needles = needlesOf(query).slice(0, mostNeedles);
-  const postings = findNeedles(files, [...needles.map(({ needle }) => needle), ...others]);
+  const searchTerms = searchTermsOf(query).slice(0, mostTerms);
+  const postings = findTerms(files, [...searchTerms.map(({ searchTerm }) => searchTerm), ...others]);
   return {
-    scores: scorer(files.map(sizeOf), SHORTLIST.mostCounted)(needles, (_, n) => postings[n] as Posting),
-    ofOthers: postings.slice(needles.length),
+    scores: scorer(files.map(sizeOf), SHORTLIST.mostCounted)(searchTerms, (_, n) => postings[n] as Posting),
+    ofOthers: postings.slice(searchTerms.length),
     biasIn(some: ReadonlySet<Searchable>): Query["bias"] {
       const isAmong = Uint8Array.from(files, (file) => Number(some.has(file)));
       const share = sumOf(some, sizeOf) / sumOf(files, sizeOf);
@@ -78,7 +80,7 @@ export function scanFor(
         }
         return Math.max(1, inSome / inAll / share || 1);
       };
-      return new Map(needles.map(({ term }, n) => [term, biasOf(postings[n] as Posting)]));
+      return new Map(searchTerms.map(({ term }, n) => [term, biasOf(postings[n] as Posting)]));
     },
   };
 }
@@ -119,16 +121,21 @@ function byOwner({ places, times }: Posting, owners: readonly number[]): Posting
  * The same look for many queries at once, in one pass over the bytes. A text may be several files. Gives how well each text
  * matches one of those queries, as a share of the best.
  */
-export function scanForAll(texts: readonly (readonly Searchable[])[], queries: readonly Query[], mostNeedles: number) {
-  const wanted = new Map(queries.map((query) => [query, needlesOf(query).slice(0, mostNeedles)]));
-  const needles = [...new Set([...wanted.values()].flatMap((some) => some.map(({ needle }) => needle)))];
+export function scanForAll(texts: readonly (readonly Searchable[])[], queries: Iterable<Query>, mostTerms: number) {
+  const termsFor = (query: Query) => searchTermsOf(query).slice(0, mostTerms);
+  const searchTerms = [
+    ...new Set(Array.from(queries, (query) => termsFor(query).map(({ searchTerm }) => searchTerm)).flat()),
+  ];
   const owners = texts.some(({ length }) => length !== 1) && texts.flatMap((files, place) => files.map(() => place));
   const postings = new Map(
-    findNeedles(texts.flat(), needles).map((posting, n) => [needles[n], owners ? byOwner(posting, owners) : posting]),
+    findTerms(texts.flat(), searchTerms).map((posting, n) => [
+      searchTerms[n],
+      owners ? byOwner(posting, owners) : posting,
+    ]),
   );
   const scoresOf = scorer(texts.map((files) => sumOf(files, sizeOf)));
   return (query: Query): Float64Array => {
-    const scores = scoresOf(wanted.get(query) ?? [], ({ needle }) => postings.get(needle) as Posting);
+    const scores = scoresOf(termsFor(query), ({ searchTerm }) => postings.get(searchTerm) as Posting);
     const best = scores.reduce((most, score) => Math.max(most, score), 0) || 1;
     return scores.map((score) => score / best);
   };

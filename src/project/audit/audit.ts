@@ -1,39 +1,34 @@
 import { join } from "node:path";
 import { present } from "../../core/base/data.js";
-import type { OnWarning } from "../../core/base/error.js";
-import { IoriPromptError, lines, messageOf, onlyOnce } from "../../core/base/error.js";
+import { IoriPromptError, lines, messageOf, type OnWarning, onlyOnce } from "../../core/base/error.js";
 import { listOf } from "../../core/base/near-match.js";
 import { statOf } from "../../core/files/paths.js";
 import type { RecordedVerdict } from "../../core/generated/audit.js";
 import { expectOption } from "../../core/schema/options.js";
 import { AUDIT_FILE, readRecord, writeRecord } from "../../engine/links/audit-record.js";
-import { citedBy, traceLinksOf } from "../../engine/links/links.js";
+import { sureLinksIn, traceLinksOf } from "../../engine/links/links.js";
 import { entryFinder, standingsOf } from "../../engine/links/verdicts.js";
 import { withSecretsMode } from "../../engine/privacy/policy.js";
 import { maskSecrets } from "../../engine/privacy/secrets.js";
-import type { Inquiry } from "../../engine/queries/audit/plan.js";
-import { callsOf, inquiriesOn, requirementsToAudit } from "../../engine/queries/audit/plan.js";
+import { type AuditItem, callsOf, inquiriesOn, requirementsToAudit } from "../../engine/queries/audit/plan.js";
 import type { Requirement } from "../../engine/requirements/read-requirements.js";
 import { placeOfRequirement, requirementsOf } from "../../engine/requirements/requirement-index.js";
 import { noSpecs } from "../../engine/tree/seeds.js";
-import type { Tree } from "../../engine/tree/tree.js";
-import { readTree, warnOfBroken } from "../../engine/tree/tree.js";
+import { type Snapshot, takeSnapshot, warnOfBroken } from "../../engine/tree/snapshot.js";
 import { readDiff } from "../../engine/work/read-diff.js";
 import { expectAsk, presetFor } from "../model/ask-for-json.js";
 import type { Ask } from "../model/model-ranker.js";
 import { checkedOptions } from "../work-options.js";
 import type { Workspace } from "../workspace.js";
-import type { Judgement } from "./judge.js";
-import { judgeWith, promptOfCall, secondLooks, VERDICTS } from "./judge.js";
-import type { Audit, AuditedRequirement, AuditOptions } from "./result.js";
-import { failsAudit } from "./result.js";
+import { type Judgement, judgeWith, promptOfCall, secondLooks, VERDICTS } from "./judge.js";
+import { type Audit, type AuditedRequirement, type AuditOptions, failsAudit } from "./result.js";
 
 /** After so many failed calls in a row, the model is not there. */
 const MOST_FAILURES = 3;
 
 /** Gives the entries as they are after some new ones. Those of requirements that are gone are dropped. */
-function entryKeeper(tree: Tree, first: readonly RecordedVerdict[], saves: boolean) {
-  const { root } = tree.settings;
+function entryKeeper(snapshot: Snapshot, first: readonly RecordedVerdict[], saves: boolean) {
+  const { root } = snapshot.settings;
   let entries = first;
   return {
     all: () => entries,
@@ -41,25 +36,27 @@ function entryKeeper(tree: Tree, first: readonly RecordedVerdict[], saves: boole
       // Another audit may have written since.
       const before = saves ? (readRecord(root) ?? []) : entries;
       const fresh = new Map(judgements.map(({ inquiry, entry }) => [inquiry.requirement, entry]));
-      const entryOf = entryFinder(tree, before);
-      const kept = [...new Set([...requirementsOf(tree), ...fresh.keys()])].flatMap((requirement) => {
+      const entryOf = entryFinder(snapshot, before);
+      const kept = [...new Set([...requirementsOf(snapshot), ...fresh.keys()])].flatMap((requirement) => {
         const old = entryOf(requirement);
         const { id, spec } = requirement;
         return (
-          fresh.get(requirement) ?? (old ? { ...old, file: spec.file, id: maskSecrets(id, tree.settings).text } : [])
+          fresh.get(requirement) ??
+          (old ? { ...old, file: spec.file, id: maskSecrets(id, snapshot.settings).text } : [])
         );
       });
       // A file that is there and was not read as a spec, as under another config, still has its requirements.
-      const unread = before.filter(({ file }) => !tree.at(file) && statOf(join(root, file)));
+      const unread = before.filter(({ file }) => !snapshot.at(file) && statOf(join(root, file)));
       entries = [...kept, ...unread];
       if (saves && (fresh.size > 0 || entries.length !== before.length)) writeRecord(root, entries);
     },
   };
 }
 
-function reportOn(tree: Tree, wanted: readonly Requirement[], entries: readonly RecordedVerdict[]) {
-  const standings = standingsOf(tree, entries, wanted);
-  const shown = (text: string) => (tree.settings.secrets === "allow" ? text : maskSecrets(text, tree.settings).text);
+function reportOn(snapshot: Snapshot, wanted: readonly Requirement[], entries: readonly RecordedVerdict[]) {
+  const standings = standingsOf(snapshot, entries, wanted);
+  const shown = (text: string) =>
+    snapshot.settings.secrets === "allow" ? text : maskSecrets(text, snapshot.settings).text;
   return wanted.map((requirement): AuditedRequirement => {
     const { entry, evidence = [], isStale } = standings.get(requirement) ?? {};
     const place = placeOfRequirement(requirement);
@@ -78,9 +75,9 @@ function reportOn(tree: Tree, wanted: readonly Requirement[], entries: readonly 
 
 /** Runs the calls side by side. It gives why some requirements were not judged, and why it ended early. */
 async function runCalls(
-  calls: readonly Inquiry[][],
+  calls: readonly AuditItem[][],
   jobs: number,
-  run: (call: Inquiry[]) => Promise<void>,
+  run: (call: AuditItem[]) => Promise<void>,
   judged: ReadonlySet<Requirement>,
   warn: OnWarning,
 ) {
@@ -138,35 +135,38 @@ export async function auditOf(workspace: Workspace, name: string | undefined, gi
       "NOTHING_FOUND",
       lines(`no audit was had: there is no ${AUDIT_FILE}`, "Run an audit, and commit that file."),
     );
-  const tree = readTree(settings);
+  const snapshot = takeSnapshot(settings);
   // A check must not pass for verdicts that it could not hold against their spec.
-  const [unread] = (check ? (record ?? []) : []).flatMap(({ file }) => tree.broken.get(file) ?? []);
-  warnOfBroken(tree, unread);
+  const [unread] = (check ? (record ?? []) : []).flatMap(({ file }) => snapshot.broken.get(file) ?? []);
+  warnOfBroken(snapshot, unread);
   if (unread) throw unread;
-  if (tree.specs.length === 0) throw noSpecs(tree);
-  const wanted = requirementsToAudit(tree, name, diff);
+  if (snapshot.specs.length === 0) throw noSpecs(snapshot);
+  const wanted = requirementsToAudit(snapshot, name, diff);
   if (wanted.length === 0 && !check && !dryRun)
     throw new IoriPromptError("NOTHING_FOUND", "no audit was had: no requirement is known to govern this");
-  const before = reportOn(tree, wanted, record ?? []);
+  const before = reportOn(snapshot, wanted, record ?? []);
   const fails = failsAudit({ check, failOn });
   if (check) return { ok: !before.some(fails), requirements: before };
 
   const due = wanted.filter((_, at) => again || before[at]?.stale || before[at]?.verdict === null);
   const links =
-    due.length > 0 && (await traceLinksOf(tree, [...new Set([...requirementsOf(tree), ...due])], { wanted: due }));
-  const calls = links ? callsOf(inquiriesOn(tree, due, { citedIn: citedBy(links) })) : [];
+    due.length > 0 && traceLinksOf(snapshot, [...new Set([...requirementsOf(snapshot), ...due])], { wanted: due });
+  const calls = links ? callsOf(inquiriesOn(snapshot, due, { linksOf: sureLinksIn(links) })) : [];
   const prompt = { ...options, preset: await presetFor(workspace, options.preset, VERDICTS) };
   if (dryRun) {
     let tokens = 0;
     for (const call of calls) {
-      const made = await promptOfCall(tree, call, prompt);
+      const made = await promptOfCall(snapshot, call, prompt);
       tokens +=
         (await workspace.build(made.context, made.prompt, { expectsCuts: true })).bundle.metadata.tokens?.total ?? 0;
     }
     return { ok: true, requirements: before, plan: { requirements: due.length, calls: calls.length, tokens } };
   }
 
-  const [keeper, judge] = [entryKeeper(tree, record ?? [], save), judgeWith(workspace, tree, prompt, ask as Ask)];
+  const [keeper, judge] = [
+    entryKeeper(snapshot, record ?? [], save),
+    judgeWith(workspace, snapshot, prompt, ask as Ask),
+  ];
   const judged = new Set<Requirement>();
   const keep = (judgements: readonly Judgement[]) => {
     keeper.add(judgements);
@@ -174,9 +174,9 @@ export async function auditOf(workspace: Workspace, name: string | undefined, gi
     onProgress?.(judged.size, due.length);
   };
   keep([]);
-  const run = async (call: Inquiry[]) => {
+  const run = async (call: AuditItem[]) => {
     const first = await judge(call);
-    const looks = secondLooks(tree, first);
+    const looks = secondLooks(snapshot, first);
     // An unknown is kept only after its second look, so that a run which is cut short still owes it one.
     keep(first.filter(({ inquiry }) => !looks.some(({ requirement }) => requirement === inquiry.requirement)));
     if (looks.length > 0) keep(await judge(looks, true));
@@ -184,7 +184,7 @@ export async function auditOf(workspace: Workspace, name: string | undefined, gi
   const { failures, failure } = await runCalls(calls, jobs, run, judged, warn);
   if (due.length > 0 && judged.size === 0)
     throw new IoriPromptError("MODEL_FAILED", failure ?? `no audit was had: ${[...failures.values()][0]}`);
-  const requirements = reportOn(tree, wanted, keeper.all()).map((row, at) => {
+  const requirements = reportOn(snapshot, wanted, keeper.all()).map((row, at) => {
     const requirement = wanted[at] as Requirement;
     return { ...row, ...present({ failure: failures.get(requirement) }) };
   });

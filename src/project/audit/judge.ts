@@ -1,19 +1,17 @@
 // One call of an audit: its prompt, and the verdicts that can be taken from its reply.
 
-import type { DataMap } from "../../core/base/data.js";
-import { sumOf } from "../../core/base/data.js";
+import { type DataMap, sumOf } from "../../core/base/data.js";
 import { withDefaults } from "../../core/contracts/with-defaults.js";
 import type { RecordedVerdict } from "../../core/generated/audit.js";
-import { codeOf } from "../../engine/code/source-files.js";
+import { sourcesOf } from "../../engine/code/source-files.js";
 import type { Evidence, Verdict } from "../../engine/links/result.js";
 import { recordedEvidence, wordsHashOf } from "../../engine/links/verdicts.js";
-import { maskQuotes } from "../../engine/privacy/mask-specs.js";
 import { maskSecrets } from "../../engine/privacy/secrets.js";
+import { maskQuotes } from "../../engine/privacy/shown-text.js";
 import { contextOfCall } from "../../engine/queries/audit/call-context.js";
-import type { Inquiry } from "../../engine/queries/audit/plan.js";
-import { inquiriesOn } from "../../engine/queries/audit/plan.js";
+import { type AuditItem, inquiriesOn } from "../../engine/queries/audit/plan.js";
 import type { Requirement } from "../../engine/requirements/read-requirements.js";
-import type { Tree } from "../../engine/tree/tree.js";
+import type { Snapshot } from "../../engine/tree/snapshot.js";
 import { termsOf } from "../../engine/words/terms.js";
 import { askForJson } from "../model/ask-for-json.js";
 import { citationChecker, rootPathsOf } from "../model/cited-places.js";
@@ -36,19 +34,24 @@ interface Answer {
 }
 
 export interface Judgement {
-  readonly inquiry: Inquiry;
+  readonly inquiry: AuditItem;
   readonly entry: RecordedVerdict;
   /** What to look for, if it is unknown. */
   readonly search: readonly string[];
 }
 
-export async function promptOfCall(tree: Tree, call: readonly Inquiry[], options: PromptOptions, isSecond = false) {
+export async function promptOfCall(
+  snapshot: Snapshot,
+  call: readonly AuditItem[],
+  options: PromptOptions,
+  isSecond = false,
+) {
   const requirements = call.map(({ requirement: { id, spec, block } }) => ({
-    id: maskSecrets(id, tree.settings).text,
+    id: maskSecrets(id, snapshot.settings).text,
     file: spec.file,
     line: block.start + 1,
   }));
-  const context = withDefaults(await contextOfCall(tree, call));
+  const context = withDefaults(await contextOfCall(snapshot, call));
   const own = sumOf(context.items[0]?.sections ?? [], ({ approx_tokens }) => approx_tokens);
   const maxTokens = options.maxTokens ?? Math.max(TOKENS.first + TOKENS.further * (call.length - 1), 2 * own);
   const inputs = { ...(options.inputs as DataMap), requirements, second_look: isSecond };
@@ -61,16 +64,16 @@ const plainId = (id: string) =>
     .replace(/[\s*`"]+/g, "")
     .toLowerCase();
 
-export function judgeWith(workspace: Workspace, tree: Tree, options: PromptOptions, ask: Ask) {
+export function judgeWith(workspace: Workspace, snapshot: Snapshot, options: PromptOptions, ask: Ask) {
   const paths = rootPathsOf(workspace.config.root);
-  const sources = new Map(codeOf(tree).sources.map((source) => [source.file, source]));
-  return async (call: readonly Inquiry[], isSecond = false): Promise<Judgement[]> => {
-    const { context, prompt } = await promptOfCall(tree, call, options, isSecond);
+  const sources = new Map(sourcesOf(snapshot).sources.map((source) => [source.file, source]));
+  return async (call: readonly AuditItem[], isSecond = false): Promise<Judgement[]> => {
+    const { context, prompt } = await promptOfCall(snapshot, call, options, isSecond);
     const { bundle, value } = await askForJson<{ verdicts: Answer[] }>(workspace, context, prompt, ask, VERDICTS);
     const check = citationChecker(bundle, paths);
     // A record is committed, so it is masked whatever the policy is.
     const shown = call.flatMap(({ requirement, places }) => [requirement.spec, ...places.map(({ source }) => source)]);
-    const masked = (text: string) => maskQuotes(text, shown, tree.settings);
+    const masked = (text: string) => maskQuotes(text, shown, snapshot.settings);
     return call.map((inquiry) => {
       const { id, spec } = inquiry.requirement;
       const answers = value.verdicts.filter((each) => plainId(each.id) === plainId(masked(id)));
@@ -103,13 +106,13 @@ export function judgeWith(workspace: Workspace, tree: Tree, options: PromptOptio
 }
 
 /** For each unknown that asked for words, the code that has them and was not shown, and then the best of what was. */
-export function secondLooks(tree: Tree, judgements: readonly Judgement[]): Inquiry[] {
+export function secondLooks(snapshot: Snapshot, judgements: readonly Judgement[]): AuditItem[] {
   const asking = new Map(
     judgements.flatMap((each) => (each.search.length > 0 ? [[each.inquiry.requirement, each]] : [])),
   );
   if (asking.size === 0) return [];
   const wordsFor = (requirement: Requirement) => asking.get(requirement)?.search.join("\n") ?? "";
-  return inquiriesOn(tree, [...asking.keys()], { wordsFor }).flatMap(({ requirement, places }) => {
+  return inquiriesOn(snapshot, [...asking.keys()], { wordsFor }).flatMap(({ requirement, places }) => {
     const { inquiry, search } = asking.get(requirement) as Judgement;
     const terms = new Set(search.flatMap(termsOf));
     const found = places.filter(({ passages }) =>

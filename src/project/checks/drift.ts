@@ -1,4 +1,5 @@
 // How a project differs from its lock file.
+
 import { structuredPatch } from "diff";
 import { canonical, own } from "../../core/base/data.js";
 import { lines } from "../../core/base/error.js";

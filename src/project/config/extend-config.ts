@@ -1,4 +1,5 @@
 // The shared configs that `prompt.extends` names.
+
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";

@@ -1,4 +1,5 @@
 // How the keys of several configs become one. docs/config.md has the same table.
+
 import { type DataMap, isMap, own, toList } from "../../core/base/data.js";
 import type { Config } from "../../core/generated/config.js";
 import type { ConfigFile } from "./find-config.js";

@@ -1,17 +1,15 @@
 import { dirname, join, resolve } from "node:path";
 import { BUILT_IN_TOOLKITS } from "../../../plugins/toolkits/index.js";
-import { remember, toList } from "../../core/base/data.js";
+import { toList } from "../../core/base/data.js";
 import type { OnWarning } from "../../core/base/error.js";
 import { globMatcher } from "../../core/base/glob.js";
 import type { Toolkit } from "../../core/contracts/toolkit.js";
 import { isInside, pathFrom, statOf, typedPath } from "../../core/files/paths.js";
 import { ignoreJudge } from "../../engine/io/ignored.js";
 import type { SpecRoot } from "../../engine/io/reach.js";
-import type { Conventions } from "../../engine/toolkits/merge.js";
-import { conventionsOf } from "../../engine/toolkits/merge.js";
+import { type Conventions, conventionsOf } from "../../engine/toolkits/merge.js";
 import type { SpecSettings } from "../../engine/tree/settings.js";
-import type { FoundConfig } from "./find-config.js";
-import { fileThat } from "./find-config.js";
+import { type FoundConfig, fileThat } from "./find-config.js";
 import { configPattern } from "./patterns.js";
 import { privacyOf } from "./privacy-settings.js";
 
@@ -48,7 +46,7 @@ function specRootsOf({ root, data }: Pick<FoundConfig, "root" | "data">): SpecRo
   return [specRoot(spec_root ?? ".", spec_glob, true, [...toList(ignore_paths), ...toList(ignore_dirs)])];
 }
 
-/** Ours with the project's own. A server keeps what it has parsed for as long as they are the same. */
+/** Ours with the project's own.  */
 function conventionsFor(config: FoundConfig, toolkits: readonly Toolkit[]): Conventions {
   const own = config.data.prompt?.context?.conventions ?? {};
   for (const source of toList(own.ids)) {
@@ -61,25 +59,20 @@ function conventionsFor(config: FoundConfig, toolkits: readonly Toolkit[]): Conv
   );
 }
 
-const knownConventions = new WeakMap<FoundConfig, Conventions>();
-
-/** A server keeps its last walk for as long as they are the same. */
-const knownRoots = new WeakMap<FoundConfig, SpecRoot[]>();
-
-/** What the config says of the specs, in either generation of its format. */
+/** What the config says of the specs, in either generation of its format. A server keeps what it has parsed for as long as it has these. */
 export function specSettings(
   config: FoundConfig & { cwd: string },
   { readers, toolkits }: { readers: SpecSettings["readers"]; toolkits: readonly Toolkit[] },
   warn: OnWarning,
   confined?: boolean,
-): SpecSettings {
+): () => SpecSettings {
   const { root, cwd, path, data } = config;
   const named = data.paths?.section_schema_path;
   const beside = path && join(dirname(path), "sections/spec_sections_registry.yaml");
-  return {
+  const settings = {
     root,
     bases: [...new Set(isInside(root, cwd) ? [cwd, root] : [root, cwd])],
-    specRoots: remember(knownRoots, config, () => specRootsOf(config)),
+    specRoots: specRootsOf(config),
     excludes: matcher(root, root, data.prompt?.context?.exclude),
     code: {
       include: toList(data.prompt?.context?.code?.include),
@@ -89,11 +82,13 @@ export function specSettings(
     always: toList(data.prompt?.context?.always),
     roles: data.prompt?.context?.roles ?? {},
     sectionSchema: named ? resolve(root, typedPath(named)) : beside && statOf(beside) ? beside : undefined,
-    conventions: remember(knownConventions, config, () => conventionsFor(config, toolkits)),
+    conventions: conventionsFor(config, toolkits),
     ...privacyOf(config, warn),
-    isIgnored: ignoreJudge(root, warn),
+
     confined,
     readers,
     tell: warn,
   };
+  // What is ignored may change between two requests.
+  return () => ({ ...settings, isIgnored: ignoreJudge(root, warn) });
 }

@@ -8,7 +8,7 @@ import { IoriPromptError } from "../../core/base/error.js";
 import { statOf, upToGitRoot } from "../../core/files/paths.js";
 import { readJson } from "../../core/files/read.js";
 import { writeWhole } from "../../core/files/write.js";
-import { snapshotsOf } from "../../engine/io/git/snapshots.js";
+import { snapshotsOf } from "../../engine/io/git/work-tree.js";
 
 const MS = { lock: 120_000, kept: 14 * 86_400_000 };
 

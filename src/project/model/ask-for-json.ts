@@ -9,8 +9,7 @@ import { faultLine } from "../../core/schema/faults.js";
 import { propertiesOf } from "../../core/schema/inputs.js";
 import { expectOption } from "../../core/schema/options.js";
 import { builtIns } from "../../prompt/presets/built-ins.js";
-import type { ReplyResult } from "../../prompt/replies/validate-reply.js";
-import { judgeValue, validateReply } from "../../prompt/replies/validate-reply.js";
+import { judgeValue, type ReplyResult, validateReply } from "../../prompt/replies/validate-reply.js";
 import type { PromptOptions, Workspace } from "../workspace.js";
 import type { Ask } from "./model-ranker.js";
 

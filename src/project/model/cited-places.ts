@@ -4,8 +4,7 @@ import { isAbsolute, posix } from "node:path";
 import { pathFrom, realPathOf } from "../../core/files/paths.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { prefixOf } from "../../engine/io/git/files.js";
-import type { Cited } from "../../prompt/replies/check-citations.js";
-import { faultOf, fileMeant } from "../../prompt/replies/check-citations.js";
+import { type Cited, faultOf, fileMeant } from "../../prompt/replies/check-citations.js";
 import { shownLinesOf } from "../../prompt/replies/shown-lines.js";
 
 /** Where the project is. */

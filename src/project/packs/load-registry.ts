@@ -5,11 +5,11 @@ import type { PresetData } from "../../core/generated/config.js";
 import { keyPath } from "../../core/schema/faults.js";
 import { builtIns } from "../../prompt/presets/built-ins.js";
 import { TEMPLATE_KEYS, toLayer } from "../../prompt/presets/layer.js";
-import type { OwnRegistry } from "../../prompt/presets/registry.js";
 import {
   buildRegistry,
   type Definition,
   define,
+  type OwnRegistry,
   type PresetDefinition,
   toDefinition,
 } from "../../prompt/presets/registry.js";

@@ -1,8 +1,7 @@
 // What a review finds, with each citation checked against the prompt that the model had.
 
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
-import type { RootPaths } from "../model/cited-places.js";
-import { citationChecker } from "../model/cited-places.js";
+import { citationChecker, type RootPaths } from "../model/cited-places.js";
 
 export const FINDINGS_PRESET = "default.findings";
 

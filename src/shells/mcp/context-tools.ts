@@ -1,5 +1,4 @@
-import type { DataMap } from "../../core/base/data.js";
-import { toList } from "../../core/base/data.js";
+import { type DataMap, toList } from "../../core/base/data.js";
 import { IoriPromptError, raise } from "../../core/base/error.js";
 import type { ReadContext } from "../../core/contracts/context.js";
 import { withDefaults } from "../../core/contracts/with-defaults.js";

@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from "node:path";
 import { remember } from "../../../core/base/data.js";
-import { type GitResult, runGit, runGitAside } from "./run.js";
+import { type GitResult, runGit } from "./run.js";
 
 const LIST = ["ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard"];
 
@@ -9,9 +9,6 @@ const LIST = ["ls-files", "-z", "-t", "--stage", "--cached", "--others", "--excl
  * one comes as `? path`, and a tracked one as a tag, its mode, its hash, its stage, a tab and its path.
  */
 export const listFiles = (folder: string): GitResult => runGit(folder, LIST);
-
-/** The same, while we do other work. Undefined if git fails. */
-export const listFilesAside = (folder: string): Promise<Buffer | undefined> => runGitAside(folder, LIST);
 
 /** True where a rule ignores the folder, or any file that it could hold. */
 export const ignoresAllOf = (folder: string): boolean =>

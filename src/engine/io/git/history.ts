@@ -1,4 +1,5 @@
-import { runGit, runGitAside } from "./run.js";
+import { wordList } from "../../../core/base/text.js";
+import { runGit } from "./run.js";
 
 export interface Commit {
   readonly hash: string;
@@ -10,40 +11,17 @@ export interface Commit {
   readonly movedFrom: readonly string[];
 }
 
-/** A commit that changes more files than this says less of each. */
-const COMMIT_WEIGHT = 6;
-
-/** How much a commit says of each of its files, from 0 to 1. */
-export const weightOfCommit = ({ files }: Commit): number => Math.sqrt(Math.min(1, COMMIT_WEIGHT / files.length));
-
-/** One run's settings. */
-type Run = { readonly root: string };
-
-const readAhead = new WeakMap<Run, { count: number; commits: Commit[] }>();
-
-/** The latest commits that changed anything in the project, the newest first. With no git or no commit, there are none. */
-export function latestCommits(run: Run, count: number): Commit[] {
-  const known = readAhead.get(run);
-  if (known && known.count >= count) return known.commits.slice(0, count);
-  return commitsIn(runGit(run.root, logOf(latest(count))).output ?? exactly(run.root, latest(count)));
-}
-
-/** Sets git to read them now. The function that it gives waits for that, so that `latestCommits` need not ask in that run. */
-export function commitsAhead({ root }: Run, count: number): (run: Run) => Promise<void> {
-  const reading = commitsAside(root, latest(count));
-  return async (run) => void readAhead.set(run, { count, commits: await reading });
-}
-
-const latest = (count: number) => [`--max-count=${count}`, "HEAD"];
 const HOW = ["--no-merges", "--no-color", "--name-status", "--relative", "-z", "-l200", "--format=%x01%H %P"];
-const logOf = (which: readonly string[], likeness = "-M70%") => ["log", ...HOW, likeness, ...which, "--"];
 
-/** To find a file that was moved and edited, git reads it, which it cannot do in a partial clone. */
-const exactly = (folder: string, which: readonly string[], input?: string) =>
-  runGit(folder, logOf(which, "-M100%"), input).output;
+function readCommits(folder: string, which: readonly string[], input?: string): Commit[] {
+  const log = (likeness: string) => runGit(folder, ["log", ...HOW, likeness, ...which, "--"], input).output;
+  // To find a file that was moved and edited, git reads it, which it cannot do in a partial clone.
+  return commitsIn(log("-M70%") ?? log("-M100%"));
+}
 
-const commitsAside = async (folder: string, which: readonly string[], input?: string) =>
-  commitsIn((await runGitAside(folder, logOf(which), input)) ?? exactly(folder, which, input));
+/** The latest commits that changed anything in a folder, the newest first. With no git or no commit, there are none. */
+export const latestCommits = (folder: string, count: number): Commit[] =>
+  readCommits(folder, [`--max-count=${count}`, "HEAD"]);
 
 function commitsIn(output: Buffer | undefined): Commit[] {
   const later = new Map<string, string>();
@@ -81,19 +59,10 @@ export interface Patch {
 }
 
 /** Every commit that changed one of these files, the newest first, back to where none of them was there. Undefined with no git or no commit. */
-export async function patchesOf(folder: string, files: readonly string[]): Promise<Patch[] | undefined> {
-  const how = [
-    "--no-merges",
-    "--no-renames",
-    "--remove-empty",
-    "--no-color",
-    "--no-ext-diff",
-    "--no-textconv",
-    "--relative",
-    "--unified=0",
-  ];
+export function patchesOf(folder: string, files: readonly string[]): Patch[] | undefined {
+  const how = wordList("--no-merges --no-renames --remove-empty --no-color --no-ext-diff --no-textconv --relative -U0");
   const form = ["--src-prefix=a/", "--dst-prefix=b/", "--format=%x01%H %P", "--stdin"];
-  const output = await runGitAside(
+  const { output } = runGit(
     folder,
     ["--literal-pathspecs", "log", ...how, ...form],
     ["HEAD", "--", ...files, ""].join("\n"),
@@ -108,5 +77,5 @@ export async function patchesOf(folder: string, files: readonly string[]): Promi
     });
 }
 
-export const commitsAt = async (folder: string, hashes: readonly string[]): Promise<Commit[]> =>
-  hashes.length > 0 ? commitsAside(folder, ["--no-walk", "--stdin"], `${hashes.join("\n")}\n`) : [];
+export const commitsAt = (folder: string, hashes: readonly string[]): Commit[] =>
+  hashes.length > 0 ? readCommits(folder, ["--no-walk", "--stdin"], `${hashes.join("\n")}\n`) : [];

@@ -1,7 +1,5 @@
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { closeSync, existsSync, fstatSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { realPathOf, upward } from "../../../core/files/paths.js";
 
@@ -79,41 +77,4 @@ export function runGit(
   const said = error?.message ?? `${stderr}`;
   const reason = /^fatal: (.*)/m.exec(said)?.[1] ?? (said.split("\n", 1)[0] as string);
   return { failure: reason.startsWith("not a git repository (") ? "absent" : "refused", reason };
-}
-
-/** An open file that has no name, so that nothing is left of it however the run ends. */
-function namelessFile(): number {
-  const path = join(tmpdir(), `iori-prompt-${process.pid}-${Math.random().toString(36).slice(2)}`);
-  const file = openSync(path, "wx+", 0o600);
-  unlinkSync(path);
-  return file;
-}
-
-/**
- * Git's output, which it makes while we do other work. It reads from a file and writes to one, because nobody would tend a
- * pipe. Undefined if it fails.
- */
-export async function runGitAside(folder: string, args: readonly string[], input = ""): Promise<Buffer | undefined> {
-  if (!mayBeInRepository(folder)) return undefined;
-  const files: number[] = [];
-  try {
-    while (files.length < 2) files.push(namelessFile());
-    const [given, output] = files as [number, number];
-    writeSync(given, input, 0);
-    const child = spawn("git", argumentsOf(folder, args), {
-      env: environmentFor(folder),
-      stdio: [given, output, "ignore"],
-      timeout: TIMEOUT,
-      windowsHide: true,
-    });
-    const [code] = await once(child, "exit");
-    if (code !== 0) return undefined;
-    const bytes = Buffer.allocUnsafe(fstatSync(output).size);
-    return bytes.subarray(0, readSync(output, bytes, 0, bytes.length, 0));
-  } catch {
-    // A sandbox may have no folder to write in.
-    return runGit(folder, args, input).output;
-  } finally {
-    for (const file of files) closeSync(file);
-  }
 }

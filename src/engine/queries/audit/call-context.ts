@@ -4,22 +4,17 @@ import type { ContextBundle } from "../../../core/generated/context-bundle.js";
 import { codePassagesOf } from "../../code/passages.js";
 import { blockOf } from "../../documents/excerpts.js";
 import { passagesOf } from "../../documents/passages.js";
-import type { Spec } from "../../documents/spec.js";
-import { withSecretsMasked } from "../../privacy/mask-specs.js";
+import { withSecretsReported } from "../../privacy/shown-text.js";
 import type { FoundFile } from "../../ranking/code/found-code.js";
-import type { Tree } from "../../tree/tree.js";
+import type { Snapshot } from "../../tree/snapshot.js";
 import { codeItems } from "../context/code-items.js";
 import { itemMaker } from "../context/spec-item.js";
-import type { Inquiry } from "./plan.js";
+import type { AuditItem } from "./plan.js";
 
 /** The requirements of one call, which are cited, and their code, of which a budget keeps each one's best. */
-export function contextOfCall(tree: Tree, call: readonly Inquiry[]): Promise<ContextBundle> {
-  return withSecretsMasked(tree.settings, ({ substitute = (spec) => spec }) => {
-    const shownAs = (spec: Spec): Spec => {
-      const copy = substitute(spec);
-      return copy === spec ? spec : { ...spec, ...copy, format: spec.format && { ...spec.format } };
-    };
-    const spec = shownAs((call[0] as Inquiry).requirement.spec);
+export function contextOfCall(snapshot: Snapshot, call: readonly AuditItem[]): Promise<ContextBundle> {
+  return withSecretsReported(snapshot.settings, () => {
+    const { spec } = (call[0] as AuditItem).requirement;
     const all = passagesOf(
       spec,
       call.map(({ requirement }) => requirement.block),
@@ -28,7 +23,7 @@ export function contextOfCall(tree: Tree, call: readonly Inquiry[]): Promise<Con
       const own = call.find(({ requirement }) => overlaps(requirement.block, blockOf(passage)));
       return own ? { ...passage, score: 1, cited_by: `the audit of ${own.requirement.id}` } : [];
     });
-    const item = itemMaker(tree.settings, false).item(spec, { via: "governing", distance: 0 }, all, cited);
+    const item = itemMaker(snapshot, false).item(spec, { via: "governing", distance: 0 }, all, cited);
 
     // By rank, so that the requirements take turns.
     const ranked = call.flatMap(({ places }) =>
@@ -39,8 +34,7 @@ export function contextOfCall(tree: Tree, call: readonly Inquiry[]): Promise<Con
         ranked.sort((a, b) => b.score - a.score),
         ({ source }) => [source],
       ),
-      ([original, places]): FoundFile => {
-        const source = shownAs(original);
+      ([source, places]): FoundFile => {
         const passages = codePassagesOf(source).map((passage) => ({
           ...passage,
           score: places.find((place) => place.passages.some((each) => overlaps(blockOf(each), blockOf(passage))))

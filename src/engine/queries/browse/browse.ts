@@ -1,7 +1,6 @@
 // Finding one's way: the specs, the tasks, and the text of one place.
 
-import type { Block } from "../../../core/base/blocks.js";
-import { overlaps } from "../../../core/base/blocks.js";
+import { type Block, overlaps } from "../../../core/base/blocks.js";
 import { groupBy, present, toList } from "../../../core/base/data.js";
 import { IoriPromptError, lines } from "../../../core/base/error.js";
 import { expectOption } from "../../../core/schema/options.js";
@@ -12,11 +11,8 @@ import { passagesOf, sectionsOf } from "../../documents/passages.js";
 import { firstLineOf, placesOf } from "../../documents/places.js";
 import type { Spec } from "../../documents/spec.js";
 import { isDone } from "../../documents/tasks.js";
-import type { ShownText } from "../../privacy/mask-specs.js";
-import { withSecretsMasked } from "../../privacy/mask-specs.js";
-import type { SecretsMode } from "../../privacy/policy.js";
-import { withSecretsMode } from "../../privacy/policy.js";
-import { mayHoldSecret } from "../../privacy/secrets.js";
+import { type SecretsMode, withSecretsMode } from "../../privacy/policy.js";
+import { type ShownText, withSecretsReported } from "../../privacy/shown-text.js";
 import { definitionsOfId, isId } from "../../requirements/requirement-index.js";
 import { nextTask } from "../../tasks/next-task.js";
 import { whyNoTasks } from "../../tasks/nothing-found.js";
@@ -25,11 +21,9 @@ import { allSpecs } from "../../tree/linked-contracts.js";
 import { roleFinder } from "../../tree/roles.js";
 import { namesSpec, noSpecs, resolveSeed, specsWithin } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
+import { type Snapshot, takeSnapshot, warnOfBroken, warnOfFrontMatter } from "../../tree/snapshot.js";
 import { isArchived } from "../../tree/text-kinds.js";
-import type { Tree } from "../../tree/tree.js";
-import { readTree, warnOfBroken, warnOfFrontMatter } from "../../tree/tree.js";
-import type { Passage } from "./passage-view.js";
-import { linesOf, passageOf } from "./passage-view.js";
+import { linesOf, type Passage, passageOf } from "./passage-view.js";
 
 /** A spec, as `list` gives it. */
 export interface ListedSpec {
@@ -74,16 +68,16 @@ function browsing<Result>(
   seed: string | undefined,
   options: BrowseOptions,
   settings: SpecSettings,
-  work: (tree: Tree) => { result: Result; shown: ShownText[] },
+  work: (snapshot: Snapshot) => { result: Result; shown: ShownText[] },
 ) {
   expectOption("seed", seed, typeof seed === "string" && seed !== "", "an ID or a path");
-  return withSecretsMasked(withSecretsMode(settings, options.secrets), (masking) => {
-    const tree = readTree(masking);
-    warnOfBroken(tree);
-    const outcome = work(tree);
+  return withSecretsReported(withSecretsMode(settings, options.secrets), (masking) => {
+    const snapshot = takeSnapshot(masking);
+    warnOfBroken(snapshot);
+    const outcome = work(snapshot);
     warnOfFrontMatter(
-      tree,
-      outcome.shown.map(({ spec }) => spec),
+      snapshot,
+      outcome.shown.flatMap(({ spec }) => snapshot.at(spec.file) ?? []),
     );
     return outcome;
   });
@@ -97,10 +91,10 @@ export function listSpecs(
 ): Promise<{ specs: ListedSpec[] }> {
   const { conventions } = settings;
   const later = [conventions.is.changes, conventions.is.boilerplate, conventions.is.archived];
-  const roleOf = roleFinder(settings);
-  return browsing(seed, options, settings, (tree) => {
-    const specs = seed === undefined ? allSpecs(tree) : [...specsWithin(tree, [seed])];
-    if (specs.length === 0) throw noSpecs(tree);
+
+  return browsing(seed, options, settings, (snapshot) => {
+    const specs = seed === undefined ? allSpecs(snapshot) : [...specsWithin(snapshot, [seed])];
+    if (specs.length === 0) throw noSpecs(snapshot);
     const rows = specs
       .map((spec) => ({ spec, place: later.findLastIndex((is) => is(spec.file)) }))
       .sort((a, b) => a.place - b.place)
@@ -111,21 +105,14 @@ export function listSpecs(
           id,
           file,
           title: titleOf(spec),
-          role: roleOf(spec),
+          role: roleFinder(snapshot)(spec),
           ...status,
           archived: isArchived(spec, conventions),
           approx_tokens: Math.ceil(bytes.length / 4),
         };
         return { spec, lines: [], data };
       });
-    const result = { specs: rows.map(({ data }) => data) };
-    // To scan the rows is far less than to scan every file.
-    const isSuspect = (some: readonly ListedSpec[]) =>
-      mayHoldSecret(some.flatMap(Object.values).join("\n"), { ...settings, isFragment: true });
-    return {
-      result,
-      shown: isSuspect(result.specs) ? rows.filter(({ data }) => isSuspect([data])) : [],
-    };
+    return { result: { specs: rows.map(({ data }) => data) }, shown: rows };
   });
 }
 
@@ -135,9 +122,9 @@ export function listTasks(
   settings: SpecSettings,
 ): Promise<{ tasks: ListedTask[]; features: FeatureProgress[] }> {
   const { conventions } = settings;
-  return browsing(seed, options, settings, (tree) => {
-    if (tree.specs.length === 0) throw noSpecs(tree);
-    const rows = taskLists(tree, toList(seed)).flatMap(({ feature, spec, tasks }) => {
+  return browsing(seed, options, settings, (snapshot) => {
+    if (snapshot.specs.length === 0) throw noSpecs(snapshot);
+    const rows = taskLists(snapshot, toList(seed)).flatMap(({ feature, spec, tasks }) => {
       const nameOfTask = taskNamer(spec, conventions);
       return tasks.map((place) => {
         const line = place.start + 1;
@@ -153,10 +140,13 @@ export function listTasks(
       });
     });
     if (rows.length === 0)
-      tree.settings.warn(
+      snapshot.settings.warn(
         lines(
           "no tasks were found",
-          ...whyNoTasks(tree, seed === undefined ? tree.specs : [...specsWithin(tree, [seed.replace(/#.*/, "")])]),
+          ...whyNoTasks(
+            snapshot,
+            seed === undefined ? snapshot.specs : [...specsWithin(snapshot, [seed.replace(/#.*/, "")])],
+          ),
         ),
       );
     const features = Array.from(
@@ -184,13 +174,13 @@ function outlineOf(spec: Spec, blocks: readonly Block[] | undefined): Passage[] 
 }
 
 /** A target's spec, and the lines of it that are meant, if not all. */
-function resolveShown(tree: Tree, target: string): { spec: Spec; blocks?: readonly Block[] }[] {
+function resolveShown(snapshot: Snapshot, target: string): { spec: Spec; blocks?: readonly Block[] }[] {
   const [, name, first, last = first] = /^([^#]+):(\d+)(?:-(\d+))?$/.exec(target) ?? [];
-  const defined = isId(target) && !namesSpec(tree, target) ? definitionsOfId(tree, target) : [];
+  const defined = isId(target) && !namesSpec(snapshot, target) ? definitionsOfId(snapshot, target) : [];
   if (defined.length > 1)
-    tree.settings.warn(`${target} is defined in ${defined.length} places. To pick one, give FEATURE#${target}`);
+    snapshot.settings.warn(`${target} is defined in ${defined.length} places. To pick one, give FEATURE#${target}`);
   if (defined.length > 0) return defined.map(({ spec, block }) => ({ spec, blocks: [block] }));
-  const { specs, task } = resolveSeed(tree, name ?? target);
+  const { specs, task } = resolveSeed(snapshot, name ?? target);
   const [spec] = specs as [Spec];
   if (!name) return specs.map((each) => ({ spec: each, blocks: task?.blocks }));
   const { end: count } = trimmed(documentOf(spec), { start: 0, end: documentOf(spec).lines.length });
@@ -206,8 +196,8 @@ export function showSpec(
   options: BrowseOptions & { outline?: boolean },
   settings: SpecSettings,
 ): Promise<{ passages: Passage[] }> {
-  return browsing(target ?? "", options, settings, (tree) => {
-    const shown = resolveShown(tree, target).map(({ spec, blocks }) => {
+  return browsing(target ?? "", options, settings, (snapshot) => {
+    const shown = resolveShown(snapshot, target).map(({ spec, blocks }) => {
       const whole = () => sectionsOf(spec).map((excerpt) => passageOf(spec, excerpt));
       const data = options.outline
         ? outlineOf(spec, blocks)
@@ -220,6 +210,6 @@ export function showSpec(
 
 /** The seed of the task that `next` would take. */
 export function nextSeed(seeds: readonly string[], settings: SpecSettings): string {
-  const { spec, place } = nextTask(readTree(settings), seeds);
+  const { spec, place } = nextTask(takeSnapshot(settings), seeds);
   return `${spec.file}#${taskNamer(spec, settings.conventions)(place)}`;
 }

@@ -1,13 +1,12 @@
 import type { Block } from "../../../core/base/blocks.js";
 import { present, remember } from "../../../core/base/data.js";
-import { cleanText } from "../../../core/base/text.js";
 import { headingText } from "../../../core/select/sections.js";
 import { documentOf, textOfLines, trimmed } from "../../documents/document.js";
-import type { Excerpt } from "../../documents/excerpts.js";
-import { blockOf } from "../../documents/excerpts.js";
+import { blockOf, type Excerpt } from "../../documents/excerpts.js";
 import { titleOf } from "../../documents/identity.js";
 import { placesOf } from "../../documents/places.js";
 import type { Spec } from "../../documents/spec.js";
+import { textOf } from "../../privacy/text-file.js";
 
 /** A stretch of a spec, as `search` and `show` give it. */
 export interface Passage {
@@ -25,7 +24,7 @@ export interface Passage {
   readonly table_header?: string;
 }
 
-const writtenLines = new WeakMap<Buffer, string[]>();
+const writtenLines = new WeakMap<Spec["content"], string[]>();
 
 export function passageOf(spec: Spec, excerpt: Excerpt): Passage & { text: string } {
   const { trail, heading, start_line, end_line, table_header } = excerpt;
@@ -45,7 +44,7 @@ export function linesOf(spec: Spec, block: Block): Passage & { text: string } {
   const document = documentOf(spec);
   const written = {
     ...document,
-    lines: remember(writtenLines, spec.bytes, () => cleanText(spec.bytes.toString()).split("\n")),
+    lines: remember(writtenLines, spec.content, () => textOf(spec).split("\n")),
   };
   const { start, end } = trimmed(written, block);
   const headings = placesOf(spec).filter(

@@ -3,26 +3,25 @@ import { IoriPromptError } from "../../../core/base/error.js";
 import { isMarkdown } from "../../../core/base/names.js";
 import { clipped } from "../../../core/base/text.js";
 import { isRanked, LEAST_SCORE } from "../../../core/select/work.js";
+import type { SourceFile } from "../../code/source-files.js";
+import type { Excerpt } from "../../documents/excerpts.js";
 import { statusOf } from "../../documents/identity.js";
 import type { Spec } from "../../documents/spec.js";
-import { withSecretsMasked } from "../../privacy/mask-specs.js";
-import type { SecretsMode } from "../../privacy/policy.js";
-import { withSecretsMode } from "../../privacy/policy.js";
-import type { Brief } from "../../ranking/brief.js";
-import { briefOf, readQueries, readTerms, withTerms } from "../../ranking/brief.js";
-import { nothingFound, type Ranking, rankWork } from "../../ranking/rank-work.js";
+import { type SecretsMode, withSecretsMode } from "../../privacy/policy.js";
+import { withSecretsReported } from "../../privacy/shown-text.js";
+import { type Brief, briefOf, readQueries, readTerms, withTerms } from "../../ranking/brief.js";
+import { nothingFound, rankWork } from "../../ranking/rank-work.js";
 import { bestFirst, isCited, isMatch, scoreOf } from "../../ranking/scores.js";
 import { searchScope } from "../../ranking/search-scope.js";
 import { withoutGuesses } from "../../ranking/weak-answer.js";
 import { type Consultant, helpedBy, type RankOptions, withRanker } from "../../ranking/with-ranker.js";
 import { specsWithin } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
+import { type Snapshot, takeSnapshot, warnOfBroken, warnOfFrontMatter, withOuterIds } from "../../tree/snapshot.js";
 import { isArchived } from "../../tree/text-kinds.js";
-import { readTree, type Tree, warnOfBroken, warnOfFrontMatter, withOuterIds } from "../../tree/tree.js";
 import { termsOf } from "../../words/terms.js";
 import { type DiffOptions, readDiff } from "../../work/read-diff.js";
-import type { Passage } from "./passage-view.js";
-import { passageOf } from "./passage-view.js";
+import { type Passage, passageOf } from "./passage-view.js";
 
 /** The options of `project.search`. */
 export interface SearchOptions extends DiffOptions, RankOptions {
@@ -54,13 +53,19 @@ function retirementOf(spec: Spec, successor: Spec | undefined, { conventions }: 
       : undefined;
 }
 
-async function scoresFor(tree: Tree, brief: Brief, { in: within, withCode }: SearchOptions): Promise<Ranking> {
-  const code = withCode ? (await import("../../ranking/code/search-code.js")).codeSearch(tree, within) : undefined;
+async function scoresFor(snapshot: Snapshot, brief: Brief, { in: within, withCode }: SearchOptions) {
+  const code = withCode ? (await import("../../ranking/code/search-code.js")).codeSearch(snapshot, within) : undefined;
   const seeds = toList(within).filter((seed) => !code?.isOnlyCode(seed));
-  const scope = within === undefined ? searchScope(tree) : { near: new Map(), others: [...specsWithin(tree, seeds)] };
-  warnOfBroken(tree);
-  const { scores, successors } = await rankWork(tree, brief, scope);
-  return { scores: code ? new Map([...scores, ...(await code.scoresFor(brief, scores))]) : scores, successors };
+  const scope =
+    within === undefined ? searchScope(snapshot) : { near: new Map(), others: [...specsWithin(snapshot, seeds)] };
+  warnOfBroken(snapshot);
+  const { scores, successors } = await rankWork(snapshot, brief, scope);
+  const ofCode = (await code?.scoresFor(brief, scores)) ?? [];
+  return {
+    scores: new Map<Spec | SourceFile, readonly Excerpt[]>([...scores, ...ofCode]),
+    successors,
+    hitOfCode: code?.hitOf,
+  };
 }
 
 async function hitsFor(
@@ -70,29 +75,33 @@ async function hitsFor(
   settings: SpecSettings,
 ) {
   const { limit = 10 } = options;
-  const tree = withOuterIds(readTree(settings));
-  const brief = await helpedBy(consultant, tree, stated);
-  const { scores, successors } = await scoresFor(tree, brief, options);
-  const shown = bestFirst(await withoutGuesses(tree, brief, scores))
+  const snapshot = withOuterIds(takeSnapshot(settings));
+  const brief = await helpedBy(consultant, snapshot, stated);
+  const { scores, successors, hitOfCode } = await scoresFor(snapshot, brief, options);
+  const shown = bestFirst(await withoutGuesses(snapshot, brief, scores))
     .filter(({ passage }) => isCited(passage) || (isMatch(passage) && scoreOf(passage) >= LEAST_SCORE))
     .slice(0, limit)
     .map(({ spec, passage }) => {
       const hit: Hit = {
-        ...passageOf(spec, passage),
-        ...present({ retired: retirementOf(spec, successors.get(spec), settings) }),
+        ...("isSource" in spec
+          ? (hitOfCode as NonNullable<typeof hitOfCode>)(spec, passage)
+          : {
+              ...passageOf(spec, passage),
+              ...present({ retired: retirementOf(spec, successors.get(spec), settings) }),
+            }),
         score: passage.cited_by === undefined ? (passage.score ?? 0) : 1,
       };
       return { spec, lines: [hit], data: hit };
     });
   if (shown.length === 0) {
-    const error = await nothingFound(brief.diff ? ["the diff"] : brief.work.queries, tree);
+    const error = await nothingFound(brief.diff ? ["the diff"] : brief.work.queries, snapshot);
     if (error.code !== "NOTHING_FOUND" || (!brief.diff && termsOf(brief.work.queries.join(" ")).length === 0))
       throw error;
     settings.warn(error.message);
   }
   warnOfFrontMatter(
-    tree,
-    shown.map(({ spec }) => spec),
+    snapshot,
+    shown.flatMap(({ spec }) => ("isSource" in spec ? [] : spec)),
   );
   const hits = shown.map(({ data }) => data);
 
@@ -111,6 +120,6 @@ export async function searchSpecs(
 
   if (!isRanked(brief.work)) throw new IoriPromptError("USAGE", "a search needs some words, or a diff");
   return withRanker(options, settings, (consultant) =>
-    withSecretsMasked(settings, (masking) => hitsFor(brief, consultant, options, masking)),
+    withSecretsReported(settings, (masking) => hitsFor(brief, consultant, options, masking)),
   );
 }

@@ -15,9 +15,8 @@ import { isSeed } from "../../../core/select/via.js";
 import { worthRoom } from "../../../core/select/work.js";
 import { taskNamer } from "../../documents/find-task.js";
 import { firstLineOf } from "../../documents/places.js";
-import { withSecretsMasked } from "../../privacy/mask-specs.js";
-import type { SecretsMode } from "../../privacy/policy.js";
-import { withSecretsMode } from "../../privacy/policy.js";
+import { type SecretsMode, withSecretsMode } from "../../privacy/policy.js";
+import { withSecretsReported } from "../../privacy/shown-text.js";
 import { readQueries, readTerms } from "../../ranking/brief.js";
 import { type RankOptions, withRanker } from "../../ranking/with-ranker.js";
 import type { SpecSettings } from "../../tree/settings.js";
@@ -114,7 +113,7 @@ export async function buildContext(
   const packedOnly = sections === "schema";
   const asked = { depth, roles, always, packedOnly, queries, task, terms, diff, next, withCode, codeMap, review };
   const { brief, items: specs } = await withRanker(options, settings, (consultant) =>
-    withSecretsMasked(settings, (masking) => gather(seeds, { ...asked, consultant }, masking)),
+    withSecretsReported(settings, (masking) => gather(seeds, { ...asked, consultant }, masking)),
   );
   for (const { spec, place } of next ? brief.tasks : []) {
     settings.tell(

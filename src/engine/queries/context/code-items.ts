@@ -1,15 +1,19 @@
 // The code of a context: its passages, or a map of where they are.
 
+import { hasLine } from "../../../core/base/blocks.js";
 import { highest, present } from "../../../core/base/data.js";
-import { cleanText, clipped, estimateTokens } from "../../../core/base/text.js";
+import { clipped, estimateTokens } from "../../../core/base/text.js";
 import type { ContextItem, ContextSection } from "../../../core/generated/context-bundle.js";
 import { holesAmong } from "../../../core/select/holes.js";
 import type { Via } from "../../../core/select/via.js";
 import { CODE_MAP_ID } from "../../../core/select/work.js";
-import { definitionsIn } from "../../code/names.js";
+import { outlineOf } from "../../code/outline.js";
+import { shownPassage } from "../../code/passages.js";
 import { isTest } from "../../code/source-files.js";
-import type { Excerpt } from "../../documents/excerpts.js";
-import type { ShownText } from "../../privacy/mask-specs.js";
+import { blockOf, type Excerpt } from "../../documents/excerpts.js";
+import { describeReasons } from "../../links/reasons.js";
+import type { ShownText } from "../../privacy/shown-text.js";
+import { textOf } from "../../privacy/text-file.js";
 import type { FoundFile } from "../../ranking/code/found-code.js";
 import { scoreOf } from "../../ranking/scores.js";
 import { termsOf } from "../../words/terms.js";
@@ -18,6 +22,7 @@ import { attachmentItem } from "./attachments.js";
 const CODE_BOUNDS = {
   /** A named file that is smaller comes whole or not at all. */
   wholeTokens: 300,
+  reasons: 3,
   /** A named file of tests that is larger comes only in passages. */
   testTokens: 2000,
   /** The rows of a map, and of one file in it. */
@@ -34,33 +39,40 @@ const AS_CODE = { kind: "", scope: "", role: "code", distance: 1, via: "code" sa
 
 const isKept = ({ score }: Excerpt) => score !== undefined;
 
-/** Of a passage's definitions, the one that has most of the work's words, with its line. */
-function definitionMeant({ source, reasons }: FoundFile, { start_line, end_line, body, terms = [] }: Excerpt) {
-  const [rows, wanted] = [body.split("\n"), new Set(terms.flatMap(termsOf))];
+/** Of a passage's definitions, the one that has most of the work's words. */
+function definitionMeant({ source, reasons }: FoundFile, passage: Excerpt) {
+  const wanted = new Set(passage.terms?.flatMap(termsOf));
   const count = (text: string) => new Set(termsOf(text).filter((term) => wanted.has(term))).size;
-  const defined = [...definitionsIn(source)].filter(([, line]) => start_line <= line && line <= end_line);
-  return highest(defined, ([name, line]) => {
-    const next = defined.find(([, other]) => other > line)?.[1] ?? end_line + 1;
-    const own = rows.slice(line - start_line, next - start_line).join("\n");
-    return reasons.includes(`defines ${name}`) ? Number.POSITIVE_INFINITY : 2 * count(name) + count(own);
+  const { lines, definitions } = outlineOf(source);
+  const defined = definitions().filter(
+    ({ line, name }) => hasLine(blockOf(passage), line) && textOf(source).includes(name),
+  );
+  return highest(defined, ({ name, start, end }) => {
+    const next = defined.find((other) => other.start > start)?.start ?? end;
+    const isAskedFor = reasons.some((reason) => reason.kind === "defines" && reason.name === name);
+    return isAskedFor
+      ? Number.POSITIVE_INFINITY
+      : 2 * count(name) + count(lines.slice(start, Math.min(next, end)).join("\n"));
   })[0];
 }
 
+const reasonsOf = ({ reasons }: FoundFile) => describeReasons(reasons).slice(0, CODE_BOUNDS.reasons);
+
 function itemInPassages(found: FoundFile): ContextItem {
-  const {
-    source: { file },
-    passages,
-    reasons,
-  } = found;
+  const { source, passages } = found;
+  const { file } = source;
   const sections = passages
     .filter(isKept)
-    .map((passage) => ({ ...passage, approx_tokens: estimateTokens("", passage.body) }) as ContextSection);
+    .map(
+      (passage) =>
+        ({ ...shownPassage(source, passage), approx_tokens: estimateTokens("", passage.body) }) as ContextSection,
+    );
   const holes = holesAmong(passages, isKept).map(({ hole }) => {
     const matching = passages.filter(
       ({ start_line, terms }) => terms && start_line >= (hole.start_line ?? 0) && start_line <= (hole.end_line ?? 0),
     );
     const [best] = highest(matching, ({ terms = [] }) => terms.length);
-    const [name = ""] = (best && definitionMeant(found, best)) ?? [];
+    const name = (best && definitionMeant(found, best)?.name) ?? "";
     const wanted = best?.terms?.flatMap(termsOf) ?? [];
     return { ...hole, headings: termsOf(name).some((term) => wanted.includes(term)) ? [name] : [] };
   }) as ContextItem["holes"] & {};
@@ -69,7 +81,7 @@ function itemInPassages(found: FoundFile): ContextItem {
     file,
     ...AS_CODE,
     title: file,
-    reasons: [...reasons],
+    reasons: reasonsOf(found),
     sections,
     ...(holes.length > 0 && { holes }),
   };
@@ -77,12 +89,12 @@ function itemInPassages(found: FoundFile): ContextItem {
 
 /** A named file comes whole where it fits. The budget is not known here, so its passages come too, to stand in for it. */
 function itemsOfNamed(found: FoundFile, linked_from: string | undefined): ContextItem[] {
-  const { file, bytes } = found.source;
-  const text = cleanText(bytes.toString());
+  const { file } = found.source;
+  const text = textOf(found.source);
   const attached = attachmentItem(file, text);
   const lines = { start_line: 1, end_line: text.replace(/\n$/, "").split("\n").length };
   const sections = attached.sections.map((section) => ({ ...section, ...lines }));
-  const whole = { ...attached, ...AS_CODE, ...present({ linked_from }), reasons: [...found.reasons], sections };
+  const whole = { ...attached, ...AS_CODE, ...present({ linked_from }), reasons: reasonsOf(found), sections };
   const tokens = estimateTokens("", text);
   if (found.passages.length < 2 || tokens <= CODE_BOUNDS.wholeTokens) return [whole];
   if (isTest(file) && tokens > CODE_BOUNDS.testTokens)
@@ -104,9 +116,9 @@ export function codeItems(files: readonly FoundFile[], namer: string | undefined
 
 /** The line that says what a passage is: the definition that matched, else what it is inside, else its first line of code. */
 function openingOf(found: FoundFile, passage: Excerpt): string {
-  const { start_line, body, trail } = passage;
+  const { start_line, body, trail } = shownPassage(found.source, passage);
   const rows = body.split("\n");
-  const line = definitionMeant(found, passage)?.[1];
+  const line = definitionMeant(found, passage)?.line;
   const opening = line ? rows[line - start_line] : (trail.at(-1) ?? rows.find((row) => /^\s*[\w"'<]/.test(row)));
   return clipped((opening ?? "").trim().replace(/\s*\{$/, ""), 70);
 }

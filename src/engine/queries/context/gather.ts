@@ -3,30 +3,34 @@ import { remember } from "../../../core/base/data.js";
 import { IoriPromptError, lines } from "../../../core/base/error.js";
 import { suggest } from "../../../core/base/near-match.js";
 import type { WorkTask } from "../../../core/contracts/context.js";
-import type { Diff } from "../../../core/diff/diff.js";
-import { isSmall } from "../../../core/diff/diff.js";
+import { type Diff, isSmall } from "../../../core/diff/diff.js";
 import { realPathOf } from "../../../core/files/paths.js";
 import type { ContextItem } from "../../../core/generated/context-bundle.js";
-import { isSeed, isWeak } from "../../../core/select/via.js";
+import { isSeed } from "../../../core/select/via.js";
 import { isRanked } from "../../../core/select/work.js";
 import { taskNamer } from "../../documents/find-task.js";
 import type { Spec } from "../../documents/spec.js";
-import type { Task } from "../../documents/tasks.js";
-import { isTask } from "../../documents/tasks.js";
+import { isTask, type Task } from "../../documents/tasks.js";
 import { expand, expandAsked, withoutWithheld } from "../../io/expand.js";
-import type { Governor } from "../../links/governing.js";
-import type { ShownText } from "../../privacy/mask-specs.js";
-import type { Brief } from "../../ranking/brief.js";
-import { briefOf, withTerms } from "../../ranking/brief.js";
+import type { RequirementMatch } from "../../links/governing.js";
+import type { DiffTask } from "../../links/tasks-of-diff.js";
+import type { ShownText } from "../../privacy/shown-text.js";
+import { type Brief, briefOf, withTerms } from "../../ranking/brief.js";
 import type { Scores } from "../../ranking/scores.js";
 import { type Consultant, helpedBy } from "../../ranking/with-ranker.js";
 import { nextTask } from "../../tasks/next-task.js";
 import { roleFinder, rolesOf } from "../../tree/roles.js";
 import { resolveSeed } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
-import { openQuietly, readTree, type Tree, warnOfBroken, warnOfFrontMatter, withOuterIds } from "../../tree/tree.js";
-import { findNeighbours, type Reason } from "../../work/neighbours.js";
-import type { DiffTask } from "../../work/tasks-of-diff.js";
+import {
+  openQuietly,
+  type Snapshot,
+  takeSnapshot,
+  warnOfBroken,
+  warnOfFrontMatter,
+  withOuterIds,
+} from "../../tree/snapshot.js";
+import { findNeighbours, type Origin } from "../../work/neighbours.js";
 import type { CodeItems } from "./code-items.js";
 import { itemsForSpec } from "./items-for-spec.js";
 import { expectMatches, itemsForWork } from "./items-for-work.js";
@@ -54,26 +58,27 @@ const STEERING_TASKS = 40;
 
 /** A diff with its tasks: those that are known or given, or else those that it is found to do. */
 async function briefOfDiff(
-  tree: Tree,
+  snapshot: Snapshot,
   diff: Diff,
   queries: readonly string[],
   given: readonly Task[],
   known?: readonly WorkTask[],
 ): Promise<Brief> {
-  const { tasksOfDiff, tickedTasks } = await import("../../work/tasks-of-diff.js");
+  const { tasksOfDiff, tickedTasks } = await import("../../links/tasks-of-diff.js");
   if (known) {
-    const ticked = tickedTasks(tree, diff).slice(0, STEERING_TASKS);
-    const ofWhole = () => known.slice(0, STEERING_TASKS).flatMap(({ seed }) => resolveSeed(tree, seed).task ?? []);
+    const ticked = tickedTasks(snapshot, diff).slice(0, STEERING_TASKS);
+    const ofWhole = () => known.slice(0, STEERING_TASKS).flatMap(({ seed }) => resolveSeed(snapshot, seed).task ?? []);
     return {
       work: { kind: "diff", queries, tasks: known },
       tasks: ticked.length > 0 && known[0]?.by === "ticked" ? ticked : ofWhole(),
       diff,
     };
   }
-  const found: DiffTask[] = given.length > 0 ? given.map((task) => ({ task, by: "given" })) : tasksOfDiff(tree, diff);
+  const found: DiffTask[] =
+    given.length > 0 ? given.map((task) => ({ task, by: "given" })) : tasksOfDiff(snapshot, diff);
   const namers = new Map<Spec, ReturnType<typeof taskNamer>>();
   const tasks = found.map(({ task: { spec, place }, by }) => ({
-    seed: `${spec.file}#${remember(namers, spec, () => taskNamer(spec, tree.settings.conventions))(place)}`,
+    seed: `${spec.file}#${remember(namers, spec, () => taskNamer(spec, snapshot.settings.conventions))(place)}`,
     by,
   }));
   return {
@@ -84,21 +89,24 @@ async function briefOfDiff(
 }
 
 /** The requirements that a diff's prompt may have for governing it. A larger diff has words enough to find more by. */
-const GOVERNORS = { ofSmall: 40, least: 3, ofFile: 2, homes: 8 };
+const MATCHES = { ofSmall: 40, least: 3, ofFile: 2, groups: 8 };
 
-async function governorsOfDiff(tree: Tree, diff: Diff): Promise<Governor[]> {
-  const [{ governorsOf }, { placesOfDiff }] = await Promise.all([
+async function matchesOfDiff(snapshot: Snapshot, diff: Diff): Promise<RequirementMatch[]> {
+  const [{ requirementsGoverning }, { placesOfDiff }] = await Promise.all([
     import("../../links/governing.js"),
     import("../../links/code-places.js"),
   ]);
-  const most = isSmall(diff) ? GOVERNORS.ofSmall : GOVERNORS.least + GOVERNORS.ofFile * diff.files.length;
-  const search = isSmall(diff) ? {} : { mostHomes: GOVERNORS.homes, isTiedOnly: true };
-  return governorsOf(tree, placesOfDiff(tree, diff), search).slice(0, Math.min(most, GOVERNORS.ofSmall));
+  const most = isSmall(diff) ? MATCHES.ofSmall : MATCHES.least + MATCHES.ofFile * diff.files.length;
+  const search = isSmall(diff) ? {} : { mostGroups: MATCHES.groups, isTiedOnly: true };
+  return requirementsGoverning(snapshot, placesOfDiff(snapshot, diff), search).slice(
+    0,
+    Math.min(most, MATCHES.ofSmall),
+  );
 }
 
 /** The config's `always` files, of which a missing one is a warning, and then those that were asked for. */
-async function alwaysFiles(tree: Tree, asked: readonly string[]): Promise<Spec[]> {
-  const { settings } = tree;
+async function alwaysFiles(snapshot: Snapshot, asked: readonly string[]): Promise<Spec[]> {
+  const { settings } = snapshot;
   const { root, always, bases, warn } = settings;
   const specs: Spec[] = [];
   for (const pattern of always) {
@@ -107,39 +115,41 @@ async function alwaysFiles(tree: Tree, asked: readonly string[]): Promise<Spec[]
     // A config comes with a repository, and so may a link that leads anywhere.
     const isMeant = isSingle && realPathOf(paths[0] as string) === paths[0];
     specs.push(
-      ...(isMeant ? paths : withoutWithheld(paths, pattern, settings)).flatMap((path) => openQuietly(tree, path) ?? []),
+      ...(isMeant ? paths : withoutWithheld(paths, pattern, settings)).flatMap(
+        (path) => openQuietly(snapshot, path) ?? [],
+      ),
     );
   }
   for (const pattern of asked) {
     const { paths, isSingle } = await expandAsked(pattern, bases);
-    specs.push(...(isSingle ? paths : withoutWithheld(paths, pattern, settings)).map(tree.open));
+    specs.push(...(isSingle ? paths : withoutWithheld(paths, pattern, settings)).map(snapshot.open));
   }
   return specs;
 }
 
 /** The files that cannot be read are told of even if a seed fails, for one of them may be why. */
-function seedsOf<Named>(tree: Tree, seeds: readonly string[], resolveAll: () => Named): Named {
+function seedsOf<Named>(snapshot: Snapshot, seeds: readonly string[], resolveAll: () => Named): Named {
   let thrown: unknown;
   try {
     return resolveAll();
   } catch (error) {
     thrown = error;
     // The ID of the seed may stand in front matter that was not read.
-    warnOfFrontMatter(tree, tree.specs);
+    warnOfFrontMatter(snapshot, snapshot.specs);
     const isProse = /\S+ \S+ \S|[?？]|[のはを]/.test(seeds.join(" ")) && !/[#/]/.test(seeds.join());
     if (isProse && error instanceof IoriPromptError && error.code === "SEED_NOT_FOUND")
       error.message = lines(error.message, "Give a question with --query, or a task in your own words with --task.");
     throw error;
   } finally {
-    warnOfBroken(tree, thrown);
+    warnOfBroken(snapshot, thrown);
   }
 }
 
 const asSeed = (task: Task) => ({ specs: [task.spec], task });
 
 /** True for the specs that have one of the roles. */
-function roleFilter(roles: readonly string[] | undefined, settings: SpecSettings): (spec: Spec) => boolean {
-  const [known, roleOf] = [rolesOf(settings.roles), roleFinder(settings)];
+function roleFilter(roles: readonly string[] | undefined, snapshot: Snapshot): (spec: Spec) => boolean {
+  const [known, roleOf] = [rolesOf(snapshot.settings.roles), roleFinder(snapshot)];
   const unknown = roles?.find((role) => !known.includes(role));
   if (unknown !== undefined)
     throw new IoriPromptError("USAGE", lines(`unknown role "${unknown}"`, suggest(unknown, known)));
@@ -147,7 +157,7 @@ function roleFilter(roles: readonly string[] | undefined, settings: SpecSettings
 }
 
 async function gatherCode(
-  tree: Tree,
+  snapshot: Snapshot,
   brief: Brief,
   scores: Scores,
   specs: readonly ContextItem[],
@@ -163,14 +173,8 @@ async function gatherCode(
   }
   const { findCode } = await import("../../ranking/code/find-code.js");
   const { codeItems, codeMapItems } = await import("./code-items.js");
-  const files = await findCode(tree, brief, scores, new Set(specs.map(({ file }) => file)));
+  const files = await findCode(snapshot, brief, scores, new Set(specs.map(({ file }) => file)));
   return [...(codeMap ? [codeMapItems(files)] : []), ...(withCode ? [codeItems(files, brief.tasks[0]?.spec.id)] : [])];
-}
-
-/** Sets git to read as much history as the work will want. */
-async function historyFor({ diff, withCode, codeMap }: Gathering, settings: SpecSettings) {
-  if (diff) return (await import("../../links/homes.js")).historyAhead(settings);
-  return withCode || codeMap ? (await import("../../ranking/code/rank-files.js")).recentAhead(settings) : undefined;
 }
 
 /** The seeds, the `always` files, the neighbours and what a search finds, each cut into sections or passages. */
@@ -180,11 +184,10 @@ export async function gather(
   settings: SpecSettings,
 ): Promise<{ result: { brief: Brief; items: ContextItem[] }; shown: ShownText[] }> {
   const { depth, packedOnly } = options;
-  const hasRole = roleFilter(options.roles, settings);
-  const history = await historyFor(options, settings);
-  const tree = readTree(settings);
-  const named = seedsOf(tree, seeds, () =>
-    options.next ? [asSeed(nextTask(tree, seeds))] : seeds.map((seed) => resolveSeed(tree, seed)),
+  const snapshot = takeSnapshot(settings);
+  const hasRole = roleFilter(options.roles, snapshot);
+  const named = seedsOf(snapshot, seeds, () =>
+    options.next ? [asSeed(nextTask(snapshot, seeds))] : seeds.map((seed) => resolveSeed(snapshot, seed)),
   );
   const tasks = named.flatMap(({ task }) => task ?? []);
   // A task has its subtasks in its text already.
@@ -194,16 +197,16 @@ export async function gather(
   const { diff, queries, review } = options;
   const stated =
     diff && (review || (given.length === 0 && !options.task))
-      ? await briefOfDiff(tree, diff, queries, given, review?.tasks)
+      ? await briefOfDiff(snapshot, diff, queries, given, review?.tasks)
       : briefOf(given, diff, queries, options.task);
   const terms = isRanked(stated.work) ? options.terms : [];
   if (terms.length < options.terms.length)
     settings.warn("terms have no effect on a whole spec: they steer the search for a task, a question or a diff");
-  if (diff) await history?.(settings);
-  const governors = diff && (await governorsOfDiff(tree, diff)).filter(({ requirement }) => hasRole(requirement.spec));
-  const brief = await helpedBy(options.consultant, tree, {
+
+  const matches = diff && (await matchesOfDiff(snapshot, diff)).filter(({ requirement }) => hasRole(requirement.spec));
+  const brief = await helpedBy(options.consultant, snapshot, {
     ...withTerms(stated, terms),
-    governors,
+    matches,
     withCode: options.withCode,
   });
   for (const { spec, place, isDone } of brief.work.kind === "task" ? brief.tasks : []) {
@@ -212,36 +215,35 @@ export async function gather(
   }
 
   const seedSpecs = [...new Set(named.flatMap(({ specs, task }) => (task && brief.work.kind === "diff" ? [] : specs)))];
-  const asked = new Map<Spec, Reason>(seedSpecs.map((spec) => [spec, { via: "seed", distance: 0 }]));
-  for (const spec of await alwaysFiles(tree, options.always))
+  const asked = new Map<Spec, Origin>(seedSpecs.map((spec) => [spec, { via: "seed", distance: 0 }]));
+  for (const spec of await alwaysFiles(snapshot, options.always))
     remember(asked, spec, () => ({ via: "always", distance: 0 }));
   const isWanted = (spec: Spec) => !asked.has(spec) && hasRole(spec) && (depth > 0 || named.length === 0);
-  const searched = isRanked(brief.work) ? withOuterIds(tree) : tree;
+  const searched = isRanked(brief.work) ? withOuterIds(snapshot) : snapshot;
   // A search finds what links back to a task's file, if that has to do with the task.
   const lists = [...new Set(brief.tasks.map(({ spec }) => spec))].filter((spec) => !asked.has(spec));
-  const chosen = new Map<Spec, Reason>([
+  const chosen = new Map<Spec, Origin>([
     ...asked,
     ...findNeighbours(searched, [...seedSpecs, ...lists], depth, isWanted, !isRanked(brief.work)),
     ...lists.map((spec) => [spec, { via: "task", distance: 1 }] as const),
   ]);
 
-  settings.willShow?.([...chosen].flatMap(([spec, reason]) => (isWeak(reason) ? [] : spec)));
-  const maker = itemMaker(settings, packedOnly);
+  const maker = itemMaker(snapshot, packedOnly);
   const { items, scores } = isRanked(brief.work)
     ? await itemsForWork(searched, brief, chosen, maker, isWanted)
-    : { items: itemsForSpec(tree, brief, chosen, maker), scores: new Map() };
+    : { items: itemsForSpec(snapshot, brief, chosen, maker), scores: new Map() };
   for (const { file } of items.filter((item) => isSeed(item) && item.sections.length === 0)) {
     settings.warn(`the seed ${file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
   }
   const filled = items.filter((item) => item.sections.length > 0 || isSeed(item));
-  const shown = filled.map((item) => ({ spec: tree.at(item.file) as Spec, lines: item.sections, data: item }));
+  const shown = filled.map((item) => ({ spec: snapshot.at(item.file) as Spec, lines: item.sections, data: item }));
   warnOfFrontMatter(
-    tree,
+    snapshot,
     shown.map(({ spec }) => spec),
   );
-  await history?.(settings);
-  const code = await gatherCode(tree, brief, scores, filled, options);
+
+  const code = await gatherCode(snapshot, brief, scores, filled, options);
   const ofCode = code.flatMap((each) => each.items);
-  if (isRanked(brief.work) && (ofCode.length === 0 || brief.diff)) await expectMatches(brief, scores, tree);
+  if (isRanked(brief.work) && (ofCode.length === 0 || brief.diff)) await expectMatches(brief, scores, snapshot);
   return { result: { brief, items: [...filled, ...ofCode] }, shown: [...shown, ...code.flatMap((each) => each.shown)] };
 }

@@ -7,22 +7,18 @@ import { definitionIn } from "../../documents/definitions.js";
 import { documentOf } from "../../documents/document.js";
 import type { Excerpt } from "../../documents/excerpts.js";
 import { sectionsOf } from "../../documents/passages.js";
-import type { Reference } from "../../documents/references.js";
-import { referencesIn } from "../../documents/references.js";
+import { type Reference, referencesIn } from "../../documents/references.js";
 import type { Spec } from "../../documents/spec.js";
 import type { Brief } from "../../ranking/brief.js";
-import type { Candidate } from "../../ranking/score-by-words.js";
-import { scoreByWords } from "../../ranking/score-by-words.js";
-import type { Citation } from "../../requirements/citations.js";
-import { resolveReferences } from "../../requirements/citations.js";
+import { type Candidate, scoreByWords } from "../../ranking/score-by-words.js";
+import { type Citation, resolveReferences } from "../../requirements/citations.js";
 import { changesIn } from "../../requirements/deltas.js";
 import type { Conventions } from "../../toolkits/merge.js";
+import type { Snapshot } from "../../tree/snapshot.js";
 import { fileWeight } from "../../tree/text-kinds.js";
-import type { Tree } from "../../tree/tree.js";
 import { queryOf } from "../../words/query.js";
-import type { Reason } from "../../work/neighbours.js";
-import type { ItemMaker } from "./spec-item.js";
-import { withHeadings } from "./spec-item.js";
+import type { Origin } from "../../work/neighbours.js";
+import { type ItemMaker, withHeadings } from "./spec-item.js";
 
 /** The least score of what a weak neighbour of a plain seed gives beside its lead. */
 const BESIDE_LEAD_SCORE = 0.5;
@@ -36,22 +32,22 @@ const BOUNDS = {
 };
 
 /** The passages of its neighbours that a seed refers to, and the bases of the deltas among the seeds and their feature. */
-function citationsOf(tree: Tree, chosen: ReadonlyMap<Spec, Reason>, seeds: readonly Spec[]): Citation[] {
+function citationsOf(snapshot: Snapshot, chosen: ReadonlyMap<Spec, Origin>, seeds: readonly Spec[]): Citation[] {
   const near = [...chosen.keys()];
   const written = seeds.slice(0, BOUNDS.seeds.most).flatMap((from) => {
     const references = referencesIn(
       documentOf(from).prose.join("\n").slice(0, BOUNDS.seeds.textWithReferences),
-      tree.settings.conventions.formsIn(from.file),
+      snapshot.settings.conventions.formsIn(from.file),
     );
     const isOwn = (reference: Reference) =>
-      !reference.target && definitionIn(from, reference, tree.settings.conventions);
+      !reference.target && definitionIn(from, reference, snapshot.settings.conventions);
     return resolveReferences(
-      tree,
+      snapshot,
       references.slice(0, BOUNDS.references).filter((reference) => !isOwn(reference)),
       { from, near, far: [], own: [] },
     ).citations;
   });
-  return [...written, ...near.flatMap((delta) => changesIn(tree, delta).map(({ citation }) => citation))];
+  return [...written, ...near.flatMap((delta) => changesIn(snapshot, delta).map(({ citation }) => citation))];
 }
 
 function weakShare(sections: readonly Excerpt[], conventions: Conventions): Excerpt[] {
@@ -70,24 +66,24 @@ function weakShare(sections: readonly Excerpt[], conventions: Conventions): Exce
 }
 
 export function itemsForSpec(
-  tree: Tree,
+  snapshot: Snapshot,
   { work }: Brief,
-  chosen: ReadonlyMap<Spec, Reason>,
+  chosen: ReadonlyMap<Spec, Origin>,
   maker: ItemMaker,
 ): ContextItem[] {
-  const { conventions } = tree.settings;
+  const { conventions } = snapshot.settings;
   const all = new Map([...chosen.keys()].map((spec) => [spec, sectionsOf(spec)]));
-  const excerptsOf = (spec: Spec) => maker.named(spec, chosen.get(spec) as Reason, all.get(spec) ?? []);
+  const excerptsOf = (spec: Spec) => maker.named(spec, chosen.get(spec) as Origin, all.get(spec) ?? []);
   const [seeds, neighbours] = [isSeed, isNeighbour].map((is) =>
     [...chosen].flatMap(([spec, reason]) => (is(reason) ? spec : [])),
   ) as [Spec[], Spec[]];
 
-  const citations = neighbours.length > 0 ? citationsOf(tree, chosen, seeds) : [];
+  const citations = neighbours.length > 0 ? citationsOf(snapshot, chosen, seeds) : [];
   const candidates = neighbours.map(
     (spec): Candidate => ({
       spec,
       excerpts: excerptsOf(spec),
-      weight: fileWeight(spec, conventions, !isWeak(chosen.get(spec) as Reason)),
+      weight: fileWeight(spec, conventions, !isWeak(chosen.get(spec) as Origin)),
       citations: citations.filter((citation) => citation.spec === spec),
       own: [],
     }),

@@ -5,17 +5,14 @@ import { LEAST_SCORE } from "../../../core/select/work.js";
 import type { Excerpt } from "../../documents/excerpts.js";
 import { sectionsOf } from "../../documents/passages.js";
 import type { Spec } from "../../documents/spec.js";
-import type { Brief } from "../../ranking/brief.js";
-import { filesOf } from "../../ranking/brief.js";
-import type { Ranking } from "../../ranking/rank-work.js";
-import { nothingFound, rankWork } from "../../ranking/rank-work.js";
+import { type Brief, filesOf } from "../../ranking/brief.js";
+import { nothingFound, type Ranking, rankWork } from "../../ranking/rank-work.js";
 import { bestFirst, isCited, isMatch, type Scores } from "../../ranking/scores.js";
 import { isFoundOnly, searchScope } from "../../ranking/search-scope.js";
 import { withoutGuesses } from "../../ranking/weak-answer.js";
-import type { Tree } from "../../tree/tree.js";
-import type { Reason } from "../../work/neighbours.js";
-import type { ItemMaker } from "./spec-item.js";
-import { withHeadings } from "./spec-item.js";
+import type { Snapshot } from "../../tree/snapshot.js";
+import type { Origin } from "../../work/neighbours.js";
+import { type ItemMaker, withHeadings } from "./spec-item.js";
 
 /** The passages of the files that only a search or a weak link brought come to about this many tokens in all. */
 const FOUND_TOKENS = 32_000;
@@ -34,31 +31,31 @@ function foundPassages({ scores }: Ranking, isFound: (spec: Spec) => boolean): M
 }
 
 /** A question that nothing answers is an error, and such a diff gets a warning. */
-export async function expectMatches({ work }: Brief, scores: Scores, tree: Tree): Promise<void> {
+export async function expectMatches({ work }: Brief, scores: Scores, snapshot: Snapshot): Promise<void> {
   if (work.kind === "task" || [...scores.values()].some((passages) => passages.some(isMatch))) return;
-  if (work.kind === "diff") tree.settings.warn("no passage of the specs has anything to do with the diff");
-  else throw await nothingFound(work.queries, tree);
+  if (work.kind === "diff") snapshot.settings.warn("no passage of the specs has anything to do with the diff");
+  else throw await nothingFound(work.queries, snapshot);
 }
 
 /** `isWanted` says which files beyond the chosen ones may come. */
 export async function itemsForWork(
-  tree: Tree,
+  snapshot: Snapshot,
   brief: Brief,
-  chosen: ReadonlyMap<Spec, Reason>,
+  chosen: ReadonlyMap<Spec, Origin>,
   maker: ItemMaker,
   isWanted: (spec: Spec) => boolean,
 ): Promise<{ items: ContextItem[]; scores: Scores }> {
   // A question is about the project, and need not obey its rules.
-  const ruledFiles = brief.work.kind === "question" ? undefined : filesOf(tree, brief);
-  const scope = searchScope(tree, { chosen, isWanted, ruledFiles });
-  const byWords = await rankWork(tree, brief, scope);
-  const ranking = { ...byWords, scores: await withoutGuesses(tree, brief, byWords.scores) };
+  const ruledFiles = brief.work.kind === "question" ? undefined : filesOf(snapshot, brief);
+  const scope = searchScope(snapshot, { chosen, isWanted, ruledFiles });
+  const byWords = await rankWork(snapshot, brief, scope);
+  const ranking = { ...byWords, scores: await withoutGuesses(snapshot, brief, byWords.scores) };
 
   const isFound = (spec: Spec) => isFoundOnly(scope.near, spec);
   const found = foundPassages(ranking, isFound);
   const foundSpecs = new Set(found.values());
   const governing = new Set(
-    brief.governors
+    brief.matches
       ?.map(({ requirement }) => requirement.spec)
       .filter(
         (spec) => ranking.scores.get(spec)?.some(isCited) && meaningOf(scope.near.get(spec) ?? {}).group !== "seed",
@@ -70,7 +67,7 @@ export async function itemsForWork(
     ...foundSpecs,
   ]);
   const items = [...specs].map((spec) => {
-    const reason: Reason =
+    const reason: Origin =
       governing.has(spec) && !isAlways(scope.near.get(spec) ?? {})
         ? { via: "governing", distance: 1 }
         : (scope.near.get(spec) ?? { via: "found", distance: 1 });

@@ -10,17 +10,17 @@ import { statusOf, titleOf } from "../../documents/identity.js";
 import { readSectionRules, ruleFor } from "../../documents/section-schema.js";
 import type { Spec } from "../../documents/spec.js";
 import { roleFinder } from "../../tree/roles.js";
-import type { SpecSettings } from "../../tree/settings.js";
-import type { Reason } from "../../work/neighbours.js";
+import type { Snapshot } from "../../tree/snapshot.js";
+import type { Origin } from "../../work/neighbours.js";
 
 /** What it takes to turn specs into the items of a ContextBundle. */
 export interface ItemMaker {
   /** The excerpts under the names of the section schema, less those that it filters out. */
-  named<P extends Excerpt>(spec: Spec, reason: Reason, excerpts: readonly P[]): P[];
+  named<P extends Excerpt>(spec: Spec, reason: Origin, excerpts: readonly P[]): P[];
   /** `all` are the spec's excerpts, and `kept` those of them that the item holds. */
   item(
     spec: Spec,
-    reason: Reason,
+    reason: Origin,
     all: readonly Excerpt[],
     kept: readonly Excerpt[],
     extras?: Partial<ContextItem>,
@@ -37,8 +37,9 @@ export function withHeadings<P extends Excerpt>(excerpts: readonly P[], isWanted
 }
 
 /** With `packedOnly`, the section schema filters. It does not touch a file that was asked for with `always`. */
-export function itemMaker(settings: SpecSettings, packedOnly: boolean): ItemMaker {
-  const [rules, roleOf] = [readSectionRules(settings, settings.sectionSchema, packedOnly), roleFinder(settings)];
+export function itemMaker(snapshot: Snapshot, packedOnly: boolean): ItemMaker {
+  const { settings } = snapshot;
+  const [rules, roleOf] = [readSectionRules(settings, settings.sectionSchema, packedOnly), roleFinder(snapshot)];
   return {
     named: (spec, reason, excerpts) =>
       excerpts.flatMap((excerpt) => {

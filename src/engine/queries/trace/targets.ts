@@ -8,31 +8,30 @@ import { idKey, isMarkdown, slugKey } from "../../../core/base/names.js";
 import { didYouMean } from "../../../core/base/near-match.js";
 import type { Diff } from "../../../core/diff/diff.js";
 import { isInside, pathFrom, statOf, typedPath } from "../../../core/files/paths.js";
-import { defines, definitionsIn } from "../../code/names.js";
-import { codeOf, isTest, readSource } from "../../code/source-files.js";
-import { documentOf, trimmed } from "../../documents/document.js";
+import { defines } from "../../code/names.js";
+import { definitionsNamed, outlineOf } from "../../code/outline.js";
+import { isTest, readSource, sourcesOf } from "../../code/source-files.js";
+import { trimmed } from "../../documents/document.js";
 import { firstLineOf, type Place, placeOfLine } from "../../documents/places.js";
-import { indentOf } from "../../documents/read-indented.js";
 import type { Spec } from "../../documents/spec.js";
-import type { Task } from "../../documents/tasks.js";
-import { isTask } from "../../documents/tasks.js";
+import { isTask, type Task } from "../../documents/tasks.js";
 import { mayRead } from "../../io/reach.js";
-import type { CodePlace } from "../../links/code-places.js";
-import { placesIn, placesOfDiff } from "../../links/code-places.js";
+import { type CodePlace, placesIn, placesOfDiff } from "../../links/code-places.js";
+import { tickedTasks } from "../../links/tasks-of-diff.js";
+import type { TextFile } from "../../privacy/text-file.js";
 import { editedRequirements } from "../../requirements/edited-requirements.js";
 import type { Requirement } from "../../requirements/read-requirements.js";
 import { definitionsOfId, isId } from "../../requirements/requirement-index.js";
 import { mentionsIn } from "../../requirements/requirement-mentions.js";
 import { namesSpec, resolveSeed, specsWithin } from "../../tree/seeds.js";
+import type { Snapshot } from "../../tree/snapshot.js";
 import { isArchived } from "../../tree/text-kinds.js";
-import type { Tree } from "../../tree/tree.js";
-import { tickedTasks } from "../../work/tasks-of-diff.js";
 
 /** `requirements` are shown with their links, and `files` with what is behind them. Gaps are looked for in `specs`. */
 export interface Target {
   readonly requirements: readonly Requirement[];
   readonly files?: (file: string) => boolean;
-  readonly specs?: (spec: Spec) => boolean;
+  readonly specs?: (spec: TextFile) => boolean;
   /** The code whose governing requirements are asked for. */
   readonly places?: readonly CodePlace[];
   /** The tasks whose requirements are asked for. */
@@ -42,34 +41,36 @@ export interface Target {
 /** Anything that has an ID can be traced, such as a decision of the design. */
 const asRequirement = (spec: Spec, place: Place): Requirement => ({
   id: place.label || place.words,
+  kind: place.label ? "id" : "named",
   spec,
   block: place,
   text: firstLineOf(spec, place),
   keys: [place.label ? idKey(place.label) : `#${slugKey(place.words)}`],
 });
 
-function called(tree: Tree, among: readonly Requirement[], name: string): Requirement[] {
+function called(snapshot: Snapshot, among: readonly Requirement[], name: string): Requirement[] {
   const keys = [
     `#${slugKey(name)}`,
     `R${name}`,
-    ...mentionsIn(name, /^/g, tree.settings.conventions).flatMap((each) => each.keys.slice(0, 1)),
+    ...mentionsIn(name, /^/g, snapshot.settings.conventions).flatMap((each) => each.keys.slice(0, 1)),
   ];
   return among.filter((each) => each.keys.some((key) => keys.includes(key)) || idKey(each.id) === idKey(name));
 }
 
 /** The lines that `FILE:LINE` or `FILE:FIRST-LAST` names, if that file is code. */
-export function placesNamed(tree: Tree, name: string): CodePlace[] | undefined {
+export function placesNamed(snapshot: Snapshot, name: string): CodePlace[] | undefined {
   const [, typed, first, last = first] = /^(.+?)(?::|#L)(\d+)(?:-L?(\d+)|:\d+)?$/.exec(name.normalize("NFKC")) ?? [];
-  const file = typed && fileTyped(tree, typed);
-  if (!file || isMarkdown(file) || tree.at(file)) return undefined;
-  const source = readSource(tree, file);
-  const { end: count } = trimmed(documentOf(source), { start: 0, end: documentOf(source).lines.length });
+  const file = typed && fileTyped(snapshot, typed);
+  if (!file || isMarkdown(file) || snapshot.at(file)) return undefined;
+  const source = readSource(snapshot, file);
+  const { lines: rows } = outlineOf(source);
+  const { end: count } = trimmed({ lines: rows }, { start: 0, end: rows.length });
   if (Number(first) < 1 || Number(first) > Math.min(Number(last), count))
     throw new IoriPromptError("USAGE", `${file} has lines 1 to ${count}, and not ${name.slice(typed.length + 1)}`);
-  return placesIn([source], { start: Number(first) - 1, end: Math.min(Number(last), count) });
+  return placesIn(snapshot, [source], { start: Number(first) - 1, end: Math.min(Number(last), count) });
 }
 
-function fileTyped({ settings }: Tree, name: string): string | undefined {
+function fileTyped({ settings }: Snapshot, name: string): string | undefined {
   const { root, bases } = settings;
   const path = bases
     .map((base) => resolve(base, typedPath(name)))
@@ -77,45 +78,48 @@ function fileTyped({ settings }: Tree, name: string): string | undefined {
   return path && pathFrom(root, path);
 }
 
-/** Each definition of a name, as far as the next that is no deeper. */
-function placesDefining(tree: Tree, typed: string): CodePlace[] {
+/** The places of each definition of a name. One in a test counts only if there is no other. */
+function placesDefining(snapshot: Snapshot, typed: string): CodePlace[] {
   const name = /^[\w$.:#]*?(\w+)(?:\(\))?$/.exec(typed)?.[1] ?? "";
-  const defining = name ? codeOf(tree).sources.filter((source) => defines(source, name)) : [];
-  return highest(defining, ({ file }) => Number(!isTest(file))).flatMap((source) => {
-    const [{ lines }, line] = [documentOf(source), definitionsIn(source).get(name) ?? 1];
-    const end = lines.findIndex(
-      (row, at) => at >= line && /^\s*[\w@]/.test(row) && indentOf(row) <= indentOf(lines[line - 1] ?? ""),
-    );
-    return placesIn([source], { start: line - 1, end: end < 0 ? lines.length : end });
-  });
+  const defining = name ? sourcesOf(snapshot).sources.filter((source) => defines(source, name)) : [];
+  return highest(defining, ({ file }) => Number(!isTest(file))).flatMap((source) =>
+    definitionsNamed(source, name).flatMap((definition) => placesIn(snapshot, [source], definition)),
+  );
 }
 
-export function targetOf(tree: Tree, all: readonly Requirement[], name: string | undefined): Target {
-  const { conventions } = tree.settings;
+export function targetOf(snapshot: Snapshot, all: readonly Requirement[], name: string | undefined): Target {
+  const { conventions } = snapshot.settings;
   const live = all.filter(({ spec }) => !isArchived(spec, conventions));
   if (name === undefined) return { requirements: live, specs: () => true };
-  const file = fileTyped(tree, name);
+  const file = fileTyped(snapshot, name);
   if (
     file &&
     !isMarkdown(file) &&
-    !tree.at(file) &&
-    !tree.below(file).some((spec) => all.some((each) => each.spec === spec) || tree.partsOf(file).length > 0)
+    !snapshot.at(file) &&
+    !snapshot.below(file).some((spec) => all.some((each) => each.spec === spec) || snapshot.partsOf(file).length > 0)
   ) {
     const files = (other: string) => `${other}/`.startsWith(`${file}/`);
-    return { requirements: [], files, places: placesIn(codeOf(tree).sources.filter((source) => files(source.file))) };
+    return {
+      requirements: [],
+      files,
+      places: placesIn(
+        snapshot,
+        sourcesOf(snapshot).sources.filter((source) => files(source.file)),
+      ),
+    };
   }
 
-  const named = (/#/.test(name) && namesSpec(tree, name.split("#", 1)[0] as string) ? [] : [live, all])
-    .map((some) => called(tree, some, name))
+  const named = (/#/.test(name) && namesSpec(snapshot, name.split("#", 1)[0] as string) ? [] : [live, all])
+    .map((some) => called(snapshot, some, name))
     .find(({ length }) => length > 0);
   if (named && !file) return { requirements: named };
-  if (namesSpec(tree, name)) {
-    const specs = specsWithin(tree, [name]);
-    return { requirements: all.filter(({ spec }) => specs.has(spec)), specs: (spec) => specs.has(spec) };
+  if (namesSpec(snapshot, name)) {
+    const specs = specsWithin(snapshot, [name]);
+    return { requirements: all.filter(({ spec }) => specs.has(spec)), specs: (spec) => specs.has(spec as Spec) };
   }
   const [, seed, text = ""] = /^(.+?)#(.+)$/s.exec(name.replace(/(?<=\.md):(?=\d+$)/, "#L")) ?? [];
   if (seed) {
-    const specs = specsWithin(tree, [seed]);
+    const specs = specsWithin(snapshot, [seed]);
     const atLine = all.filter(
       ({ spec, block }) =>
         specs.size === 1 && specs.has(spec) && /^L\d+$/.test(text) && hasLine(block, Number(text.slice(1))),
@@ -123,21 +127,21 @@ export function targetOf(tree: Tree, all: readonly Requirement[], name: string |
     const starting = atLine.filter(({ block }) => `L${block.start + 1}` === text);
     if (starting.length > 0) return { requirements: starting };
     const within = called(
-      tree,
+      snapshot,
       all.filter(({ spec }) => specs.has(spec)),
       text,
     );
     if (within.length > 0) return { requirements: within };
     if (atLine.length > 0) return { requirements: atLine.slice(-1) };
-    const task = resolveSeed(tree, `${seed}#${text}`).task as Task;
+    const task = resolveSeed(snapshot, `${seed}#${text}`).task as Task;
     const { spec, place } = task;
     if (isTask(place, conventions)) return { requirements: [], tasks: [task] };
     const inside = all.filter((each) => each.spec === spec && holds(place, each.block));
     return { requirements: inside.length > 0 ? inside : [asRequirement(spec, place)] };
   }
-  const defined = isId(name) ? definitionsOfId(tree, name) : [];
+  const defined = isId(name) ? definitionsOfId(snapshot, name) : [];
   if (defined.length > 0) return { requirements: defined.map(({ spec, block }) => asRequirement(spec, block)) };
-  const places = placesDefining(tree, name);
+  const places = placesDefining(snapshot, name);
   if (places.length > 0) return { requirements: [], places };
   const hint =
     didYouMean(name, [...new Set(live.map(({ id }) => id))]) ?? 'Run "iori-prompt trace" to see all requirements.';
@@ -148,12 +152,12 @@ export function targetOf(tree: Tree, all: readonly Requirement[], name: string |
 }
 
 /** What a diff edits, and what it removes: that is known only from the diff, and may still be cited. */
-export function targetOfDiff(tree: Tree, all: readonly Requirement[], diff: Diff): Target {
+export function targetOfDiff(snapshot: Snapshot, all: readonly Requirement[], diff: Diff): Target {
   const { files } = diff;
-  const { requirementLabel, requirementName } = tree.settings.conventions;
-  const edited = new Set(editedRequirements(tree, files));
+  const { requirementLabel, requirementName } = snapshot.settings.conventions;
+  const edited = new Set(editedRequirements(snapshot, files));
   const removed = files.flatMap(({ file, rows }) => {
-    const spec = tree.at(file);
+    const spec = snapshot.at(file);
     const own = all.filter((each) => each.spec === spec);
     return (spec && own.length > 0 ? rows : []).flatMap(({ mark, text, line }): Requirement[] => {
       const place = placeOfLine(text);
@@ -165,6 +169,7 @@ export function targetOfDiff(tree: Tree, all: readonly Requirement[], diff: Diff
         ? [
             {
               id: name ?? label,
+              kind: name ? "named" : "id",
               spec: spec as Spec,
               block: { ...place, start: line - 1, end: line - 1 },
               text: words,
@@ -177,8 +182,8 @@ export function targetOfDiff(tree: Tree, all: readonly Requirement[], diff: Diff
   const changed = new Set(files.map(({ file }) => file));
   return {
     requirements: [...all.filter((each) => edited.has(each)), ...removed],
-    files: (file) => changed.has(file) && !tree.at(file),
-    places: placesOfDiff(tree, diff),
-    tasks: tickedTasks(tree, diff),
+    files: (file) => changed.has(file) && !snapshot.at(file),
+    places: placesOfDiff(snapshot, diff),
+    tasks: tickedTasks(snapshot, diff),
   };
 }

@@ -2,18 +2,17 @@ import { groupBy, present, toList } from "../../../core/base/data.js";
 import { IoriPromptError } from "../../../core/base/error.js";
 import type { Diff } from "../../../core/diff/diff.js";
 import { expectOption } from "../../../core/schema/options.js";
-import { codeOf } from "../../code/source-files.js";
+import { sourcesOf } from "../../code/source-files.js";
 import { firstLineOf } from "../../documents/places.js";
 import type { Task } from "../../documents/tasks.js";
 import { type CodePlace, placesOfDiff } from "../../links/code-places.js";
 import { lostTests, tickedWithoutCode } from "../../links/diff-gaps.js";
 import { danglingReferences, duplicateIds, missingFiles, untasked } from "../../links/gaps.js";
-import { bestGovernors } from "../../links/governing.js";
-import { historyAhead } from "../../links/homes.js";
-import type { LikelyPlace } from "../../links/likely.js";
-import { likelyFinder } from "../../links/likely.js";
-import { citedBy, citedByTasks, type Links, traceLinksOf } from "../../links/links.js";
+import { bestMatches } from "../../links/governing.js";
+import { type LikelyPlace, likelyFinder } from "../../links/likely.js";
+import { citedByTasks, type Links, sureLinksIn, traceLinksOf } from "../../links/links.js";
 import { placesOfEdited } from "../../links/old-values.js";
+import { describeReasons } from "../../links/reasons.js";
 import type {
   GoverningRequirement,
   LikelyLink,
@@ -22,19 +21,18 @@ import type {
   TracedTask,
   TraceLink,
 } from "../../links/result.js";
+import { tickedTasks } from "../../links/tasks-of-diff.js";
 import { verdictsOf } from "../../links/verdicts.js";
-import { withSecretsMasked } from "../../privacy/mask-specs.js";
 import { type SecretsMode, withSecretsMode } from "../../privacy/policy.js";
-import { mayHoldSecret } from "../../privacy/secrets.js";
+import { withSecretsReported } from "../../privacy/shown-text.js";
 import type { Requirement } from "../../requirements/read-requirements.js";
 import { placeOfRequirement, requirementsOf } from "../../requirements/requirement-index.js";
 import { whyNoRequirements } from "../../tasks/nothing-found.js";
 import { innermost } from "../../tasks/task-lists.js";
 import { noSpecs } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
-import { readTree, type Tree, warnOfBroken, warnOfFrontMatter } from "../../tree/tree.js";
+import { type Snapshot, takeSnapshot, warnOfBroken, warnOfFrontMatter } from "../../tree/snapshot.js";
 import { type DiffOptions, readDiff } from "../../work/read-diff.js";
-import { tickedTasks } from "../../work/tasks-of-diff.js";
 import { placesNamed, targetOf, targetOfDiff } from "./targets.js";
 
 /** The options of `project.trace`. */
@@ -55,8 +53,8 @@ export interface Traced {
   readonly isOverview: boolean;
 }
 
-function rowOf(tree: Tree, requirement: Requirement, links: readonly TraceLink[]): TracedRequirement {
-  const standing = verdictsOf(tree).get(requirement);
+function rowOf(snapshot: Snapshot, requirement: Requirement, links: readonly TraceLink[]): TracedRequirement {
+  const standing = verdictsOf(snapshot).get(requirement);
   const judged = standing && {
     verdict: standing.entry.verdict,
     does: standing.entry.does,
@@ -75,7 +73,7 @@ function isTouched({ kind, file, line }: TraceLink, { files }: Diff): boolean {
 
 /** The tasks and the requirements behind some source files. */
 function behind(
-  tree: Tree,
+  snapshot: Snapshot,
   isMeant: (file: string) => boolean,
   among: readonly Requirement[],
   links: Links,
@@ -103,7 +101,7 @@ function behind(
     const own = links.of.get(requirement) ?? [];
     return own.some((link) => isMeant(link.file) || (taskOf(link) && asked.has(taskOf(link))))
       ? rowOf(
-          tree,
+          snapshot,
           requirement,
           own.filter((link) => isMeant(link.file) || taskOf(link)),
         )
@@ -113,10 +111,16 @@ function behind(
   return { tasks, rows: rows.sort((a, b) => isSure(b) - isSure(a)) };
 }
 
-function governingOf(tree: Tree, places: readonly CodePlace[], limit?: number): GoverningRequirement[] {
-  return bestGovernors(tree, places, limit).map(({ requirement, score, reasons, isSure, place }) => {
-    const { links: _, ...row } = rowOf(tree, requirement, []);
-    return { ...row, score, reasons, ...(isSure && { sure: true }), at: `${place.file}:${place.line}` };
+function governingOf(snapshot: Snapshot, places: readonly CodePlace[], limit?: number): GoverningRequirement[] {
+  return bestMatches(snapshot, places, limit).map(({ requirement, score, reasons, isSure, place }) => {
+    const { links: _, ...row } = rowOf(snapshot, requirement, []);
+    return {
+      ...row,
+      score,
+      reasons: describeReasons(reasons),
+      ...(isSure && { sure: true }),
+      at: `${place.file}:${place.line}`,
+    };
   });
 }
 
@@ -126,22 +130,24 @@ const asLink = ({ kind, source, block, score, reasons }: LikelyPlace): LikelyLin
   start_line: block.start + 1,
   end_line: block.end,
   score,
-  reasons,
+  reasons: describeReasons(reasons),
 });
 
 /** The rows of the requirements that were asked for, or that a diff edits. */
 function rowsOf(
-  tree: Tree,
+  snapshot: Snapshot,
   requirements: readonly Requirement[],
   links: Links,
   diff: Diff | undefined,
   withLikely: boolean,
 ): TracedRequirement[] {
-  const citedIn = citedBy(links);
+  const linksOf = sureLinksIn(links);
   const likelyOf =
     withLikely &&
     requirements.length > 0 &&
-    (diff ? placesOfEdited(tree, requirements, diff, { citedIn }) : likelyFinder(tree, requirements, { citedIn }));
+    (diff
+      ? placesOfEdited(snapshot, requirements, diff, { linksOf })
+      : likelyFinder(snapshot, requirements, { linksOf }));
   return requirements.map((requirement) => {
     const own = links.of.get(requirement) ?? [];
     const likely =
@@ -149,7 +155,7 @@ function rowsOf(
       [...groupBy(likelyOf(requirement), ({ kind }) => [kind]).values()]
         .flatMap((some) => some.slice(0, 5))
         .map(asLink);
-    const row = rowOf(tree, requirement, diff ? own.filter((link) => !isTouched(link, diff)) : own);
+    const row = rowOf(snapshot, requirement, diff ? own.filter((link) => !isTouched(link, diff)) : own);
     return {
       ...row,
       ...(likely && { likely }),
@@ -158,63 +164,68 @@ function rowsOf(
   });
 }
 
-const gapsOfDiff = async (tree: Tree, diff: Diff, ticked: readonly Task[], links: () => Promise<Links>) => [
-  ...tickedWithoutCode(tree, diff, ticked),
-  ...(await lostTests(tree, diff, links)),
+const gapsOfDiff = (snapshot: Snapshot, diff: Diff, ticked: readonly Task[], links: () => Links) => [
+  ...tickedWithoutCode(snapshot, diff, ticked),
+  ...lostTests(snapshot, diff, links),
 ];
 
 /** Only what governs a diff, and its gaps. For most diffs that needs no other code than their own. */
-async function briefTrace(tree: Tree, diff: Diff): Promise<Traced> {
-  const gaps = await gapsOfDiff(tree, diff, tickedTasks(tree, diff), () => traceLinksOf(tree, requirementsOf(tree)));
+function briefTrace(snapshot: Snapshot, diff: Diff): Traced {
+  const gaps = gapsOfDiff(snapshot, diff, tickedTasks(snapshot, diff), () =>
+    traceLinksOf(snapshot, requirementsOf(snapshot)),
+  );
   return {
-    result: { requirements: [], gaps, governing: governingOf(tree, placesOfDiff(tree, diff)), notes: [] },
+    result: { requirements: [], gaps, governing: governingOf(snapshot, placesOfDiff(snapshot, diff)), notes: [] },
     isOverview: false,
   };
 }
 
-async function traceIn(
-  tree: Tree,
+function traceIn(
+  snapshot: Snapshot,
   name: string | undefined,
   diff: Diff | undefined,
   options: TraceOptions & { purpose?: Purpose },
-  history: () => Promise<void>,
-): Promise<Traced> {
+): Traced {
   const ofPlaces = (places: readonly CodePlace[]) => ({
-    result: { requirements: [], gaps: [], governing: governingOf(tree, places, options.limit), notes: [] },
+    result: { requirements: [], gaps: [], governing: governingOf(snapshot, places, options.limit), notes: [] },
     isOverview: false,
   });
-  const lines = name !== undefined && placesNamed(tree, name);
-  // The requirements are read while git is at work.
-  const defined = lines ? [] : requirementsOf(tree);
-  await history();
+  const lines = name !== undefined && placesNamed(snapshot, name);
   if (lines) return ofPlaces(lines);
-  const target = diff ? targetOfDiff(tree, defined, diff) : targetOf(tree, defined, name);
+  const defined = requirementsOf(snapshot);
+  const target = diff ? targetOfDiff(snapshot, defined, diff) : targetOf(snapshot, defined, name);
   const { specs, files, places, tasks } = target;
-  const requirements = tasks && !diff ? citedByTasks(tree, defined, tasks) : target.requirements;
+  const requirements = tasks && !diff ? citedByTasks(snapshot, defined, tasks) : target.requirements;
   if (places && !files) return ofPlaces(places);
 
   const isNarrow = name !== undefined && !files && !tasks && !specs;
-  const links = await traceLinksOf(tree, [...new Set([...defined, ...requirements])], {
+  const links = traceLinksOf(snapshot, [...new Set([...defined, ...requirements])], {
     wanted: isNarrow ? requirements : undefined,
     isSureOnly: specs && options.purpose === "text",
   });
-  const rows = rowsOf(tree, requirements, links, diff, options.likely ?? (name !== undefined || diff !== undefined));
+  const rows = rowsOf(
+    snapshot,
+    requirements,
+    links,
+    diff,
+    options.likely ?? (name !== undefined || diff !== undefined),
+  );
   const asked = new Set(requirements);
   const others = defined.filter((each) => !asked.has(each));
   const ofFiles =
-    (files ?? tasks) && behind(tree, files ?? (() => false), others, links, tasks ?? [], diff !== undefined);
-  const open = untasked(tree, defined, diff ? [] : defined.filter((each) => asked.has(each)), links);
-  const paths = codeOf(tree).sources.map(({ file }) => file);
-  const none = specs && rows.length === 0 && whyNoRequirements(tree, tree.specs.filter(specs));
+    (files ?? tasks) && behind(snapshot, files ?? (() => false), others, links, tasks ?? [], diff !== undefined);
+  const open = untasked(snapshot, defined, diff ? [] : defined.filter((each) => asked.has(each)), links);
+  const paths = sourcesOf(snapshot).sources.map(({ file }) => file);
+  const none = specs && rows.length === 0 && whyNoRequirements(snapshot, snapshot.specs.filter(specs));
   const result = {
     requirements: [...rows, ...(ofFiles?.rows ?? [])],
     gaps: [
       ...open.gaps,
       ...duplicateIds(diff ? [] : requirements),
-      ...(diff ? await gapsOfDiff(tree, diff, tasks ?? [], async () => links) : []),
-      ...(specs ? [...missingFiles(tree, links, paths, specs), ...danglingReferences(tree, links, specs)] : []),
+      ...(diff ? gapsOfDiff(snapshot, diff, tasks ?? [], () => links) : []),
+      ...(specs ? [...missingFiles(snapshot, links, paths, specs), ...danglingReferences(snapshot, links, specs)] : []),
     ],
-    ...present({ governing: places && governingOf(tree, places, options.limit), tasks: ofFiles?.tasks }),
+    ...present({ governing: places && governingOf(snapshot, places, options.limit), tasks: ofFiles?.tasks }),
     notes: [
       ...links.taskFiles.notes,
       ...open.notes,
@@ -235,35 +246,32 @@ export async function traceOf(
   const settings = withSecretsMode(configured, options.secrets);
   const diff = readDiff(options, settings);
   if (diff && name !== undefined) throw new IoriPromptError("USAGE", "trace a target or a diff, not both");
-  const withHistory = historyAhead(settings);
-  return withSecretsMasked(settings, async (masking) => {
-    const tree = readTree(masking);
-    const history = () => withHistory(masking);
-    warnOfBroken(tree);
-    if (tree.specs.length === 0) throw noSpecs(tree);
-    const traced = await (diff && purpose === "reminder"
-      ? history().then(() => briefTrace(tree, diff))
-      : traceIn(tree, name, diff, { ...options, purpose }, history));
+
+  return withSecretsReported(settings, (masking) => {
+    const snapshot = takeSnapshot(masking);
+
+    warnOfBroken(snapshot);
+    if (snapshot.specs.length === 0) throw noSpecs(snapshot);
+    const traced =
+      diff && purpose === "reminder"
+        ? briefTrace(snapshot, diff)
+        : traceIn(snapshot, name, diff, { ...options, purpose });
     const { result } = traced;
     for (const note of result.notes) masking.warn(note);
     warnOfFrontMatter(
-      tree,
-      [...result.requirements, ...(result.governing ?? [])].flatMap(({ file }) => tree.at(file) ?? []),
+      snapshot,
+      [...result.requirements, ...(result.governing ?? [])].flatMap(({ file }) => snapshot.at(file) ?? []),
     );
-    // Only single lines are shown, and to scan those is far less than to scan their files.
     const texts = [
       ...result.requirements,
       ...(result.tasks ?? []),
       ...(result.governing ?? []),
       ...result.gaps.map(({ file, message }) => ({ file, text: message })),
     ];
-    const isSuspect = (some: typeof texts) =>
-      mayHoldSecret(some.map(({ text }) => text).join("\n"), { ...settings, isFragment: true });
-    const suspects = isSuspect(texts) ? texts.filter((each) => isSuspect([each])) : [];
     return {
       result: traced,
-      shown: suspects.flatMap(({ file, text }) =>
-        toList(tree.at(file)).map((spec) => ({ spec, lines: [], data: text })),
+      shown: texts.flatMap(({ file, text }) =>
+        toList(snapshot.at(file)).map((spec) => ({ spec, lines: [], data: text })),
       ),
     };
   });

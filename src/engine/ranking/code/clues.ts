@@ -5,12 +5,11 @@ import { LEAST_SCORE } from "../../../core/select/work.js";
 import { documentOf } from "../../documents/document.js";
 import { ownTextOf, parentsOf, type Task } from "../../documents/tasks.js";
 import { featureOf } from "../../tree/features.js";
-import type { Tree } from "../../tree/tree.js";
+import type { Snapshot } from "../../tree/snapshot.js";
+import { INDIRECT_WEIGHT } from "../../words/query.js";
 import type { Brief } from "../brief.js";
 import { bestFirst, isCited, type Scores, scoreOf } from "../scores.js";
 
-/** How much a path or a name counts, by where it is written. In the work itself it is 1. */
-export const CLUE_WEIGHTS = { ofSpecs: 0.45, ofFeature: 0.15 };
 /** The specs' best passages and the work's first tasks give clues. The closest few count as if they were cited. */
 const BOUNDS = { specPassages: 8, tasks: 10, closest: 3 };
 
@@ -35,24 +34,24 @@ export interface Clues {
   readonly around: readonly Clue[];
 }
 
-function cluesAround(tree: Tree, task: Task): Clue[] {
-  const { conventions } = tree.settings;
+function cluesAround(snapshot: Snapshot, task: Task): Clue[] {
+  const { conventions } = snapshot.settings;
   const { spec } = task;
   const at = (start: number) => `the task at ${spec.file}:${start + 1}`;
   const parents = parentsOf(task).map((parent) => ({
     text: ownTextOf(spec, parent, conventions),
-    weight: CLUE_WEIGHTS.ofSpecs,
+    weight: INDIRECT_WEIGHT,
     source: at(parent.start),
   }));
-  const feature = featureOf(tree, spec).parts.map((part) => ({
+  const feature = featureOf(snapshot, spec).parts.map((part) => ({
     text: documentOf(part).lines.join("\n"),
-    weight: CLUE_WEIGHTS.ofFeature,
+    weight: INDIRECT_WEIGHT ** 2,
     source: part.file,
   }));
   return [...parents, ...feature];
 }
 
-export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
+export function cluesFor(snapshot: Snapshot, brief: Brief, scores: Scores): Clues {
   const { tasks, work, diff } = brief;
   const own = [
     ...(work.kind === "task" ? tasks : []).map(({ spec, place, text }) => ({
@@ -73,10 +72,10 @@ export function cluesFor(tree: Tree, brief: Brief, scores: Scores): Clues {
     own: own.map((clue) => ({ ...clue, weight: 1 })),
     specs: best.map(({ spec, passage }) => ({
       text: `${passage.heading}\n${passage.body}`,
-      weight: CLUE_WEIGHTS.ofSpecs * scoreOf(passage),
+      weight: INDIRECT_WEIGHT * scoreOf(passage),
       source: `${spec.file}:${passage.start_line}`,
       isClose: isCited(passage) || closest.includes(passage),
     })),
-    around: tasks.slice(0, work.kind === "task" ? BOUNDS.tasks : 0).flatMap((task) => cluesAround(tree, task)),
+    around: tasks.slice(0, work.kind === "task" ? BOUNDS.tasks : 0).flatMap((task) => cluesAround(snapshot, task)),
   };
 }

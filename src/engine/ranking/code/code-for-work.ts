@@ -4,11 +4,9 @@ import { hasLine } from "../../../core/base/blocks.js";
 import { highest } from "../../../core/base/data.js";
 import { CODE_CONVENTIONS } from "../../code/conventions.js";
 import { codePassagesOf } from "../../code/passages.js";
-import { isTest } from "../../code/source-files.js";
-import type { Excerpt } from "../../documents/excerpts.js";
-import { blockOf } from "../../documents/excerpts.js";
-import type { Spec } from "../../documents/spec.js";
-import type { Tree } from "../../tree/tree.js";
+import { isTest, type SourceFile } from "../../code/source-files.js";
+import { blockOf, type Excerpt } from "../../documents/excerpts.js";
+import type { Snapshot } from "../../tree/snapshot.js";
 import type { Brief } from "../brief.js";
 import type { Clues } from "./clues.js";
 import type { FoundFile } from "./found-code.js";
@@ -18,10 +16,7 @@ import { type RankedFile, rankFiles } from "./rank-files.js";
 const WEIGHTS = {
   /** A passage under this share of the best one stays out. */
   least: 0.25,
-  /** What the best passage of a file has on top. */
-  best: 0.3,
-  /** Where the work says which files it is about, the score of another is taken to this power. */
-  besideNamed: 1.5,
+
   /** Any passage of a file of up to so many bytes may be needed. In a longer one, that thins out. */
   shortFile: 4000,
 };
@@ -51,7 +46,7 @@ function scoredPassages({ source, score, matches, openings }: RankedFile, isName
     const standing = best > worst ? ((merits[place] as number) - worst) / (best - worst) : Number(place === top);
     // Imports are needed only where the file is sure to change.
     const isIdle = place < afterImports && !isNamed && score < 1;
-    const share = isIdle ? 0 : (any + standing + (place === top ? WEIGHTS.best : 0)) / (2 + WEIGHTS.best);
+    const share = isIdle ? 0 : (any + standing) / 2;
     const opening = openings.filter(({ line }) => (line ? hasLine(blockOf(passage), line) : place === top));
     const least = Math.max(
       Number(isNamed && (place === top || (isOfTests && place === 0))),
@@ -70,21 +65,22 @@ function scoredPassages({ source, score, matches, openings }: RankedFile, isName
 }
 
 export function codeForWork(
-  tree: Tree,
+  snapshot: Snapshot,
   brief: Brief,
   clues: Clues,
-  sources: readonly Spec[],
+  sources: readonly SourceFile[],
   specs: ReadonlySet<string>,
 ): FoundFile[] {
-  const named = new Set(namedSources(tree, clues.own, sources, specs));
+  const named = new Set(namedSources(snapshot, clues.own, sources, specs));
   const others = [...named].filter((source) => !sources.includes(source));
 
   const scoreOf = ({ source, score, openings }: RankedFile, place: number) => {
     if (named.has(source) || openings.length > 0) return score;
     if (place >= FILES) return 0;
-    return named.size > 0 ? score ** WEIGHTS.besideNamed : score;
+    // Where the work says which files it is about, a weak match elsewhere counts for even less.
+    return named.size > 0 ? score * Math.sqrt(score) : score;
   };
-  return rankFiles(tree, brief, clues, [...sources, ...others], named)
+  return rankFiles(snapshot, brief, clues, [...sources, ...others], named)
     .map((file, place) => ({ ...file, score: scoreOf(file, place) }))
     .filter(({ source, score, openings }) => score > 0 || openings.length > 0 || named.has(source))
     .map((file) => ({

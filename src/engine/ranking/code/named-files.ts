@@ -1,12 +1,11 @@
 import { resolve } from "node:path";
 import { attempt } from "../../../core/base/error.js";
 import { isMarkdown } from "../../../core/base/names.js";
-import { readSource } from "../../code/source-files.js";
-import type { Spec } from "../../documents/spec.js";
+import { readSource, type SourceFile } from "../../code/source-files.js";
 import { privateAmong } from "../../io/private-files.js";
 import { reasonToWithhold } from "../../io/reach.js";
 import { fileFinder } from "../../tasks/named-files.js";
-import type { Tree } from "../../tree/tree.js";
+import type { Snapshot } from "../../tree/snapshot.js";
 import type { Clue } from "./clues.js";
 
 /**
@@ -14,18 +13,18 @@ import type { Clue } from "./clues.js";
  * among `specs`, which are in the prompt already. One that cannot come gets a warning.
  */
 export function namedSources(
-  tree: Tree,
+  snapshot: Snapshot,
   clues: readonly Clue[],
-  sources: readonly Spec[],
+  sources: readonly SourceFile[],
   specs: ReadonlySet<string>,
-): Spec[] {
-  const { root, warn, excludes } = tree.settings;
+): SourceFile[] {
+  const { root, warn, excludes } = snapshot.settings;
   const byFile = new Map(sources.map((source) => [source.file, source]));
-  const find = fileFinder(tree, [...byFile.keys()]);
+  const find = fileFinder(snapshot, [...byFile.keys()]);
   const files = clues.flatMap(({ text, file }) => find(text, file).found);
   return [...new Set(files)].flatMap((file) => {
     if (specs.has(file) || (isMarkdown(file) && excludes(file))) return [];
-    const withheld = reasonToWithhold(tree.settings, resolve(root, file));
+    const withheld = reasonToWithhold(snapshot.settings, resolve(root, file));
     const leftOut = (why: string) => warn(`the work names ${file}, which is left out, as ${why}`);
     const isPrivate = !byFile.has(file) && privateAmong(root, [file]).size > 0;
     if (withheld) leftOut(withheld === "outside" ? "outside the project" : withheld);
@@ -35,7 +34,7 @@ export function namedSources(
         ? undefined
         : (byFile.get(file) ??
           attempt(
-            () => readSource(tree, file),
+            () => readSource(snapshot, file),
             ({ message }) => leftOut(message),
           ));
     const isEmpty = source && !/\S/.test(source.bytes.toString("latin1", 0, 10_000));

@@ -59,7 +59,7 @@ export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
   const build = await buildFromFlags({ ...shell, open: async () => workspace }, { countTokens });
   const explanation = explanationOf(build, countTokens);
   const { withCode, codeMap, format } = shell.flags;
-  const passed_over = withCode || codeMap ? await (await workspace.survey()).passedOver() : undefined;
+  const passed_over = withCode || codeMap ? await (await workspace.survey()).skipped() : undefined;
   const passed = Array.from(
     groupBy(passed_over ?? [], ({ why }) => [why]),
     ([why, some]) =>

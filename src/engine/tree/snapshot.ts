@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { groupBy, lazily, memoized } from "../../core/base/data.js";
+import { groupBy, lazily, memoized, remember } from "../../core/base/data.js";
 import { attempt, IoriPromptError, lines, raise } from "../../core/base/error.js";
 import { pathMatcher } from "../../core/base/glob.js";
 import {
@@ -17,8 +17,7 @@ import { listOf } from "../../core/base/near-match.js";
 import { isInside, pathFrom, realPathOf } from "../../core/files/paths.js";
 import { isPart, partRank } from "../../core/select/reading-order.js";
 import { scalarOf } from "../documents/front-matter.js";
-import type { Spec, SpecFile } from "../documents/spec.js";
-import { readSpecFile } from "../documents/spec.js";
+import { readSpecFile, type Spec, type SpecFile } from "../documents/spec.js";
 import { keptWalk } from "../io/kept-walk.js";
 import { privateAmong } from "../io/private-files.js";
 import { expectReadable, type SpecRoot } from "../io/reach.js";
@@ -27,7 +26,12 @@ import { identify, identifyContracts } from "./identify.js";
 import { isOtherDocument, NO_READER, readersFor, withReader } from "./readers.js";
 import type { SpecSettings } from "./settings.js";
 import { withTaskStyle } from "./task-styles.js";
-export interface Tree {
+/**
+ * The project as one request sees it. It holds the specs, and keeps whatever else is worked out for the request: the sources,
+ * the requirements, the history and the verdicts. Each of those is made by `perSnapshot`, when it is first asked for.
+ */
+export interface Snapshot {
+  readonly derived: Map<object, unknown>;
   readonly settings: SpecSettings;
   /** By file: the Markdown, and then the contracts that lie in a feature's folder. */
   readonly specs: readonly Spec[];
@@ -49,9 +53,14 @@ export interface Tree {
   open(path: string): Spec;
   /**
    * What lies outside the spec roots and is searched even so: rule files, and the specs of the project's other configs.
-   * They take no ID from the others, and a link finds them by theirs only in the tree that `withOuterIds` gives.
+   * They take no ID from the others, and a link finds them by theirs only in the snapshot that `withOuterIds` gives.
    */
   outerSpecs(): readonly Spec[];
+}
+
+/** Makes a function that does its work once for each snapshot, which keeps the result. */
+export function perSnapshot<Value>(make: (snapshot: Snapshot) => Value): (snapshot: Snapshot) => Value {
+  return (snapshot) => remember(snapshot.derived, make, () => make(snapshot)) as Value;
 }
 
 /** How far below a feature's folder a contract may lie. Deeper down, such files are more likely a program's. */
@@ -62,9 +71,9 @@ export function isRoot({ root, specRoots }: SpecSettings, folder: string): boole
   return folder === "" || specRoots.some((specRoot) => pathFrom(root, specRoot.folder) === folder);
 }
 
-/** A file as it may be shown, by its path from the root. */
-export const readFile = ({ root, cache, substitute = (spec) => spec }: SpecSettings, file: string) =>
-  substitute((cache?.read ?? readSpecFile)(root, file));
+/** Reads a file by its path from the root. */
+export const readFile = (settings: SpecSettings, file: string): SpecFile =>
+  (settings.cache?.read ?? readSpecFile)(settings.root, file, settings);
 
 /** Gives a check that refuses the private ones among some files, unless the config includes them. */
 function privacyCheck({ root, code }: SpecSettings, files: readonly string[]): (file: string) => void {
@@ -94,7 +103,8 @@ function readSpecs(settings: SpecSettings) {
   const { conventions, cache } = settings;
   cache?.sweep();
   const broken = new Map<string, IoriPromptError>();
-  const walked = cache ? keptWalk(settings, isCandidate(settings)) : walk(settings, isCandidate(settings));
+  if (cache) cache.walk = keptWalk(cache.walk, settings, isCandidate(settings));
+  const walked = cache?.walk?.files ?? walk(settings, isCandidate(settings));
   const expectPublic = privacyCheck(settings, walked);
   const read = (file: string) => {
     const spec = attempt(
@@ -151,7 +161,7 @@ function outerFiles(settings: SpecSettings): string[] {
   return walk({ ...settings, specRoots: outside }).filter((file) => isMarkdown(file) || isRule(file));
 }
 
-export function readTree(settings: SpecSettings): Tree {
+export function takeSnapshot(settings: SpecSettings): Snapshot {
   const { specs, dataFiles, broken, partsByFolder } = readSpecs(settings);
   const byId = lazily(() =>
     groupBy(specs, ({ id, meta }) => new Set([foldName(id), foldName(scalarOf(meta.id) || id)])),
@@ -180,6 +190,7 @@ export function readTree(settings: SpecSettings): Tree {
   const knownAt = (path: string) =>
     at(pathFrom(settings.root, path)) ?? at(pathFrom(settings.root, realPathOf(path) ?? path));
   return {
+    derived: new Map(),
     settings,
     specs,
     dataFiles,
@@ -205,13 +216,13 @@ export function readTree(settings: SpecSettings): Tree {
   };
 }
 
-/** The tree as a search sees it: there, an ID may also be that of a spec outside the spec roots. */
-export function withOuterIds(tree: Tree): Tree {
-  const byId = groupBy(tree.outerSpecs(), ({ id }) => [foldName(id)]);
-  return { ...tree, withId: (id) => byId.get(foldName(id)) ?? tree.withId(id) };
+/** The snapshot as a search sees it: there, an ID may also be that of a spec outside the spec roots. */
+export function withOuterIds(snapshot: Snapshot): Snapshot {
+  const byId = groupBy(snapshot.outerSpecs(), ({ id }) => [foldName(id)]);
+  return { ...snapshot, withId: (id) => byId.get(foldName(id)) ?? snapshot.withId(id) };
 }
 
-function quietly({ root, warn }: SpecSettings, file: string, open: Tree["open"]): Spec | undefined {
+function quietly({ root, warn }: SpecSettings, file: string, open: Snapshot["open"]): Spec | undefined {
   return attempt(
     () => open(resolve(root, file)),
     ({ message }) => warn(`skipped a file: ${message}`),
@@ -219,10 +230,11 @@ function quietly({ root, warn }: SpecSettings, file: string, open: Tree["open"])
 }
 
 /** A file that nobody named. If it cannot be read, that is only a warning. */
-export const openQuietly = (tree: Tree, file: string): Spec | undefined => quietly(tree.settings, file, tree.open);
+export const openQuietly = (snapshot: Snapshot, file: string): Spec | undefined =>
+  quietly(snapshot.settings, file, snapshot.open);
 
 /** Tells of the files that cannot be read, less one whose error is thrown. */
-export function warnOfBroken({ broken, settings: { warn } }: Tree, thrown?: unknown): void {
+export function warnOfBroken({ broken, settings: { warn } }: Snapshot, thrown?: unknown): void {
   const others = [...broken.values()].filter(({ message }) => message !== (thrown as Error | undefined)?.message);
   for (const { message } of others.slice(0, 10)) warn(`skipped a file: ${message}`);
   if (others.length > 10) warn(`skipped ${others.length - 10} more files that cannot be read`);
@@ -235,7 +247,7 @@ export function warnOfFrontMatter(
       warn,
       conventions: { is },
     },
-  }: Tree,
+  }: Snapshot,
   shown: readonly SpecFile[],
 ): void {
   const specs = [...new Set(shown)].filter(({ fault, file }) => fault && !is.boilerplate(file) && !is.placedRule(file));

@@ -8,16 +8,17 @@ import { withoutReferences } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
 import { isDone, type Task, taskAt } from "../documents/tasks.js";
 import { newFiles } from "../io/git/files.js";
-import { latestCommits } from "../io/git/history.js";
 import { fileFinder, hasName } from "../tasks/named-files.js";
 import { innermost, listsAmong, type TaskList } from "../tasks/task-lists.js";
 import { finishedAmong, taskKeyOf, ticksIn } from "../tasks/ticks.js";
 import { activeAmong, featureOf } from "../tree/features.js";
+import type { Snapshot } from "../tree/snapshot.js";
 import { isArchived } from "../tree/text-kinds.js";
-import type { Tree } from "../tree/tree.js";
-import { rank, rarity } from "../words/bm25.js";
+import { matchTexts, rarity } from "../words/bm25.js";
 import { queryOf } from "../words/query.js";
 import { termsOf } from "../words/terms.js";
+import { historyOf } from "./history.js";
+import { combine } from "./signals.js";
 
 const WEIGHTS = {
   /** The share of a task's words that the diff must have, in a list that is being worked on and in any other. */
@@ -34,15 +35,15 @@ export interface DiffTask {
   readonly by: WorkTask["by"];
 }
 
-export function tickedTasks(tree: Tree, { files }: Diff): Task[] {
-  const { conventions } = tree.settings;
-  const changes = groupBy(files, ({ file }) => toList(tree.at(file)));
+export function tickedTasks(snapshot: Snapshot, { files }: Diff): Task[] {
+  const { conventions } = snapshot.settings;
+  const changes = groupBy(files, ({ file }) => toList(snapshot.at(file)));
   // A change that is finished may be archived by the same diff.
   const byFile = new Map(files.map((change) => [change.file, change]));
   const reported = files.flatMap(({ file, isNew }) =>
-    isNew ? tree.inFolder(folderOf(file)).filter(({ style }) => style?.given?.[0]?.finished_by) : [],
+    isNew ? snapshot.inFolder(folderOf(file)).filter(({ style }) => style?.given?.[0]?.finished_by) : [],
   );
-  return listsAmong(tree, [...new Set([...changes.keys(), ...reported])]).flatMap(({ spec, tasks }) => {
+  return listsAmong(snapshot, [...new Set([...changes.keys(), ...reported])]).flatMap(({ spec, tasks }) => {
     if (spec.style?.given) return finishedAmong(spec, tasks, byFile).map((place) => taskAt(spec, place, conventions));
     const ticks = new Map(changes.get(spec)?.flatMap((change) => [...ticksIn(change, conventions, spec.style)]));
     const byKey = groupBy(tasks, (place) => [taskKeyOf(place)]);
@@ -54,19 +55,19 @@ export function tickedTasks(tree: Tree, { files }: Diff): Task[] {
 }
 
 /** Gives how surely a list is being worked on, from 0 to 1: by the branch's name, by the diff itself, or by the last commits. */
-function activityIn(tree: Tree, changed: readonly string[]): (spec: Spec) => number {
-  const { root } = tree.settings;
-  const commits = latestCommits(tree.settings, BOUNDS.commits);
+function activityIn(snapshot: Snapshot, changed: readonly string[]): (spec: Spec) => number {
+  const { root } = snapshot.settings;
+  const commits = historyOf(snapshot).commits.slice(0, BOUNDS.commits);
   const uncommitted = commits.length > 0 ? newFiles(root) : [];
   const active = activeAmong(
-    tree.specs.map((spec) => featureOf(tree, spec).path),
-    tree.settings,
+    snapshot.specs.map((spec) => featureOf(snapshot, spec).path),
+    snapshot.settings,
   );
   const steps = [[...changed, ...uncommitted], ...commits.map(({ files }) => files)].map(
     (files) => new Set(files.flatMap((file) => [file, folderOf(file)])),
   );
   return (spec) => {
-    const { path, folder } = featureOf(tree, spec);
+    const { path, folder } = featureOf(snapshot, spec);
     if (path === active) return 1;
     const age = steps.findIndex((files) => files.has(folder || spec.file));
     return age < 0 ? 0 : 1 / (1 + age);
@@ -74,8 +75,8 @@ function activityIn(tree: Tree, changed: readonly string[]): (spec: Spec) => num
 }
 
 /** The open tasks of some lists, each with how well the diff fits it. */
-function weighed(tree: Tree, lists: readonly TaskList[], changes: readonly FileChange[]) {
-  const { conventions } = tree.settings;
+function weighed(snapshot: Snapshot, lists: readonly TaskList[], changes: readonly FileChange[]) {
+  const { conventions } = snapshot.settings;
   const open = lists.flatMap(({ spec, tasks }) =>
     innermost(
       tasks.filter((place) => !isDone(spec, place, conventions)).map((place) => taskAt(spec, place, conventions)),
@@ -84,18 +85,15 @@ function weighed(tree: Tree, lists: readonly TaskList[], changes: readonly FileC
   const query = queryOf(
     changes.map(({ file, changed }) => ({ text: `${withoutEnding(file)}\n${changed}`, weight: 1 })),
   );
-  const files = open.map(({ terms }) => ({
-    name: [],
-    passages: [{ body: terms, headings: [], continues: false, section: "" }],
-    weights: [1],
-    cited: new Set<number>(),
-  }));
-  const matches = rank(files, { ...query, isWhole: true });
+  const matches = matchTexts(
+    open.map(({ terms }) => terms),
+    query,
+  );
   const having = new Map<string, number>();
   for (const { terms } of open) for (const term of new Set(terms)) having.set(term, (having.get(term) ?? 0) + 1);
   const worthOf = (term: string) => rarity(having.get(term) as number, open.length);
   const changed = new Set(changes.map(({ file }) => file));
-  const find = fileFinder(tree, [...changed]);
+  const find = fileFinder(snapshot, [...changed]);
   return open.map(({ task, terms }, place) => {
     const own = [...new Set(terms)];
     const { found, missing, unsure } = find(task.text, task.spec.file);
@@ -104,30 +102,30 @@ function weighed(tree: Tree, lists: readonly TaskList[], changes: readonly FileC
     /** The share of its words that the diff has, and of the files that it names. */
     const cover = sumOf(own, (term) => (query.weights.has(term) ? worthOf(term) : 0)) / (sumOf(own, worthOf) || 1);
     const named = touched.length > 0 ? (1 + touched.length / paths.length) / 2 : 0;
-    return { task, cover, named, fit: (matches[place]?.[0]?.score ?? 0) + named };
+    return { task, cover, named, fit: combine({ words: matches[place]?.score, named }) };
   });
 }
 
-function guessedTasks(tree: Tree, { files }: Diff): Task[] {
-  const changes = files.filter(({ file }) => !tree.at(file) && !file.startsWith("../"));
+function guessedTasks(snapshot: Snapshot, { files }: Diff): Task[] {
+  const changes = files.filter(({ file }) => !snapshot.at(file) && !file.startsWith("../"));
   if (changes.length === 0) return [];
   const activityOf = activityIn(
-    tree,
+    snapshot,
     files.map(({ file }) => file),
   );
   const names = changes.slice(0, BOUNDS.files).map(({ file }) => nameOf(file));
   const mayBeMeant = (spec: Spec) =>
     isMarkdown(spec.file) &&
-    !isArchived(spec, tree.settings.conventions) &&
+    !isArchived(spec, snapshot.settings.conventions) &&
     (activityOf(spec) > 0 || (spec.bytes.includes("[ ]") && names.some((name) => hasName(spec.bytes, name))));
-  const tasks = weighed(tree, listsAmong(tree, tree.specs.filter(mayBeMeant)), changes);
+  const tasks = weighed(snapshot, listsAmong(snapshot, snapshot.specs.filter(mayBeMeant)), changes);
   // A list that nobody has touched lately is likely to be forgotten, and needs much more proof.
   const likely = tasks.filter(({ task, cover, named }) =>
     activityOf(task.spec) > 0
       ? named > 0 || cover >= WEIGHTS.leastCover
       : named > 0 && cover >= WEIGHTS.leastCoverOfIdle,
   );
-  const [best] = highest(likely, ({ task, fit }) => fit + activityOf(task.spec));
+  const [best] = highest(likely, ({ task, fit }) => fit + combine({ changedTogether: activityOf(task.spec) }));
   return tasks
     .filter(({ task, fit }) => best && task.spec === best.task.spec && fit >= WEIGHTS.besideBest * best.fit)
     .sort((a, b) => b.fit - a.fit)
@@ -135,9 +133,9 @@ function guessedTasks(tree: Tree, { files }: Diff): Task[] {
     .map(({ task }) => task);
 }
 
-export function tasksOfDiff(tree: Tree, diff: Diff): DiffTask[] {
-  const ticked = tickedTasks(tree, diff);
+export function tasksOfDiff(snapshot: Snapshot, diff: Diff): DiffTask[] {
+  const ticked = tickedTasks(snapshot, diff);
   return ticked.length > 0
     ? ticked.map((task) => ({ task, by: "ticked" }))
-    : guessedTasks(tree, diff).map((task) => ({ task, by: "guessed" }));
+    : guessedTasks(snapshot, diff).map((task) => ({ task, by: "guessed" }));
 }

@@ -23,8 +23,8 @@ function charactersOf(range: string): Buffer<ArrayBuffer>[] {
  * known by where that starts. A move is negative if a pattern ends in the state that it leads to. A row's last cell is then
  * where `endings` lists those patterns, as far as a -1.
  */
-function automatonOf(needles: readonly Buffer[]) {
-  const patterns = [...needles, ...UNFOLDED];
+function automatonOf(searchTerms: readonly Buffer[]) {
+  const patterns = [...searchTerms, ...UNFOLDED];
   const columns = new Uint8Array(256);
   let width = 1;
   for (const pattern of patterns) for (const byte of pattern) columns[byte] ||= width++;
@@ -45,8 +45,8 @@ function automatonOf(needles: readonly Buffer[]) {
       }
       state = moves[state + column] as number;
     }
-    // All that are not folded have one count, after the needles'.
-    ending.set(state, [...(ending.get(state) ?? []), Math.min(index, needles.length)]);
+    // All that are not folded have one count, after the search terms'.
+    ending.set(state, [...(ending.get(state) ?? []), Math.min(index, searchTerms.length)]);
   }
   // Each state, nearest the start first, with the one that the longest other ending of its text leads to.
   const queue = [{ state: 0, shorter: 0 }];
@@ -106,7 +106,7 @@ function countIn(bytes: Uint8Array, automaton: Automaton, counts: Int32Array, fo
 
 export type Searchable = Pick<SpecFile, "file" | "bytes">;
 
-/** The files that have a needle, by their places in the order given, and how often each has it. */
+/** The files that have a search term, by their places in the order given, and how often each has it. */
 export interface Posting {
   readonly places: readonly number[];
   readonly times: readonly number[];
@@ -114,14 +114,14 @@ export interface Posting {
 
 const folded = (text: string) => Buffer.from(withoutAccents(text.normalize("NFKC")).toLowerCase());
 
-function postingsOf(files: readonly Searchable[], needles: readonly string[]): Posting[] {
-  const automaton = automatonOf(needles.map((needle) => Buffer.from(withoutAccents(needle))));
+function postingsOf(files: readonly Searchable[], searchTerms: readonly string[]): Posting[] {
+  const automaton = automatonOf(searchTerms.map((searchTerm) => Buffer.from(withoutAccents(searchTerm))));
   // The automaton folds the case of ASCII alone.
-  const needsFolding = needles.some(
-    (needle) => needle.toUpperCase() !== needle.replace(/[a-z]/g, (letter) => letter.toUpperCase()),
+  const needsFolding = searchTerms.some(
+    (searchTerm) => searchTerm.toUpperCase() !== searchTerm.replace(/[a-z]/g, (letter) => letter.toUpperCase()),
   );
-  const postings = needles.map(() => ({ places: [] as number[], times: [] as number[] }));
-  const counts = new Int32Array(needles.length + 1);
+  const postings = searchTerms.map(() => ({ places: [] as number[], times: [] as number[] }));
+  const counts = new Int32Array(searchTerms.length + 1);
   const count = (path: Buffer, text: Buffer) => {
     const found: number[] = [];
     counts.fill(0);
@@ -131,7 +131,7 @@ function postingsOf(files: readonly Searchable[], needles: readonly string[]): P
   };
   files.forEach(({ file, bytes }, place) => {
     const plain = needsFolding ? undefined : count(Buffer.from(file), bytes);
-    const found = plain && counts[needles.length] === 0 ? plain : count(folded(file), folded(bytes.toString()));
+    const found = plain && counts[searchTerms.length] === 0 ? plain : count(folded(file), folded(bytes.toString()));
     for (let at = 0; at < found.length; at++) {
       const posting = postings[found[at] as number];
       posting?.places.push(place);
@@ -144,13 +144,13 @@ function postingsOf(files: readonly Searchable[], needles: readonly string[]): P
 /** An agent often asks the same again, with another limit. The last answer hangs on the bytes of its first file. */
 const lastFound = new WeakMap<Buffer, { key: string; files: readonly Searchable[]; postings: readonly Posting[] }>();
 
-/** Where each needle is, in the files' paths and texts, in NFKC and lower case. Nothing is parsed, and little is decoded. */
-export function findNeedles(files: readonly Searchable[], needles: readonly string[]): readonly Posting[] {
-  const [key, first] = [needles.join("\n"), files[0]?.bytes];
+/** Where each search term is, in the files' paths and texts, in NFKC and lower case. Nothing is parsed, and little is decoded. */
+export function findTerms(files: readonly Searchable[], searchTerms: readonly string[]): readonly Posting[] {
+  const [key, first] = [searchTerms.join("\n"), files[0]?.bytes];
   const last = first && lastFound.get(first);
   const isSame = last?.key === key && last.files.length === files.length;
   if (isSame && last.files.every(({ bytes }, place) => bytes === files[place]?.bytes)) return last.postings;
-  const postings = postingsOf(files, needles);
+  const postings = postingsOf(files, searchTerms);
   if (first) lastFound.set(first, { key, files, postings });
   return postings;
 }
