@@ -9,7 +9,7 @@ import { isTuned, tunableLibrary } from "./tuning/weights.js";
 const WINGS = {
   core: "base generated schema contracts diff select files",
   prompt: "tokens templates presets bundle replies providers store",
-  engine: "io documents privacy toolkits tree words tasks requirements code work links ranking queries",
+  engine: "io privacy documents toolkits tree words tasks requirements code work links ranking queries",
   project: "config packs model review audit  hook checks",
   shells: "views mcp preview hook cli",
 };
@@ -167,12 +167,12 @@ test("no file of the engine names a toolkit", () => {
   expect(naming).toEqual([]);
 });
 
-test("at most 90 numbers are tuned, and the ranking has no fraction that is not one of them", async () => {
+test("at most 45 numbers are tuned, and the ranking has no fraction that is not one of them", async () => {
   const { numbers, outfile } = await tunableLibrary();
   rmSync(outfile);
   const tuned = [...numbers.keys()].filter(isTuned);
   expect(tuned.length).toBeGreaterThan(0);
-  expect(tuned.length).toBeLessThanOrEqual(90);
+  expect(tuned.length).toBeLessThanOrEqual(45);
   const ranking = sources.filter((file) =>
     /^(?:core\/select|engine\/(?:words|ranking|links|work|queries|code))\//.test(file),
   );

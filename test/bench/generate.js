@@ -105,3 +105,17 @@ export function writeTree(root, specs) {
   }
   return commitAll(root);
 }
+
+/** A flat folder of numbered proposals. Each one cites a few others, and the early ones are cited most. */
+export function writeRecords(root, count) {
+  mkdirSync(join(root, "records"), { recursive: true });
+  for (let n = 1; n <= count; n++) {
+    const { random, phrase, rows, sections } = writer(n);
+    const other = () => Math.ceil(count ** (random(1000) / 1000));
+    const link = (to) => `${phrase(12)} [REC-${to}](./rec-${to}.md), as REC-${other()} has it.\n`;
+    const head = `---\nrec: ${n}\ntitle: ${phrase(4)}\nstatus: Final\nrequires: ${other()}, ${other()}\n---\n`;
+    const text = `${head}\n## Abstract\n\n${rows(5, () => link(other()))}\n${sections(12)}`;
+    writeFileSync(join(root, "records", `rec-${n}.md`), text);
+  }
+  return commitAll(root);
+}

@@ -116,7 +116,7 @@ test("show gives a section, some lines or the outline", async () => {
 
 test("a task weighs the same whether or not its file's places have been read before", () => {
   const text = "- [ ] Moor\n- ［ ］ Oil\n- Ｔ３ Rig\n- _T4_ Sail\n- No task\n";
-  const spec = { ...specFileOf("tasks.md", Buffer.from(text)), id: "tasks" };
+  const spec = { ...specFileOf("tasks.md", Buffer.from(text), { secrets: "redact", secretPatterns: [] }), id: "tasks" };
   const starts = () => taskBlocks(spec, CONVENTIONS).map(({ start }) => start);
   expect(starts()).toEqual([0, 1, 2, 3]);
   placesOf(spec);

@@ -115,6 +115,6 @@ test("a spec that names schema.js does not name a.js", async () => {
     "schema.js": "export const owner = 1;\n",
   });
   const reasonsAt = async (place) => (await trace(place)).governing.flatMap(({ reasons }) => reasons).join();
-  expect(await reasonsAt("schema.js:1")).toContain("it names schema.js");
-  expect(await reasonsAt("a.js:1")).not.toContain("names");
+  expect(await reasonsAt("schema.js:1")).toContain("named by it");
+  expect(await reasonsAt("a.js:1")).not.toContain("named");
 });

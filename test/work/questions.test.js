@@ -125,7 +125,7 @@ test.each([
 test("explain says why each passage is in or out, and its counts agree with the warning's", async () => {
   const { stdout, stderr } = await cli("explain 001-loans#T004 --max-tokens 800", { cwd });
   expect(stdout).toMatch(/cited by FR-021a.*Left out:.*no room; score 0\.\d\d: \w+/s);
-  expect(stdout).toContain("little to do with the task");
+  expect(stdout).toContain("not relevant enough to the task");
   const [, left, all] = /left out (\d+) of (\d+)/.exec(stderr);
   expect(stdout).toContain(`\n${all - left} of ${all} sections`);
 });

@@ -6,13 +6,13 @@ import type { Statement } from "./statements.js";
 export type DefinitionKind = "function" | "type" | "constant" | "property";
 
 /** What the statements inside another one are. A `list` holds the members of an enum or of Go's `const (…)`. */
-export type Scope = "file" | "type" | "list" | "object" | "body";
+export type DeclarationScope = "file" | "type" | "list" | "object" | "body";
 
 export interface Declaration {
   readonly name?: string;
   readonly kind?: DefinitionKind;
   /** The scope of its children. */
-  readonly inner: Scope;
+  readonly inner: DeclarationScope;
 }
 
 const NAME = String.raw`[A-Za-z_$\u00c0-\uffff][\w$\u00c0-\uffff]*`;
@@ -58,7 +58,7 @@ function keywordIn(head: string, { types, functions, values }: Language): { keyw
   }
 }
 
-function valueDeclaration(name: string, text: string, scope: Scope): Declaration {
+function valueDeclaration(name: string, text: string, scope: DeclarationScope): Declaration {
   if (HOLDS_FUNCTION.test(text)) return { name, kind: "function", inner: "body" };
   const isCapitals = /^[A-Z][A-Z\d_]+$/.test(name);
   if (scope === "body" && !isCapitals) return OTHER;
@@ -66,7 +66,12 @@ function valueDeclaration(name: string, text: string, scope: Scope): Declaration
   return { name, kind, inner: /[=:]\s*(?:Object\.freeze\()?\{$/.test(text) ? "object" : "body" };
 }
 
-function byKeyword(keyword: string, rest: string, scope: Scope, language: Language): Declaration | undefined {
+function byKeyword(
+  keyword: string,
+  rest: string,
+  scope: DeclarationScope,
+  language: Language,
+): Declaration | undefined {
   if (rest === "(") return { inner: scope === "body" && keyword !== "type" ? "body" : "list" };
   const isType = language.types.includes(keyword);
   const [found = "", name] = AFTER_KEYWORD.exec(rest) ?? [];
@@ -94,7 +99,7 @@ function byKeyword(keyword: string, rest: string, scope: Scope, language: Langua
   };
 }
 
-function byShape(text: string, scope: Scope, { members }: Language): Declaration | undefined {
+function byShape(text: string, scope: DeclarationScope, { members }: Language): Declaration | undefined {
   if (NO_NAME.test(text)) return undefined;
   // A type may have brackets of its own.
   const plain = members === "typed" ? text.replace(/Function(?:<.*?>)?\([^()]*\)|(?<=^|<)\([^()]*\)/g, "T") : text;
@@ -115,7 +120,7 @@ function byShape(text: string, scope: Scope, { members }: Language): Declaration
 
 export function declarationOf(
   { head, bracket, children: [next] }: Statement,
-  scope: Scope,
+  scope: DeclarationScope,
   language: Language,
 ): Declaration {
   if (language.members === "key") {

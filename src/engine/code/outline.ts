@@ -2,34 +2,34 @@
 import type { Block } from "../../core/base/blocks.js";
 import { lazily, remember } from "../../core/base/data.js";
 import { rawTextOf, type TextFile } from "../privacy/text-file.js";
-import { ANNOTATION, type DefinitionKind, declarationOf, type Scope } from "./declarations.js";
+import { ANNOTATION, type DeclarationScope, type DefinitionKind, declarationOf } from "./declarations.js";
 import { type Language, languageOf, skeletonOf, withoutComments } from "./languages.js";
 import { type Statement, statementsIn } from "./statements.js";
 
 /** Its lines include its annotations, and not the comment above it. */
-export interface Definition extends Block {
+export interface CodeDefinition extends Block {
   readonly name: string;
   readonly kind: DefinitionKind;
   /** The line that has the name, counted from 1. */
   readonly line: number;
-  readonly parent: Definition | undefined;
+  readonly parent: CodeDefinition | undefined;
 }
 
-export interface Outline {
+export interface CodeOutline {
   /** The file's lines, with no secret masked. Mask them before they are shown. */
   readonly lines: readonly string[];
   readonly statements: readonly Statement[];
   /** In the order of the file, each before those that it holds. */
-  definitions(): readonly Definition[];
+  definitions(): readonly CodeDefinition[];
   /** The file's lines with no comments. */
   code(): readonly string[];
   /** The names that some lines use, outside comments and plain strings. */
   usesIn(block: Block): Set<string>;
 }
 
-function definitionsAmong(statements: readonly Statement[], language: Language): Definition[] {
-  const found: Definition[] = [];
-  const visit = (siblings: readonly Statement[], scope: Scope, parent: Definition | undefined) => {
+function definitionsAmong(statements: readonly Statement[], language: Language): CodeDefinition[] {
+  const found: CodeDefinition[] = [];
+  const visit = (siblings: readonly Statement[], scope: DeclarationScope, parent: CodeDefinition | undefined) => {
     let annotated: number | undefined;
     for (const statement of siblings) {
       const { start, end, head, children } = statement;
@@ -52,7 +52,7 @@ function definitionsAmong(statements: readonly Statement[], language: Language):
 const namesInString = (text: string) =>
   /^.[\w.]+.$/.test(text) ? text : (text.match(/\{[^{}\n]*\}|\$\w+|\\\([^()]*\)/g) ?? []).join(" ");
 
-export function outlineOfText(file: string, text: string): Outline {
+export function outlineOfText(file: string, text: string): CodeOutline {
   const language = languageOf(file);
   const statements = statementsIn(skeletonOf(text, language).split("\n"), language.members === "key");
   const code = lazily(() => withoutComments(text, language).split("\n"));
@@ -71,19 +71,19 @@ export function outlineOfText(file: string, text: string): Outline {
   };
 }
 
-const outlines = new WeakMap<Buffer, Outline>();
+const outlines = new WeakMap<Buffer, CodeOutline>();
 
-export const outlineOf = (source: TextFile): Outline =>
+export const outlineOf = (source: TextFile): CodeOutline =>
   remember(outlines, source.bytes, () => outlineOfText(source.file, rawTextOf(source)));
 
 /** The definitions that hold a line, the outermost first. The line is counted from 1. */
-export const definitionsAround = (source: TextFile, line: number): Definition[] =>
+export const definitionsAround = (source: TextFile, line: number): CodeDefinition[] =>
   outlineOf(source)
     .definitions()
     .filter(({ start, end }) => start < line && line <= end);
 
 /** The definitions of a name in a file. A key that is nested in a config file counts too. */
-export const definitionsNamed = (source: TextFile, name: string): Definition[] =>
+export const definitionsNamed = (source: TextFile, name: string): CodeDefinition[] =>
   source.bytes.includes(name)
     ? outlineOf(source)
         .definitions()

@@ -5,7 +5,7 @@ import { folderOf, slugKey } from "../../core/base/names.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
 import { languageOf } from "./languages.js";
 import { moduleKeyOf, modulesAmong } from "./names.js";
-import { type Definition, definitionsNamed, outlineOf } from "./outline.js";
+import { type CodeDefinition, definitionsNamed, outlineOf } from "./outline.js";
 import { isTest, type SourceFile } from "./source-files.js";
 
 const BOUNDS = {
@@ -19,7 +19,7 @@ const BOUNDS = {
 
 export interface DefinitionAt {
   readonly source: SourceFile;
-  readonly definition: Definition;
+  readonly definition: CodeDefinition;
 }
 
 export interface Resolver {

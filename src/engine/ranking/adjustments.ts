@@ -23,7 +23,7 @@ import { bestFirst, isCited, raisedTo, revised, type Scores, scoreOf, withCitati
 import type { SearchScope } from "./search-scope.js";
 
 /** The least score of a passage that belongs with a cited one, such as the design's line on a cited requirement. */
-const RELATED_SCORE = 0.55;
+const RELATED_SCORE = 0.6;
 /** A diff that does a task has at least so many passages of its feature's requirements. */
 const REQUIREMENTS_OF_DIFF = 2;
 

@@ -11,7 +11,7 @@ const WEIGHTS = {
   /** The second search, which finds what shares no word with the work. */
   feedback: 0.4,
   /** A passage gains this share of the score of the one beside it, and of the best one of its section and of its file. */
-  nearby: 0.2,
+  nearby: 0.25,
 };
 /** The second search takes this many terms from this many of the best passages. */
 const FEEDBACK = { passages: 8, terms: 25 };

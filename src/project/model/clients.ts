@@ -3,9 +3,9 @@
 import { own } from "../../core/base/data.js";
 import { IoriPromptError, lines } from "../../core/base/error.js";
 import { wordList } from "../../core/base/text.js";
-import type { Command, Program } from "./run-command.js";
+import type { ClientProgram, Command } from "./run-command.js";
 
-const CLIENTS: Readonly<Record<string, Omit<Program, "name">>> = {
+const CLIENTS: Readonly<Record<string, Omit<ClientProgram, "name">>> = {
   claude: {
     args: [...wordList("-p --safe-mode --setting-sources user --no-session-persistence --tools"), ""],
     npmPackage: "@anthropic-ai/claude-code",

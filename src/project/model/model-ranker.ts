@@ -9,7 +9,7 @@ import { buildPrompt } from "../../prompt/bundle/build.js";
 import { toText } from "../../prompt/bundle/to-text.js";
 import { builtIns } from "../../prompt/presets/built-ins.js";
 import { validateReply } from "../../prompt/replies/validate-reply.js";
-import { outlineOf, SNIPPET_LENGTH, subjectOf, tokensAbout } from "./outline.js";
+import { passageOutline, SNIPPET_LENGTH, subjectOf, tokensAbout } from "./outline.js";
 
 /** A model's picks go from 1 down to the score of what is raised. The rest keep this share of their scores. */
 const UNPICKED_WEIGHT = 0.5;
@@ -47,7 +47,7 @@ const FAULTS = {
 async function pickPrompt(prompter: Prompter, work: RankedWork, passages: readonly RankedPassage[]) {
   const subject = subjectOf(work);
   for (let [length, count] = [SNIPPET_LENGTH, passages.length]; ; ) {
-    const inputs = { kind: work.kind, subject, outline: outlineOf(passages.slice(0, count), length) };
+    const inputs = { kind: work.kind, subject, outline: passageOutline(passages.slice(0, count), length) };
     const bundle = await promptOf(prompter, "default.pick", inputs);
     if (tokensAbout(toText(bundle)) <= PICK_TOKENS || count <= 10) return { bundle, count };
     if (length > 30) length = Math.floor(length * 0.9);

@@ -48,7 +48,7 @@ function rowOf(
 }
 
 /** The passages by file and line. Each has its place in the list as its number, from 1, and `length` of its characters. */
-export function outlineOf(passages: readonly RankedPassage[], length: number): string {
+export function passageOutline(passages: readonly RankedPassage[], length: number): string {
   const numbered = passages.map((passage, place) => ({ passage, number: place + 1 }));
   return [...groupBy(numbered, ({ passage }) => [passage.file])]
     .flatMap(([file, own]) => [

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 /** A program that is started with no shell, in a new folder that holds only `files`. */
-export interface Program {
+export interface ClientProgram {
   readonly name: string;
   readonly args: readonly string[];
   readonly files?: Readonly<Record<string, string>>;
@@ -13,7 +13,7 @@ export interface Program {
 }
 
 /** A command line for the user's shell, or a program. */
-export type Command = string | Program;
+export type Command = string | ClientProgram;
 
 const MOST_OUTPUT = 8 * 1024 * 1024;
 /** A command's helper may hold its streams open after it has ended. What it printed has arrived after so long. */

@@ -46,7 +46,7 @@ function scoredPassages({ source, score, matches, openings }: RankedFile, isName
     const standing = best > worst ? ((merits[place] as number) - worst) / (best - worst) : Number(place === top);
     // Imports are needed only where the file is sure to change.
     const isIdle = place < afterImports && !isNamed && score < 1;
-    const share = isIdle ? 0 : (any + standing) / 2;
+    const share = isIdle ? 0 : place === top ? 1 : (any + standing) / 2;
     const opening = openings.filter(({ line }) => (line ? hasLine(blockOf(passage), line) : place === top));
     const least = Math.max(
       Number(isNamed && (place === top || (isOfTests && place === 0))),

@@ -56,7 +56,7 @@ function withUsedDefinitions(found: readonly FoundFile[], sources: readonly Sour
       files.set(source, {
         ...file,
         passages: file.passages.map((each) => (hasLine(blockOf(each), definition.line) ? raisedTo(each, score) : each)),
-        reasons: [...file.reasons, { kind: "usedDefinition", name: definition.name }],
+        reasons: file.reasons.length > 0 ? file.reasons : [{ kind: "usedDefinition", name: definition.name }],
       });
     }
   }

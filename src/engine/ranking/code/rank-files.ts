@@ -146,7 +146,7 @@ export function rankFiles(
   const parsed = [...new Set([...wanted, ...best, ...opened.keys()])];
   const matches = matchesIn(parsed, { ...query, bias: biasIn(new Set(parsed)) });
   const bestMatch = (source: SourceFile) => highest(matches.get(source) ?? [], ({ score }) => score)[0];
-  const order = inOrder(parsed, (source) => ({ ...withName(source), contextWords: bestMatch(source)?.score }), wanted);
+  const order = inOrder(parsed, (source) => ({ ...withName(source), words: bestMatch(source)?.score }), wanted);
   return [...new Set([...order.keys(), ...wanted, ...opened.keys()])].map((source) => ({
     source,
     score: order.get(source) ?? 0,
