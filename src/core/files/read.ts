@@ -19,7 +19,8 @@ const BLOCK = 512 * 1024;
 let block = Buffer.alloc(0);
 let used = 0;
 
-function readToEnd(file: number, name: string, limit: Limit): Buffer {
+/** A short read of a regular file is its end, which saves one call for each file. A pipe is read until it gives nothing. */
+function readToEnd(file: number, name: string, limit: Limit, isRegular: boolean): Buffer {
   for (let start = used; ; ) {
     if (used === block.length) {
       const size = Math.max(fstatSync(file).size, used - start);
@@ -29,9 +30,9 @@ function readToEnd(file: number, name: string, limit: Limit): Buffer {
       [block, start] = [next, 0];
     }
     const count = readSync(file, block, used, block.length - used, null);
-    if (count === 0) return block.subarray(start, used);
     used += count;
     enforce(limit, used - start, name);
+    if (count === 0 || (isRegular && used < block.length)) return block.subarray(start, used);
   }
 }
 
@@ -40,7 +41,7 @@ export function readAnyBytes(path: string, name: string, limit: Limit, use: Use 
   let file: number | undefined;
   try {
     file = openSync(path, "r");
-    return readToEnd(file, name, limit);
+    return readToEnd(file, name, limit, use === "spec");
   } catch (cause) {
     if (cause instanceof IoriPromptError) throw cause;
     throw new IoriPromptError("FILE_UNREADABLE", `cannot read ${name}: ${reasonOf(cause)}`, { cause });

@@ -49,9 +49,10 @@ function keywordIn(head: string, { types, functions, values }: Language): { keyw
     const word = wordOf(rest);
     const after = rest.slice(word.length).trimStart();
     // In `const fn`, `const enum` and `class func`, the second word says what it is.
-    const isModifier = isKeyword(wordOf(after)) && /^\w+ [\w<(]/.test(after) && word !== "enum" && word !== "record";
-    if (isKeyword(word) && !isModifier) return { keyword: word, rest: after };
     if (word === "enum" && after.startsWith("class ")) return { keyword: word, rest: after };
+    const isModifier = isKeyword(wordOf(after)) && /^\w+ [\w<(]/.test(after) && word !== "record";
+    if (isKeyword(word) && !isModifier) return { keyword: word, rest: after };
+
     const skipped = isKeyword(word) ? `${word} ` : (ANNOTATION.exec(rest) ?? MODIFIER.exec(rest))?.[0];
     if (!skipped) return { rest };
     rest = rest.slice(skipped.length).trimStart();
@@ -73,7 +74,7 @@ function byKeyword(
   language: Language,
 ): Declaration | undefined {
   if (rest === "(") return { inner: scope === "body" && keyword !== "type" ? "body" : "list" };
-  const isType = language.types.includes(keyword);
+  const isType = language.types.includes(keyword) || keyword === "enum";
   const [found = "", name] = AFTER_KEYWORD.exec(rest) ?? [];
   // These only add members to a type that is defined elsewhere, or that has no name.
   if (isType && (!name || keyword === "impl")) return { inner: keyword === "enum" ? "list" : "type" };
@@ -82,7 +83,8 @@ function byKeyword(
     return keyword === "func" && !/^\s*[(<[]/.test(rest.slice(found.length))
       ? OTHER
       : { name, kind: "function", inner: "body" };
-  if (!isType) return valueDeclaration(name, rest, scope);
+  // A class of JavaScript has no `const`, so one that is not at the top is a local variable.
+  if (!isType) return valueDeclaration(name, rest, language.members === "method" && scope !== "file" ? "body" : scope);
   // `struct pond *find(…)` only uses the type, and `type Pond,` imports one.
   const isUse = /^(?:,| as |$)/.test(rest.slice(found.length)) && keyword === "type";
   if (
@@ -114,7 +116,7 @@ function byShape(text: string, scope: DeclarationScope, { members }: Language): 
         ? /^[*#]?$/.test(before) && (isMember || scope === "object" || opensBody)
         : isMember && called === "init";
   if (called && isFunction) return { name: called, kind: "function", inner: "body" };
-  const [, name] = (members === "typed" ? TYPED_VALUE.exec(plain) : ASSIGNED.exec(text)) ?? [];
+  const [, name] = ((members === "typed" && TYPED_VALUE.exec(plain)) || ASSIGNED.exec(text)) ?? [];
   return name && scope !== "body" ? valueDeclaration(name, text, scope) : undefined;
 }
 

@@ -3,7 +3,6 @@
 import { groupBy, remember } from "../../core/base/data.js";
 import { folderOf, nameOf, slugKey } from "../../core/base/names.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
-import { definitionsNamed } from "./outline.js";
 import type { SourceFile } from "./source-files.js";
 
 const WORD = /[A-Za-z_]\w{2,80}/g;
@@ -30,15 +29,6 @@ export function namesIn(text: string): string[] {
   );
   // In prose, a last underscore ends an emphasis, as in `_Boundary: UserStore_`.
   return [...new Set(names.map(([word]) => (quoted.has(word) ? word : word.replace(/(?<=[A-Za-z\d])_$/, ""))))];
-}
-
-/** Only a line that has the name after a word, or before `(`, `=` or `:`, can define it. That spares most files an outline. */
-export function defines(source: SourceFile, name: string): boolean {
-  const mayDefine = new RegExp(
-    String.raw`^(?:[^=\n"'/]{0,120}[\w>\])*&?] [*&]?|[ \t]*["'#]?)(?:\w+(?:\.|::))?${name}\b(?![.,])`,
-    "m",
-  );
-  return mayDefine.test(source.bytes.toString("latin1")) && definitionsNamed(source, name).length > 0;
 }
 
 /** What a file is called, in any style: `task-store.test.ts` and `TaskStore/index.ts` are both `taskstore`. */

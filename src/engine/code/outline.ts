@@ -95,3 +95,18 @@ export function isComment(source: TextFile, line: number): boolean {
   const { lines, code } = outlineOf(source);
   return /\S/.test(lines[line - 1] ?? "") && !/\S/.test(code()[line - 1] ?? "");
 }
+
+/** Looks first at the lines that have the name, each on its own. That spares most files an outline. */
+export function defines(source: TextFile, name: string): boolean {
+  const { bytes } = source;
+  for (let at = bytes.indexOf(name); at >= 0; ) {
+    const end = bytes.indexOf(10, at);
+    const line = bytes.toString("utf8", bytes.lastIndexOf(10, at) + 1, end < 0 ? undefined : end).slice(0, 500);
+    const statement = { start: 0, end: 1, head: line.trim(), bracket: "", children: [] };
+    const scopes: DeclarationScope[] = /^\s/.test(line) ? ["type", "list"] : ["file"];
+    if (scopes.some((scope) => declarationOf(statement, scope, languageOf(source.file)).name === name))
+      return definitionsNamed(source, name).length > 0;
+    at = end < 0 ? end : bytes.indexOf(name, end);
+  }
+  return false;
+}

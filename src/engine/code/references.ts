@@ -23,7 +23,7 @@ export interface DefinitionAt {
 }
 
 export interface Resolver {
-  /** The files that have a name as a word. */
+  /** The files that have a name. */
   filesWith(name: string): readonly SourceFile[];
   /** The definitions that a name most likely means in a file. */
   resolve(from: SourceFile, name: string): DefinitionAt[];
@@ -35,7 +35,10 @@ const wordsIn = ({ bytes }: SourceFile) => new Set(bytes.toString("latin1").matc
 
 export function resolverAmong(sources: readonly SourceFile[]): Resolver {
   const index = lazily(() => groupBy(sources, wordsIn));
-  const filesWith = (name: string) => index().get(name) ?? [];
+  const filesWith = (name: string) =>
+    sources.length > BOUNDS.files
+      ? (index().get(name) ?? [])
+      : sources.filter(({ bytes }) => name.length > 2 && bytes.includes(name));
   const moduleKey = memoized(Number.POSITIVE_INFINITY, moduleKeyOf);
   const mentions = new Map<SourceFile, Set<string>>();
   /** It is in the same folder, or the code mentions its module or its package, as an import does. */

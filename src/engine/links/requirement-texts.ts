@@ -9,7 +9,7 @@ import { passagesOf } from "../documents/passages.js";
 import { withoutReferences } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
 import { type Task, taskAt } from "../documents/tasks.js";
-import { textOf } from "../privacy/text-file.js";
+import { rawTextOf, textOf } from "../privacy/text-file.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { requirementsAmong } from "../requirements/requirement-index.js";
 import { hintFor, mentionsIn } from "../requirements/requirement-mentions.js";
@@ -60,6 +60,7 @@ function citingTexts(
   hint: RegExp,
 ): { keys: readonly string[]; text: string; line: number }[] {
   const { conventions } = snapshot.settings;
+  if (rawTextOf(spec).search(hint) < 0) return [];
   return mentionsIn(textOf(spec), hint, conventions).flatMap(({ keys, line, row }) => {
     const task = tasks.findLast(({ place }) => hasLine(place, line));
     // A file's front matter speaks for all its tasks.

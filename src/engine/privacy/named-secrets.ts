@@ -1,7 +1,7 @@
 // Secrets that have no form of their own: a literal that looks random, shortly after a secret's name. What stands
 // between the two is not parsed, because no grammar of assignments is ever complete.
 
-import { isPlaceholder, isRandomText, looksRandom } from "./randomness.js";
+import { isMadeOfWords, isPlaceholder, isRandomText, looksRandom } from "./randomness.js";
 import type { Span } from "./span.js";
 
 /** A word that makes a name a secret's, wherever it stands in that name. */
@@ -98,14 +98,15 @@ export function namedSecretsIn(text: string): Span[] {
   const spans = new Map<number, Span>();
   for (const name of text.matchAll(WORD)) {
     const from = name.index + name[0].length;
-    // Most names have nothing long enough after them that has a digit or mixes its letters.
-    const least =
-      /\d|[a-z][A-Z]|[A-Z]{2}[a-z]/.test(text.slice(from, from + REACH.characters + 20)) && leastFor(text, name);
+    // Most names are followed by nothing but words.
+    const after = text.slice(from, from + REACH.characters + 40);
+    const least = !(after.match(/[!-~]{8,}/g) ?? []).every(isMadeOfWords) && leastFor(text, name);
     if (!least) continue;
     const rest = text.slice(from, from + REACH.characters + 2100);
     LITERAL.lastIndex = /^[\w-]*/.exec(rest)?.[0].length ?? 0;
     for (let match = LITERAL.exec(rest); match && match.index <= REACH.characters; match = LITERAL.exec(rest)) {
       const { 0: whole, 2: quoted, 3: bare = "", index } = match;
+      if (bare && !/["'`]/.test(bare) && isMadeOfWords(bare)) continue;
       // Most are words in the middle of a sentence, which nothing gives to the name.
       if (/^[\w.,-]+$/.test(bare) && /\s(?!basic )[a-z]+ $/i.test(rest.slice(0, index))) continue;
       // With no quotes, a value ends at the punctuation of the sentence, the list or the query that it is in.

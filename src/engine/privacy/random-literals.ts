@@ -8,6 +8,9 @@ const CANDIDATE = /(?<=(["'`]))(?!\/)[\w+/=.-]*[!#$%&*@^~?][\w+/=.!#$%&*@^~?-]*(
 const RUN = /[\w+/-]{12,}={0,2}/g;
 const PIECE = /[A-Za-z\d]{12,}/g;
 
+/** Most candidates are plain names, and this test is much cheaper than the full one. */
+const IN_CAMEL_CASE = /^[A-Z]?[a-z]{2,14}(?:[A-Z_][a-z]{2,14})+$/;
+
 /** How many characters before a literal may say what it is. */
 const LOOK_BACK = 160;
 
@@ -64,6 +67,7 @@ function isHarmless(text: string, start: number, value: string): boolean {
 }
 
 function randomSpans(text: string, start: number, value: string, finer: readonly RegExp[]): Span[] {
+  if (IN_CAMEL_CASE.test(value)) return [];
   // A path or a prefixed name may hold a random part, which is judged on its own.
   const [pattern, ...rest] = finer;
   const parts = pattern ? Array.from(value.matchAll(pattern)) : [];
@@ -71,7 +75,9 @@ function randomSpans(text: string, start: number, value: string, finer: readonly
   if (!hasHexPart && isRandomText(value))
     return isHarmless(text, start, value) ? [] : [{ start, end: start + value.length, kind: "RANDOM_LITERAL" }];
   if (/^(?:sha\d+|md5)-/.test(value)) return [];
-  return parts.flatMap(({ 0: part, index }) => randomSpans(text, start + index, part, rest));
+  return parts.flatMap(({ 0: part, index }) =>
+    part === value && rest.length === 0 ? [] : randomSpans(text, start + index, part, rest),
+  );
 }
 
 export function randomLiteralsIn(code: string): Span[] {

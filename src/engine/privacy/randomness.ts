@@ -1,3 +1,5 @@
+import { memoized } from "../../core/base/data.js";
+
 /** What people write where a secret would stand. */
 const PLACEHOLDER =
   /x{5}|\*{3}|\.{3}|0{12}|example|placeholder|your[_ -]?[a-z]{2,}[_-]|redacted|change[_-]?me|replace[_-]?me/i;
@@ -13,6 +15,12 @@ function isWord(letters: string): boolean {
   const vowels = letters.match(/[aeiouy]/gi)?.length ?? 0;
   return letters.length > 2 && vowels >= letters.length / 6 && !/[^aeiouy]{5}/i.test(letters);
 }
+
+/** It has no digit, and each of its parts can be spoken. */
+export const isMadeOfWords = memoized(
+  50_000,
+  (text) => !/\d/.test(text) && (text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).every(isWord),
+);
 
 /** True for what a generator gives, and false for words, names in code and plain numbers. */
 export function looksRandom(value: string): boolean {

@@ -1,6 +1,7 @@
 // What the target of a link means, and why it may mean nothing.
 
 import { posix, resolve } from "node:path";
+import { groupBy } from "../../core/base/data.js";
 import {
   firstNumber,
   folderOf,
@@ -17,7 +18,7 @@ import type { Spec } from "../documents/spec.js";
 import { reasonToWithhold } from "../io/reach.js";
 import { featureOf } from "./features.js";
 import { isOtherDocument, NO_READER, readersFor } from "./readers.js";
-import { openQuietly, type Snapshot } from "./snapshot.js";
+import { openQuietly, perSnapshot, type Snapshot } from "./snapshot.js";
 
 export const sole = (specs: readonly Spec[]): Spec | undefined => (specs.length === 1 ? specs[0] : undefined);
 
@@ -90,10 +91,15 @@ export function resolveTarget(snapshot: Snapshot, from: Spec, target: string, is
   return named ?? (isWiki ? sole(snapshot.specs.filter(hasAlias)) : undefined);
 }
 
+const specsByNumber = perSnapshot(({ specs }) =>
+  groupBy(specs, ({ file }) => (isMarkdown(file) ? [`${folderOf(file)} ${firstNumber(nameOf(file))}`] : [])),
+);
+
 /** In front matter, a number names a file of the same folder, and an ID that a spec claims comes before any path. */
 export function resolveDeclared(snapshot: Snapshot, from: Spec, target: string): Spec | undefined {
-  const sameNumber = ({ file }: Spec) => isMarkdown(file) && firstNumber(nameOf(file)) === firstNumber(target);
-  const numbered = /^\d+$/.test(target) ? sole(snapshot.inFolder(folderOf(from.file)).filter(sameNumber)) : undefined;
+  const numbered = /^\d+$/.test(target)
+    ? sole(specsByNumber(snapshot).get(`${folderOf(from.file)} ${firstNumber(target)}`) ?? [])
+    : undefined;
   return (
     numbered ?? sole(snapshot.withId(target).filter(({ meta }) => meta.id)) ?? resolveTarget(snapshot, from, target)
   );

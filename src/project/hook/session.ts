@@ -10,7 +10,7 @@ import { readJson } from "../../core/files/read.js";
 import { writeWhole } from "../../core/files/write.js";
 import { snapshotsOf } from "../../engine/io/git/work-tree.js";
 
-const MS = { lock: 120_000, kept: 14 * 86_400_000 };
+const MS = { lock: 30_000, kept: 14 * 86_400_000 };
 
 interface State {
   /** Where the session began, which is where its config is looked for. */
@@ -45,23 +45,23 @@ export function sessionOf(id: string, cwd: string) {
   if (!top) throw new IoriPromptError("USAGE", `the hook needs git, and ${cwd} is in no repository`);
   const home = homeOfSessions();
   const store = join(home, createHash("sha256").update(`${top}\0${id}`).digest("hex").slice(0, 24));
-  const [file, lock, snapshots] = [join(store, "state.json"), join(store, "lock"), snapshotsOf(top, store)];
+  const [file, snapshots] = [join(store, "state.json"), snapshotsOf(top, store)];
   const save = (state: State) => writeWhole(file, JSON.stringify(state));
 
   /** A client may run the hook twice at once, from two files of settings. The second does nothing. */
   async function alone<Result>(work: (state: State | undefined) => Promise<Result> | Result) {
     mkdirSync(store, { recursive: true });
-    if (isOlder(lock, MS.lock))
-      for (const path of [lock, join(store, "index.lock")]) rmSync(path, { recursive: true, force: true });
-    try {
-      mkdirSync(lock);
-    } catch {
-      return undefined;
-    }
+    const { default: locks } = await import("proper-lockfile");
+    const release = await locks
+      .lock(store, { lockfilePath: join(store, "lock"), stale: MS.lock, onCompromised() {} })
+      .catch(() => {});
+    if (!release) return undefined;
+    // A run that was killed may have left git's own lock behind.
+    rmSync(join(store, "index.lock"), { force: true });
     try {
       return await work(statOf(file) && (readJson(file, file) as State));
     } finally {
-      rmSync(lock, { recursive: true, force: true });
+      await release();
     }
   }
 

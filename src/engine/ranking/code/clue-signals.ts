@@ -1,7 +1,8 @@
 // Which files the paths and the names in some clues point to.
 import { memoized, remember } from "../../../core/base/data.js";
 import { slugKey } from "../../../core/base/names.js";
-import { defines, modulesAmong, namesIn } from "../../code/names.js";
+import { modulesAmong, namesIn } from "../../code/names.js";
+import { defines } from "../../code/outline.js";
 import { isTest, type SourceFile } from "../../code/source-files.js";
 import type { Reason } from "../../links/reasons.js";
 import type { FileFinder } from "../../tasks/named-files.js";

@@ -88,9 +88,11 @@ function recentChanges(snapshot: Snapshot, { tasks }: Brief) {
   return { lately: faded([...history.commits.keys()]), together: faded(own) };
 }
 
-/** A path's folders and ending are words of every file near it. That the work names the file is a signal of its own. */
+/** A path's folders and ending, and a keyword such as `func`, are words of many files. That the work names a file is a signal of its own. */
 const withBareNames = (text: string) =>
-  text.replace(/(?<![\w./-])(?:[\w.@-]{1,60}\/){1,12}([\w.-]{1,80})\.[a-z]\w{0,9}\b/g, "$1");
+  text
+    .replace(/(?<![\w./-])(?:[\w.@-]{1,60}\/){1,12}([\w.-]{1,80})\.[a-z]\w{0,9}\b/g, "$1")
+    .replace(/\.\w{1,5}(?=`)|\b(?:func|function|fun|def)(?=\()/g, " ");
 
 /** The signals that need no parsing, for all files. */
 function cheapSignals(snapshot: Snapshot, brief: Brief, clues: Clues, sources: readonly SourceFile[]) {
