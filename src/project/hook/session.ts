@@ -51,9 +51,7 @@ export function sessionOf(id: string, cwd: string) {
   /** A client may run the hook twice at once, from two files of settings. The second does nothing. */
   async function alone<Result>(work: (state: State | undefined) => Promise<Result> | Result) {
     mkdirSync(store, { recursive: true });
-    const { default: locks } = await import("proper-lockfile");
-    const release = await locks
-      .lock(store, { lockfilePath: join(store, "lock"), stale: MS.lock, onCompromised() {} })
+    const release = await lock(store, { lockfilePath: join(store, "lock"), stale: MS.lock, onCompromised() {} })
       .catch(() => {});
     if (!release) return undefined;
     // A run that was killed may have left git's own lock behind.
