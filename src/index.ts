@@ -17,7 +17,15 @@ export type { JsonSchema } from "./core/base/data.js";
 export { type ErrorCode, IoriPromptError } from "./core/base/error.js";
 export type { Entry, Hole, Item, Section, Work, WorkTask } from "./core/contracts/context.js";
 export type { Outline, RankedPassage, RankedWork, Ranker, Reader, Tokenizer } from "./core/contracts/plugins.js";
-export type { CardForm, OneOrMore, OutlineTask, RuleForm, Toolkit } from "./core/contracts/toolkit.js";
+export type {
+  CardForm,
+  FileStatus,
+  OneOrMore,
+  OpenFile,
+  OutlineTask,
+  RuleForm,
+  Toolkit,
+} from "./core/contracts/toolkit.js";
 export type { ContextItem, ContextSection } from "./core/generated/context-bundle.js";
 export type { DroppedSection, OffsetUnit, PromptItem, PromptMetadata, Turn } from "./core/generated/prompt-bundle.js";
 export type { Fault } from "./core/schema/faults.js";

@@ -1,10 +1,17 @@
 import type { Toolkit } from "../../src/index.js";
 
-const keys = { id: "id", status: "status", after: "dependencies", parent: "parent_task_id" };
+const keys = {
+  id: "id",
+  status: "status",
+  after: "dependencies",
+  parent: "parent_task_id",
+  order: ["priority", "ordinal"],
+};
 
 export default {
   name: "backlog.md",
   home: "**/{backlog,.backlog}/{tasks,completed,drafts}",
+  requirements: { headings: "Acceptance Criteria" },
   tasks: {
     cards: [
       { ...keys, files: "**/{backlog,.backlog}/{tasks,completed}", finished: "completed" },

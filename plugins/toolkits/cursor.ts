@@ -6,6 +6,7 @@ export default {
     {
       files: [".cursor/rules/**/*.mdc", "**/.cursor/rules/**/*.mdc"],
       globs: "globs",
+      anchored: true,
       mode: { key: "alwaysApply", always: "true" },
       by_default: false,
       per_folder: true,

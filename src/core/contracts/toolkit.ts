@@ -17,6 +17,18 @@ export interface OutlineTask {
   readonly after?: readonly string[];
   /** A file in its folder whose coming finishes it, such as a report. */
   readonly finished_by?: string;
+  /** Of the tasks that can be started, `--next` takes the lowest, even across features. */
+  readonly priority?: number;
+}
+
+/** Gives the text of another file of the project, by its path from the folder of the file that is being read. */
+export type OpenFile = (path: string) => string | undefined;
+
+/** The status of a whole file of tasks, such as a story. */
+export interface FileStatus {
+  readonly status: string;
+  /** As for an `OutlineTask`. */
+  readonly priority?: number;
 }
 
 /** Tasks that are whole files, with their state in their front matter. */
@@ -30,6 +42,8 @@ export interface CardForm {
   /** The keys of the tasks that it waits for, and of the one that it is a part of. */
   readonly after?: string;
   readonly parent?: string;
+  /** The keys that say which comes first. A value is a number, or a word such as `high`. */
+  readonly order?: OneOrMore;
   /** Files that are done, whatever their status. */
   readonly finished?: OneOrMore;
 }
@@ -74,12 +88,14 @@ export interface Toolkit {
   readonly home?: OneOrMore;
   /**
    * The files that define requirements, patterns for their IDs, and whether an ID has one meaning in its `feature`, which
-   * is the default, or in the whole `project`.
-   * @example { files: "brief.md", ids: "REQ-[A-Z]+-\\d+" }
+   * is the default, or in the whole `project`. Where they have no IDs, `headings` has patterns for the whole text of a
+   * heading: each list item or Given/When/Then block under it is a requirement, and nothing else in that file is.
+   * @example { files: "brief.md", ids: "REQ-[A-Z]+-\\d+", headings: "Acceptance Criteria" }
    */
   readonly requirements?: {
     readonly files?: OneOrMore;
     readonly ids?: OneOrMore;
+    readonly headings?: OneOrMore;
     readonly scope?: "feature" | "project";
   };
   /**
@@ -100,7 +116,9 @@ export interface Toolkit {
      * In a pack, finds the tasks of one of `files`, or gives `undefined` to have it read as any other. `near` has the paths
      * of the specs in and below its folder, from there.
      */
-    read?(text: string, file: string, near: readonly string[]): readonly OutlineTask[] | undefined;
+    read?(text: string, file: string, near: readonly string[], open: OpenFile): readonly OutlineTask[] | undefined;
+    /** In a pack, gives the status of one of `files` or of a card, wherever that is kept. It overrules the boxes in the file. */
+    status?(text: string, file: string, open: OpenFile): FileStatus | undefined;
     /** In a pack, gives what a file says apart from its tasks of their order: for a label, those that it waits for. */
     waits?(text: string): Readonly<Record<string, readonly string[]>>;
   };

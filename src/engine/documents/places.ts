@@ -26,6 +26,7 @@ export interface Place extends Block {
   /** The status that puts it off, and the labels of the tasks that a column or a key says it waits for. */
   readonly held?: string;
   readonly after?: readonly string[];
+  readonly priority?: number;
 }
 
 const BOX = new RegExp(
@@ -42,7 +43,7 @@ const NAMED_LINE = new RegExp(
 const OWN_ANCHOR = /^(.*?)\s*\{[:/ ]*#([^\s{}/]+)[^{}]*\}$/;
 const TICK = /[xX✓✔☑☒✅■]/u;
 const LABEL =
-  /^(?:[A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}-?\d+(?:[.-]\d+)*[a-z]?|(?:(?:(?:sub)?task|タスク) ?#?)?\d+(?:\.\d+)*[a-z]?)(?![a-z\d])/iu;
+  /^(?:[A-Z]\d{1,2}[A-Z]{1,4}-\d+|[A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}-?\d+(?:[.-]\d+)*[a-z]?|(?:(?:(?:sub)?task|タスク) ?#?)?\d+(?:\.\d+)*[a-z]?)(?![a-z\d])/iu;
 
 /** The words of a heading or an item, as a user would type them. */
 export const wordsOf = (text: string): string => wordsWithout(text, /\\(?=[!-/:-@[-`{-~])|[*_`~[\]]/g);
@@ -178,21 +179,31 @@ function isOnlyPraise({ box, label, start, column }: Place, document: Document):
   return !remember(hasOpenSign, document, () => document.lines.some((line) => /[☐⬜□]/.test(line)));
 }
 
-function givenPlace({ line, end_line, label, text, done, held, after }: OutlineTask, { lines }: Document): Place {
+function givenPlace(
+  { line, end_line, label, text, done, held, after, priority }: OutlineTask,
+  { lines }: Document,
+): Place {
   const place = placeOfText(
     "given",
     { start: line - 1, end: Math.min(end_line, lines.length) },
     `${label} ${oneLine(text)}`.trim(),
   );
-  return { ...place, label, held, after, box: done ? "done" : "open" };
+  return { ...place, label, held, after, priority, box: done ? "done" : "open" };
 }
 
-/** What starts with a toolkit's own ID is a task. With no box, a status at the end of its line says how it stands. */
-function withOwnLabel(place: Place, style: TaskStyle | undefined): Place {
-  const label = style?.ids?.flatMap((id) => place.typed.match(id)?.[0] ?? []).find((id) => place.typed.startsWith(id));
+/** What starts with a toolkit's own ID is a task. With no box, its status is at the end of its line, or in a line under its heading. */
+function withOwnLabel(place: Place, style: TaskStyle | undefined, { lines }: Document): Place {
+  // A table may number its rows before it gives their IDs.
+  const typed = place.kind === "row" ? place.typed.replace(/^\d+\.? /, "") : place.typed;
+  const label = style?.ids?.flatMap((id) => typed.match(id)?.[0] ?? []).find((id) => typed.startsWith(id));
   if (!label) return place;
-  const { done, held } = stateOf(/(?:[([|:—–]|\s-)\s*([^([|:—–]+?)[)\]\s]*$/.exec(place.typed)?.[1] ?? "", style);
-  return { ...place, label, column: undefined, ...(!place.box && { box: done ? "done" : "open", held }) };
+  const below = place.kind === "heading" ? lines.slice(place.start + 1, place.end).join("\n") : "";
+  const status =
+    /^[\s*_+-]*(?:status|state|stage|状態|ステータス)[*_]*[:：](.*)/im.exec(below)?.[1] ??
+    /(?:[([|:—–]|\s-)\s*([^([|:—–]+?)[)\]\s]*$/.exec(typed)?.[1];
+  const { done, held } = stateOf(status ?? "", style);
+  const words = place.words.slice(place.typed.length - typed.length);
+  return { ...place, typed, words, label, column: undefined, ...(!place.box && { box: done ? "done" : "open", held }) };
 }
 
 function findPlaces(spec: SpecFile, isWanted: IsWanted): Place[] {
@@ -202,7 +213,7 @@ function findPlaces(spec: SpecFile, isWanted: IsWanted): Place[] {
   return [headingPlaces, itemPlaces, linePlaces, rowPlaces]
     .flatMap((find) => find(document, isWanted, style))
     .filter(({ start }) => !taken.has(start))
-    .map((place) => withOwnLabel(isOnlyPraise(place, document) ? { ...place, box: undefined } : place, style))
+    .map((place) => withOwnLabel(isOnlyPraise(place, document) ? { ...place, box: undefined } : place, style, document))
     .concat(given)
     .sort((a, b) => a.start - b.start || b.end - a.end);
 }

@@ -56,7 +56,7 @@ const NUMBER_OR_RANGE = new RegExp(String.raw`((?:\d+\.)*)(\d+)(?:${THROUGH}\1?(
 
 /** `1.2, 3.1-3.3` → 1.2, 3.1, 3.2, 3.3. `US1/AC2` is 1.2 too. */
 function numbersIn(list: string): string[] {
-  const plain = list.replace(/\s*[/-]\s*A[CS]-?(?=\d)/gi, ".");
+  const plain = list.replaceAll("#", "").replace(/\s*[/-]\s*A[CS]-?(?=\d)/gi, ".");
   return [...plain.matchAll(NUMBER_OR_RANGE)].flatMap(([whole, stem, first, last]) =>
     first === undefined
       ? whole
@@ -117,7 +117,13 @@ function readersOf({ ids, numbered, named, sectionWord }: ReferenceForms): Reade
         },
       ],
     ),
-    // A list that gives its prefix once, as in FR-001/002 and FR-004a/b.
+    // A list that gives its prefix once, as in "FR-001, 002". The zero tells an ID from any other number.
+    [
+      /\b([A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}-)(0\d+[a-z]?(?:[,、] ?0\d+[a-z]?)+)(?![\w.-]*\w)/g,
+      ([, prefix, list = ""]) => list.split(/[,、] ?/).map((end) => ({ written: prefix + end, id: prefix + end })),
+      /\d[a-z]?[,、] ?0/,
+    ],
+    // The same with slashes, as in FR-001/002 and FR-004a/b.
     [
       /\b([A-Z]{1,8}(?:-[A-Z]{1,8}){0,2}-)(\d+)([a-z]?)((?:\/(?:\d+[a-z]?|[a-z]))+)(?![\w/.-]*\w)/g,
       ([, prefix, first, letter, rest = ""]) =>

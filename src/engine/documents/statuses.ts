@@ -1,11 +1,13 @@
 // A task's state where it is a word, as in a table or in front matter.
 
-import type { OutlineTask } from "../../core/contracts/toolkit.js";
+import type { FileStatus, OutlineTask } from "../../core/contracts/toolkit.js";
 
 export const HELD_WORDS =
   "deferred|postponed|skipped|blocked|on hold|cancell?ed|dropped|obsolete|won'?t (?:do|fix)|not needed|保留|延期|スキップ|中止|見送り";
 const DONE =
   /^(?:done|completed?|closed|finished|shipped|merged|released|resolved|implemented|delivered|完了|済み?|対応済み?|実装済み?)(?![a-z])/;
+/** A task that nobody will do is not open, and nothing waits for it. */
+export const DROPPED = /^\W*(?:cancell?ed|won'?t[ _-](?:do|fix)|dropped|obsolete|superseded|中止)/i;
 const HELD = new RegExp(`^(?:${HELD_WORDS})`);
 
 /** What a toolkit says of the tasks of one file. */
@@ -17,6 +19,8 @@ export interface TaskStyle {
   readonly held?: readonly string[];
   /** The tasks, where a card, a reader or the toolkit itself gives them. */
   readonly given?: readonly OutlineTask[];
+  /** The status of the whole file, which overrules its boxes. */
+  readonly whole?: FileStatus & { readonly done: boolean; readonly held?: string };
   /** The file is its one task. */
   readonly isCard?: boolean;
   /** The label of the task that a card is a part of. */
@@ -26,13 +30,21 @@ export interface TaskStyle {
   waits?(): Readonly<Record<string, readonly string[]>>;
 }
 
+/** A date or a note may follow a status. */
+const startsWithStatus = (text: string, status: string) =>
+  text.startsWith(status) && /^[*_`]*\s*(?:$|[^\p{L}\s]|on\b)/u.test(text.slice(status.length));
+
 export function stateOf(status: string, { done = [], held = [] }: TaskStyle = {}): { done: boolean; held?: string } {
   const word = status
     .normalize("NFKC")
     .toLowerCase()
     .replace(/^[^\p{L}]+|[\s*_`"',]+$/gu, "");
-  if (held.includes(word)) return { done: false, held: word };
-  return { done: done.includes(word) || DONE.test(word) || /^\W*[✅✔✓☑]/u.test(status), held: HELD.exec(word)?.[0] };
+  const own = held.find((each) => startsWithStatus(word, each));
+  if (own) return { done: false, held: own };
+  return {
+    done: done.some((each) => startsWithStatus(word, each)) || DONE.test(word) || /^\W*[✅✔✓☑]/u.test(status),
+    held: HELD.exec(word)?.[0],
+  };
 }
 
 export const cellsOf = (row: string): string[] =>
@@ -51,12 +63,15 @@ export function columnReader(header: string, style: TaskStyle | undefined) {
   const isOfTasks = names.some((name) =>
     /^(?:(?:sub)?task|ticket|work item|to-?do|タスク|作業)(?: ?(?:id|name|#|名|内容))?$/i.test(name),
   );
+  const ownWords = [...(style?.done ?? []), ...(style?.held ?? [])];
   return (row: string) => {
     const cells = cellsOf(row);
     // A team that names its statuses may call their column anything.
     const written =
       cells[status] ??
-      cells.find((cell) => [style?.done, style?.held].some((words) => words?.includes(cell.toLowerCase())));
+      cells.find((cell) =>
+        ownWords.some((word) => startsWithStatus(cell.toLowerCase().replace(/^[^\p{L}]+/u, ""), word)),
+      );
     return {
       isOfTasks,
       state: written === undefined ? undefined : stateOf(written, style),

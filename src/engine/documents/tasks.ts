@@ -131,6 +131,7 @@ export const subtasksOf = (spec: Spec, place: Place): Place[] =>
 
 /** By its box, else by a mark in its first line. Else it is done once all its subtasks are, though nobody has ticked it. */
 export function isDone(spec: Spec, place: Place, forms: TaskForms): boolean {
+  if (spec.style?.whole?.done) return true;
   if (place.box === "done" || place.kind === "given") return place.box === "done";
   if (!place.box && isTask(place, forms) && forms.doneMark.test(documentOf(spec).lines[place.start] as string))
     return true;

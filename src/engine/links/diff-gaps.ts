@@ -1,5 +1,6 @@
 // What a change claims and does not do, or takes away.
 
+import { groupBy } from "../../core/base/data.js";
 import { isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { clipped } from "../../core/base/text.js";
@@ -17,8 +18,9 @@ import { AUDIT_FILE } from "./audit-record.js";
 import { citationsInCode, citingAmong } from "./code-citations.js";
 import type { Links } from "./links.js";
 import type { TraceGap } from "./result.js";
+import { retirementOf } from "./states.js";
 
-/** What a task is said to do where it needs no code: to write documents, or to look, run or decide. */
+/** What a task that names no source file does where it needs no code: to write documents, or to look, run or decide. */
 const NO_CODE = new RegExp(
   [
     String.raw`^\W*(?:\[[^\]]*\]\s*)*(?:manually |re-?)?(?:verify|validate|check|confirm|ensure|review|run|execute|inspect|measure|investigate|research|analy[sz]e|audit|identify|evaluate|decide|discuss|read|ask|document|deploy|release|publish|commit|merge|tag|archive|test (?:that|with|on|in)|perform)\b`,
@@ -37,7 +39,8 @@ export function tickedWithoutCode(snapshot: Snapshot, diff: Diff, ticked: readon
     .map(({ file }) => file)
     .filter((file) => isCodeFile(file) && !snapshot.at(file) && nameOf(file) !== AUDIT_FILE);
   // A file is often put elsewhere than was planned.
-  const modules = new Set(changed.map(moduleKeyOf));
+  const modules = groupBy(changed, (file) => [moduleKeyOf(file)]);
+  const isChanged = (named: string) => modules.get(moduleKeyOf(named))?.some((file) => isTest(named) || !isTest(file));
   const find = fileFinder(
     snapshot,
     sources.map(({ file }) => file),
@@ -45,14 +48,14 @@ export function tickedWithoutCode(snapshot: Snapshot, diff: Diff, ticked: readon
   const endingOf = (file: string) => file.slice(file.lastIndexOf("."));
   const endings = new Set(sources.map(({ file }) => endingOf(file)));
   return innermost(ticked).flatMap(({ spec, place, text }): TraceGap[] => {
-    if (NO_CODE.test(place.words.slice(place.label.length).trim())) return [];
     const { found, missing, unsure } = find(text, spec.file);
     const named = [
       ...found,
       ...unsure.flat(),
       ...missing.filter((path) => path.includes("/") && endings.has(endingOf(path))),
     ].filter((file) => isCodeFile(file) && !CODE_CONVENTIONS.noLogic.test(file));
-    const isDone = named.length > 0 ? named.some((file) => modules.has(moduleKeyOf(file))) : changed.length > 0;
+    const needsNoCode = NO_CODE.test(place.words.slice(place.label.length).trim());
+    const isDone = named.length > 0 ? named.some(isChanged) : needsNoCode || changed.length > 0;
     const lack = named.length > 0 ? `none of the files that it names (${listOf([...new Set(named)], 3)})` : "no code";
     const message = `${place.label || `"${clipped(place.words, 60)}"`} is ticked, but the diff changes ${lack}`;
     return isDone ? [] : [{ kind: "ticked_without_code", file: spec.file, line: place.start + 1, message }];
@@ -94,7 +97,7 @@ export function lostTests(snapshot: Snapshot, { files }: Diff, links: () => Link
   );
   // A mention that may be of several features has lost a test only if none of them has one.
   const untested = lost.flatMap(({ source, requirements, isAmbiguous }) => {
-    const bare = requirements.filter((each) => !tested.has(each) && !each.isWithdrawn);
+    const bare = requirements.filter((each) => !tested.has(each) && !retirementOf(snapshot, each));
     const meant = !isAmbiguous ? bare : bare.length === requirements.length ? bare.slice(0, 1) : [];
     return meant.map((requirement) => [requirement, { from: source.file, isAmbiguous }] as const);
   });

@@ -1,12 +1,14 @@
 import { resolve } from "node:path";
-import { groupBy, memoized, remember } from "../../core/base/data.js";
-import { folderOf, idKey, isMarkdown, nameOf } from "../../core/base/names.js";
+import { groupBy, remember } from "../../core/base/data.js";
+import { idKey, isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { cleanText, plural } from "../../core/base/text.js";
 import { statOf } from "../../core/files/paths.js";
 import { isPart } from "../../core/select/reading-order.js";
 import type { Spec } from "../documents/spec.js";
+import { ignoredAmong } from "../io/git/files.js";
 import type { TextFile } from "../privacy/text-file.js";
+import { markOf } from "../requirements/marks.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { definitionsOfId } from "../requirements/requirement-index.js";
 import type { Mention } from "../requirements/requirement-mentions.js";
@@ -16,9 +18,13 @@ import type { Snapshot } from "../tree/snapshot.js";
 import { isArchived } from "../tree/text-kinds.js";
 import type { Links } from "./links.js";
 import type { TraceGap } from "./result.js";
+import { retirementOf } from "./states.js";
 
 /** Where tasks cite a smaller share of a feature's requirements, that is not how the team works. */
 const CITED_SHARE = 0.2;
+
+/** Nobody is expected to build a requirement that is retired or deferred. */
+const isSetAside = (snapshot: Snapshot, each: Requirement) => retirementOf(snapshot, each) ?? markOf(each);
 
 /** Requirements that are numbered alike, such as all `FR-…` or all criteria. */
 const seriesOf = ({ kind, id }: Requirement) => (kind === "id" ? idKey(id).replace(/\d.*/, "") : kind);
@@ -26,7 +32,8 @@ const seriesOf = ({ kind, id }: Requirement) => (kind === "id" ? idKey(id).repla
 /** Gives whether a team's tasks are expected to cite a requirement: they cite others of its series, in its feature. */
 function expectedFinder(snapshot: Snapshot, all: readonly Requirement[], tasked: readonly Requirement[], links: Links) {
   const folderOf = (spec: Spec) => featureOf(snapshot, spec).folder;
-  const groupOf = (each: Requirement) => `${folderOf(each.spec)} ${seriesOf(each)}`;
+  const groupOf = (each: Requirement) =>
+    `${each.keys[0]?.startsWith("AC") ? each.spec.file : folderOf(each.spec)} ${seriesOf(each)}`;
   const sizes = groupBy(all, (each) => [groupOf(each)]);
   const cited = [...groupBy(tasked, (each) => [groupOf(each)])].flatMap(([group, some]) =>
     some.length >= CITED_SHARE * (sizes.get(group)?.length ?? 0) ? some.slice(0, 1) : [],
@@ -36,7 +43,10 @@ function expectedFinder(snapshot: Snapshot, all: readonly Requirement[], tasked:
   // A feature with no tasks at all is held to the habits of the others.
   return (each: Requirement) =>
     groups.has(groupOf(each)) ||
-    (!withTasks.has(folderOf(each.spec)) && each.kind !== "named" && series.has(seriesOf(each)));
+    (!withTasks.has(folderOf(each.spec)) &&
+      (each.kind === "id" || each.kind === "criterion" || each.kind === "story") &&
+      !isArchived(each.spec, snapshot.settings.conventions) &&
+      series.has(seriesOf(each)));
 }
 
 /** Teams plan by stories. A task for a story covers its criteria, and the feature's requirements that have IDs. */
@@ -61,7 +71,7 @@ export function untasked(
   const tasked = [...links.of.keys()].filter(hasTask);
   const [isExpected, isCovered] = [expectedFinder(snapshot, all, tasked, links), coveredFinder(snapshot, tasked)];
   const gaps = shown
-    .filter((each) => isExpected(each) && !hasTask(each) && !each.isWithdrawn && !isCovered(each))
+    .filter((each) => isExpected(each) && !hasTask(each) && !isSetAside(snapshot, each) && !isCovered(each))
     .map(
       ({ id, spec, block }): TraceGap => ({
         kind: "no_task",
@@ -89,18 +99,20 @@ export function missingFiles(
   files: readonly string[],
   isShown: (spec: Spec) => boolean,
 ): TraceGap[] {
-  const { root, isIgnored, conventions } = snapshot.settings;
+  const { root, conventions } = snapshot.settings;
   const names = new Set([...files, ...snapshot.specs.map(({ file }) => file)].map(nameOf));
   const endingOf = (name: string) => name.slice(name.lastIndexOf("."));
   const endings = new Set([...names].map(endingOf));
-  const isIgnoredFolder = memoized(
-    100_000,
-    (folder) => statOf(resolve(root, folder)) !== undefined && isIgnored(resolve(root, folder), true),
-  );
-  const mayBeIgnored = (path: string) =>
-    /^\.|(?:^|\/)(?:dist|build|node_modules|target)\//.test(path) || isIgnoredFolder(folderOf(path));
+  const mayBeBuilt = (path: string) => /^\.|(?:^|\/)(?:dist|build|node_modules|target)\//.test(path);
   const done = innermost(tasks).filter(
     ({ spec, isDone, text }) => isDone && isShown(spec) && !isArchived(spec, conventions) && !TAKES_AWAY.test(text),
+  );
+  const named = done.flatMap((task) => taskFiles.missing.get(task) ?? []);
+  const ignored = new Set(
+    ignoredAmong(
+      root,
+      named.filter((path) => /^[^/.]+\/(?!.*\.\.)/.test(path)),
+    ),
   );
   return done.flatMap((task) => {
     const { spec, place } = task;
@@ -110,7 +122,9 @@ export function missingFiles(
         !isMarkdown(path) &&
         endings.has(endingOf(path)) &&
         !names.has(nameOf(path)) &&
-        !mayBeIgnored(path),
+        !mayBeBuilt(path) &&
+        !ignored.has(path) &&
+        !statOf(resolve(root, path)),
     );
     const message = `${place.label || "the task"} is done, but ${listOf(missing)} cannot be found`;
     return missing.length > 0 ? { kind: "missing_file", file: spec.file, line: place.start + 1, message } : [];
@@ -131,7 +145,8 @@ export function danglingReferences(
         .replace(/<!--.*?-->|^ *(```|~~~).*?^ *\1/gms, (text) => text.replace(/[^\n]+/g, ""))
         .split("\n"),
     )[line - 1]?.trim() === "";
-  const isBinding = ({ file }: TextFile) => isPart(conventions, file) || !conventions.is.secondary(file);
+  const isBinding = ({ file }: TextFile) =>
+    isPart(conventions, file) || !conventions.is.secondary(file) || snapshot.at(file)?.style?.given !== undefined;
   const isPlain = ({ row, written }: Mention) =>
     row.includes(/[\d.]+$/.exec(written)?.[0] ?? "") && !/\.md\b/.test(row);
   const isOfCode = ({ file }: TextFile) => !snapshot.at(file);

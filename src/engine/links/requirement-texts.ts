@@ -20,6 +20,7 @@ import { matchTexts } from "../words/bm25.js";
 import { INDIRECT_WEIGHT, queryOf } from "../words/query.js";
 import { termsOf } from "../words/terms.js";
 import { type RequirementGroup, requirementGroupsOf } from "./groups.js";
+import { retirementOf } from "./states.js";
 
 export interface RequirementText {
   readonly requirement: Requirement;
@@ -36,12 +37,11 @@ export interface RequirementText {
 const CITING = { tasks: 2, ownLine: 30 };
 
 /** A story is a requirement only where it has no smaller ones beside it. */
-export const smallestOf = (all: readonly Requirement[]) => {
-  const live = all.filter(({ isWithdrawn }) => !isWithdrawn);
-  const small = live.filter(
+export const smallestOf = (all: readonly Requirement[]): readonly Requirement[] => {
+  const small = all.filter(
     (each) =>
       each.kind !== "story" &&
-      !live.some(
+      !all.some(
         (inner) =>
           inner !== each &&
           inner.spec === each.spec &&
@@ -49,7 +49,7 @@ export const smallestOf = (all: readonly Requirement[]) => {
           holds(each.block, inner.block),
       ),
   );
-  return small.length > 0 ? small : live;
+  return small.length > 0 ? small : all;
 };
 
 /** For each key, the texts of a spec that cite it. */
@@ -82,7 +82,7 @@ function citingTexts(
 
 const textsByGroup = perSnapshot(() => new Map<RequirementGroup, RequirementText[]>());
 
-/** Those of a group's smallest requirements. With `only`, those of just these. */
+/** Those of a group's smallest requirements, less the retired ones. With `only`, those of just these. */
 export function requirementTextsOf(
   snapshot: Snapshot,
   group: RequirementGroup,
@@ -141,7 +141,9 @@ export function requirementTextsOf(
   };
   return only
     ? make(only)
-    : remember(textsByGroup(snapshot), group, () => make(smallestOf(requirementsAmong(snapshot, group.specs))));
+    : remember(textsByGroup(snapshot), group, () =>
+        make(smallestOf(requirementsAmong(snapshot, group.specs)).filter((each) => !retirementOf(snapshot, each))),
+      );
 }
 
 /** The texts of any requirements, whether or not they are the smallest. */

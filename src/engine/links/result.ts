@@ -36,8 +36,12 @@ export interface Evidence {
   readonly quote: string;
 }
 
-/** What the audit's record says of a requirement, if it has it. */
+/** A requirement's state, and what the audit record says of it. */
 export interface Judged {
+  /** It is left out for a live requirement. */
+  readonly state?: "planned" | "retired";
+  /** Why it has that state. */
+  readonly state_because?: string;
   readonly verdict?: Verdict;
   /** What the model saw the code do. */
   readonly does?: string;

@@ -1,12 +1,12 @@
 // The source files of each task: those that it names, and those that the commit which ticked it changed.
 
 import { groupBy, lazily, remember } from "../../core/base/data.js";
-import { splitDiff } from "../../core/diff/diff.js";
+import { type FileChange, splitDiff } from "../../core/diff/diff.js";
 import type { Task } from "../documents/tasks.js";
 import { type Commit, commitsAt, hintOfPartial, isShallow, type Patch, patchesOf } from "../io/git/history.js";
 import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
-import { taskKeyOf, ticksIn } from "../tasks/ticks.js";
+import { finishedAmong, taskKeyOf, ticksIn } from "../tasks/ticks.js";
 import { featureOf } from "../tree/features.js";
 import type { Snapshot } from "../tree/snapshot.js";
 import { historyOf, renamesIn } from "./history.js";
@@ -81,6 +81,11 @@ export function filesOfTasks(
   const renamed = lazily(() => renamesIn(snapshot));
 
   const byKey = groupBy(tasks, ({ spec, place }) => [`${spec.file} ${taskKeyOf(place)}`]);
+  const tickedKeys = (change: FileChange) => {
+    const [card] = lists.get(change.file) ?? [];
+    if (!card?.spec.style?.isCard) return [...ticksIn(change, conventions, card?.spec.style).keys()];
+    return finishedAmong(card.spec, [card.place], new Map([[change.file, change]])).map(taskKeyOf);
+  };
   const seen = new Set<Task>();
   for (const { hash, diff } of patches ?? []) {
     const { files: all = [], moved = [] } = commits.get(hash) ?? {};
@@ -92,12 +97,7 @@ export function filesOfTasks(
     for (const task of changes.flatMap(({ file }) => lists.get(file)?.[0] ?? []))
       for (const file of changed) relate(file, task, changed.length <= 2 * TRACE.files);
     if (changed.length > TRACE.files) continue;
-    const keys = changes.flatMap((change) =>
-      Array.from(
-        ticksIn(change, conventions, snapshot.at(change.file)?.style).keys(),
-        (key) => `${change.file} ${key}`,
-      ),
-    );
+    const keys = changes.flatMap((change) => tickedKeys(change).map((key) => `${change.file} ${key}`));
     const known = keys.flatMap((key) => (byKey.get(key)?.length === 1 ? (byKey.get(key) ?? []) : []));
     const ticked = innermost(known);
     if (keys.length - known.length + ticked.length > TRACE.ticks) continue;

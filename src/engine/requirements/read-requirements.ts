@@ -1,29 +1,30 @@
 // The requirements that a spec defines, in any style, and the keys by which other text may cite them.
 
-import { holds } from "../../core/base/blocks.js";
-import { groupBy, highest, remember } from "../../core/base/data.js";
-import { idKey, slugKey, stemOf } from "../../core/base/names.js";
+import { holds, overlaps } from "../../core/base/blocks.js";
+import { groupBy, highest } from "../../core/base/data.js";
+import { idKey, nameOf, slugKey, stemOf } from "../../core/base/names.js";
 import { criteriaOf } from "../documents/definitions.js";
 import { documentOf } from "../documents/document.js";
 import { scalarOf } from "../documents/front-matter.js";
 import { titleOf } from "../documents/identity.js";
 import { ownPlacesOf } from "../documents/own-ids.js";
 import { firstLineOf, type Place, placeOfText, placesOf } from "../documents/places.js";
+import { ruleIdOf } from "../documents/rule-id.js";
 import type { Spec } from "../documents/spec.js";
 import { authorityOf, placesAround } from "../documents/tasks.js";
 import type { Conventions } from "../toolkits/merge.js";
+import { listedIn, requirementSections } from "./listed-requirements.js";
 
 export interface Requirement {
   /** As people call it: `FR-003`, `1.2`, `US1`, `AC 2` or its name. */
   readonly id: string;
-  /** It has an ID, is a numbered criterion or a story, has a number within its own file, or has a name. */
-  readonly kind: "id" | "criterion" | "story" | "local" | "named";
+  /** It has an ID, is a numbered criterion or a story, has a number within its own file, has a name, or is only listed. */
+  readonly kind: "listed" | "id" | "criterion" | "story" | "local" | "named";
   readonly spec: Spec;
   readonly block: Place;
   /** Its first line. */
   readonly text: string;
-  /** It is struck through, or marked as withdrawn. */
-  readonly isWithdrawn?: boolean;
+
   /** Other places of its file that give the same ID to other words. */
   readonly twins?: readonly Place[];
   /** A reference with one of these keys may mean it. The first is its own, and a later one is of what it is a part of. */
@@ -97,9 +98,9 @@ function labelled(spec: Spec, conventions: Conventions, isOfRequirements: boolea
     requirementLabel.test(label)
       ? isOfRequirements || kind === "heading"
       : isOfRequirements &&
-        /^[A-Z][A-Z_-]*[-_]\d/.test(label) &&
+        /^[A-Z][A-Z\d_-]*[-_]\d/.test(label) &&
         !taskLabel.test(label) &&
-        !/^(?:US|AC|UTF|SHA|ISO|RFC|ADR|HTTP)-/.test(label);
+        !/^(?:US|AC|UTF|SHA|ISO|RFC|ADR|HTTP)-|^T\d/.test(label);
   return [...groupBy(placesOf(spec).filter(hasId), ({ label }) => [idKey(label)])].map(([key, alike]) => {
     const [place, ...others] = highest(alike, (each) => authorityOf(spec, each, conventions)) as [Place, ...Place[]];
     const parentOf = (each: Place) => placesAround(spec, each).at(-1)?.start;
@@ -112,9 +113,6 @@ function labelled(spec: Spec, conventions: Conventions, isOfRequirements: boolea
   });
 }
 
-const WITHDRAWN =
-  /^[\W\d]*(?:[A-Z][\w.-]*\d\w?\W*)?~~.{8,}~~|(?:[([【]|\d\w?\W{1,8})(?:withdrawn|removed|deprecated|deleted|obsolete|superseded|dropped|廃止|削除済み?|取り下げ)(?:[*_]*\s*(?:[)\]】:.,—–-]|$)| (?:by|in)\b)/i;
-
 /** The team's own forms of ID that a file may define. */
 export const idsDefinedIn = ({ file }: Spec, { freeIds, kits }: Conventions): RegExp[] => [
   ...freeIds,
@@ -123,49 +121,72 @@ export const idsDefinedIn = ({ file }: Spec, { freeIds, kits }: Conventions): Re
   ),
 ];
 
-const known = new WeakMap<Conventions, WeakMap<readonly Place[], Requirement[]>>();
+function withIds(spec: Spec, conventions: Conventions, isOfRequirements: boolean): Found[] {
+  const ids = idsDefinedIn(spec, conventions);
+  const own = ids.length > 0 ? ownPlacesOf(spec, ids).filter(({ isTag }) => !isTag) : [];
+  const byId: Found[] = [
+    ...labelled(spec, conventions, isOfRequirements).filter(
+      ({ place }) => !own.some(({ start }) => start === place.start),
+    ),
+    ...own.map((place) => ({ id: place.label, kind: "id" as const, place, keys: [idKey(place.label)] })),
+  ];
+  const taken = new Set(byId.map(({ place }) => place));
+  const isInReport = ({ place }: Found) =>
+    placesAround(spec, place).some(
+      ({ kind, words }) =>
+        kind === "heading" &&
+        /^qa_|_(?:validation|verification)$/.test(ruleIdOf(words)) &&
+        conventions.criteriaHeadings.test(ruleIdOf(words)),
+    );
+  const others = [...numbered(spec, conventions), ...named(spec, conventions)].filter(
+    (each) => !taken.has(each.place) && (each.kind === "local" ? !isInReport(each) : isOfRequirements),
+  );
+  return [...byId, ...others];
+}
+
+/** The requirements of the sections that a toolkit names. One that has an ID there keeps it, and the others are named by their place. */
+function inSections(
+  spec: Spec,
+  sections: readonly Place[],
+  found: readonly Found[],
+  conventions: Conventions,
+): Found[] {
+  return sections.flatMap((section) => {
+    const own = found.filter(({ kind, place }) => kind !== "local" && holds(section, place));
+    const local = conventions.numbered.find(({ isLocal, home }) => isLocal && home?.test(section.words))?.requirement;
+    const places = listedIn(spec, section).filter((place) => !own.some((each) => overlaps(each.place, place)));
+    const numbers = places.map(({ number, words }) => number || (/^(?:AC ?-?#?)?(\d+)\b/.exec(words)?.[1] ?? ""));
+    const isNumbered = new Set(numbers.filter(Boolean)).size === places.length;
+    const listed = places.map((place, at): Found => {
+      const id = `${nameOf(spec.file)}#L${place.start + 1}`;
+      // Tasks cite a story's criteria by their order, even where those have no numbers.
+      if (!local) return { id, kind: "listed", place, keys: [`@${place.start}`] };
+      const number = isNumbered ? numbers[at] : at + 1;
+      return {
+        id: isNumbered ? `${local} ${number}` : id,
+        kind: isNumbered ? "local" : "listed",
+        place,
+        keys: [`${local}${number}`],
+      };
+    });
+    return [...own, ...listed];
+  });
+}
 
 /** In the order of the file. `isOfRequirements` says that the file has that role. */
 export function readRequirements(spec: Spec, conventions: Conventions, isOfRequirements: boolean): Requirement[] {
-  const all = remember(
-    remember(known, conventions, () => new WeakMap<readonly Place[], Requirement[]>()),
-    placesOf(spec),
-    () => {
-      const ids = idsDefinedIn(spec, conventions);
-      const own = ids.length > 0 ? ownPlacesOf(spec, ids).filter(({ isTag }) => !isTag) : [];
-      const byId: Found[] = [
-        ...labelled(spec, conventions, isOfRequirements).filter(
-          ({ place }) => !own.some(({ start }) => start === place.start),
-        ),
-        ...own.map((place) => ({ id: place.label, kind: "id" as const, place, keys: [idKey(place.label)] })),
-      ];
-      const taken = new Set(byId.map(({ place }) => place));
-      const others = [...numbered(spec, conventions), ...named(spec, conventions)].filter(
-        ({ place }) => !taken.has(place),
-      );
-      const found = [...byId, ...others.filter(({ kind }) => isOfRequirements || kind === "local")];
-      const rows = [...new Map(found.map((each) => [each.place, each])).values()]
-        .sort((a, b) => a.place.start - b.place.start)
-        .map(({ id, kind, place, keys, twins }) => ({
-          id,
-          kind,
-          twins,
-          isWithdrawn: WITHDRAWN.test(documentOf(spec).lines[place.start] as string),
-          spec,
-          block: place,
-          text: firstLineOf(spec, place),
-          keys,
-        }));
-      // A file may be one requirement, under the ID of its front matter.
-      const id = scalarOf(spec.meta.id) || stemOf(spec.file);
-      const block = placeOfText("given", { start: 0, end: documentOf(spec).lines.length }, id);
-      return isOfRequirements && conventions.requirementLabel.test(id)
-        ? [
-            { id, kind: "id" as const, spec, block, text: titleOf(spec), keys: [idKey(id)] },
-            ...rows.filter(({ kind, keys }) => kind !== "local" && keys[0] !== idKey(id)),
-          ]
-        : rows;
-    },
-  );
-  return all.map((each) => ({ ...each, spec }));
+  const sections = requirementSections(spec, conventions);
+  const all = withIds(spec, conventions, isOfRequirements);
+  const found = sections.length > 0 ? inSections(spec, sections, all, conventions) : all;
+  const rows = [...new Map(found.map((each) => [each.place, each])).values()]
+    .sort((a, b) => a.place.start - b.place.start)
+    .map(({ place, ...rest }) => ({ ...rest, spec, block: place, text: firstLineOf(spec, place) }));
+  // A file may be one requirement, under the ID of its front matter.
+  const id = scalarOf(spec.meta.id) || stemOf(spec.file);
+  if (!isOfRequirements || !conventions.requirementLabel.test(id)) return rows;
+  const block = placeOfText("given", { start: 0, end: documentOf(spec).lines.length }, id);
+  return [
+    { id, kind: "id", spec, block, text: titleOf(spec), keys: [idKey(id)] },
+    ...rows.filter(({ kind, keys }) => kind !== "local" && keys[0] !== idKey(id)),
+  ];
 }

@@ -9,10 +9,12 @@ import type { Place } from "../documents/places.js";
 import type { Reference } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
 import { authorityOf } from "../documents/tasks.js";
+import type { Conventions } from "../toolkits/merge.js";
 import { featureName, featureOf } from "../tree/features.js";
 import { givenRole, roleFinder } from "../tree/roles.js";
 import { perSnapshot, type Snapshot } from "../tree/snapshot.js";
 import { isArchived } from "../tree/text-kinds.js";
+import { headingsFor } from "./listed-requirements.js";
 import { idsDefinedIn, type Requirement, readRequirements } from "./read-requirements.js";
 import { type Mention, referenceKeys } from "./requirement-mentions.js";
 
@@ -27,6 +29,7 @@ const requirementsBySpec = perSnapshot(() => new Map<Spec, readonly Requirement[
 /** A look that spares most specs a search for their places. */
 export const hasSignOfRequirements = (snapshot: Snapshot, spec: Spec): boolean =>
   roleFinder(snapshot)(spec) === "req" ||
+  headingsFor(spec, snapshot.settings.conventions).length > 0 ||
   idsDefinedIn(spec, snapshot.settings.conventions).some((own) => spec.bytes.toString().match(own)) ||
   /\(ACs?:|^#+ \W{0,3}(?:N?FR|REQ|SRS)[A-Z_-]*\d/m.test(spec.bytes.toString("latin1"));
 
@@ -49,6 +52,7 @@ export function mayDefineRequirements(snapshot: Snapshot, spec: Spec): boolean {
   const { conventions } = snapshot.settings;
   const isAside =
     conventions.is.boilerplate(spec.file) ||
+    conventions.is.report(spec.file) ||
     (conventions.is.secondary(spec.file) && givenRole(snapshot.settings, spec) !== "req");
   return !isAside && !(isArchived(spec, conventions) && snapshot.at(conventions.deltaAt(spec.file)?.base ?? ""));
 }
@@ -136,6 +140,19 @@ export interface Meant {
   readonly isDangling?: boolean;
 }
 
+/**
+ * Where each milestone has a file of the whole project's requirements, an ID may be in several. A spec means the file whose
+ * path is most like its own, and otherwise the one that is not archived.
+ */
+function nearestTo(from: Spec | undefined, all: readonly Requirement[], conventions: Conventions): Meant {
+  if (all.every(({ spec, kind }) => kind !== "id" || spec === all[0]?.spec))
+    return { requirements: all, isAmbiguous: false };
+  const sharedStart = ({ spec }: Requirement) =>
+    [...`${spec.file}\0`].findIndex((letter, at) => from?.file[at] !== letter);
+  const near = highest(highest(all, sharedStart), ({ spec }) => Number(!isArchived(spec, conventions)));
+  return from ? { requirements: near, isAmbiguous: near.length > 1 } : { requirements: all, isAmbiguous: true };
+}
+
 /** Gives what a mention means, `beside` the others of its line: a requirement of its own feature, else the only one, else the one that its setting points to. */
 export function meaningFinder(snapshot: Snapshot, all: readonly Requirement[]) {
   const { conventions } = snapshot.settings;
@@ -173,7 +190,7 @@ export function meaningFinder(snapshot: Snapshot, all: readonly Requirement[]) {
     const owners = remember(ownersByKey, key, () =>
       groupBy(found, (each) => [ownerOf(each.spec, key) || (/^[a-z]/.test(key) ? "" : each.spec.file)]),
     );
-    const certain = (requirements: readonly Requirement[]) => ({ requirements, isAmbiguous: false });
+    const certain = (requirements: readonly Requirement[]) => nearestTo(spec, requirements, conventions);
     const namedIn = (some: string) => [...ownersNamedIn(some)].filter((owner) => owners.has(owner));
     const own = spec ? ownerOf(spec, key) : "";
     const named = owners.size > Number(owners.has(own)) ? namedIn(row) : [];

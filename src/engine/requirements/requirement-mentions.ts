@@ -60,7 +60,9 @@ export function hintFor(requirements: readonly Requirement[], { ids, numbered: f
   const keys = new Set(requirements.flatMap((each) => each.keys));
   const words = new Set([...keys].map((key) => /^[#A-Z]*/.exec(key)?.[0]));
   const prefixes = new Set(
-    requirements.flatMap(({ id, keys: [key = ""] }) => (/^[a-z]/.test(key) ? (/^[A-Za-z]+/.exec(id) ?? []) : [])),
+    requirements.flatMap(({ id, keys: [key = ""] }) =>
+      /^[a-z]/.test(key) ? (/^[A-Z]\d+[A-Z]+|^[A-Za-z]+/.exec(id) ?? []) : [],
+    ),
   );
   const sources = [
     ...ids.map(({ source }) => source),

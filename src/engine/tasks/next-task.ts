@@ -1,4 +1,4 @@
-// Which task `--next` takes, and which it passes over.
+// Which task `--next` takes, and which it skips.
 
 import { holds } from "../../core/base/blocks.js";
 import { groupBy } from "../../core/base/data.js";
@@ -28,9 +28,13 @@ const shortNameOf = ({ place }: Open) => place.label || place.number || `"${clip
 const isOptional = ({ spec, place }: Open) =>
   /^\W*\[ \]\\?\*(?!\*)/.test(documentOf(spec).lines[place.start] as string);
 
+const priorityOf = ({ spec, place }: Open) => place.priority ?? spec.style?.whole?.priority;
+const byPriority = (a: Open, b: Open) => (priorityOf(a) ?? 0) - (priorityOf(b) ?? 0);
+
 /** The word with which a place's first line puts it off. */
 function markOf(spec: Spec, place: Place, { heldMarks }: Conventions): string | undefined {
-  if (place.held || place.kind === "given") return place.held;
+  const held = spec.style?.whole?.held ?? place.held;
+  if (held || place.kind === "given") return held;
   const line = (documentOf(spec).lines[place.start] as string).normalize("NFKC");
   const isStruck = /^[^a-z\u3041-\u9fff]*(?:T\d+[^a-z]*)?~~[^~]+~~\s*(?:$|[-–—(:[*])/i.test(line.replace(/\[.?\]/, ""));
   return isStruck ? "struck through" : heldMarks.first.exec(line.replace(/`[^`]*`/g, "x"))?.[1]?.toLowerCase();
@@ -70,9 +74,9 @@ function holdOn({ spec, place }: Open, open: ReadonlyMap<string, readonly Open[]
 
 /** A feature's first task that can be started. A numbered subtask stands for its task, and a mere step does not. */
 function firstOf(lists: readonly TaskList[], conventions: Conventions): { task?: Task; passed: string[] } {
-  const all = lists.flatMap(({ spec, tasks }) =>
-    tasks.flatMap((place) => (isDone(spec, place, conventions) ? [] : { spec, place })),
-  );
+  const all = lists
+    .flatMap(({ spec, tasks }) => tasks.flatMap((place) => (isDone(spec, place, conventions) ? [] : { spec, place })))
+    .sort(byPriority);
   // What is optional waits for all that is required. A task that has only optional subtasks left waits with them.
   const isRequired = (each: Open) => {
     const subtasks = subtasksOf(each.spec, each.place);
@@ -95,7 +99,9 @@ function firstAmong(open: readonly Open[], conventions: Conventions): { task?: T
     const task = taskAt(each.spec, each.place, conventions);
     const isInside = (other?: Open) =>
       other?.spec === task.spec &&
-      (task.place.kind !== "given" || other.place.start > task.place.start) &&
+      (task.place.kind !== "given" ||
+        other.place.start > task.place.start ||
+        other.place.label.startsWith(`${task.place.label}.`)) &&
       task.blocks.some((block) => holds(block, other.place));
     let end = at;
     while (isInside(open[end])) end++;
@@ -133,10 +139,12 @@ export function nextTask(snapshot: Snapshot, seeds: readonly string[]): Task {
     );
   const meant = unfinished.filter(({ feature }) => !active || feature === active);
   const ready = meant.filter(({ task }) => task);
-  const [first] = ready;
-  if (first?.task && (ready.length === 1 || seeds.length > 0)) {
+  // A toolkit that orders its tasks has chosen among its features too.
+  const isOrdered = ready.every(({ task }) => priorityOf(task as Task) !== undefined);
+  const [first] = isOrdered ? ready.toSorted((a, b) => byPriority(a.task as Task, b.task as Task)) : ready;
+  if (first?.task && (ready.length === 1 || seeds.length > 0 || isOrdered)) {
     const passed = meant.flatMap((each) => (each === first || !each.task ? each.passed : []));
-    if (passed.length > 0) warn(lines("--next passed over these open tasks:", ...firstFew(passed, 5)));
+    if (passed.length > 0) warn(lines("--next skipped these open tasks:", ...firstFew(passed, 5)));
     return first.task;
   }
   if (first) {

@@ -1,10 +1,12 @@
 // Where we looked, which file nearly qualified, and the lines of config that would teach us to read it.
 
 import { highest } from "../../core/base/data.js";
+import { lines } from "../../core/base/error.js";
 import { folderOf, nameOf, stemOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { escapePattern, plural } from "../../core/base/text.js";
 import type { Spec } from "../documents/spec.js";
+import { textOf } from "../privacy/text-file.js";
 import type { Snapshot } from "../tree/snapshot.js";
 
 /** The file with the most lines that match, and the start of the ID that those have, if they have one. */
@@ -55,13 +57,23 @@ export function whyNoTasks(snapshot: Snapshot, specs: readonly Spec[]): string[]
   ];
 }
 
-export function whyNoRequirements(snapshot: Snapshot, specs: readonly Spec[]): string[] {
+/** A heading that has a list under it and sounds as if that were of requirements. */
+const LIST_HEADING =
+  /^#+ +(?:[\d.]+ )?((?:[\p{L} -]*(?:requirement|criteria|behaviou?r|rules|must)|\p{L}*(?:要件|基準|条件))[\p{L} ]*?) *\n+ *(?:[-*+]|\d+\.|\*\*)/gimu;
+
+export function noRequirementsText(snapshot: Snapshot, specs: readonly Spec[]): string {
   const others = specs.filter(({ file }) => !/^(?:plan|tasks|todo)$/i.test(stemOf(file)));
-  const near = nearest(
+  const byWords = nearest(
     snapshot,
     others,
     /^\W{0,8}[A-Za-z][A-Za-z_~-]*[-_~]\d.*|^.*(?:\b(?:MUST|SHALL|shall)\b|なければならない).*/gm,
   );
-  const looked = `Looked in ${plural(specs.length, "file")} for IDs such as FR-001, numbered criteria and "Requirement:" headings: in spec.md, prd.md, and files or folders called requirements.`;
-  return advice("requirements", looked, near, snapshot);
+  const near = byWords?.ids ? byWords : (nearest(snapshot, others, LIST_HEADING) ?? byWords);
+  const spec = near && snapshot.at(near.file);
+  const text = spec ? textOf(spec) : "";
+  const [, heading = "Requirements"] =
+    [...text.matchAll(LIST_HEADING)][0] ?? /^#+ +([\p{L} ]+?) *\n+ *(?:[-*+]|\d+\.) /mu.exec(text) ?? [];
+  const ids = near?.ids || `, headings: ${JSON.stringify(heading)}`;
+  const looked = `Looked in ${plural(specs.length, "file")} for IDs such as FR-001, numbered criteria, "Requirement:" headings and the lists of known toolkits.`;
+  return lines("no requirements were found", ...advice("requirements", looked, near && { ...near, ids }, snapshot));
 }

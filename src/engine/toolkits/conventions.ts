@@ -77,6 +77,7 @@ export const COMMON_FILES = {
   secondary: wordList(
     "plan.md proposal.md quickstart.md research.md readme.md checklists notes reports *{notes,brief,report}*.md *-plan.md",
   ),
+  reports: wordList("qa verifications verification.md final-verification.md {qa,verification,test}-report*.md"),
   // A template that nobody has filled in.
   stock: [{ file: String.raw`^#+ \[[A-Z]+(?:_[A-Z\d]+)+\]\s*$`, paragraph: String.raw`\[[A-Z]+(?:_[A-Z\d]+)+\]` }],
 };
@@ -115,7 +116,7 @@ export const COMMON_WORDS: CommonWords = {
   retiredStatus: /^\W*(?:superseded|deprecated|rejected|obsolete|withdrawn|archived|replaced)|廃止|却下|置き?換え?済/i,
   aliasKeys: ["aliases", "alias"],
   minorHeadings:
-    /^(?:status|ステータス|table_of_contents|contents|目次|change_?log|変更履歴|改訂履歴|更新履歴|dev_agent_record|qa_results|file_list|references|see_also|next_steps|recent_changes|active_technologies|.*traceability|.*checklist)$/,
+    /^(?:status|ステータス|table_of_contents|contents|目次|change_?log|変更履歴|改訂履歴|更新履歴|dev_agent_record|qa_results|.*review_(?:ai|notes)|file_list|references|see_also|next_steps|recent_changes|active_technologies|.*traceability|.*checklist)$/,
   secondaryHeadings:
     /^(?:preamble|overview|introduction|llm_brief|概要|はじめに|motivation|rationale|background|背景)$/,
   adviceOnOrder:
@@ -125,7 +126,7 @@ export const COMMON_WORDS: CommonWords = {
   taskOpening: /^(?:task|タスク) ?:/i,
   heldMarks: {
     first: new RegExp(
-      String.raw`(?:[[(【]\W{0,4}|\s[-–—→]+\s\W{0,4}|^[^a-z]*(?:T\d+[^a-z]*)?)(${HELD_WORDS})[*_]*(?:\s*[\])】:]|\s*$|\s[-–—]\s|(?<=[[(]\W{0,4}\w+)(?:,|\s(?:to|until|for)\b))`,
+      String.raw`(?:[[(【]\W{0,4}|\s[-–—→]+\s\W{0,4}|^[^a-z]*(?:T\d+[^a-z]*)?)(${HELD_WORDS})[*_]*(?:\s*[\])】:]|\s*$|\s[-–—]\s|(?<=(?:[[(]|[-–—] \*\*)\W{0,4}\w+[*_]*)(?:,|\s(?:to|until|for)\b))`,
       "i",
     ),
     own: /^[\s>*+-]*[_*]{0,2}(?:status[*_]{0,2}:[*_\s]*(?=\w+\W*$)|(?=\w+[*_]{0,2}:))(blocked|deferred|skipped)\b(?![*_:\s]*(?:none|no|n\/a|-)[\W_]*$)/im,

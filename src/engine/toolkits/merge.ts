@@ -21,6 +21,7 @@ export interface Kit {
   readonly hasRequirements: Matcher;
   readonly hasTasks: Matcher;
   readonly ids: readonly RegExp[];
+  readonly headings: readonly RegExp[];
 }
 
 export interface Conventions extends CommonWords {
@@ -79,6 +80,7 @@ function kitOf(toolkit: Toolkit): Kit {
     hasRequirements: within(requirements?.files),
     hasTasks: within(tasks?.files),
     ids: toList(requirements?.ids).map(idPattern),
+    headings: toList(requirements?.headings).map((source) => userPattern(`^(?:${source})$`, "i")),
   };
 }
 
@@ -133,8 +135,9 @@ export function conventionsOf(
   const rules = forms.map((form) => ({ ...form, files: toList<string>(form.files) }));
   const ruleGlobs = rules.flatMap(({ files }) => files);
   const directions = either(matcherOf(COMMON_FILES.directions), matcherOf(all("directions")));
-  const isSecondary = matcherOf(COMMON_FILES.secondary);
+  const isSecondary = byWords(COMMON_FILES.secondary);
   const report = either(
+    byWords(COMMON_FILES.reports),
     ...kits.map(({ owns, toolkit }) => {
       const matches = matcherOf(toolkit.secondary);
       return (file: string) => owns(file) && matches(file);

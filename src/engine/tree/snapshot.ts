@@ -19,9 +19,10 @@ import { isPart, partRank } from "../../core/select/reading-order.js";
 import { scalarOf } from "../documents/front-matter.js";
 import { readSpecFile, type Spec, type SpecFile } from "../documents/spec.js";
 import { keptWalk } from "../io/kept-walk.js";
-import { privateAmong } from "../io/private-files.js";
-import { expectReadable, type SpecRoot } from "../io/reach.js";
+import { isDotEnv, privateAmong } from "../io/private-files.js";
+import { expectReadable, reasonToWithhold, type SpecRoot } from "../io/reach.js";
 import { walk } from "../io/walk.js";
+import { textOf } from "../privacy/text-file.js";
 import { identify, identifyContracts } from "./identify.js";
 import { isOtherDocument, NO_READER, readersFor, withReader } from "./readers.js";
 import type { SpecSettings } from "./settings.js";
@@ -87,7 +88,12 @@ function privacyCheck({ root, code }: SpecSettings, files: readonly string[]): (
 
 function readSpec(settings: SpecSettings, file: string, all: readonly string[], expectPublic: (file: string) => void) {
   expectPublic(file);
-  return withTaskStyle(withReader(settings, readFile(settings, file)), settings.conventions, all);
+  const textAt = (other: string) => {
+    if (reasonToWithhold(settings, resolve(settings.root, other)) || isDotEnv(other)) return undefined;
+    expectPublic(other);
+    return textOf(readFile(settings, other));
+  };
+  return withTaskStyle(withReader(settings, readFile(settings, file)), settings.conventions, all, textAt);
 }
 
 /** The files that may be specs, and those that the config's globs name as specs by their endings. */

@@ -3,7 +3,7 @@ import { firstNumber } from "../../core/base/names.js";
 import type { Spec } from "../documents/spec.js";
 import type { Conventions } from "../toolkits/merge.js";
 import { targetsIn } from "./links.js";
-import type { Snapshot } from "./snapshot.js";
+import { perSnapshot, type Snapshot } from "./snapshot.js";
 import { resolveDeclared, resolveTarget } from "./targets.js";
 
 /** How far into a record its status is looked for. */
@@ -28,12 +28,17 @@ function headIn({ bytes }: Spec, { successionPhrases: { replaces, replacedBy } }
 }
 
 /** For each record that another supersedes, that other one, whichever of the two says so. */
-export function successorsIn(snapshot: Snapshot): Map<Spec, Spec> {
+export const successorsIn = perSnapshot((snapshot) => findSuccessors(snapshot, true));
+
+/** The same by front matter alone. Prose may be about only a part of a spec. */
+export const declaredSuccessorsIn = perSnapshot((snapshot) => findSuccessors(snapshot, false));
+
+function findSuccessors(snapshot: Snapshot, readsProse: boolean): ReadonlyMap<Spec, Spec> {
   const { conventions } = snapshot.settings;
   const keys = Object.values(conventions.succession).flat();
   const successors = new Map<Spec, Spec>();
   for (const spec of [...snapshot.specs, ...snapshot.outerSpecs()]) {
-    const head = headIn(spec, conventions);
+    const head = readsProse ? headIn(spec, conventions) : "";
     if (head === "" && !keys.some((key) => key in spec.meta)) continue;
     const named = (way: "replaces" | "replacedBy") => {
       const declared = conventions.succession[way].flatMap((key) => targetsIn(spec.meta[key]));

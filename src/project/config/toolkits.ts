@@ -26,7 +26,7 @@ function patternsOf({
       ]),
     );
   return [
-    ...under("requirements", requirements, "ids"),
+    ...under("requirements", requirements, "ids headings"),
     ...under("tasks", tasks, "ids"),
     ...under("deltas", deltas, "path sections"),
     ...citations.flatMap((each, at) => under(`citations[${at}]`, each, "pattern defines within")),
@@ -41,7 +41,7 @@ function checkPatterns(toolkit: Toolkit, place: string): Toolkit {
 
 /** A pack's toolkit is held to the config's schema, its functions aside. */
 function checkPlugged({ part, plugin }: Plugged<Toolkit>): Toolkit {
-  const { read: _read, waits: _waits, ...tasks } = isMap(part.tasks) ? part.tasks : {};
+  const { read: _read, waits: _waits, status: _status, ...tasks } = isMap(part.tasks) ? part.tasks : {};
   const faults = faultsOf(validate, {
     prompt: { context: { toolkits: [{ ...part, ...(isMap(part.tasks) && { tasks }) }] } },
   });

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { lock } from "proper-lockfile";
 import { IoriPromptError } from "../../core/base/error.js";
 import { statOf, upToGitRoot } from "../../core/files/paths.js";
 import { readJson } from "../../core/files/read.js";
@@ -51,8 +52,9 @@ export function sessionOf(id: string, cwd: string) {
   /** A client may run the hook twice at once, from two files of settings. The second does nothing. */
   async function alone<Result>(work: (state: State | undefined) => Promise<Result> | Result) {
     mkdirSync(store, { recursive: true });
-    const release = await lock(store, { lockfilePath: join(store, "lock"), stale: MS.lock, onCompromised() {} })
-      .catch(() => {});
+    const release = await lock(store, { lockfilePath: join(store, "lock"), stale: MS.lock, onCompromised() {} }).catch(
+      () => {},
+    );
     if (!release) return undefined;
     // A run that was killed may have left git's own lock behind.
     rmSync(join(store, "index.lock"), { force: true });

@@ -32,7 +32,12 @@ export function howOf({ by, done, task, commit, ambiguous }: TraceLink): string 
 export const verdictText = ({ verdict, stale }: Judged): string =>
   !verdict ? "" : stale ? `stale (was ${verdict})` : verdict;
 
-const verdictLines = (row: Judged) =>
+const verdictLines = (row: Judged) => [
+  ...(row.state ? [`  ${row.state}: ${row.state_because}`] : []),
+  ...auditLines(row),
+];
+
+const auditLines = (row: Judged) =>
   row.verdict
     ? [`  audit: ${verdictText(row)}${row.does && !row.stale ? `. ${clipped(oneLine(inert(row.does)), 200)}` : ""}`]
     : [];
@@ -57,11 +62,22 @@ function countsOf(row: TracedRequirement): [string, string, string] {
   ];
 }
 
-export function summaryOf({ requirements, gaps }: Trace): string {
+/** What a count of requirements leaves out. */
+export function skippedText(rows: readonly Judged[]): string {
+  const counts = ["planned", "retired"].flatMap((state) => {
+    const { length } = rows.filter((row) => row.state === state);
+    return length > 0 ? `${length} ${state}` : [];
+  });
+  return counts.join(" and ");
+}
+
+export function summaryOf({ requirements: all, gaps }: Trace): string {
+  const requirements = all.filter(({ state }) => state !== "retired");
+  const skipped = skippedText(all);
   const sure = requirements.map(sureLinksOf);
   const having = (kind: string) => sure.filter((links) => links.some((link) => link.kind === kind)).length;
   const counts = `${having("task")} with a task, ${having("code")} with code, ${having("test")} with a test`;
-  return `${plural(requirements.length, "requirement")}: ${counts}; ${plural(gaps.length, "gap")}`;
+  return `${plural(requirements.length, "requirement")}: ${counts}; ${plural(gaps.length, "gap")}${skipped && ` (${skipped.replace(/(\d+ planned)/, "$1 included").replace(/(\d+ retired)/, "$1 skipped")})`}`;
 }
 
 export const NOTHING_KNOWN = "Nothing is known of its code or tests. That does not mean that it has none.";
@@ -112,7 +128,7 @@ export function traceLines(trace: Trace, table: TableMaker | undefined): string[
       ...table(
         ["requirement", "line", "tasks done", "code", "tests", ...(isAudited ? ["audit"] : [])],
         rows.map((row) => [
-          `${row.id} ${statementOf(row)}`,
+          `${row.id}${row.state ? ` (${row.state})` : ""} ${statementOf(row)}`,
           `${row.start_line}`,
           ...countsOf(row),
           ...(isAudited ? [verdictText(row) || "-"] : []),

@@ -1,7 +1,7 @@
 // What an audit asks about, and with which code.
 
 import { groupBy, sumOf } from "../../../core/base/data.js";
-import { IoriPromptError, lines } from "../../../core/base/error.js";
+import { IoriPromptError } from "../../../core/base/error.js";
 import type { Diff } from "../../../core/diff/diff.js";
 import { bestMatches } from "../../links/governing.js";
 import { type LikelyOptions, type LikelyPlace, likelyFinder } from "../../links/likely.js";
@@ -10,7 +10,7 @@ import { smallestOf } from "../../links/requirement-texts.js";
 import { verdictsOf } from "../../links/verdicts.js";
 import type { Requirement } from "../../requirements/read-requirements.js";
 import { requirementsOf } from "../../requirements/requirement-index.js";
-import { whyNoRequirements } from "../../tasks/nothing-found.js";
+import { noRequirementsText } from "../../tasks/nothing-found.js";
 import type { Snapshot } from "../../tree/snapshot.js";
 import { INDIRECT_WEIGHT } from "../../words/query.js";
 import { placesNamed, type Target, targetOf, targetOfDiff } from "../trace/targets.js";
@@ -52,8 +52,7 @@ export function requirementsToAudit(
     ...judged.map(([requirement]) => requirement),
   ]);
   if (wanted.size === 0 && specs) {
-    const hints = whyNoRequirements(snapshot, snapshot.specs.filter(specs));
-    throw new IoriPromptError("NOTHING_FOUND", lines("no requirements were found, so no audit was had", ...hints));
+    throw new IoriPromptError("NOTHING_FOUND", noRequirementsText(snapshot, snapshot.specs.filter(specs)));
   }
   return [...groupBy([...wanted], ({ spec }) => [spec]).values()].flatMap((own) =>
     smallestOf(own).toSorted((a, b) => a.block.start - b.block.start),

@@ -16,7 +16,7 @@ import { type ShownText, withSecretsReported } from "../../privacy/shown-text.js
 import { definitionsOfId, isId } from "../../requirements/requirement-index.js";
 import { nextTask } from "../../tasks/next-task.js";
 import { whyNoTasks } from "../../tasks/nothing-found.js";
-import { taskLists } from "../../tasks/task-lists.js";
+import { listsAmong, taskLists } from "../../tasks/task-lists.js";
 import { allSpecs } from "../../tree/linked-contracts.js";
 import { roleFinder } from "../../tree/roles.js";
 import { namesSpec, noSpecs, resolveSeed, specsWithin } from "../../tree/seeds.js";
@@ -124,7 +124,10 @@ export function listTasks(
   const { conventions } = settings;
   return browsing(seed, options, settings, (snapshot) => {
     if (snapshot.specs.length === 0) throw noSpecs(snapshot);
-    const rows = taskLists(snapshot, toList(seed)).flatMap(({ feature, spec, tasks }) => {
+    const live = taskLists(snapshot, toList(seed));
+    // Between two milestones, all of a project's tasks are archived.
+    const lists = live.length > 0 || seed !== undefined ? live : listsAmong(snapshot, snapshot.specs);
+    const rows = lists.flatMap(({ feature, spec, tasks }) => {
       const nameOfTask = taskNamer(spec, conventions);
       return tasks.map((place) => {
         const line = place.start + 1;
@@ -157,7 +160,7 @@ export function listTasks(
         total: own.length,
       }),
     );
-    const shown = rows.filter(({ data }) => !options.open || !data.done);
+    const shown = rows.filter(({ data }) => !options.open || (!data.done && live.length > 0));
     return { result: { tasks: shown.map(({ data }) => data), features }, shown };
   });
 }

@@ -89,7 +89,7 @@ function placesDefining(snapshot: Snapshot, typed: string): CodePlace[] {
 export function targetOf(snapshot: Snapshot, all: readonly Requirement[], name: string | undefined): Target {
   const { conventions } = snapshot.settings;
   const live = all.filter(({ spec }) => !isArchived(spec, conventions));
-  if (name === undefined) return { requirements: live, specs: () => true };
+  if (name === undefined) return { requirements: all, specs: () => true };
   const file = fileTyped(snapshot, name);
   if (
     file &&
@@ -135,6 +135,11 @@ export function targetOf(snapshot: Snapshot, all: readonly Requirement[], name: 
     const task = resolveSeed(snapshot, `${seed}#${text}`).task as Task;
     const { spec, place } = task;
     if (isTask(place, conventions)) return { requirements: [], tasks: [task] };
+    if (conventions.requirementLabel.test(place.label) && place.kind !== "heading" && place.kind !== "given")
+      throw new IoriPromptError(
+        "SEED_NOT_FOUND",
+        `${place.label} is not defined. It is only mentioned, at ${spec.file}:${place.start + 1}`,
+      );
     const inside = all.filter((each) => each.spec === spec && holds(place, each.block));
     return { requirements: inside.length > 0 ? inside : [asRequirement(spec, place)] };
   }

@@ -9,6 +9,7 @@ import { type CodePlace, placesOfDiff } from "../../links/code-places.js";
 import { lostTests, tickedWithoutCode } from "../../links/diff-gaps.js";
 import { danglingReferences, duplicateIds, missingFiles, untasked } from "../../links/gaps.js";
 import { bestMatches } from "../../links/governing.js";
+import { requirementGroupsOf } from "../../links/groups.js";
 import { type LikelyPlace, likelyFinder } from "../../links/likely.js";
 import { citedByTasks, type Links, sureLinksIn, traceLinksOf } from "../../links/links.js";
 import { placesOfEdited } from "../../links/old-values.js";
@@ -21,13 +22,14 @@ import type {
   TracedTask,
   TraceLink,
 } from "../../links/result.js";
+import { stateFields } from "../../links/states.js";
 import { tickedTasks } from "../../links/tasks-of-diff.js";
 import { verdictsOf } from "../../links/verdicts.js";
 import { type SecretsMode, withSecretsMode } from "../../privacy/policy.js";
 import { withSecretsReported } from "../../privacy/shown-text.js";
 import type { Requirement } from "../../requirements/read-requirements.js";
-import { placeOfRequirement, requirementsOf } from "../../requirements/requirement-index.js";
-import { whyNoRequirements } from "../../tasks/nothing-found.js";
+import { placeOfRequirement, requirementsAmong, requirementsOf } from "../../requirements/requirement-index.js";
+import { noRequirementsText } from "../../tasks/nothing-found.js";
 import { innermost } from "../../tasks/task-lists.js";
 import { noSpecs } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
@@ -60,7 +62,7 @@ function rowOf(snapshot: Snapshot, requirement: Requirement, links: readonly Tra
     does: standing.entry.does,
     ...(standing.isStale && { stale: true as const }),
   };
-  return { ...placeOfRequirement(requirement), ...judged, links };
+  return { ...placeOfRequirement(requirement), ...stateFields(snapshot, requirement), ...judged, links };
 }
 
 /** Code is touched by any change of its file, and a spec or a task only by one of its own line. */
@@ -180,6 +182,12 @@ function briefTrace(snapshot: Snapshot, diff: Diff): Traced {
   };
 }
 
+/** "Nothing governs this" must not hide that we could read no requirement at all. */
+function noteOfNoRequirements(snapshot: Snapshot): string[] {
+  const hasSome = requirementGroupsOf(snapshot).some(({ specs }) => requirementsAmong(snapshot, specs).length > 0);
+  return hasSome ? [] : [noRequirementsText(snapshot, snapshot.specs)];
+}
+
 function traceIn(
   snapshot: Snapshot,
   name: string | undefined,
@@ -187,7 +195,12 @@ function traceIn(
   options: TraceOptions & { purpose?: Purpose },
 ): Traced {
   const ofPlaces = (places: readonly CodePlace[]) => ({
-    result: { requirements: [], gaps: [], governing: governingOf(snapshot, places, options.limit), notes: [] },
+    result: {
+      requirements: [],
+      gaps: [],
+      governing: governingOf(snapshot, places, options.limit),
+      notes: noteOfNoRequirements(snapshot),
+    },
     isOverview: false,
   });
   const lines = name !== undefined && placesNamed(snapshot, name);
@@ -216,7 +229,7 @@ function traceIn(
     (files ?? tasks) && behind(snapshot, files ?? (() => false), others, links, tasks ?? [], diff !== undefined);
   const open = untasked(snapshot, defined, diff ? [] : defined.filter((each) => asked.has(each)), links);
   const paths = sourcesOf(snapshot).sources.map(({ file }) => file);
-  const none = specs && rows.length === 0 && whyNoRequirements(snapshot, snapshot.specs.filter(specs));
+  const none = rows.length === 0 && specs;
   const result = {
     requirements: [...rows, ...(ofFiles?.rows ?? [])],
     gaps: [
@@ -229,7 +242,11 @@ function traceIn(
     notes: [
       ...links.taskFiles.notes,
       ...open.notes,
-      ...(none ? [["no requirements were found", ...none].join("\n  ")] : []),
+      ...(none
+        ? [noRequirementsText(snapshot, snapshot.specs.filter(none))]
+        : specs
+          ? []
+          : noteOfNoRequirements(snapshot)),
     ],
   };
   return { result, isOverview: specs !== undefined };
