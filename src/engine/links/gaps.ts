@@ -49,14 +49,11 @@ function expectedFinder(snapshot: Snapshot, all: readonly Requirement[], tasked:
       series.has(seriesOf(each)));
 }
 
-/** Teams plan by stories. A task for a story covers its criteria, and the feature's requirements that have IDs. */
+/** Teams that plan by stories cite only those, so a task for a story covers its feature's other requirements. */
 function coveredFinder(snapshot: Snapshot, tasked: readonly Requirement[]): (requirement: Requirement) => boolean {
-  const byFeature = groupBy(tasked, ({ spec }) => [featureOf(snapshot, spec).folder]);
-  return ({ spec, kind, keys }) =>
-    kind !== "story" &&
-    (byFeature.get(featureOf(snapshot, spec).folder) ?? []).some((other) =>
-      kind === "criterion" ? other.kind === kind && other.keys.at(-1) === keys.at(-1) : other.kind === "story",
-    );
+  const folderOf = ({ spec }: Requirement) => featureOf(snapshot, spec).folder;
+  const byStories = new Set(tasked.filter(({ kind }) => kind === "story").map(folderOf));
+  return (each) => each.kind !== "story" && each.kind !== "criterion" && byStories.has(folderOf(each));
 }
 
 /** The requirements that no task cites. Where tasks hardly cite any of a series, that gives one note and no gap. */

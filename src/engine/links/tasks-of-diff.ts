@@ -6,7 +6,7 @@ import type { WorkTask } from "../../core/contracts/context.js";
 import type { Diff, FileChange } from "../../core/diff/diff.js";
 import { withoutReferences } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
-import { isDone, type Task, taskAt } from "../documents/tasks.js";
+import { type Task, taskAt } from "../documents/tasks.js";
 import { newFiles } from "../io/git/files.js";
 import { fileFinder, hasName } from "../tasks/named-files.js";
 import { innermost, listsAmong, type TaskList } from "../tasks/task-lists.js";
@@ -74,27 +74,28 @@ function activityIn(snapshot: Snapshot, changed: readonly string[]): (spec: Spec
   };
 }
 
-/** The open tasks of some lists, each with how well the diff fits it. */
+/** The tasks of some lists, each with how well the diff fits it. */
 function weighed(snapshot: Snapshot, lists: readonly TaskList[], changes: readonly FileChange[]) {
   const { conventions } = snapshot.settings;
-  const open = lists.flatMap(({ spec, tasks }) =>
-    innermost(
-      tasks.filter((place) => !isDone(spec, place, conventions)).map((place) => taskAt(spec, place, conventions)),
-    ).map((task) => ({ task, terms: termsOf(withoutReferences(task.text, conventions)) })),
+  const all = lists.flatMap(({ spec, tasks }) =>
+    innermost(tasks.map((place) => taskAt(spec, place, conventions))).map((task) => ({
+      task,
+      terms: termsOf(withoutReferences(task.text, conventions)),
+    })),
   );
   const query = queryOf(
     changes.map(({ file, changed }) => ({ text: `${withoutEnding(file)}\n${changed}`, weight: 1 })),
   );
   const matches = matchTexts(
-    open.map(({ terms }) => terms),
+    all.map(({ terms }) => terms),
     query,
   );
   const having = new Map<string, number>();
-  for (const { terms } of open) for (const term of new Set(terms)) having.set(term, (having.get(term) ?? 0) + 1);
-  const worthOf = (term: string) => rarity(having.get(term) as number, open.length);
+  for (const { terms } of all) for (const term of new Set(terms)) having.set(term, (having.get(term) ?? 0) + 1);
+  const worthOf = (term: string) => rarity(having.get(term) as number, all.length);
   const changed = new Set(changes.map(({ file }) => file));
   const find = fileFinder(snapshot, [...changed]);
-  return open.map(({ task, terms }, place) => {
+  return all.map(({ task, terms }, place) => {
     const own = [...new Set(terms)];
     const { found, missing, unsure } = find(task.text, task.spec.file);
     const paths = [...found, ...missing, ...unsure.flat()].filter((path) => !isMarkdown(path));
@@ -125,9 +126,16 @@ function guessedTasks(snapshot: Snapshot, { files }: Diff): Task[] {
       ? named > 0 || cover >= WEIGHTS.leastCover
       : named > 0 && cover >= WEIGHTS.leastCoverOfIdle,
   );
-  const [best] = highest(likely, ({ task, fit }) => fit + combine({ changedTogether: activityOf(task.spec) }));
+  // Finished tasks compete for the list too. Otherwise a change to finished work is taken for whatever task is still open.
+  const [leader] = highest(likely, ({ task, fit }) => fit + combine({ changedTogether: activityOf(task.spec) }));
+  const [best] = highest(
+    likely.filter(({ task }) => !task.isDone && task.spec === leader?.task.spec),
+    ({ fit }) => fit,
+  );
   return tasks
-    .filter(({ task, fit }) => best && task.spec === best.task.spec && fit >= WEIGHTS.besideBest * best.fit)
+    .filter(
+      ({ task, fit }) => best && !task.isDone && task.spec === best.task.spec && fit >= WEIGHTS.besideBest * best.fit,
+    )
     .sort((a, b) => b.fit - a.fit)
     .slice(0, BOUNDS.tasks)
     .map(({ task }) => task);

@@ -55,10 +55,10 @@ export function listedIn(spec: Spec, section: Place): Place[] {
   const document = documentOf(spec);
   const inner = placesWithin(spec, section);
   const items = inner.filter(({ kind, words }) => kind === "item" && words !== "" && !NOTHING.test(words));
-  const titled = inner.flatMap((place) => {
-    const isTitle = place.kind === "line" && ONLY_BOLD.test(document.lines[place.start] as string);
-    const own = isTitle ? items.filter((item) => holds(place, item)) : [];
-    return own[0]?.number === "" ? { ...place, ...trimmed(document, place) } : [];
+  const titles = inner.filter(({ kind, start }) => kind === "line" && ONLY_BOLD.test(document.lines[start] as string));
+  const titled = titles.flatMap((place, at) => {
+    const block = { start: place.start, end: Math.min(place.end, titles[at + 1]?.start ?? place.end) };
+    return items.find((item) => holds(block, item))?.number === "" ? { ...place, ...trimmed(document, block) } : [];
   });
   const all = [...givenBlocks(spec, section), ...titled, ...items].sort((a, b) => a.start - b.start);
   let end = 0;

@@ -12,7 +12,7 @@ async function narrowTable(): Promise<TableMaker> {
   return (head, rows) =>
     table(
       head,
-      rows.map(([first = "", ...rest]) => [cell(first, 56), ...rest]),
+      rows.map(([first = "", ...rest]) => [cell(first, 62), ...rest]),
     );
 }
 
