@@ -3,13 +3,22 @@ import systemJa from "../presets/default/audit/system.ja.njk";
 import userEn from "../presets/default/audit/user.en.njk";
 import userJa from "../presets/default/audit/user.ja.njk";
 import type { PresetPlugin } from "../src/index.js";
-import { objectOf, partials, TEXT } from "./common.js";
+import { LINE, objectOf, partials, TEXT } from "./common.js";
 
-const LINE = { type: "integer" };
+const flag = (description: string) => ({ type: "boolean", default: false, description });
+
+const VERDICT = objectOf({
+  id: TEXT,
+  demands: TEXT,
+  does: TEXT,
+  verdict: { type: "string", enum: ["met", "broken", "unknown", "not_code", "superseded"] },
+  evidence: { type: "array", items: objectOf({ file: TEXT, line: LINE, quote: TEXT }) },
+  search: { type: "array", items: TEXT },
+});
 
 export default {
   name: "default.audit",
-  version: "1.0.0",
+  version: "2.0.0",
   description: "Judge whether the code meets some requirements, and reply with verdicts as JSON (audit asks this)",
   systemTemplate: { en: systemEn, ja: systemJa },
   userTemplate: { en: userEn, ja: userJa },
@@ -24,20 +33,22 @@ export default {
         default: [],
         description: "The requirements to judge. With none, all that the context has",
       },
-      second_look: { type: "boolean", default: false, description: "The code was found by the model's own words" },
+      second_look: flag("These requirements were unknown or broken at the first look"),
+      has_later: flag("The context also has requirements of later features"),
+      has_diff: flag("The context has the change that led to this audit"),
+      can_open_files: flag("The judge is an agent, which can read the project itself"),
     },
   },
   outputSchema: objectOf({
     verdicts: {
       type: "array",
-      items: objectOf({
-        id: TEXT,
-        demands: TEXT,
-        does: TEXT,
-        verdict: { type: "string", enum: ["met", "broken", "unknown", "not_code"] },
-        evidence: { type: "array", items: objectOf({ file: TEXT, line: LINE, quote: TEXT }) },
-        search: { type: "array", items: TEXT },
-      }),
+      items: {
+        ...VERDICT,
+        properties: {
+          ...VERDICT.properties,
+          overridden_by: { type: "array", items: objectOf({ file: TEXT, line: LINE }) },
+        },
+      },
     },
   }),
 } satisfies PresetPlugin;

@@ -11,6 +11,7 @@ export const partials = {
 };
 
 export const TEXT = { type: "string" };
+export const LINE = { type: "integer" };
 
 /** The schema of an object with just these properties, which is the form that every provider can enforce. */
 export const objectOf = (properties: Record<string, object>) => ({

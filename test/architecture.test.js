@@ -9,7 +9,7 @@ import { isTuned, tunableLibrary } from "./tuning/weights.js";
 const WINGS = {
   core: "base generated schema contracts diff select files",
   prompt: "tokens templates presets bundle replies providers store",
-  engine: "io privacy documents toolkits tree words tasks requirements code work links ranking queries",
+  engine: "io privacy documents toolkits tree words tasks requirements code record work links ranking queries",
   project: "config packs model review audit  hook checks",
   shells: "views mcp preview hook cli",
 };

@@ -14,13 +14,15 @@ import type { ContextOptions } from "../engine/queries/context/build-context.js"
 import type { TraceOptions } from "../engine/queries/trace/trace.js";
 import type { Typed, TypedBundle } from "../prompt/bundle/options.js";
 import type { Registry } from "../prompt/presets/registry.js";
-import type { Audit, AuditOptions } from "./audit/result.js";
+import type { AcceptOptions } from "./audit/accept.js";
+import type { Conflicts, ConflictsOptions } from "./audit/conflicts.js";
+import type { Audit, AuditOptions, GivenVerdict, Recorded } from "./audit/result.js";
+import type { Status, StatusOptions } from "./audit/status.js";
 import type { Review, ReviewOptions } from "./review/review.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
 export type { LeftOutFile } from "../core/diff/diff.js";
 export type {
-  Evidence,
   GoverningRequirement,
   Judged,
   LikelyLink,
@@ -28,15 +30,26 @@ export type {
   TracedTask,
   TraceGap,
   TraceLink,
-  Verdict,
 } from "../engine/links/result.js";
 export type { SecretsMode } from "../engine/privacy/policy.js";
 export type { Passage } from "../engine/queries/browse/passage-view.js";
 export type { Attachment } from "../engine/queries/context/attachments.js";
 export type { RankOptions } from "../engine/ranking/with-ranker.js";
+export type {
+  Evidence,
+  Override,
+  OverrideLink,
+  RequirementPlace,
+  StaleCause,
+  Verdict,
+} from "../engine/record/result.js";
 export type { DiffOptions } from "../engine/work/read-diff.js";
 export { defineConfig, type UserConfig } from "../prompt/presets/define-config.js";
-export type { Audit, AuditedRequirement, AuditOptions } from "./audit/result.js";
+export type { AcceptOptions } from "./audit/accept.js";
+export type { Conflicts, ConflictsOptions, ListedOverride } from "./audit/conflicts.js";
+export type { Category, NextStep, RequirementCounts } from "./audit/counts.js";
+export type { Audit, AuditedRequirement, AuditOptions, AuditPlan, GivenVerdict, Recorded } from "./audit/result.js";
+export type { FeatureStatus, RequirementStatus, Status, StatusOptions } from "./audit/status.js";
 export type { Ask } from "./model/model-ranker.js";
 export { modelRanker } from "./model/model-ranker.js";
 export type { CitedLine, Finding, Severity, StaleSpec } from "./review/findings.js";
@@ -97,6 +110,22 @@ export interface Project {
    * ```
    */
   audit(target: string | undefined, options: AuditOptions): Promise<Audit>;
+  /**
+   * Keeps verdicts that an agent or your own program has reached. Each is checked against the files, and a bad one is refused.
+   *
+   * @example
+   * ```ts
+   * const evidence = [{ file: "src/code.js", line: 3, quote: "HOURS = 72" }];
+   * const { refused } = await project.record([{ id: "001-pickup#FR-003", verdict: "met", evidence }]);
+   * ```
+   */
+  record(verdicts: readonly GivenVerdict[]): Promise<Recorded>;
+  /** A person's decision: confirms a target's stale verdicts, and lets what is broken, unknown or never audited pass the check. */
+  accept(target: string | undefined, options: AcceptOptions): Promise<Audit>;
+  /** Has your model find the earlier requirements that a feature overrides. With no `ask`, it lists the known overrides. */
+  conflicts(feature?: string, options?: ConflictsOptions): Promise<Conflicts>;
+  /** Each feature's tasks and verdicts, the worst first, and what to do next. It needs no model and no record. */
+  status(feature?: string, options?: StatusOptions): Promise<Status>;
   /** `buildPromptBundle` with the config's defaults, selection, store and tokenizer, and the work's preset and budget. */
   prompt<Given = unknown, Reply = unknown>(
     context: ContextBundle | null,
@@ -135,6 +164,13 @@ export async function loadProject(options: ProjectOptions = {}): Promise<Project
     review: async (reviewOptions) => (await import("./review/review.js")).reviewChange(workspace, reviewOptions),
     audit: async (target, auditOptions = {}) =>
       (await import("./audit/audit.js")).auditOf(workspace, target, auditOptions),
+    record: async (verdicts) => (await import("./audit/by-agent.js")).recordVerdicts(workspace, verdicts),
+    accept: async (target, acceptOptions) =>
+      (await import("./audit/accept.js")).acceptOf(workspace, target, acceptOptions ?? {}),
+    conflicts: async (feature, conflictsOptions = {}) =>
+      (await import("./audit/conflicts.js")).conflictsOf(workspace, feature, conflictsOptions),
+    status: async (feature, statusOptions) =>
+      (await import("./audit/status.js")).statusOfProject(workspace, feature, statusOptions),
     async prompt(given, typedOptions = {}) {
       const promptOptions = typedOptions as PromptOptions;
       const { secrets } = promptOptions;

@@ -63,12 +63,12 @@ export function sumOf<Member>(members: Iterable<Member>, measure: (member: Membe
 
 /** What a cache has for a key, which `make` gives the first time. */
 export function remember<Key, Value>(
-  cache: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  cache: { has(key: Key): boolean; get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
   key: Key,
   make: () => Value,
 ): Value {
   const known = cache.get(key);
-  if (known !== undefined) return known;
+  if (known !== undefined || cache.has(key)) return known as Value;
   const value = make();
   cache.set(key, value);
   return value;

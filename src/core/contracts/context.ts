@@ -26,6 +26,12 @@ export interface Section {
   readonly cited_by?: string;
   /** The `file:line` of a better passage that says the same. */
   readonly repeats?: string;
+  /** The requirements in it that later ones override. A budget keeps it only together with those. */
+  readonly overridden?: readonly {
+    readonly line: number;
+    readonly extent: "whole" | "part";
+    readonly by: { readonly file: string; readonly line: number };
+  }[];
 }
 
 /** A stretch of a file that a prompt or a ContextBundle leaves out. */

@@ -14,6 +14,7 @@ const SECTION_EXTRAS = [
   "terms",
   "cited_by",
   "repeats",
+  "overridden",
 ] as const;
 /** The fields that are ours alone. */
 export const EXTRAS = new Set<string>([

@@ -43,3 +43,5 @@ export function isOwnOutput(bytes: Buffer): boolean {
     })
   );
 }
+
+export const AUDIT_FILE = "iori-prompt.audit.json";

@@ -34,7 +34,13 @@ export function toSteps(entries: readonly Entry[], work: Work): Step[] {
       item.superseded_by && isRanked(work) && section.cited_by === undefined
         ? bestOf.get(item.superseded_by)
         : undefined;
-    return [...toList(before), ...toList(successor)];
+    const overriding = (section.overridden ?? []).flatMap(({ by: { file, line } }) =>
+      entries.filter(
+        ({ item, section: { start_line = 0, end_line = 0 } }) =>
+          item.file === file && start_line <= line && line <= end_line,
+      ),
+    );
+    return [...toList(before), ...toList(successor), ...overriding];
   };
 
   const steps: Step[] = [];

@@ -110,3 +110,17 @@ export function defines(source: TextFile, name: string): boolean {
   }
   return false;
 }
+
+const importLines = new WeakMap<CodeOutline, Set<number>>();
+const LISTS_NAMES =
+  /^(?:import\b(?![(.])|from \S+ import|(?:pub )?use |using [\w. =]+;|#include|require[_ (]|export (?:type )?[{*]|module\.exports = \{|__all__)|^(?:const|let|var) .*= require\(/;
+
+/** The line belongs to a statement that only imports or exports names. */
+export function isInImport(source: TextFile, line: number): boolean {
+  const outline = outlineOf(source);
+  const linesOf = ({ start, end, head, children }: Statement) =>
+    LISTS_NAMES.test(head) && children.every((child) => !/[({]/.test(child.head) || head.includes("use "))
+      ? Array.from({ length: end - start }, (_, at) => start + at + 1)
+      : [];
+  return remember(importLines, outline, () => new Set(outline.statements.flatMap(linesOf))).has(line);
+}

@@ -83,3 +83,11 @@ export const sourcesOf = perSnapshot(
     return { sources, skipped };
   },
 );
+
+const sourcesByFile = perSnapshot(
+  (snapshot) => new Map(sourcesOf(snapshot).sources.map((source) => [source.file, source])),
+);
+
+/** One of the project's own source files. */
+export const sourceNamed = (snapshot: Snapshot, file: string): SourceFile | undefined =>
+  sourcesByFile(snapshot).get(file);

@@ -5,6 +5,7 @@ import { isMarkdown, nameOf } from "../../core/base/names.js";
 import { listOf } from "../../core/base/near-match.js";
 import { clipped } from "../../core/base/text.js";
 import type { Diff } from "../../core/diff/diff.js";
+import { AUDIT_FILE } from "../../core/files/own-output.js";
 import { CODE_CONVENTIONS } from "../code/conventions.js";
 import { moduleKeyOf } from "../code/names.js";
 import { isTest, kindAt, sourcesOf } from "../code/source-files.js";
@@ -14,7 +15,6 @@ import { anyCitation, hintFor } from "../requirements/requirement-mentions.js";
 import { fileFinder } from "../tasks/named-files.js";
 import { innermost } from "../tasks/task-lists.js";
 import type { Snapshot } from "../tree/snapshot.js";
-import { AUDIT_FILE } from "./audit-record.js";
 import { citationsInCode, citingAmong } from "./code-citations.js";
 import type { Links } from "./links.js";
 import type { TraceGap } from "./result.js";
@@ -32,7 +32,7 @@ const NO_CODE = new RegExp(
 
 const isCodeFile = (file: string) => !isMarkdown(file) && !CODE_CONVENTIONS.prose.test(file);
 
-export function tickedWithoutCode(snapshot: Snapshot, diff: Diff, ticked: readonly Task[]): TraceGap[] {
+function tickedWithoutCode(snapshot: Snapshot, diff: Diff, ticked: readonly Task[]): TraceGap[] {
   if (ticked.length === 0) return [];
   const { sources } = sourcesOf(snapshot);
   const changed = [...diff.files, ...diff.leftOut]
@@ -62,7 +62,7 @@ export function tickedWithoutCode(snapshot: Snapshot, diff: Diff, ticked: readon
   });
 }
 
-export function lostTests(snapshot: Snapshot, { files }: Diff, links: () => Links): TraceGap[] {
+function lostTests(snapshot: Snapshot, { files }: Diff, links: () => Links): TraceGap[] {
   const removed = files.flatMap(({ file, rows }) => {
     // Only Rust has tests among its code.
     const source = file.endsWith(".rs") && sourcesOf(snapshot).sources.find((each) => each.file === file);
@@ -108,3 +108,8 @@ export function lostTests(snapshot: Snapshot, { files }: Diff, links: () => Link
     message: `the last test that cites ${id}${isAmbiguous ? ", of this feature or another," : ""} is removed from ${from}`,
   }));
 }
+
+export const gapsOfDiff = (snapshot: Snapshot, diff: Diff, ticked: readonly Task[], links: () => Links): TraceGap[] => [
+  ...tickedWithoutCode(snapshot, diff, ticked),
+  ...lostTests(snapshot, diff, links),
+];

@@ -3,6 +3,8 @@
 import { hasLine } from "../../core/base/blocks.js";
 import { groupBy, highest, memoized, sumOf } from "../../core/base/data.js";
 import { nameOf, withoutEnding } from "../../core/base/names.js";
+import { recordOf } from "../record/record-file.js";
+import { verdictOf } from "../record/verdicts.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { anyCitation } from "../requirements/requirement-mentions.js";
 import { hasName } from "../tasks/named-files.js";
@@ -19,7 +21,7 @@ import { type GroupSignals, groupSignals, isTied } from "./near-groups.js";
 import type { Reason } from "./reasons.js";
 import { type RequirementText, requirementTextsOf } from "./requirement-texts.js";
 import { combine, namingOf } from "./signals.js";
-import { verdictsOf } from "./verdicts.js";
+import { isDirect, verdictsAt } from "./touched-verdicts.js";
 
 /** With no tie to its feature, the code must have this share of a requirement's words. More is needed where history could have shown a tie. */
 const UNTIED_SHARE = { alone: 0.3, besideHistory: 0.7 };
@@ -33,17 +35,19 @@ export interface RequirementMatch {
   /** A share of the best one's, for its place. */
   readonly score: number;
   readonly reasons: readonly Reason[];
-  /** Somebody wrote the link down: the code cites it at these lines, or a verdict cites them. */
+  /** Somebody wrote the link down: the code cites it at these lines, or its verdict watches them. */
   readonly isSure: boolean;
   readonly place: CodePlace;
+  /** The share of the requirement's words that the place's own lines have. */
+  readonly overlap: number;
 }
 
-/** A line that cites requirements, or that a verdict cites. */
+/** A line of code that cites requirements. */
 interface CitingLine {
   readonly file: string;
   readonly line: number;
   readonly requirements: readonly Requirement[];
-  readonly how?: "ambiguous" | "verdict";
+  readonly how?: "ambiguous";
 }
 
 /** A place, with the words of its own lines and of its passage, and its signals with each feature. */
@@ -77,7 +81,7 @@ function bestGroups(asked: readonly Asked[], most: number, isTiedOnly: boolean):
   return all.filter((_, at) => (worths[at] as number) >= least && (worths[at] as number) > 0);
 }
 
-/** For each requirement, the lines of the places' files that cite it, or that its verdict cites. */
+/** For each requirement, the lines of the places' files that cite it. */
 function citingLines(snapshot: Snapshot, asked: readonly Asked[], best: readonly RequirementGroup[]) {
   const byFile = new Map(asked.map((each) => [each.place.file, each]));
   const tiedTo = (file: string) =>
@@ -96,12 +100,7 @@ function citingLines(snapshot: Snapshot, asked: readonly Asked[], best: readonly
       how: isAmbiguous ? "ambiguous" : undefined,
     }),
   );
-  const judged = [...verdictsOf(snapshot)].flatMap(([requirement, { evidence }]) =>
-    evidence.flatMap(({ file, line, isStale }): CitingLine[] =>
-      !isStale && byFile.has(file) ? [{ file, line, requirements: [requirement], how: "verdict" }] : [],
-    ),
-  );
-  return groupBy([...written, ...judged], ({ requirements }) => requirements);
+  return groupBy(written, ({ requirements }) => requirements);
 }
 
 /** A citation stands in the place, or above it in the same passage or definition. */
@@ -160,7 +159,7 @@ function reasonsOf(
 function matchesAt({ place, groups, ...query }: Asked, candidates: readonly Candidate[], leastShare: number) {
   const [owns, contexts] = [candidates.map(({ own }) => own), candidates.map(({ context }) => context)];
   const [byLines, byPassage] = [matchTexts(owns, query.near), matchTexts(owns, query.passage)];
-  const byContext = matchTexts(contexts, query.passage);
+  const [byContext, coreTerms] = [matchTexts(contexts, query.passage), new Set(termsOf(place.core))];
   const scored = candidates.flatMap((candidate, at) => {
     const [near, passage, context] = [byLines[at], byPassage[at], byContext[at]] as [Match, Match, Match];
     const ofGroup = groups.get(candidate.group) as GroupSignals;
@@ -179,7 +178,15 @@ function matchesAt({ place, groups, ...query }: Asked, candidates: readonly Cand
       contextWords: context.score,
     });
     const reasons = () => reasonsOf(candidate, ofGroup, place.file, near.score > 0 ? near : passage, context, citing);
-    return { requirement: candidate.requirement, place, isSure: isCited && isAtHand(citing, place), score, reasons };
+    const overlap = candidate.words.filter((term) => coreTerms.has(term)).length / (candidate.words.length || 1);
+    return {
+      requirement: candidate.requirement,
+      place,
+      isSure: isCited && isAtHand(citing, place),
+      score,
+      reasons,
+      overlap,
+    };
   });
   const best = scored.reduce((most, { score }) => Math.max(most, score), 0);
   return scored.map((each) => ({ ...each, score: each.score / best }));
@@ -202,8 +209,8 @@ function bestOfEach(found: readonly ReturnType<typeof matchesAt>[number][]): Req
     }));
 }
 
-/** The requirements that may govern some places, the best first. Code that is related to no spec has none. */
-export function requirementsGoverning(
+/** What the code cites and what its words suggest, the best first. Code that is related to no spec has none. */
+export function guessesAndCitations(
   snapshot: Snapshot,
   places: readonly CodePlace[],
   { mostGroups = places.length > 1 ? GROUPS.ofMany : GROUPS.ofOne, isTiedOnly = false } = {},
@@ -221,6 +228,47 @@ export function requirementsGoverning(
   const hasHistory = historyOf(snapshot).ofFeature.size > 0 && requirementGroupsOf(snapshot).length > 1;
   const leastShare = hasHistory ? UNTIED_SHARE.besideHistory : UNTIED_SHARE.alone;
   return bestOfEach(asked.flatMap((each) => matchesAt(each, candidates, leastShare)));
+}
+
+/** The requirements that may govern some places, the best first. */
+export const requirementsGoverning = (...args: Parameters<typeof guessesAndCitations>): RequirementMatch[] =>
+  withVerdicts(args[0], args[1], guessesAndCitations(...args));
+
+/** A requirement's fresh verdict rests on other code, so a guess that it governs these lines is probably wrong. */
+export function isJudgedElsewhere(snapshot: Snapshot, requirement: Requirement): boolean {
+  const status = verdictOf(snapshot, requirement);
+  return status !== undefined && !status.isStale && status.evidence.length > 0;
+}
+
+/** Puts first the requirements whose verdicts watch the places. Guesses keep their scores, so a verdict hides none of them. */
+function withVerdicts(
+  snapshot: Snapshot,
+  places: readonly CodePlace[],
+  matches: RequirementMatch[],
+): RequirementMatch[] {
+  if (!recordOf(snapshot)) return matches;
+  const touched = verdictsAt(snapshot, places);
+  const verified = touched.filter(isDirect).map(
+    ({ requirement, watch, line }): RequirementMatch => ({
+      requirement,
+      score: 1,
+      reasons: [{ kind: "watched", name: watch.watch.name }],
+      isSure: true,
+      place: places.findLast((place) => place.file === watch.file && place.line <= line) as CodePlace,
+      overlap: 0,
+    }),
+  );
+  const isAmong = (some: readonly { requirement: Requirement }[], { requirement }: RequirementMatch) =>
+    some.some((each) => each.requirement === requirement);
+  const isDemoted = (match: RequirementMatch) =>
+    !match.isSure && !isAmong(touched, match) && isJudgedElsewhere(snapshot, match.requirement);
+  const rest = matches.filter((match) => !isAmong(verified, match));
+  const demoted = new Set(rest.filter(({ score }) => score >= LISTED_SCORE).filter(isDemoted));
+  const [good, poor] = [
+    rest.filter(({ score }) => score >= LISTED_SCORE),
+    rest.filter(({ score }) => score < LISTED_SCORE),
+  ];
+  return [...verified, ...good.filter((match) => !demoted.has(match)), ...demoted, ...poor];
 }
 
 /** How many requirements are listed for one place, for each further file, and at most. */

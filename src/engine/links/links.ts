@@ -6,6 +6,8 @@ import { kindAt, type SourceFile, sourcesOf } from "../code/source-files.js";
 import { documentOf, textOfLines } from "../documents/document.js";
 import type { Task } from "../documents/tasks.js";
 import type { TextFile } from "../privacy/text-file.js";
+import { recordOf } from "../record/record-file.js";
+import { verdictOf } from "../record/verdicts.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { meaningFinder, requirementsOf, type Surroundings } from "../requirements/requirement-index.js";
 import type { Mention } from "../requirements/requirement-mentions.js";
@@ -18,7 +20,6 @@ import { type CitingSource, citationsInCode, citingAmong } from "./code-citation
 import { requirementGroupsOf } from "./groups.js";
 import type { TraceLink } from "./result.js";
 import { filesOfTasks, historyOfLists, type ListHistory, type TaskFiles } from "./task-files.js";
-import { verdictsOf } from "./verdicts.js";
 
 export interface Links {
   readonly of: ReadonlyMap<Requirement, readonly TraceLink[]>;
@@ -169,9 +170,11 @@ function linksFrom(
       ...(isAmbiguous && { ambiguous: true }),
     });
   }
-  for (const [requirement, { evidence }] of verdictsOf(snapshot))
-    for (const { file, line, isStale } of evidence)
-      if (!isStale && byFile.has(file)) link([requirement], { kind: kindOf(file, line), file, line, by: "audit" });
+  for (const requirement of recordOf(snapshot) ? (wanted ?? requirements) : []) {
+    const status = verdictOf(snapshot, requirement);
+    for (const { file, line, isLost } of status && !status.isReworded ? status.evidence : [])
+      if (!isLost && byFile.has(file)) link([requirement], { kind: kindOf(file, line), file, line, by: "audit" });
+  }
   return {
     of: new Map(Array.from(links, ([requirement, own]) => [requirement, inOrder(own)])),
     tasks,

@@ -5,7 +5,7 @@ export type Reason =
   | { readonly kind: "words"; readonly terms: readonly string[]; readonly inContext?: boolean }
   | { readonly kind: "changedTogether"; readonly feature?: string }
   | { readonly kind: "changedLately" | "inDiff" | "modelTest" }
-  | { readonly kind: "defines" | "calls" | "usedDefinition"; readonly name: string }
+  | { readonly kind: "defines" | "calls" | "watched" | "usedDefinition"; readonly name: string }
   | { readonly kind: "tests" | "testedBy"; readonly file: string }
   | { readonly kind: "oldValue"; readonly value: string }
   | { readonly kind: "likely"; readonly id: string; readonly as: "code" | "test" }
@@ -32,6 +32,8 @@ function describe(reason: Reason): string {
     case "defines":
     case "calls":
       return `${reason.kind} ${reason.name}`;
+    case "watched":
+      return `its verdict relies on ${reason.name}`;
     case "usedDefinition":
       return `defines ${reason.name}, which other shown code uses`;
     case "tests":

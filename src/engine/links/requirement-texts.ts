@@ -159,3 +159,9 @@ export function requirementTextsFor(snapshot: Snapshot, requirements: readonly R
     ([group, own]) => requirementTextsOf(snapshot, group, own),
   );
 }
+
+/** The smallest requirements of each spec, in the order of its file. */
+export const smallestInEach = (all: readonly Requirement[]): Requirement[] =>
+  [...groupBy(all, ({ spec }) => [spec]).values()].flatMap((own) =>
+    smallestOf(own).toSorted((a, b) => a.block.start - b.block.start),
+  );

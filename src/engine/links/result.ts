@@ -1,3 +1,5 @@
+import type { OverrideLink, StaleCause, Verdict } from "../record/result.js";
+
 /** Something that is linked to a requirement. */
 export interface TraceLink {
   readonly kind: "spec" | "task" | "code" | "test";
@@ -26,16 +28,6 @@ export interface LikelyLink {
   readonly reasons: readonly string[];
 }
 
-/** `unknown` means that the code which would decide it was not found, and `not_code` that no code could. */
-export type Verdict = "met" | "broken" | "unknown" | "not_code";
-
-/** A line that a verdict rests on. */
-export interface Evidence {
-  readonly file: string;
-  readonly line: number;
-  readonly quote: string;
-}
-
 /** A requirement's state, and what the audit record says of it. */
 export interface Judged {
   /** It is left out for a live requirement. */
@@ -43,10 +35,19 @@ export interface Judged {
   /** Why it has that state. */
   readonly state_because?: string;
   readonly verdict?: Verdict;
-  /** What the model saw the code do. */
+  /** Who gave the verdict: a model through `ask`, an agent that handed in its reply, or a person. */
+  readonly by?: "model" | "agent" | "person";
+  /** What the judge saw the code do. */
   readonly does?: string;
-  /** Its words or its evidence have changed since. */
+  /** The requirement, or code that its verdict watches, has changed since the verdict. */
   readonly stale?: true;
+  readonly stale_because?: readonly StaleCause[];
+  /** Why a person decided that it must not fail the check. */
+  readonly accepted?: string;
+  /** The later requirements that change it. */
+  readonly overridden_by?: readonly OverrideLink[];
+  /** The earlier requirements that it changes. */
+  readonly overrides?: readonly OverrideLink[];
 }
 
 /** A requirement that governs some code. */
@@ -60,14 +61,18 @@ export interface GoverningRequirement extends Judged {
   /** A share of the best one's. */
   readonly score: number;
   readonly reasons: readonly string[];
-  /** The code cites it at these lines, or an audit did. Else we inferred it. */
+  /** The code cites it at these lines, or its verdict relies on them. Otherwise it is a guess. */
   readonly sure?: true;
-  /** The `file:line` that it has most to do with. */
+  /** The `file:line` that it is most related to. */
   readonly at: string;
 }
 
 /** A requirement, with all that is linked to it. */
 export interface TracedRequirement extends Judged {
+  /** The path of its feature. */
+  readonly feature: string;
+  /** A name that means only this requirement, in any command. */
+  readonly target: string;
   /** Such as `FR-003`, `1.2`, `US1`, `AC 2`, or its name. */
   readonly id: string;
   readonly file: string;
@@ -116,7 +121,7 @@ export interface TracedTask {
 export interface Trace {
   readonly requirements: TracedRequirement[];
   readonly gaps: TraceGap[];
-  /** For a place, a file, a definition or a diff, the best first. It is empty where no spec has to do with the code. */
+  /** For a place, a file, a definition or a diff, the best first. It is empty where no spec is related to the code. */
   readonly governing?: GoverningRequirement[];
   /** For a source file or a diff. */
   readonly tasks?: TracedTask[];

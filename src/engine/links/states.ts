@@ -1,44 +1,26 @@
 // Whether a requirement is live, planned or retired. Every command asks `requirementState`.
 import { groupBy, remember } from "../../core/base/data.js";
-import { clipped } from "../../core/base/text.js";
 import type { Spec } from "../documents/spec.js";
 import { isDone, taskAt } from "../documents/tasks.js";
 import { rawTextOf } from "../privacy/text-file.js";
-import { type Mark, markOf, retiringStatusOf } from "../requirements/marks.js";
+import { settledOverridesOf } from "../record/overrides.js";
+import { wasMet } from "../record/verdicts.js";
+import { type Mark, markOf } from "../requirements/marks.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import { requirementsIn } from "../requirements/requirement-index.js";
 import { hintFor, mentionsIn } from "../requirements/requirement-mentions.js";
+import { ownRetirementOf } from "../requirements/retired-specs.js";
 import { listsAmong, type TaskList } from "../tasks/task-lists.js";
 import { featureOf } from "../tree/features.js";
 import { perSnapshot, type Snapshot } from "../tree/snapshot.js";
-import { declaredSuccessorsIn } from "../tree/succession.js";
 import { isArchived } from "../tree/text-kinds.js";
-import type { Judged } from "./result.js";
-import { verdictsOf } from "./verdicts.js";
-
-/** Finished work is archived and stays live. These folders hold what no longer holds. */
-const RETIRED_FOLDER = /(?:^|\/)(?:deprecated|obsolete|superseded)\//i;
-
-const retiredSpecsOf = perSnapshot((snapshot) => {
-  const { conventions } = snapshot.settings;
-  const whyRetired = (spec: Spec): string => {
-    const isPast = isArchived(spec, conventions);
-    if (isPast && conventions.deltaAt(spec.file)) return "a living spec has replaced its change";
-    if (isPast && RETIRED_FOLDER.test(spec.file)) return "its spec is in a folder of retired specs";
-    const successor = declaredSuccessorsIn(snapshot).get(spec);
-    const status = successor ? `superseded by ${successor.file}` : retiringStatusOf(spec, conventions);
-    return status ? `its spec is ${clipped(status, 120)}` : "";
-  };
-  const known = new Map<Spec, string>();
-  return (spec: Spec) => remember(known, spec, () => whyRetired(spec));
-});
 
 /** Why a requirement is retired, if it is. This needs no tasks, so it is cheap enough to ask of every candidate. */
 export function retirementOf(snapshot: Snapshot, requirement: Requirement): Mark | undefined {
-  const mark = markOf(requirement);
-  if (mark?.state === "retired") return mark;
-  const why = retiredSpecsOf(snapshot)(requirement.spec);
-  return why ? { state: "retired", why } : undefined;
+  const later = settledOverridesOf(snapshot, requirement).find(({ extent }) => extent === "whole")?.later;
+  return later
+    ? { state: "retired", why: `${later.id} of ${later.spec.file} replaces it` }
+    : ownRetirementOf(snapshot, requirement);
 }
 
 /** For a spec, whether each task of its feature is done, and the same for the tasks that cite each key. */
@@ -71,14 +53,7 @@ function hasOnlyOpenTasks(snapshot: Snapshot, { spec, keys }: Requirement): bool
 export function requirementState(snapshot: Snapshot, requirement: Requirement): Mark | undefined {
   const marked = retirementOf(snapshot, requirement) ?? markOf(requirement);
   if (marked) return marked;
-  const isMet = verdictsOf(snapshot).get(requirement)?.entry.verdict === "met";
-  return !isMet && hasOnlyOpenTasks(snapshot, requirement)
+  return !wasMet(snapshot, requirement) && hasOnlyOpenTasks(snapshot, requirement)
     ? { state: "planned", why: "all of its tasks are open" }
     : undefined;
-}
-
-/** The fields that a result has for a requirement's state. */
-export function stateFields(snapshot: Snapshot, requirement: Requirement): Pick<Judged, "state" | "state_because"> {
-  const mark = requirementState(snapshot, requirement);
-  return mark ? { state: mark.state, state_because: mark.why } : {};
 }

@@ -61,7 +61,8 @@ export interface Snapshot {
 
 /** Makes a function that does its work once for each snapshot, which keeps the result. */
 export function perSnapshot<Value>(make: (snapshot: Snapshot) => Value): (snapshot: Snapshot) => Value {
-  return (snapshot) => remember(snapshot.derived, make, () => make(snapshot)) as Value;
+  const get = (snapshot: Snapshot): Value => remember(snapshot.derived, get, () => make(snapshot)) as Value;
+  return get;
 }
 
 /** How far below a feature's folder a contract may lie. Deeper down, such files are more likely a program's. */

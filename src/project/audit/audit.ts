@@ -1,192 +1,215 @@
-import { join } from "node:path";
-import { present } from "../../core/base/data.js";
-import { IoriPromptError, lines, messageOf, type OnWarning, onlyOnce } from "../../core/base/error.js";
+// An audit: asks the user's model about the requirements that are due, or only checks the record.
+import { present, toList } from "../../core/base/data.js";
+import { IoriPromptError, lines, messageOf } from "../../core/base/error.js";
 import { listOf } from "../../core/base/near-match.js";
-import { statOf } from "../../core/files/paths.js";
+import { plural } from "../../core/base/text.js";
+import { AUDIT_FILE } from "../../core/files/own-output.js";
 import type { RecordedVerdict } from "../../core/generated/audit.js";
 import { expectOption } from "../../core/schema/options.js";
-import { AUDIT_FILE, readRecord, writeRecord } from "../../engine/links/audit-record.js";
-import { sureLinksIn, traceLinksOf } from "../../engine/links/links.js";
-import { entryFinder, standingsOf } from "../../engine/links/verdicts.js";
-import { withSecretsMode } from "../../engine/privacy/policy.js";
-import { maskSecrets } from "../../engine/privacy/secrets.js";
-import { type AuditItem, callsOf, inquiriesOn, requirementsToAudit } from "../../engine/queries/audit/plan.js";
+import { auditScopeOf, callsOf } from "../../engine/queries/audit/plan.js";
+import { fullNameOf } from "../../engine/record/identity.js";
+import { unreadSpecs } from "../../engine/record/unread.js";
 import type { Requirement } from "../../engine/requirements/read-requirements.js";
-import { placeOfRequirement, requirementsOf } from "../../engine/requirements/requirement-index.js";
-import { noSpecs } from "../../engine/tree/seeds.js";
-import { type Snapshot, takeSnapshot, warnOfBroken } from "../../engine/tree/snapshot.js";
-import { readDiff } from "../../engine/work/read-diff.js";
-import { expectAsk, presetFor } from "../model/ask-for-json.js";
+import { askForJson, expectAsk, presetFor } from "../model/ask-for-json.js";
 import type { Ask } from "../model/model-ranker.js";
-import { checkedOptions } from "../work-options.js";
-import type { Workspace } from "../workspace.js";
-import { type Judgement, judgeWith, promptOfCall, secondLooks, VERDICTS } from "./judge.js";
-import { type Audit, type AuditedRequirement, type AuditOptions, failsAudit } from "./result.js";
+import type { PromptOptions, Workspace } from "../workspace.js";
+import { changeOf, judgeFor, worstOf } from "./judgement.js";
+import { recordKeeper } from "./keeper.js";
+import { type Opened, openRecord, reportOn } from "./open.js";
+import { type AuditCall, callMaker, dueAmong, promptOfCall, VERDICTS, waitingEntryOf } from "./prompts.js";
+import type { Audit, AuditOptions, AuditPlan, GivenVerdict } from "./result.js";
 
 /** After so many failed calls in a row, the model is not there. */
 const MOST_FAILURES = 3;
+const LEFT_OUT = "the reply left it out";
 
-/** Gives the entries as they are after some new ones. Those of requirements that are gone are dropped. */
-function entryKeeper(snapshot: Snapshot, first: readonly RecordedVerdict[], saves: boolean) {
-  const { root } = snapshot.settings;
-  let entries = first;
-  return {
-    all: () => entries,
-    add(judgements: readonly Judgement[]) {
-      // Another audit may have written since.
-      const before = saves ? (readRecord(root) ?? []) : entries;
-      const fresh = new Map(judgements.map(({ inquiry, entry }) => [inquiry.requirement, entry]));
-      const entryOf = entryFinder(snapshot, before);
-      const kept = [...new Set([...requirementsOf(snapshot), ...fresh.keys()])].flatMap((requirement) => {
-        const old = entryOf(requirement);
-        const { id, spec } = requirement;
-        return (
-          fresh.get(requirement) ??
-          (old ? { ...old, file: spec.file, id: maskSecrets(id, snapshot.settings).text } : [])
-        );
-      });
-      // A file that is there and was not read as a spec, as under another config, still has its requirements.
-      const unread = before.filter(({ file }) => !snapshot.at(file) && statOf(join(root, file)));
-      entries = [...kept, ...unread];
-      if (saves && (fresh.size > 0 || entries.length !== before.length)) writeRecord(root, entries);
-    },
-  };
-}
+const plainId = (id: string) =>
+  id
+    .normalize("NFKC")
+    .replace(/[\s*`"]+/g, "")
+    .toLowerCase();
 
-function reportOn(snapshot: Snapshot, wanted: readonly Requirement[], entries: readonly RecordedVerdict[]) {
-  const standings = standingsOf(snapshot, entries, wanted);
-  const shown = (text: string) =>
-    snapshot.settings.secrets === "allow" ? text : maskSecrets(text, snapshot.settings).text;
-  return wanted.map((requirement): AuditedRequirement => {
-    const { entry, evidence = [], isStale } = standings.get(requirement) ?? {};
-    const place = placeOfRequirement(requirement);
-    return {
-      ...place,
-      id: shown(place.id),
-      text: shown(place.text),
-      verdict: entry?.verdict ?? null,
-      demands: entry?.demands ?? "",
-      does: entry?.does ?? "",
-      evidence: evidence.map(({ file, line, quote }) => ({ file, line, quote })),
-      ...(isStale && { stale: true }),
-    };
-  });
-}
-
-/** Runs the calls side by side. It gives why some requirements were not judged, and why it ended early. */
-async function runCalls(
-  calls: readonly AuditItem[][],
+/** Runs the calls side by side, and gives why it stopped early, if it did. */
+async function runCalls<Call>(
+  calls: readonly Call[],
   jobs: number,
-  run: (call: AuditItem[]) => Promise<void>,
-  judged: ReadonlySet<Requirement>,
-  warn: OnWarning,
+  run: (call: Call) => Promise<void>,
+  onFailure: (call: Call, message: string) => void,
 ) {
-  const failures = new Map<Requirement, string>();
   const waiting = calls.toReversed();
-  let [inRow, failure]: [number, string?] = [0];
+  let [inRow, stopped]: [number, string?] = [0];
   let refusal: unknown;
   const work = async () => {
-    for (let call = waiting.pop(); call && !failure && !refusal; call = waiting.pop()) {
+    for (let call = waiting.pop(); call && !stopped && !refusal; call = waiting.pop()) {
       try {
         await run(call);
         inRow = 0;
       } catch (error) {
         // Any other fault of ours, such as a budget that is too small, would come again.
         if (error instanceof IoriPromptError && error.code !== "MODEL_FAILED") refusal = error;
-        const message = messageOf(error);
-        // Where only the second look failed, the others have their verdicts.
-        const left = call.flatMap(({ requirement }) => (judged.has(requirement) ? [] : requirement));
-        for (const requirement of left) failures.set(requirement, message);
-        const ids = listOf(left.map(({ id }) => id));
-        if (!refusal) warn(`did not judge ${ids} of ${call[0]?.requirement.spec.file}: ${message}`);
+        else onFailure(call, messageOf(error));
         if (++inRow >= MOST_FAILURES)
-          failure = `the audit ended after ${MOST_FAILURES} failed calls in a row: ${message}`;
+          stopped = `the audit stopped after ${MOST_FAILURES} failed calls in a row: ${messageOf(error)}`;
       }
     }
   };
   await Promise.all(Array.from({ length: Math.min(jobs, calls.length) }, work));
   if (refusal) throw refusal;
-  return { failures, failure };
+  return stopped;
+}
+
+interface Run extends Pick<AuditOptions, "onProgress"> {
+  readonly ask: Ask;
+  readonly prompt: PromptOptions;
+  readonly save: boolean;
+  readonly jobs: number;
+}
+
+/** Judges the requirements, and gives why some were not judged. */
+async function judgeAll(
+  workspace: Workspace,
+  opened: Opened,
+  due: readonly Requirement[],
+  { ask, prompt, save, jobs, onProgress }: Run,
+) {
+  const { snapshot } = opened;
+  const [keeper, calls, judge] = [
+    recordKeeper(snapshot, save),
+    callMaker(snapshot, due),
+    judgeFor(snapshot, due, "model"),
+  ];
+  const [judged, failures] = [new Set<Requirement>(), new Map<Requirement, string>()];
+  const fail = (some: readonly Requirement[], message: string) => {
+    for (const requirement of some) failures.set(requirement, message);
+    if (some[0])
+      snapshot.settings.warn(`did not judge ${listOf(some.map(({ id }) => id))} of ${some[0].spec.file}: ${message}`);
+  };
+  const isWaiting = new Set<Requirement>();
+
+  async function look(
+    call: AuditCall,
+    firsts?: ReadonlyMap<Requirement, RecordedVerdict>,
+  ): Promise<Map<Requirement, RecordedVerdict>> {
+    const made = await promptOfCall(opened, call, prompt);
+    const { value } = await askForJson<{ verdicts: GivenVerdict[] }>(
+      workspace,
+      made.context,
+      made.prompt,
+      ask,
+      VERDICTS,
+    );
+    const asked = call.items.map(({ requirement }) => requirement);
+    const judgements = asked.flatMap((requirement) => {
+      const names = [requirement.id, fullNameOf(requirement)].map(plainId);
+      const given = worstOf(value.verdicts.filter(({ id }) => names.includes(plainId(id))));
+      return given ? judge(requirement, given, firsts?.get(requirement)) : [];
+    });
+    fail(
+      asked.filter((each) => !judgements.some(({ requirement }) => requirement === each)),
+      LEFT_OUT,
+    );
+    await keeper.add(changeOf(judgements));
+    for (const { requirement, entry } of judgements) {
+      judged.add(requirement);
+      if (entry.second_look) isWaiting.add(requirement);
+      else isWaiting.delete(requirement);
+    }
+    onProgress?.(judged.size, due.length);
+    return new Map(judgements.flatMap(({ requirement, entry }) => (entry.second_look ? [[requirement, entry]] : [])));
+  }
+
+  const run = async (requirements: readonly Requirement[]) => {
+    const waiting = new Map(
+      requirements.flatMap((each) => toList(waitingEntryOf(snapshot, each)).map((entry) => [each, entry])),
+    );
+    const fresh = requirements.filter((each) => !waiting.has(each));
+    for (const call of calls.first(fresh))
+      for (const [requirement, entry] of await look(call)) waiting.set(requirement, entry);
+    if (waiting.size > 0) await look(calls.second(waiting), waiting);
+  };
+  onProgress?.(0, due.length);
+  try {
+    const stopped = await runCalls(callsOf(due), jobs, run, (call, message) =>
+      fail(
+        call.filter((each) => (isWaiting.has(each) || !judged.has(each)) && !failures.has(each)),
+        message,
+      ),
+    );
+    return { failures, stopped, isNoneJudged: judged.size === 0 };
+  } finally {
+    await keeper.close();
+  }
+}
+
+async function planOf(
+  workspace: Workspace,
+  opened: Opened,
+  due: readonly Requirement[],
+  prompt: PromptOptions,
+): Promise<AuditPlan> {
+  const maker = callMaker(opened.snapshot, due);
+  let [calls, tokens] = [0, 0];
+  for (const requirements of callsOf(due))
+    for (const call of maker.first(requirements)) {
+      const made = await promptOfCall(opened, call, prompt);
+      tokens +=
+        (await workspace.build(made.context, made.prompt, { expectsCuts: true })).bundle.metadata.tokens?.total ?? 0;
+      calls++;
+    }
+  return { requirements: due.length, calls, tokens };
+}
+
+function expectCheckable({ record }: Opened, unread: readonly string[]): void {
+  if (!record) {
+    const hint =
+      'Run "iori-prompt audit --via CLIENT", or start from a baseline with "iori-prompt audit --accept --reason TEXT". Then commit that file.';
+    throw new IoriPromptError(
+      "NOTHING_FOUND",
+      lines(`there is nothing to check, because there is no ${AUDIT_FILE}`, hint),
+    );
+  }
+  if (record.isConflicted)
+    throw new IoriPromptError(
+      "CONFIG_INVALID",
+      lines(
+        `${AUDIT_FILE} has the markers of a merge conflict`,
+        'Run "iori-prompt audit". It keeps the verdicts of both sides.',
+      ),
+    );
+  if (unread[0]) throw new IoriPromptError("FILE_UNREADABLE", lines(unread[0], "The check cannot pass without it."));
 }
 
 export async function auditOf(workspace: Workspace, name: string | undefined, given: AuditOptions): Promise<Audit> {
-  const {
-    ask,
-    save = false,
-    again,
-    check,
-    dryRun,
-    failOn = "broken",
-    jobs = 2,
-    onProgress,
-    ...options
-  } = checkedOptions(given);
-  expectOption("target", name, typeof name === "string" && name !== "", "a requirement, a feature or a source file");
+  const { ask, save = false, again, check, dryRun, failOn = "broken", jobs = 2, onProgress, ...options } = given;
   expectOption("failOn", failOn, ["broken", "unknown"].includes(failOn), "broken or unknown");
   expectOption("jobs", jobs, Number.isInteger(jobs) && jobs > 0, "a whole number over 0");
   if (!check && !dryRun) expectAsk(ask);
-  const warn = onlyOnce(workspace.warn);
-  const settings = withSecretsMode({ ...(await workspace.specSettings()), warn }, options.secrets);
-  const diff = readDiff(options, settings);
-  if (diff && name !== undefined) throw new IoriPromptError("USAGE", "audit a target or a diff, not both");
-  const record = readRecord(settings.root);
-  if (check && !record)
-    throw new IoriPromptError(
-      "NOTHING_FOUND",
-      lines(`no audit was had: there is no ${AUDIT_FILE}`, "Run an audit, and commit that file."),
-    );
-  const snapshot = takeSnapshot(settings);
-  // A check must not pass for verdicts that it could not hold against their spec.
-  const [unread] = (check ? (record ?? []) : []).flatMap(({ file }) => snapshot.broken.get(file) ?? []);
-  warnOfBroken(snapshot, unread);
-  if (unread) throw unread;
-  if (snapshot.specs.length === 0) throw noSpecs(snapshot);
-  const wanted = requirementsToAudit(snapshot, name, diff);
-  if (wanted.length === 0 && !check && !dryRun)
-    throw new IoriPromptError("NOTHING_FOUND", "no audit was had: no requirement is known to govern this");
-  const before = reportOn(snapshot, wanted, record ?? []);
-  const fails = failsAudit({ check, failOn });
-  if (check) return { ok: !before.some(fails), requirements: before };
+  const opened = await openRecord(workspace, name, options);
+  const { snapshot, diff } = opened;
+  const unread = name === undefined ? unreadSpecs(snapshot) : [];
+  if (check) expectCheckable(opened, unread);
+  const scope = auditScopeOf(snapshot, name, diff);
+  if (check) return reportOn(snapshot, scope, { check, failOn });
 
-  const due = wanted.filter((_, at) => again || before[at]?.stale || before[at]?.verdict === null);
-  const links =
-    due.length > 0 && traceLinksOf(snapshot, [...new Set([...requirementsOf(snapshot), ...due])], { wanted: due });
-  const calls = links ? callsOf(inquiriesOn(snapshot, due, { linksOf: sureLinksIn(links) })) : [];
+  const due = dueAmong(snapshot, scope, again ?? diff !== undefined);
   const prompt = { ...options, preset: await presetFor(workspace, options.preset, VERDICTS) };
-  if (dryRun) {
-    let tokens = 0;
-    for (const call of calls) {
-      const made = await promptOfCall(snapshot, call, prompt);
-      tokens +=
-        (await workspace.build(made.context, made.prompt, { expectsCuts: true })).bundle.metadata.tokens?.total ?? 0;
-    }
-    return { ok: true, requirements: before, plan: { requirements: due.length, calls: calls.length, tokens } };
-  }
+  if (dryRun)
+    return { ...reportOn(snapshot, scope, { failOn }), ok: true, plan: await planOf(workspace, opened, due, prompt) };
+  if (scope.requirements.length === 0)
+    throw new IoriPromptError("NOTHING_FOUND", "the audit could not run: no requirement is known to govern this");
 
-  const [keeper, judge] = [
-    entryKeeper(snapshot, record ?? [], save),
-    judgeWith(workspace, snapshot, prompt, ask as Ask),
-  ];
-  const judged = new Set<Requirement>();
-  const keep = (judgements: readonly Judgement[]) => {
-    keeper.add(judgements);
-    for (const { inquiry } of judgements) judged.add(inquiry.requirement);
-    onProgress?.(judged.size, due.length);
-  };
-  keep([]);
-  const run = async (call: AuditItem[]) => {
-    const first = await judge(call);
-    const looks = secondLooks(snapshot, first);
-    // An unknown is kept only after its second look, so that a run which is cut short still owes it one.
-    keep(first.filter(({ inquiry }) => !looks.some(({ requirement }) => requirement === inquiry.requirement)));
-    if (looks.length > 0) keep(await judge(looks, true));
-  };
-  const { failures, failure } = await runCalls(calls, jobs, run, judged, warn);
-  if (due.length > 0 && judged.size === 0)
-    throw new IoriPromptError("MODEL_FAILED", failure ?? `no audit was had: ${[...failures.values()][0]}`);
-  const requirements = reportOn(snapshot, wanted, keeper.all()).map((row, at) => {
-    const requirement = wanted[at] as Requirement;
-    return { ...row, ...present({ failure: failures.get(requirement) }) };
+  const { failures, stopped, isNoneJudged } = await judgeAll(workspace, opened, due, {
+    ask: ask as Ask,
+    prompt,
+    save,
+    jobs,
+    onProgress,
   });
-  return { ok: !failure && !requirements.some(fails), requirements, ...present({ failure }) };
+  const [first] = failures.values();
+  if (first && isNoneJudged && first !== LEFT_OUT)
+    throw new IoriPromptError("MODEL_FAILED", stopped ?? `the audit could not run: ${first}`);
+  const failure =
+    stopped ?? (first ? `${plural(failures.size, "requirement")} could not be judged: ${first}` : unread[0]);
+  const { ok, requirements } = reportOn(snapshot, scope, { failOn }, failures);
+  return { ok: ok && !failure, requirements, ...present({ failure }) };
 }

@@ -1,8 +1,11 @@
 import agent from "../../../plugins/agent.js";
+import amend from "../../../plugins/amend.js";
 import answer from "../../../plugins/answer.js";
 import audit from "../../../plugins/audit.js";
 import codegen from "../../../plugins/codegen.js";
+import conflicts from "../../../plugins/conflicts.js";
 import findings from "../../../plugins/findings.js";
+import fix from "../../../plugins/fix.js";
 import hook from "../../../plugins/hook.js";
 import pick from "../../../plugins/pick.js";
 import review from "../../../plugins/review.js";
@@ -28,9 +31,8 @@ function definitionOf(plugin: PresetPlugin): Definition {
 
 export const builtIns = buildRegistry(
   new Map(
-    [agent, answer, audit, codegen, findings, hook, pick, review, summarize, terms].map((plugin) => [
-      plugin.name,
-      definitionOf(plugin),
-    ]),
+    [agent, amend, answer, audit, codegen, conflicts, findings, fix, hook, pick, review, summarize, terms].map(
+      (plugin) => [plugin.name, definitionOf(plugin)],
+    ),
   ),
 );

@@ -33,6 +33,16 @@ function fenced(file: string, sections: readonly Section[], mark: string): Requi
 const isAllBody = ({ start_line = 0, end_line = 0, body }: Section) =>
   body !== "" && body.split("\n").length > end_line - start_line;
 
+/** Says which of the following lines no longer hold. */
+const overrideMarks = (sections: readonly Section[]): string =>
+  sections
+    .flatMap(({ overridden = [] }) => overridden)
+    .map(
+      ({ line, extent, by }) =>
+        `[the requirement at line ${line} is ${extent === "whole" ? "replaced" : "changed in part"} by ${oneLine(by.file)}:${by.line}]\n`,
+    )
+    .join("");
+
 /** Says which lines follow, and what they stand under. */
 function linesMark(sections: readonly Section[]): string {
   const [section] = sections as [Section];
@@ -46,7 +56,7 @@ function linesMark(sections: readonly Section[]): string {
   ];
   const lines = rangeOf(first, sections.at(-1)?.end_line);
   const under = trail.slice(-SHOWN.trail).map((heading) => shortly(heading, SHOWN.trailLength));
-  return `[${lines.includes("-") ? "lines" : "line"} ${lines}${under.length > 0 ? ` under ${under.join(" > ")}` : ""}]\n`;
+  return `${overrideMarks(sections)}[${lines.includes("-") ? "lines" : "line"} ${lines}${under.length > 0 ? ` under ${under.join(" > ")}` : ""}]\n`;
 }
 
 /** A file whose text imitates these frames gets a stated end. */
@@ -72,7 +82,10 @@ export const MARKDOWN: Frames = {
   section: ({ item, section }) => {
     if (isBareCode(item, section)) return fenced(item.file, [section], linesMark([section]));
     const { heading, body } = section;
-    return { before: heading && `${oneLine(heading)}\n`, after: body ? "\n\n" : heading && "\n" };
+    return {
+      before: overrideMarks([section]) + (heading && `${oneLine(heading)}\n`),
+      after: body ? "\n\n" : heading && "\n",
+    };
   },
   gap: () => "[… omitted]\n\n",
 };
@@ -98,7 +111,7 @@ export function xml({ items }: PresetContext): Frames {
       const { heading, body, start_line, end_line, trail = [] } = section;
       const place = isBareCode(item, section) && { lines: rangeOf(start_line, end_line), under: trail.join(" > ") };
       return {
-        before: `<section${suffix}${attributes({ heading, ...place })}>\n`,
+        before: `<section${suffix}${attributes({ heading, ...place, note: overrideMarks([section]).trim() })}>\n`,
         after: `${body && "\n"}</section${suffix}>\n`,
       };
     },

@@ -71,6 +71,18 @@ function standsAt(lines: ReadonlyMap<number, string>, line: number, quote: strin
   return parts.length === 0 || (parts.every((part) => all.includes(part)) && parts.some(isOnLine));
 }
 
+/** The cited line, if the quote stands there. Models miscount, so otherwise it gives each line on which the quote starts. */
+export function linesWithQuote(lines: ReadonlyMap<number, string>, line: number, quote: string): number[] {
+  if (lines.has(line) && standsAt(lines, line, quote)) return [line];
+  const opening =
+    quote
+      .split(/\n|…|\.{3}/)
+      .map(plain)
+      .find(Boolean) ?? "";
+  const mayStart = (text: string) => text !== "" && (text.includes(opening) || opening.startsWith(text));
+  return [...lines].flatMap(([at, text]) => (mayStart(plain(text)) && standsAt(lines, at, quote) ? at : []));
+}
+
 export function faultOf(shown: ShownLines, { file, line, last = line, quote }: Cited): string | undefined {
   const lines = shown.get(fileMeant(shown, file) ?? "");
   if (!lines) return "the prompt has no such file, or more than one";

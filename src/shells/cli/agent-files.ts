@@ -1,8 +1,13 @@
 // What `init agent` writes for each client: the server's entry, and a skill that says when to use it.
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { isMap } from "../../core/base/data.js";
+import { IoriPromptError, lines } from "../../core/base/error.js";
+import { AUDIT_FILE } from "../../core/files/own-output.js";
 import { pathFrom, statOf, upToGitRoot } from "../../core/files/paths.js";
-import type { Files } from "./starters.js";
+import { HOOK_CLIENTS } from "../hook/settings.js";
+import { withSettings } from "./json-settings.js";
+import { skillText } from "./skill.js";
 
 const NAME = "iori-prompt";
 
@@ -17,7 +22,7 @@ interface Entry {
   readonly folder?: string;
   /** The budget of a result, where the client keeps less than our default. */
   readonly maxTokens?: number;
-  text(command: Command): string;
+  merged(file: string, text: string | undefined, command: Command): Promise<string> | string;
 }
 
 interface Client {
@@ -25,40 +30,57 @@ interface Client {
   readonly skills: string;
 }
 
-const jsonEntry = (key: string, more?: object) => (command: Command) =>
-  `${JSON.stringify({ [key]: { [NAME]: { ...more, ...command } } }, null, 2)}\n`;
+const jsonEntry =
+  (key: string, more?: object): Entry["merged"] =>
+  (file, text, command) =>
+    withSettings(file, text, ({ [key]: servers = {} }) =>
+      !isMap(servers) ? undefined : NAME in servers ? [] : [{ path: [key, NAME], value: { ...more, ...command } }],
+    );
 
 /** It has no `cwd`, so that in a worktree the server reads that worktree. */
-const tomlEntry = ({ command, args }: Command) =>
-  `[mcp_servers.${NAME}]\ncommand = ${JSON.stringify(command)}\nargs = ${JSON.stringify(args)}\n`;
+function tomlEntry(file: string, text = "", { command, args }: Command): string {
+  if (/^\s*\[mcp_servers\.["']?iori-prompt\b/m.test(text)) return text;
+  const table = `[mcp_servers.${NAME}]\ncommand = ${JSON.stringify(command)}\nargs = ${JSON.stringify(args)}\n`;
+  if (/^\s*mcp_servers\s*=|^\s*(?:mcp_servers\.)?["']?iori-prompt["']?\s*[=.]/m.test(text))
+    throw new IoriPromptError(
+      "USAGE",
+      lines(`${file} lists its servers in a form that we cannot add to. It needs this:`, ...table.split("\n")),
+    );
+  const added = `${text === "" ? "" : text.endsWith("\n") ? "\n" : "\n\n"}${table}`;
+  return text + (text.includes("\r\n") ? added.replaceAll("\n", "\r\n") : added);
+}
 
 const folder = `\${workspaceFolder}`;
 const STDIO = { type: "stdio" };
 
 export const CLIENTS: Readonly<Record<string, Client>> = {
-  claude: { entries: [{ file: ".mcp.json", text: jsonEntry("mcpServers") }], skills: ".claude/skills" },
+  claude: { entries: [{ file: ".mcp.json", merged: jsonEntry("mcpServers") }], skills: ".claude/skills" },
   cursor: {
-    entries: [{ file: ".cursor/mcp.json", folder, text: jsonEntry("mcpServers", STDIO) }],
+    entries: [{ file: ".cursor/mcp.json", folder, merged: jsonEntry("mcpServers", STDIO) }],
     skills: ".cursor/skills",
   },
   copilot: {
     entries: [
       // VS Code shows the model only the first 8 KB of a result.
-      { file: ".vscode/mcp.json", folder, maxTokens: 1800, text: jsonEntry("servers", STDIO) },
-      { file: ".github/mcp.json", text: jsonEntry("mcpServers", STDIO) },
+      { file: ".vscode/mcp.json", folder, maxTokens: 1800, merged: jsonEntry("servers", STDIO) },
+      { file: ".github/mcp.json", merged: jsonEntry("mcpServers", STDIO) },
     ],
     skills: ".github/skills",
   },
-  codex: { entries: [{ file: ".codex/config.toml", text: tomlEntry }], skills: ".agents/skills" },
-  gemini: { entries: [{ file: ".gemini/settings.json", text: jsonEntry("mcpServers") }], skills: ".gemini/skills" },
+  codex: { entries: [{ file: ".codex/config.toml", merged: tomlEntry }], skills: ".agents/skills" },
+  gemini: { entries: [{ file: ".gemini/settings.json", merged: jsonEntry("mcpServers") }], skills: ".gemini/skills" },
 };
 
-/** The project of a folder: the nearest one that has a client's entry, else the git root. */
+/** The project of a folder: the nearest one that has an audit record or a client's settings, else the git root. */
 export function projectAround(start: string): string {
   const folders = [...upToGitRoot(start)];
   const has = (...files: string[]) => folders.find((folder) => files.some((file) => statOf(join(folder, file))));
   // In the home folder, such a file holds the user's settings for all projects.
-  const withEntry = has(...Object.values(CLIENTS).flatMap(({ entries }) => entries.map(({ file }) => file)));
+  const withEntry = has(
+    AUDIT_FILE,
+    ...Object.values(HOOK_CLIENTS).map(({ file }) => file),
+    ...Object.values(CLIENTS).flatMap(({ entries }) => entries.map(({ file }) => file)),
+  );
   return (withEntry === homedir() ? undefined : withEntry) ?? has(".git") ?? start;
 }
 
@@ -81,39 +103,17 @@ function commandFor({ folder, maxTokens }: Entry, root: string): Command {
   return { command: "npx", args: ["--no-install", NAME, ...args] };
 }
 
-/** It names no budget for a client whose entry has one. */
-const skillFor = ({ entries }: Client) => `---
-name: ${NAME}
-description: Finds what this project's Markdown specs say. Use it before implementing a task from a tasks file, before changing code that exists, to answer a question about requirements or design, and to review a diff against the specs.
----
-
-# Working from the specs
-
-Use the tools of the \`${NAME}\` MCP server before you grep or read whole spec files. They follow references, rank
-passages, and give true line numbers.
-
-- **A question.** Call \`search_specs\` with the question as \`query\`. Always fill \`terms\` with 4 to 8 other words that
-  the specs would use, in their language: "rollback" for "undo a release". If it finds little, try other terms. To read
-  around a hit, call \`read_spec\` with \`FILE:FIRST-LAST\`. Cite \`file:line\`.
-- **A task.** \`list_tasks\` shows what is open. Call \`get_context\` with the task's seed, or with \`next: true\`, and
-  with \`code_map: true\`${entries.some(({ maxTokens }) => maxTokens) ? "" : " and `max_tokens: 4000`"}. Open the lines of code that the map lists before you search for
-  others. Do that task alone, run the tests, and tick its box.
-- **A diff.** Call \`get_context\` with a \`base\` such as \`main\` or \`HEAD\`, and check the change against what comes back.
-- **Before you change code that exists.** Call \`trace\` with \`FILE:LINE\` or the function's name. It gives the
-  requirements that govern those lines. Keep them true, or tell the user which spec your change outdates.
-- **A requirement that you change.** \`trace\` with its ID shows the tasks, code and tests to bring in line.
-- **Work that no list has.** Call \`get_context\` with the work in your own words as \`task\`.
-
-A mark such as \`[… 40-62 omitted]\` is text that you have not seen: read it if it may matter. Heed the warnings that
-follow a result.
-
-With no server, the commands are \`${NAME} search --terms\`, \`show\`, \`tasks --open\`, \`prompt --next --code-map --max-tokens 4000\`,
-\`trace FILE:LINE\` and \`prompt --base main\`.
-`;
-
-export function agentFiles(client: Client, root: string): Files {
-  return {
-    ...Object.fromEntries(client.entries.map((entry) => [entry.file, entry.text(commandFor(entry, root))])),
-    [`${client.skills}/${NAME}/SKILL.md`]: skillFor(client),
-  };
+/** For each of a client's files, a function from its present text to the text with our entry. An entry that is there stays. */
+export function agentFiles(
+  client: Client,
+  root: string,
+): Record<string, (text: string | undefined) => Promise<string> | string> {
+  const entries = client.entries.map((entry) => [
+    entry.file,
+    (text?: string) => entry.merged(entry.file, text, commandFor(entry, root)),
+  ]);
+  const skill = skillText(client.entries.some(({ maxTokens }) => maxTokens));
+  return { ...Object.fromEntries(entries), [skillFileOf(client)]: (text?: string) => text ?? skill };
 }
+
+export const skillFileOf = ({ skills }: Client): string => `${skills}/${NAME}/SKILL.md`;

@@ -30,7 +30,25 @@ export interface CommandSpec {
 export const FORMATS = ["table", "json"];
 const { context: _, ...REVIEW_OPTIONS } = PROMPT_OPTIONS;
 
+const BY_HAND: Options = {
+  "dry-run": { about: "say how many requirements, calls and tokens it would take" },
+  print: { about: "print the next prompt, for your agent to answer" },
+  reply: { value: "FILE|-", about: "record an answer to that prompt" },
+};
+const REASON: Options = { reason: { value: "TEXT", about: "why you accept it; the record keeps this" } };
+
 export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
+  status: {
+    about: "show each feature's tasks and verdicts, the worst first, and what to do next",
+    args: "[FEATURE]",
+    formats: ["text", "markdown", "html", "json"],
+    examples: ["status", "status --base main --format markdown", "status --format html --output status.html"],
+    options: {
+      base: { value: "REF", about: "also say how the numbers differ from this branch or commit" },
+      ...workFlags("secrets"),
+    },
+    load: async () => (await import("./commands/status.js")).status,
+  },
   prompt: {
     about: "build a prompt for a spec, a task, a question or a diff",
     args: "[SEED...]",
@@ -72,7 +90,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       "fail-on": {
         value: "SEVERITY",
         choices: ["blocker", "major", "minor"],
-        about: "exit with 3 for a finding this grave: blocker (default), major or minor",
+        about: "exit with 3 for a finding this severe: blocker (default), major or minor",
       },
       ...REVIEW_OPTIONS,
       "max-tokens": {
@@ -88,12 +106,20 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     about: "have your model judge whether the code still meets each requirement, and keep its verdicts",
     args: "[TARGET]",
     formats: ["table", "json", "github", "sarif", "html"],
-    examples: ["audit --dry-run", "audit specs/001-pickup --run llm", "audit --base main --run llm", "audit --check"],
+    examples: [
+      "audit --dry-run",
+      "audit specs/001-pickup --run llm",
+      "audit --base main --via claude",
+      "audit --check",
+      "audit 001-pickup#FR-003 --accept --reason 'tracked in PROJ-12'",
+    ],
     options: {
       ...MODEL_COMMAND,
-      "dry-run": { about: "say how many requirements, calls and tokens it would take" },
-      check: { about: "ask no model, and exit with 3 for a broken or stale verdict" },
-      again: { about: "also ask about what has a verdict that is not stale" },
+      ...BY_HAND,
+      check: { about: "ask no model, and exit with 3 for a requirement that is broken, stale or never audited" },
+      accept: { about: "confirm the stale verdicts, and let what is broken, unknown or never audited pass the check" },
+      ...REASON,
+      again: { about: "also ask about requirements whose verdicts are fresh" },
       jobs: { value: "N", kind: "count", about: "how many calls run side by side (default: 2)" },
       "fail-on": {
         value: "VERDICT",
@@ -112,6 +138,30 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       ...STORE_OPTIONS,
     },
     load: async () => (await import("./commands/audit.js")).audit,
+  },
+  conflicts: {
+    about: "find the earlier requirements that a feature overrides, or list the known overrides",
+    args: "[FEATURE]",
+    examples: [
+      "conflicts",
+      "conflicts specs/007-storage --via claude",
+      "conflicts --base main --run llm",
+      "conflicts specs/007-storage --accept --reason 'mail has moved'",
+    ],
+    options: {
+      ...MODEL_COMMAND,
+      ...BY_HAND,
+      accept: { about: "settle the proposed overrides of a feature or a requirement" },
+      reject: { about: "drop them for good" },
+      ...REASON,
+      ...workFlags("diff", "base", "secrets"),
+      ...RUN_OPTIONS,
+      ...WORDING_OPTIONS,
+      "max-tokens": { value: "N", kind: "count", about: "the budget of each prompt" },
+      preset: { value: "NAME", about: "default.conflicts, or a preset that extends it" },
+      ...STORE_OPTIONS,
+    },
+    load: async () => (await import("./commands/conflicts.js")).conflicts,
   },
   preview: {
     about: "serve a page that shows the prompt, and follows your edits",
@@ -150,7 +200,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/browse.js")).show,
   },
   search: {
-    about: "find the passages that answer some words, or that a diff has to do with",
+    about: "find the passages that answer some words, or that are related to a diff",
     args: "[TEXT...]",
     examples: [
       "search wrong code lockout",
@@ -198,7 +248,8 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/config.js")).config,
   },
   init: {
-    about: "start a config, a preset NAME or a pack DIR (an npm package), or connect an agent CLIENT or its hook",
+    about:
+      "start a config, a preset NAME or a pack DIR (an npm package), connect an agent CLIENT or its hook, or set up CI",
     args: "[WHAT] [NAME]",
     examples: [
       "init config",
@@ -206,6 +257,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       "init pack iori-preset-acme --typescript",
       "init agent claude",
       "init hook claude",
+      "init ci",
     ],
     options: { typescript: { about: "for a pack: write it in TypeScript" } },
     load: async () => (await import("./commands/init.js")).init,

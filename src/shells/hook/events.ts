@@ -7,7 +7,8 @@ import { IoriPromptError } from "../../core/base/error.js";
 export interface HookEvent {
   readonly kind: "start" | "stop" | "other";
   readonly session: string;
-  readonly cwd: string | undefined;
+  /** Where the agent works. An editor may have several folders open. */
+  readonly folders: readonly string[];
   readonly isResumed: boolean;
   /** Keeps the agent from stopping, and gives it this text. */
   reply(text: string): object;
@@ -43,13 +44,13 @@ export function eventOf(client: string, event: unknown): HookEvent {
     throw new IoriPromptError("USAGE", "the event on standard input names no session");
   const name = nameOfEvent(event);
   // A stop that a hook has put off once is let through, and so is one that the user has asked for.
-  const isFinal =
-    event.stop_hook_active === true || Number(event.loop_count) > 0 || (event.status ?? "completed") !== "completed";
+  // Cursor's `loop_count` runs through a whole conversation, so there only what was already told prevents a loop.
+  const isFinal = event.stop_hook_active === true || (event.status ?? "completed") !== "completed";
   const kind = own(KINDS, name) ?? "other";
   return {
     kind: kind === "stop" && isFinal ? "other" : kind,
     session,
-    cwd: [...toList(event.workspace_roots), event.cwd].find(
+    folders: toList(event.workspace_roots ?? event.cwd).filter(
       (each): each is string => typeof each === "string" && each !== "",
     ),
     isResumed: event.source === "resume",

@@ -1,8 +1,6 @@
 // Where each client keeps its hooks, and what ours look like there.
 
-import type { DataMap } from "../../core/base/data.js";
-import { isMap } from "../../core/base/data.js";
-import { IoriPromptError, lines } from "../../core/base/error.js";
+import { type DataMap, isMap } from "../../core/base/data.js";
 
 const SECONDS = 30;
 
@@ -54,28 +52,16 @@ export const HOOK_CLIENTS: Readonly<Record<string, HookClient>> = {
   },
 };
 
-/** The text of a client's settings with our entries. All else in it stays as it is written, comments included. */
-export async function withHooks(name: string, given: string | undefined, command: string): Promise<string> {
-  const { file, events, head = {}, entry } = HOOK_CLIENTS[name] as HookClient;
-  const { applyEdits, modify, parse } = await import("jsonc-parser");
-  let text = given?.trim() ? given : "{}\n";
-  const faults: { error: number; offset: number; length: number }[] = [];
-  const settings: unknown = parse(text, faults, { allowTrailingComma: true });
-  const hooks = isMap(settings) ? (settings.hooks ?? {}) : undefined;
-  if (faults[0] || !isMap(settings) || !isMap(hooks) || events.some((event) => !Array.isArray(hooks[event] ?? []))) {
-    const fault = faults[0]
-      ? `is not valid JSON at line ${text.slice(0, faults[0].offset).split("\n").length}`
-      : "does not have the form of settings with hooks";
-    throw new IoriPromptError("USAGE", lines(`${file} ${fault}`, "It is left as it is. Mend it, and run this again."));
-  }
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };
-  const set = (path: (string | number)[], value: unknown) => {
-    text = applyEdits(text, modify(text, path, value, { formattingOptions }));
-  };
-  for (const [key, value] of Object.entries(head)) if (!(key in settings)) set([key], value);
-  for (const event of events)
-    if (!new RegExp(`iori-prompt[^ ]* hook ${name}`).test(JSON.stringify(hooks[event] ?? [])))
-      set(["hooks", event, -1], entry(command));
-  return text;
+/** What a client's settings lack of our hooks. It is undefined if their hooks have another form. */
+export function hookEdits(name: string, settings: DataMap, command: string) {
+  const { events, head = {}, entry } = HOOK_CLIENTS[name] as HookClient;
+  const hooks = settings.hooks ?? {};
+  if (!isMap(hooks) || events.some((event) => !Array.isArray(hooks[event] ?? []))) return undefined;
+  const lacking = events.filter(
+    (event) => !new RegExp(`iori-prompt[^ ]* hook ${name}`).test(JSON.stringify(hooks[event] ?? [])),
+  );
+  return [
+    ...Object.entries(head).flatMap(([key, value]) => (key in settings ? [] : { path: [key], value })),
+    ...lacking.map((event) => ({ path: ["hooks", event, -1], value: entry(command) })),
+  ];
 }

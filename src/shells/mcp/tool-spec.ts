@@ -15,6 +15,8 @@ export interface ToolSpec {
   readonly description: string;
   readonly properties: Readonly<Record<string, JsonSchema>>;
   readonly required?: readonly string[];
+  /** It writes the audit record, which is the only file that a tool may write. */
+  readonly writes?: true;
   /** The arguments have been checked, and have their defaults. */
   run(serving: Serving, args: DataMap): Promise<string>;
 }

@@ -1,12 +1,12 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
-import type { DataMap } from "../../core/base/data.js";
-import { mapValues, own, present, toList } from "../../core/base/data.js";
+import { type DataMap, mapValues, own, present, toList } from "../../core/base/data.js";
 import { IoriPromptError, lines } from "../../core/base/error.js";
 import { suggest } from "../../core/base/near-match.js";
 import { refuse } from "../../core/schema/faults.js";
 import { checkSchema } from "../../core/schema/user-schema.js";
 import { listSpecsTool, listTasksTool, readSpecTool, searchSpecsTool } from "./browse-tools.js";
 import { getContextTool, getPromptTool } from "./context-tools.js";
+import { conflictsTool, nextAuditTool, recordVerdictsTool, statusTool } from "./record-tools.js";
 import type { Serving, ToolSpec } from "./tool-spec.js";
 import { traceTool } from "./trace-tool.js";
 import { withWarnings } from "./warnings.js";
@@ -19,14 +19,18 @@ const SPECS: Readonly<Record<string, ToolSpec>> = {
   read_spec: readSpecTool,
   get_prompt: getPromptTool,
   trace: traceTool,
+  status: statusTool,
+  next_audit: nextAuditTool,
+  record_verdicts: recordVerdictsTool,
+  conflicts: conflictsTool,
 };
 
 export const TOOLS = Object.entries(SPECS).map(
-  ([name, { description, properties, required }]) =>
+  ([name, { description, properties, required, writes }]) =>
     ({
       name,
       description,
-      annotations: { readOnlyHint: true, openWorldHint: false },
+      annotations: { readOnlyHint: !writes, ...(writes && { destructiveHint: false }), openWorldHint: false },
       inputSchema: { type: "object", additionalProperties: false, properties, ...present({ required }) },
     }) as Tool,
 );

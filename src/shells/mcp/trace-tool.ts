@@ -20,14 +20,19 @@ export const traceTool: ToolSpec = {
     },
     base: { type: "string", description: "In the place of a target: a branch or commit, such as main or HEAD" },
     diff: { type: "string", description: "In the place of a target: the output of git diff" },
+    limit: { type: "integer", minimum: 1, description: "How many requirements to list for some code" },
   },
-  async run({ workspace, maxTokens = TOKENS }, { target, base, diff }) {
+  async run({ workspace, maxTokens = TOKENS }, { target, base, diff, limit }) {
     const { result, isOverview } = await workspace.trace(
       target as string | undefined,
-      { base, diff } as TraceOptions,
+      { base, diff, limit } as TraceOptions,
       "text",
     );
     const rest = (count: number) => `… and ${count} more rows. Give one feature, or FEATURE#ID, as the target.`;
-    return boundedRows(traceLines(result, isOverview ? withTabs : undefined), Math.min(TOKENS, maxTokens), rest);
+    return boundedRows(
+      traceLines(result, isOverview ? withTabs : undefined, limit !== undefined),
+      Math.min(TOKENS, maxTokens),
+      rest,
+    );
   },
 };

@@ -64,19 +64,23 @@ function asSarif({ notes, meanings, isComplete }: Report, fromTop: (file: string
   const results = notes.map(({ rule, level, place, related, rows }) => ({
     ruleId: rule,
     level,
-    message: { text: asText(rows.join("\n")) },
+    message: {
+      text: rows
+        .map((row, at) => asText(row).replace(related && at === 1 ? asText(fileAndLine(related)) : /(?!)/, "[$&](1)"))
+        .join("\n"),
+    },
     ...(rule !== "unverified" && {
       locations: [locationOf(place)],
       // By the requirement where there is one, because a model words the same finding anew each time.
       partialFingerprints: { "iori-prompt/v1": hashOf([rule, place.file, related ? rows[1] : place.line]) },
-      ...(related && { relatedLocations: [locationOf(related)] }),
+      ...(related && { relatedLocations: [{ id: 1, ...locationOf(related) }] }),
     }),
   }));
   const rules = Object.entries(meanings).map(([id, text]) => ({
     id,
     shortDescription: { text },
     fullDescription: { text: `${text} A model found this by reading the specs.` },
-    help: { text: "Read the cited lines. Mend the code, or the spec if that is out of date." },
+    help: { text: "Read the cited lines. Fix the code, or the spec if that is out of date." },
   }));
   const driver = { name: "iori-prompt", version: VERSION, rules };
   // GitHub refuses a whole file for one result that has no place.

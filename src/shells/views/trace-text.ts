@@ -2,11 +2,13 @@
 
 import { groupBy } from "../../core/base/data.js";
 import { listOf } from "../../core/base/near-match.js";
-import { clipped, inert, oneLine, plural } from "../../core/base/text.js";
+import { clipped, inert, plural } from "../../core/base/text.js";
+import type { CountedRow } from "../../project/audit/counts.js";
 import type {
   GoverningRequirement,
   Judged,
   LikelyLink,
+  OverrideLink,
   Trace,
   TracedRequirement,
   TraceLink,
@@ -32,15 +34,28 @@ export function howOf({ by, done, task, commit, ambiguous }: TraceLink): string 
 export const verdictText = ({ verdict, stale }: Judged): string =>
   !verdict ? "" : stale ? `stale (was ${verdict})` : verdict;
 
-const verdictLines = (row: Judged) => [
-  ...(row.state ? [`  ${row.state}: ${row.state_because}`] : []),
-  ...auditLines(row),
-];
+/** What has changed since a stale verdict. */
+export function staleText({ verdict, stale_because = [] }: Pick<CountedRow, "verdict" | "stale_because">): string {
+  const names = stale_because.slice(0, 4).map((each) => `${clipped(each.name, 60)} (${fileAndLine(each)})`);
+  const more = stale_because.length > names.length ? `, and ${stale_because.length - names.length} more` : "";
+  return `It was ${verdict}. Changed since: ${names.join(", ")}${more}`;
+}
 
-const auditLines = (row: Judged) =>
-  row.verdict
-    ? [`  audit: ${verdictText(row)}${row.does && !row.stale ? `. ${clipped(oneLine(inert(row.does)), 200)}` : ""}`]
-    : [];
+export const overrideText = (link: OverrideLink): string =>
+  `${link.by === "proposed" ? "Perhaps overridden" : "Overridden"}${link.extent === "part" ? " in part" : ""} by ${link.id} at ${fileAndLine(link)}`;
+
+const verdictLines = (row: Judged) =>
+  [
+    row.state && `${row.state}: ${row.state_because}`,
+    row.verdict &&
+      `audit: ${row.stale ? `stale. ${staleText(row)}` : `${row.verdict}${row.does ? `. ${clipped(row.does, 200)}` : ""}`}`,
+    row.accepted && `accepted: ${row.accepted}`,
+    ...(row.overridden_by ?? []).map(overrideText),
+    ...(row.overrides ?? []).map(
+      (link) =>
+        `${link.by === "proposed" ? "May override" : "Overrides"} ${link.extent === "part" ? "a part of " : ""}${link.id} at ${fileAndLine(link)}`,
+    ),
+  ].flatMap((text) => (text ? `  ${inert(text)}` : []));
 
 export const sureLinksOf = ({ links }: TracedRequirement): TraceLink[] => links.filter(({ ambiguous }) => !ambiguous);
 
@@ -48,7 +63,7 @@ export const rangeOf = ({ file, start_line, end_line }: Omit<LikelyLink, "kind" 
   `${file}:${start_line}${end_line > start_line ? `-${end_line}` : ""}`;
 
 /** The tasks that are done and all tasks, and the files of code and of tests that are sure. `~` stands where they are only likely. */
-function countsOf(row: TracedRequirement): [string, string, string] {
+function linkCountsOf(row: TracedRequirement): [string, string, string] {
   const sure = sureLinksOf(row);
   const filesOf = (kind: string) => {
     const { size } = new Set(sure.filter((link) => link.kind === kind).map(({ file }) => file));
@@ -102,15 +117,26 @@ function detailsOf(row: TracedRequirement): string[] {
     .concat("");
 }
 
-function governingLines(governing: readonly GoverningRequirement[]): string[] {
+/** Most guesses are wrong, so only the best few for one place are worth reading. */
+const MOST_GUESSES = 3;
+
+function governingLines(all: readonly GoverningRequirement[], showsAll: boolean): string[] {
+  const guesses = all.filter(({ sure }) => !sure);
+  const hidden = showsAll
+    ? []
+    : guesses.slice(MOST_GUESSES * new Set(all.map(({ at }) => at.replace(/:\d+$/, ""))).size);
+  const governing = all.filter((each) => !hidden.includes(each));
+  const more = hidden.length > 0 ? [`For weaker guesses, give --limit ${all.length}.`] : [];
   const isOnePlace = new Set(governing.map(({ at }) => at)).size === 1;
   const rows = governing.flatMap((each) => [
-    `${each.sure ? "sure  " : "likely"}  ${each.id}  ${each.file}:${each.start_line}${isOnePlace ? "" : `  for ${each.at}`}`,
+    `${each.id}  ${each.file}:${each.start_line}  ${each.sure ? "sure" : "a guess"}${isOnePlace ? "" : `  for ${each.at}`}`,
     ...(statementOf(each) ? [`  ${clipped(statementOf(each), 200)}`] : []),
     `  (${each.reasons.join("; ")})`,
     ...verdictLines(each),
   ]);
-  return rows.length > 0 ? ["Requirements that govern this code, the best first:", ...rows, ""] : [NOTHING_GOVERNS, ""];
+  return rows.length > 0
+    ? ["Requirements that govern this code, the best first:", ...rows, ...more, ""]
+    : [NOTHING_GOVERNS, ""];
 }
 
 export type TableMaker = (head: readonly string[], rows: readonly (readonly string[])[]) => string;
@@ -118,20 +144,20 @@ export type TableMaker = (head: readonly string[], rows: readonly (readonly stri
 const MOST_TASKS = 5;
 
 /** A whole feature gets a table for each file. Anything smaller is given no `table`, and shows each link. */
-export function traceLines(trace: Trace, table: TableMaker | undefined): string[] {
+export function traceLines(trace: Trace, table: TableMaker | undefined, showsAll = false): string[] {
   const { requirements, gaps, governing, tasks = [] } = trace;
   const gapLines = gaps.length > 0 ? ["Gaps:", ...gaps.map((gap) => `  ${fileAndLine(gap)}  ${gap.message}`), ""] : [];
   if (table) {
-    const isAudited = requirements.some(({ verdict }) => verdict);
+    const isAudited = requirements.some(({ verdict, state }) => verdict ?? state);
     const tables = [...groupBy(requirements, ({ file }) => [file])].flatMap(([file, rows]) => [
       file,
       ...table(
         ["requirement", "line", "tasks done", "code", "tests", ...(isAudited ? ["audit"] : [])],
         rows.map((row) => [
-          `${row.id}${row.state ? ` (${row.state})` : ""} ${statementOf(row)}`,
+          `${row.id} ${statementOf(row)}`,
           `${row.start_line}`,
-          ...countsOf(row),
-          ...(isAudited ? [verdictText(row) || "-"] : []),
+          ...linkCountsOf(row),
+          ...(isAudited ? [row.state ?? (verdictText(row) || "-")] : []),
         ]),
       ).split("\n"),
     ]);
@@ -159,7 +185,7 @@ export function traceLines(trace: Trace, table: TableMaker | undefined): string[
   const hasCode = governing && (governing.length > 0 || shown.length === 0);
   return [
     ...shown.flatMap(detailsOf),
-    ...(hasCode ? governingLines(governing) : []),
+    ...(hasCode ? governingLines(governing, showsAll) : []),
     ...(rest.length > 0
       ? [
           `Linked to other parts of the same files: ${listOf(

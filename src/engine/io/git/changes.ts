@@ -1,11 +1,11 @@
 // What differs from a base branch.
 
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { toList } from "../../../core/base/data.js";
 import { attempt, IoriPromptError, lines } from "../../../core/base/error.js";
 import { suggest } from "../../../core/base/near-match.js";
-import { newFiles } from "./files.js";
+import { newFiles, prefixOf } from "./files.js";
 import { hintOfPartial, isShallow } from "./history.js";
 import { runGit } from "./run.js";
 
@@ -59,19 +59,39 @@ export function trackedChanges(folder: string, commit: string, isKept: boolean):
   return result.output;
 }
 
-/** The submodules that have changes which are not committed. Git would ask them itself, but with their own filters on. */
-export function editedSubmodules(folder: string): string[] {
+/** The paths of the submodules that are checked out. */
+export function submodulesOf(folder: string): string[] {
   const listed = existsSync(join(folder, ".gitmodules"))
     ? textOf(folder, "config", "--file", ".gitmodules", "--get-regexp", "\\.path$")
     : "";
-  const isEdited = (path: string) =>
-    existsSync(join(path, ".git")) &&
-    (newFiles(path).length > 0 ||
-      attempt(
-        () => trackedChanges(path, "HEAD", false),
-        () => {},
-      )?.length);
   return (listed?.match(/(?<=\.path ).*/g) ?? []).filter(
-    (path) => !path.includes("..") && isEdited(join(folder, path)),
+    (path) => /[^./]/.test(path) && !path.includes("..") && existsSync(join(folder, path, ".git")),
   );
+}
+
+/** The submodules that have changes which are not committed. Git would ask them itself, but with their own filters on. */
+export function editedSubmodules(folder: string): string[] {
+  const isEdited = (path: string) =>
+    newFiles(path).length > 0 ||
+    attempt(
+      () => trackedChanges(path, "HEAD", false),
+      () => {},
+    )?.length;
+  return submodulesOf(folder).filter((path) => isEdited(join(folder, path)));
+}
+
+/** Writes the project's files at a commit into a temporary folder, and gives the project's root there. No filter runs. */
+export function copyOfCommit(root: string, commit: string, folder: string): string {
+  const index = { GIT_INDEX_FILE: join(folder, "index") };
+  const steps = [
+    ["-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "read-tree", commit],
+    [...withoutFilters(root), "checkout-index", "--all", `--prefix=${join(folder, "files")}/`],
+  ];
+  for (const args of steps) {
+    const result = runGit(root, args, undefined, index);
+    if (result.failure) throw usage(`git cannot read the base: ${result.reason}`, hintOfPartial(root));
+  }
+  const copy = join(folder, "files", prefixOf(root));
+  mkdirSync(copy, { recursive: true });
+  return copy;
 }

@@ -1,4 +1,5 @@
-import { isAbsolute, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
 import { remember } from "../../../core/base/data.js";
 import { type GitResult, runGit } from "./run.js";
 
@@ -54,3 +55,12 @@ export const ignoredAmong = (folder: string, files: readonly string[]): string[]
   files.length === 0
     ? []
     : `${runGit(folder, ["check-ignore", "-z", "--stdin"], `${files.join("\0")}\0`).output ?? ""}`.split("\0");
+
+/** The files that a sparse checkout leaves out, and the submodules that were never fetched. */
+export function notCheckedOut(folder: string): string[] {
+  const rows = runGit(folder, ["ls-files", "-z", "-t", "--stage"]).output?.toString().split("\0") ?? [];
+  return rows.flatMap((row) => {
+    const path = row.slice(row.indexOf("\t") + 1);
+    return row[0] === "S" || (row.startsWith("160000", 2) && !existsSync(join(folder, path, ".git"))) ? path : [];
+  });
+}

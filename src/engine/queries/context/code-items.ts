@@ -35,7 +35,7 @@ export interface CodeItems {
   readonly shown: readonly ShownText[];
 }
 
-const AS_CODE = { kind: "", scope: "", role: "code", distance: 1, via: "code" satisfies Via };
+export const AS_CODE = { kind: "", scope: "", role: "code", distance: 1, via: "code" satisfies Via };
 
 const isKept = ({ score }: Excerpt) => score !== undefined;
 

@@ -1,10 +1,12 @@
+import { join } from "node:path";
 import { holds } from "../../../core/base/blocks.js";
-import { remember } from "../../../core/base/data.js";
+import { remember, toList } from "../../../core/base/data.js";
 import { IoriPromptError, lines } from "../../../core/base/error.js";
 import { suggest } from "../../../core/base/near-match.js";
 import type { WorkTask } from "../../../core/contracts/context.js";
 import { type Diff, isSmall } from "../../../core/diff/diff.js";
-import { realPathOf } from "../../../core/files/paths.js";
+import { AUDIT_FILE } from "../../../core/files/own-output.js";
+import { realPathOf, statOf } from "../../../core/files/paths.js";
 import type { ContextItem } from "../../../core/generated/context-bundle.js";
 import { isSeed } from "../../../core/select/via.js";
 import { isRanked } from "../../../core/select/work.js";
@@ -18,6 +20,7 @@ import type { ShownText } from "../../privacy/shown-text.js";
 import { type Brief, briefOf, withTerms } from "../../ranking/brief.js";
 import type { Scores } from "../../ranking/scores.js";
 import { type Consultant, helpedBy } from "../../ranking/with-ranker.js";
+import { hasSignOfRequirements } from "../../requirements/requirement-index.js";
 import { nextTask } from "../../tasks/next-task.js";
 import { roleFinder, rolesOf } from "../../tree/roles.js";
 import { resolveSeed } from "../../tree/seeds.js";
@@ -177,6 +180,15 @@ async function gatherCode(
   return [...(codeMap ? [codeMapItems(files)] : []), ...(withCode ? [codeItems(files, brief.tasks[0]?.spec.id)] : [])];
 }
 
+/** Adds the requirements that override those of the items, and for a change to requirements the earlier ones that it may override. */
+async function withWhatHoldsToday(snapshot: Snapshot, items: readonly ContextItem[], diff: Diff | undefined) {
+  const editsSpecs = diff?.files.some(({ file }) => snapshot.at(file));
+  const all =
+    diff && editsSpecs ? (await import("./with-earlier.js")).withEarlierRequirements(snapshot, items, diff) : items;
+  const hasRequirements = all.some(({ file }) => hasSignOfRequirements(snapshot, snapshot.at(file) as Spec));
+  return hasRequirements ? (await import("./with-overrides.js")).withOverrides(snapshot, all) : all;
+}
+
 /** The seeds, the `always` files, the neighbours and what a search finds, each cut into sections or passages. */
 export async function gather(
   seeds: readonly string[],
@@ -235,14 +247,27 @@ export async function gather(
   for (const { file } of items.filter((item) => isSeed(item) && item.sections.length === 0)) {
     settings.warn(`the seed ${file} has no ${packedOnly ? "section that the section schema keeps" : "text"}`);
   }
-  const filled = items.filter((item) => item.sections.length > 0 || isSeed(item));
+  const filled = await withWhatHoldsToday(
+    snapshot,
+    items.filter((item) => item.sections.length > 0 || isSeed(item)),
+    diff,
+  );
   const shown = filled.map((item) => ({ spec: snapshot.at(item.file) as Spec, lines: item.sections, data: item }));
   warnOfFrontMatter(
     snapshot,
     shown.map(({ spec }) => spec),
   );
 
-  const code = await gatherCode(snapshot, brief, scores, filled, options);
+  const found = await gatherCode(snapshot, brief, scores, filled, options);
+  const hasVerdicts = named.length > 0 && statOf(join(settings.root, AUDIT_FILE));
+  const judged =
+    hasVerdicts &&
+    (await import("./verdict-items.js")).verdictItems(
+      snapshot,
+      named,
+      found.flatMap((each) => each.items),
+    );
+  const code = [...found, ...toList(judged || undefined)];
   const ofCode = code.flatMap((each) => each.items);
   if (isRanked(brief.work) && (ofCode.length === 0 || brief.diff)) await expectMatches(brief, scores, snapshot);
   return { result: { brief, items: [...filled, ...ofCode] }, shown: [...shown, ...code.flatMap((each) => each.shown)] };

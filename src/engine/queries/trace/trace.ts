@@ -5,11 +5,12 @@ import { expectOption } from "../../../core/schema/options.js";
 import { sourcesOf } from "../../code/source-files.js";
 import { firstLineOf } from "../../documents/places.js";
 import type { Task } from "../../documents/tasks.js";
-import { type CodePlace, placesOfDiff } from "../../links/code-places.js";
-import { lostTests, tickedWithoutCode } from "../../links/diff-gaps.js";
+import type { CodePlace } from "../../links/code-places.js";
+import { gapsOfDiff } from "../../links/diff-gaps.js";
 import { danglingReferences, duplicateIds, missingFiles, untasked } from "../../links/gaps.js";
 import { bestMatches } from "../../links/governing.js";
 import { requirementGroupsOf } from "../../links/groups.js";
+import { judgedFields } from "../../links/judged.js";
 import { type LikelyPlace, likelyFinder } from "../../links/likely.js";
 import { citedByTasks, type Links, sureLinksIn, traceLinksOf } from "../../links/links.js";
 import { placesOfEdited } from "../../links/old-values.js";
@@ -22,15 +23,14 @@ import type {
   TracedTask,
   TraceLink,
 } from "../../links/result.js";
-import { stateFields } from "../../links/states.js";
-import { tickedTasks } from "../../links/tasks-of-diff.js";
-import { verdictsOf } from "../../links/verdicts.js";
 import { type SecretsMode, withSecretsMode } from "../../privacy/policy.js";
 import { withSecretsReported } from "../../privacy/shown-text.js";
+import { fullNameOf } from "../../record/identity.js";
 import type { Requirement } from "../../requirements/read-requirements.js";
 import { placeOfRequirement, requirementsAmong, requirementsOf } from "../../requirements/requirement-index.js";
 import { noRequirementsText } from "../../tasks/nothing-found.js";
 import { innermost } from "../../tasks/task-lists.js";
+import { featureOf } from "../../tree/features.js";
 import { noSpecs } from "../../tree/seeds.js";
 import type { SpecSettings } from "../../tree/settings.js";
 import { type Snapshot, takeSnapshot, warnOfBroken, warnOfFrontMatter } from "../../tree/snapshot.js";
@@ -46,8 +46,8 @@ export interface TraceOptions extends DiffOptions {
   secrets?: SecretsMode;
 }
 
-/** What a shell will do with a trace. The `text` of an overview only counts the sure links, and a `reminder` needs none. */
-export type Purpose = "text" | "reminder";
+/** What a shell will do with a trace. The `text` of an overview only counts the sure links. */
+export type Purpose = "text";
 
 export interface Traced {
   readonly result: Trace;
@@ -56,13 +56,8 @@ export interface Traced {
 }
 
 function rowOf(snapshot: Snapshot, requirement: Requirement, links: readonly TraceLink[]): TracedRequirement {
-  const standing = verdictsOf(snapshot).get(requirement);
-  const judged = standing && {
-    verdict: standing.entry.verdict,
-    does: standing.entry.does,
-    ...(standing.isStale && { stale: true as const }),
-  };
-  return { ...placeOfRequirement(requirement), ...stateFields(snapshot, requirement), ...judged, links };
+  const names = { feature: featureOf(snapshot, requirement.spec).path, target: fullNameOf(requirement) };
+  return { ...placeOfRequirement(requirement), ...names, ...judgedFields(snapshot, requirement), links };
 }
 
 /** Code is touched by any change of its file, and a spec or a task only by one of its own line. */
@@ -115,7 +110,7 @@ function behind(
 
 function governingOf(snapshot: Snapshot, places: readonly CodePlace[], limit?: number): GoverningRequirement[] {
   return bestMatches(snapshot, places, limit).map(({ requirement, score, reasons, isSure, place }) => {
-    const { links: _, ...row } = rowOf(snapshot, requirement, []);
+    const { links: _, feature: _feature, target: _target, ...row } = rowOf(snapshot, requirement, []);
     return {
       ...row,
       score,
@@ -164,22 +159,6 @@ function rowsOf(
       ...(diff && { changed: true, touched: own.filter((link) => isTouched(link, diff)) }),
     };
   });
-}
-
-const gapsOfDiff = (snapshot: Snapshot, diff: Diff, ticked: readonly Task[], links: () => Links) => [
-  ...tickedWithoutCode(snapshot, diff, ticked),
-  ...lostTests(snapshot, diff, links),
-];
-
-/** Only what governs a diff, and its gaps. For most diffs that needs no other code than their own. */
-function briefTrace(snapshot: Snapshot, diff: Diff): Traced {
-  const gaps = gapsOfDiff(snapshot, diff, tickedTasks(snapshot, diff), () =>
-    traceLinksOf(snapshot, requirementsOf(snapshot)),
-  );
-  return {
-    result: { requirements: [], gaps, governing: governingOf(snapshot, placesOfDiff(snapshot, diff)), notes: [] },
-    isOverview: false,
-  };
 }
 
 /** "Nothing governs this" must not hide that we could read no requirement at all. */
@@ -269,10 +248,7 @@ export async function traceOf(
 
     warnOfBroken(snapshot);
     if (snapshot.specs.length === 0) throw noSpecs(snapshot);
-    const traced =
-      diff && purpose === "reminder"
-        ? briefTrace(snapshot, diff)
-        : traceIn(snapshot, name, diff, { ...options, purpose });
+    const traced = traceIn(snapshot, name, diff, { ...options, purpose });
     const { result } = traced;
     for (const note of result.notes) masking.warn(note);
     warnOfFrontMatter(

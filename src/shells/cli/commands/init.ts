@@ -2,15 +2,19 @@ import { basename, join, resolve } from "node:path";
 import { own } from "../../../core/base/data.js";
 import { IoriPromptError, lines } from "../../../core/base/error.js";
 import { suggest } from "../../../core/base/near-match.js";
-import { pathFrom, statOf, typedPath } from "../../../core/files/paths.js";
-import { readText, textIfAny } from "../../../core/files/read.js";
+import { cleanText } from "../../../core/base/text.js";
+import { AUDIT_FILE } from "../../../core/files/own-output.js";
+import { pathFrom, statOf, typedPath, upToGitRoot } from "../../../core/files/paths.js";
+import { asUtf8, readAnyBytes } from "../../../core/files/read.js";
 import { writeWhole } from "../../../core/files/write.js";
 import { findConfig } from "../../../project/config/find-config.js";
 import { CONFIG_FILE } from "../../../project/config/places.js";
 import { toLayer } from "../../../prompt/presets/layer.js";
 import { define } from "../../../prompt/presets/registry.js";
-import { HOOK_CLIENTS, withHooks } from "../../hook/settings.js";
-import { agentFiles, CLIENTS, hookCommand, projectAround } from "../agent-files.js";
+import { HOOK_CLIENTS, hookEdits } from "../../hook/settings.js";
+import { agentFiles, CLIENTS, hookCommand, projectAround, skillFileOf } from "../agent-files.js";
+import { WORKFLOW_FILE, workflowText } from "../ci-workflow.js";
+import { withSettings } from "../json-settings.js";
 import type { Result, Shell } from "../shell.js";
 import { CONFIG_LINES, configText, type Files, PRESETS_FOLDER, packFiles, presetFiles } from "../starters.js";
 import { typeScriptPackFiles } from "../typescript-pack.js";
@@ -101,36 +105,65 @@ async function clientNamed<Client>(
   return { client, home: path || flags.root ? root : projectAround(cwd) };
 }
 
-async function initHook(shell: Shell, name = ""): Promise<Result> {
-  const { client, home } = await clientNamed(shell, HOOK_CLIENTS, name);
-  const path = join(home, client.file);
-  const before = statOf(path) && readText(path, client.file);
-  const after = await withHooks(name, before, hookCommand(name, home));
-  const [file, isNew] = [pathFrom(".", path), after !== before];
-  if (isNew) writeWhole(path, after);
-  const advice = `To remove the hook, delete the two entries with "iori-prompt hook ${name}" from ${file}.\nNext: ${client.next}.`;
-  return {
-    json: { written: isNew ? [file] : [], advice },
-    text: () => `${isNew ? `wrote ${file}` : `${file} is up to date.`}\n${advice}\n`,
-  };
+/** Brings some files up to date, all of them or none. Each is given with a function from its present text to its new one. */
+async function update(home: string, files: ReturnType<typeof agentFiles>) {
+  const changes = await Promise.all(
+    Object.entries(files).map(async ([file, change]) => {
+      const path = join(home, file);
+      const before = statOf(path) && asUtf8(readAnyBytes(path, file, "json"), file).toString();
+      return { path, file: pathFrom(".", path), before, after: await change(before) };
+    }),
+  );
+  const changed = changes.filter(({ before, after }) => before !== after);
+  for (const { path, after } of changed) writeWhole(path, after);
+  return { written: changed.map(({ file }) => file), kept: changes.filter((each) => !changed.includes(each)) };
 }
 
-/** Writes those of the files that are not there, and prints what to add to the others. */
+const reported = (written: readonly string[], advice: readonly string[]): Result => ({
+  json: { written, advice: advice.join("\n") },
+  text: () => `${[...written.map((file) => `wrote ${file}`), ...advice].join("\n")}\n`,
+});
+
+async function initHook(shell: Shell, name = ""): Promise<Result> {
+  const { client, home } = await clientNamed(shell, HOOK_CLIENTS, name);
+  const { written, kept } = await update(home, {
+    [client.file]: (text) =>
+      withSettings(client.file, text, (settings) => hookEdits(name, settings, hookCommand(name, home))),
+  });
+  const { startRecord } = await import("../../../project/audit/tidy.js");
+  return reported(
+    [...written, ...(startRecord(home) ? [pathFrom(".", join(home, AUDIT_FILE))] : [])],
+    [
+      ...kept.map(({ file }) => `${file} is up to date.`),
+      `To remove the hook, delete the two entries with "iori-prompt hook ${name}" from ${pathFrom(".", join(home, client.file))}.`,
+      `Next: ${client.next}.`,
+    ],
+  );
+}
+
 async function initAgent(shell: Shell, name = ""): Promise<Result> {
   const { client, home } = await clientNamed(shell, CLIENTS, name);
-  const files = Object.entries(agentFiles(client, home));
-  const taken = files.filter(([file]) => statOf(join(home, file)));
-  const toAdd = taken.map(([file, text]) =>
-    textIfAny(join(home, file)) === text
-      ? `${file} is up to date.\n`
-      : `${file} exists, and is left as it is. It needs this:\n\n${text}\n`,
-  );
-  const fresh = Object.fromEntries(files.filter((file) => !taken.includes(file)));
-  return create(
-    home,
-    fresh,
-    `${toAdd.join("")}Next: restart ${name}, and ask it for the next open task.\nTo have it told what its changes must keep true, also run: iori-prompt init hook ${name}`,
-  );
+  const files = agentFiles(client, home);
+  const [{ written, kept }, skill] = [await update(home, files), await files[skillFileOf(client)]?.(undefined)];
+  return reported(written, [
+    ...kept.map(({ file, before = "" }) =>
+      file.endsWith("SKILL.md") && cleanText(before) !== skill
+        ? `${file} differs from this version's, and is left as it is. To get the new one, delete it and run this again.`
+        : `${file} is up to date.`,
+    ),
+    `Next: restart ${name}, and ask it for the next open task.`,
+    `To have it told which requirements its changes touch, also run: iori-prompt init hook ${name}`,
+  ]);
+}
+
+async function initCi({ flags, warn }: Shell): Promise<Result> {
+  const { root, path, cwd } = await findConfig(flags, warn);
+  const project = path || flags.root ? root : projectAround(cwd);
+  const top = [...upToGitRoot(project)].find((folder) => statOf(join(folder, ".git"))) ?? project;
+  const next = statOf(join(project, AUDIT_FILE))
+    ? `Next: commit it with ${AUDIT_FILE}.`
+    : `Next: run an audit, because the check fails while there is no ${AUDIT_FILE}.`;
+  return create(top, { [WORKFLOW_FILE]: workflowText(top, project) }, next);
 }
 
 export async function init(shell: Shell<{ typescript?: boolean }>): Promise<Result> {
@@ -142,11 +175,12 @@ export async function init(shell: Shell<{ typescript?: boolean }>): Promise<Resu
   if (what === "pack" && name) return initPack(shell, name);
   if (what === "agent") return initAgent(shell, name);
   if (what === "hook") return initHook(shell, name);
-  const kinds = ["config", "preset", "pack", "agent", "hook"];
+  if (what === "ci" && name === undefined) return initCi(shell);
+  const kinds = ["config", "preset", "pack", "agent", "hook", "ci"];
   throw new IoriPromptError(
     "USAGE",
     lines(
-      "init takes config, preset NAME, pack DIR, agent CLIENT or hook CLIENT",
+      "init takes config, preset NAME, pack DIR, agent CLIENT, hook CLIENT or ci",
       !kinds.includes(what) && suggest(what, kinds),
     ),
   );

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { printable } from "../../../core/base/text.js";
-import { tracePage } from "../../views/trace-page.js";
+import { pageOf } from "../../views/project-page.js";
+import { traceView } from "../../views/trace-page.js";
 import { type TableMaker, traceLines } from "../../views/trace-text.js";
-import type { ContextFlags } from "../build-from-flags.js";
-import { contextOptionsOf } from "../build-from-flags.js";
+import { type ContextFlags, contextOptionsOf } from "../build-from-flags.js";
 import type { Result, Shell } from "../shell.js";
 
 /** Narrow enough for 100 columns. What measures a text's width is slow to load, and only an overview has tables. */
@@ -12,7 +12,7 @@ async function narrowTable(): Promise<TableMaker> {
   return (head, rows) =>
     table(
       head,
-      rows.map(([first = "", ...rest]) => [cell(first, 62), ...rest]),
+      rows.map(([first = "", ...rest]) => [cell(first, 56), ...rest]),
     );
 }
 
@@ -20,7 +20,7 @@ export async function trace({
   args: [target],
   flags,
   open,
-}: Shell<ContextFlags & { check?: boolean }>): Promise<Result> {
+}: Shell<ContextFlags & { check?: boolean; limit?: number }>): Promise<Result> {
   const workspace = await open();
   const purpose = flags.format === "table" ? "text" : undefined;
   const { result, isOverview } = await workspace.trace(target, await contextOptionsOf(flags), purpose);
@@ -29,8 +29,12 @@ export async function trace({
   const table = isOverview ? await narrowTable() : undefined;
   const text = () =>
     linesAt
-      ? tracePage(result, { title: `The trace of ${subject}`, linesAt })
-      : printable(`${traceLines(result, table).join("\n").trimEnd()}\n`);
+      ? pageOf(`The trace of ${subject}`, traceView(result, linesAt))
+      : printable(
+          `${traceLines(result, table, flags.limit !== undefined)
+            .join("\n")
+            .trimEnd()}\n`,
+        );
   return {
     json: result,
     text,
