@@ -21,6 +21,7 @@ import type { Status, StatusOptions } from "./audit/status.js";
 import type { Review, ReviewOptions } from "./review/review.js";
 import { openWorkspace, type ProjectOptions, type PromptOptions } from "./workspace.js";
 
+export type { Ranker } from "../core/contracts/plugins.js";
 export type { LeftOutFile } from "../core/diff/diff.js";
 export type {
   GoverningRequirement,
@@ -50,7 +51,7 @@ export type { Conflicts, ConflictsOptions, ListedOverride } from "./audit/confli
 export type { Category, NextStep, RequirementCounts } from "./audit/counts.js";
 export type { Audit, AuditedRequirement, AuditOptions, AuditPlan, GivenVerdict, Recorded } from "./audit/result.js";
 export type { FeatureStatus, RequirementStatus, Status, StatusOptions } from "./audit/status.js";
-export type { Ask } from "./model/model-ranker.js";
+export type { Ask, Prompter } from "./model/model-ranker.js";
 export { modelRanker } from "./model/model-ranker.js";
 export type { CitedLine, Finding, Severity, StaleSpec } from "./review/findings.js";
 export type {
@@ -101,6 +102,8 @@ export interface Project {
    * ```
    */
   review(options: ReviewOptions): Promise<Review>;
+  /** The same, with the seeds first, as `context` takes them. */
+  review(seeds: readonly string[], options: Omit<ReviewOptions, "seeds">): Promise<Review>;
   /**
    * Has your model judge whether the code still meets each requirement of a target, a diff or the whole project.
    *
@@ -161,7 +164,10 @@ export async function loadProject(options: ProjectOptions = {}): Promise<Project
     show,
     search,
     trace: async (target, traceOptions) => (await workspace.trace(target, traceOptions)).result,
-    review: async (reviewOptions) => (await import("./review/review.js")).reviewChange(workspace, reviewOptions),
+    async review(first: ReviewOptions | readonly string[], second?: ReviewOptions) {
+      const reviewOptions = Array.isArray(first) ? { ...second, seeds: first } : first;
+      return (await import("./review/review.js")).reviewChange(workspace, reviewOptions as ReviewOptions);
+    },
     audit: async (target, auditOptions = {}) =>
       (await import("./audit/audit.js")).auditOf(workspace, target, auditOptions),
     record: async (verdicts) => (await import("./audit/by-agent.js")).recordVerdicts(workspace, verdicts),

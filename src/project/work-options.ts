@@ -94,6 +94,7 @@ export const WORK_OPTIONS = {
         "In the place of diff: a branch or commit, such as main or HEAD. The change is all that differs from it, committed or not",
     },
   },
+  noGuess: { kind: "flag", about: "for a diff that ticks no task, do not guess which one it does" },
   codeMap: {
     kind: "flag",
     about: "say only where the code is, for a model that can open files",

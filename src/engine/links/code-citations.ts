@@ -17,6 +17,8 @@ import { featureOf } from "../tree/features.js";
 import type { Snapshot } from "../tree/snapshot.js";
 import { requirementGroupsOf } from "./groups.js";
 
+const NEIGHBOUR_LINES = 30;
+
 /** A line of code that cites requirements. */
 export interface CodeCitation extends Meant {
   readonly source: SourceFile;
@@ -64,6 +66,30 @@ export function citingAmong(snapshot: Snapshot, sources: readonly SourceFile[], 
   });
 }
 
+/**
+ * Where several features have the same ID, a mention between two that are surely of one feature is of that feature too. At the
+ * start or the end of a file's citations, one neighbour decides if it is close.
+ */
+function settledByNeighbours(snapshot: Snapshot, all: readonly CodeCitation[]): CodeCitation[] {
+  const featureFor = ({ spec }: Requirement) => featureOf(snapshot, spec).path;
+  const sure = all.filter(({ requirements, isAmbiguous }) => !isAmbiguous && requirements.length > 0);
+  return all.map((citation) => {
+    if (!citation.isAmbiguous) return citation;
+    const { line } = citation.mention;
+    const neighbours = [
+      sure.findLast(({ mention }) => mention.line <= line),
+      sure.find(({ mention }) => mention.line >= line),
+    ].flatMap((each) => each ?? []);
+    const features = new Set(neighbours.flatMap(({ requirements }) => requirements.map(featureFor)));
+    const isClose =
+      neighbours.length > 1 || neighbours.some(({ mention }) => Math.abs(mention.line - line) <= NEIGHBOUR_LINES);
+    const requirements = citation.requirements.filter((each) => features.has(featureFor(each)));
+    return isClose && features.size === 1 && requirements.length > 0
+      ? { ...citation, requirements, isAmbiguous: false }
+      : citation;
+  });
+}
+
 /** `featuresAt` gives the features that changed or named a file. */
 export function citationsInCode(
   snapshot: Snapshot,
@@ -87,8 +113,9 @@ export function citationsInCode(
   ]);
   return citing.flatMap(({ source, text, mentions }) => {
     const surroundings = { text, features: featuresAt(source.file) };
-    return [...groupBy(mentions, ({ line }) => [line]).values()].flatMap((beside) =>
-      beside.filter(isWanted).map((mention) => ({ source, mention, ...meaningOf(mention, surroundings, beside) })),
+    const all = [...groupBy(mentions, ({ line }) => [line]).values()].flatMap((beside) =>
+      beside.map((mention) => ({ source, mention, ...meaningOf(mention, surroundings, beside) })),
     );
+    return settledByNeighbours(snapshot, all).filter(({ mention }) => isWanted(mention));
   });
 }

@@ -22,7 +22,9 @@ import type { SpecSettings } from "../tree/settings.js";
 import { takeSnapshot } from "../tree/snapshot.js";
 import { readDiff } from "../work/read-diff.js";
 
-const MOST = { verdicts: 5, citations: 5, guesses: 2, characters: 500 };
+const MOST = { verdicts: 5, citations: 3, guesses: 2, characters: 500 };
+/** In a long function, a change that is more lines than this from a verdict's evidence is seldom about that requirement. */
+const NEAR_LINES = 10;
 /** A guess needs this share of the best score, and the changed lines must have this share of its words. */
 const GUESS = { score: 0.9, share: 0.3 };
 
@@ -84,7 +86,9 @@ export function reminderFor(source: Uint8Array, told: ReadonlySet<string>, confi
   };
 
   const touched = verdictsTouchedBy(snapshot, diff, true).filter(({ requirement }) => !told.has(keyOf(requirement)));
-  const direct = touched.filter(isDirect).slice(0, MOST.verdicts);
+  const direct = touched
+    .filter(({ watch, distance }) => watch.watch.role === "constant" || distance <= NEAR_LINES)
+    .slice(0, MOST.verdicts);
   const watched = new Set(
     verdictsTouchedBy(snapshot, diff)
       .filter(isDirect)
@@ -93,7 +97,14 @@ export function reminderFor(source: Uint8Array, told: ReadonlySet<string>, confi
   const matches = guessesAndCitations(snapshot, placesOfDiff(snapshot, diff)).filter(
     ({ requirement }) => !watched.has(requirement),
   );
-  const cited = matches.filter(({ isSure }) => isSure).slice(0, MOST.citations);
+  // A comment that lists many requirements is about the whole file.
+  const byPlace = groupBy(
+    matches.filter(({ isSure }) => isSure),
+    ({ place }) => [place],
+  );
+  const cited = [...byPlace.values()]
+    .flatMap((own) => (own.length > MOST.citations ? [] : own))
+    .slice(0, MOST.verdicts);
   const guessed = (direct.length + cited.length + watched.size > 0 ? [] : matches)
     .filter(
       ({ score, overlap, requirement }) =>

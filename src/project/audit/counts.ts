@@ -28,7 +28,7 @@ export type CountedRow = Omit<Judged, "verdict"> & {
   readonly verdict?: Verdict | null;
   readonly failing?: true;
   readonly failure?: string;
-  readonly tests?: readonly unknown[];
+  readonly tests?: readonly { readonly file: string; readonly line: number }[];
 };
 
 export function categoryOf({ state, verdict, stale, accepted, failing, failure }: CountedRow): Category {

@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ExplorerSync } from "cosmiconfig/dist/ExplorerSync.js";
 import { copyData, isMap, mapValues } from "../../core/base/data.js";
-import { attempt, IoriPromptError, lines, messageOf, type OnWarning } from "../../core/base/error.js";
+import { attempt, IoriPromptError, lines, type OnWarning } from "../../core/base/error.js";
 import { didYouMean } from "../../core/base/near-match.js";
 import { importModule } from "../../core/files/import-module.js";
 import { statOf } from "../../core/files/paths.js";
@@ -10,7 +10,7 @@ import { readData, refuseUnquotedTemplates } from "../../core/files/yaml.js";
 import { type Config, validate } from "../../core/generated/config.js";
 import { checked } from "../../core/schema/faults.js";
 import { withJsonSchemas } from "../../core/schema/standard.js";
-import { placeOfError } from "../../prompt/presets/hooks.js";
+import { whyNotLoaded } from "../packs/load-failure.js";
 import { PACKAGE_KEY, SEARCH_PLACES } from "./places.js";
 
 /** A config in code as data for the config's schema, and the plugins that it holds as objects or functions. */
@@ -40,11 +40,8 @@ function splitCode(config: unknown, name: string) {
 
 async function importConfig(path: string, name: string) {
   const module = await importModule(pathToFileURL(path).href).catch((cause) => {
-    throw new IoriPromptError(
-      "CONFIG_INVALID",
-      lines(`cannot load ${name}: ${messageOf(cause)}`, placeOfError(cause)),
-      { cause },
-    );
+    const [reason, hint] = whyNotLoaded(cause);
+    throw new IoriPromptError("CONFIG_INVALID", lines(`cannot load ${name}: ${reason}`, hint), { cause });
   });
   if (module.default === undefined) throw new IoriPromptError("CONFIG_INVALID", `${name} has no default export`);
   return splitCode(module.default, name);

@@ -25,11 +25,24 @@ function lineOfKeys(rows: readonly string[], path: string): number {
 }
 
 /** The message with `FILE:LINE` after each place that it names in a YAML file. */
-export function withTrueLines(message: string, root: string): string {
+export function withTrueLines(
+  message: string,
+  root: string,
+  originOf: (preset: string, key: string) => string | undefined,
+): string {
   const rowsOf = (file: string) => cleanText(textIfAny(resolve(root, file)) ?? "").split("\n");
   const placed = (row: string, file: string, line: number) => (line < 0 ? row : `${row} (${file}:${line + 1})`);
-  const invalid = /^(\S+\.ya?ml) is not valid$/m.exec(message)?.[1];
-  if (invalid) return message.replace(OF_KEY, (row, path) => placed(row, invalid, lineOfKeys(rowsOf(invalid), path)));
+  const headline = message.split("\n", 1)[0] as string;
+  const [, kind, preset = ""] = /^the (input|output) schema of preset (\S+) is not valid$/.exec(headline) ?? [];
+  const origin = kind ? `(${originOf(preset, `${kind}_schema`)})` : headline;
+  // A preset's origin is its own file, or the config and the keys that lead to it there.
+  const [, file = "", within = ""] =
+    /^(\S+\.ya?ml) is not valid$/.exec(origin) ?? /\(([^(),]+\.(?:ya?ml|json))(?:, ([^()]+))?\)/.exec(origin) ?? [];
+  const lineOf = (path: string) => lineOfKeys(rowsOf(file), `${within}.${kind ? `${kind}_schema.` : ""}${path}`);
+  if (file && /extends the unknown|cycle of extends/.test(headline))
+    return message.replace(headline, (row) => placed(row, file, lineOf("extends")));
+  if (file && headline.endsWith("is not valid"))
+    return message.replace(OF_KEY, (row, path) => placed(row, file, lineOf(path)));
   return message.replace(OF_TEMPLATE, (row, file, path, own) => {
     const rows = rowsOf(file);
     const at = lineOfKeys(rows, path);

@@ -1,14 +1,14 @@
 import { dirname, join, resolve } from "node:path";
 import { type DataMap, isMap, present } from "../../core/base/data.js";
-import { attempt, IoriPromptError, lines, messageOf } from "../../core/base/error.js";
+import { attempt, IoriPromptError, lines } from "../../core/base/error.js";
 import { VERSION } from "../../core/base/version.js";
 import { importModule } from "../../core/files/import-module.js";
 import { statOf } from "../../core/files/paths.js";
 import { describeValue } from "../../core/schema/faults.js";
-import { placeOfError } from "../../prompt/presets/hooks.js";
 import { type Layer, pluginLayer } from "../../prompt/presets/layer.js";
 import type { OnFault } from "../../prompt/presets/template-stack.js";
 import { entryOf, type Located } from "../config/locate-plugin.js";
+import { whyNotLoaded } from "./load-failure.js";
 import { type Parts, unpack } from "./pack-parts.js";
 import { readPresetFolders } from "./preset-folder.js";
 
@@ -20,9 +20,6 @@ const failed = ({ name }: Pick<Located, "name">, fault: string, hint?: string, c
     lines(`the plugin ${name} ${fault}`, hint),
     cause === undefined ? {} : { cause },
   );
-
-const NOT_INSTALLED =
-  'Node does not look among global packages. Run "npm link iori-prompt" in the project, or install it there. Or import nothing: export the plain object, with kind: "pack" for a pack.';
 
 async function checkPeerRange(plugin: Located): Promise<void> {
   const range = (plugin.manifest?.peerDependencies as DataMap | undefined)?.["iori-prompt"];
@@ -48,8 +45,8 @@ export async function exportsOf(
     if (typeof exported === "function") exported = await exported(structuredClone(options ?? {}));
     else if (options) throw new Error("it is given options, and does not export a function that could take them");
   } catch (cause) {
-    const lacksUs = /find (?:package|module) '?iori-prompt\b/.test(messageOf(cause));
-    throw failed(plugin, `failed to load: ${messageOf(cause)}`, lacksUs ? NOT_INSTALLED : placeOfError(cause), cause);
+    const [reason, hint] = whyNotLoaded(cause);
+    throw failed(plugin, `failed to load: ${reason}`, hint, cause);
   }
   if (Array.isArray(exported) || isMap(exported)) return [exported].flat();
   const hint =

@@ -132,7 +132,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       "max-tokens": {
         value: "N",
         kind: "count",
-        about: "the budget of each prompt (default: 8500, and more for a shared call)",
+        about: "the budget of each prompt (default: 9500, and more for a shared call)",
       },
       preset: { value: "NAME", about: "default.audit, or a preset that extends it" },
       ...STORE_OPTIONS,

@@ -99,7 +99,7 @@ const SIZE = "Size";
 /** How a context is gathered from seeds. */
 export const CONTEXT_OPTIONS: Options = {
   ...grouped("What else comes", workFlags(...CONTEXT_NAMES)),
-  ...grouped("The work", workFlags("next", "task", "query", "diff", "base")),
+  ...grouped("The work", workFlags("next", "task", "query", "diff", "base", "noGuess")),
   "max-tokens": {
     value: "N",
     kind: "count",

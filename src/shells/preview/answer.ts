@@ -1,5 +1,6 @@
 import { isMap, type JsonSchema, present, toList } from "../../core/base/data.js";
 import { attempt, IoriPromptError } from "../../core/base/error.js";
+import { html } from "../../core/base/html.js";
 import type { ReadContext } from "../../core/contracts/context.js";
 import type { PromptBundle } from "../../core/generated/prompt-bundle.js";
 import { faultLine } from "../../core/schema/faults.js";
@@ -102,6 +103,7 @@ async function promptOf(
     head: head.markup,
     body: body.markup,
     text: toText(bundle),
+    hasGuess: context?.work.tasks?.[0]?.by === "guessed",
     command: commandFor({ ...question, inputs }, [...answering.projectFlags, ...(now ? ["--now", now] : [])]),
     budget: build.maxTokens ?? explanation.tokens.total,
     request: request && verdictOf(() => requestOf(bundle, request)),
@@ -109,12 +111,21 @@ async function promptOf(
 }
 
 /** The trace of what was typed, and else of the work. */
-async function traceFor({ trace, seeds: [seed], diff, base }: Question, workspace: Workspace): Promise<Remark> {
-  const target = trace?.trim() || seed;
-  const change = target ? {} : present({ diff: diff || undefined, base: base || undefined });
+async function traceFor({ trace, seeds, query, diff, base }: Question, workspace: Workspace): Promise<Remark> {
+  const targets = trace?.trim() ? [trace.trim()] : seeds;
+  const change = present({ diff: diff || undefined, base: base || undefined });
   try {
-    const { result } = await workspace.trace(target, change);
-    return { ok: true, text: traceView(result, await workspace.lineReader()).markup };
+    const linesAt = await workspace.lineReader();
+    const viewFor = async (target?: string) =>
+      traceView((await workspace.trace(target, target ? {} : change)).result, linesAt);
+    const views = await Promise.all(
+      targets.map(async (target) => html`${targets.length > 1 && html`<h2>${target}</h2>`}${await viewFor(target)}`),
+    );
+    const note =
+      !diff &&
+      !base &&
+      html`<p class="hint">${query && "A question has no trace of its own. "}This is the whole project.</p>`;
+    return { ok: true, text: html`${views.length > 0 ? views : [note, await viewFor()]}`.markup };
   } catch (error) {
     if (!(error instanceof IoriPromptError)) throw error;
     return { ok: false, text: forPage(error.message) };

@@ -3,7 +3,7 @@ import type { Choices } from "./protocol.js";
 
 /** The command that prints the same prompt, from the folder that the preview was started in. */
 export function commandFor(
-  { seeds, query, terms, diff, base, code, preset, language, budget, inputs }: Choices,
+  { seeds, query, terms, diff, base, code, noGuess, preset, language, budget, inputs }: Choices,
   others: readonly string[],
 ): string {
   const hasWork = seeds.length > 0 || query || diff || base;
@@ -21,6 +21,7 @@ export function commandFor(
     ...Object.entries(inputs).map(([name, text]) => ["input", `${name}=${text.replace(/^@/, "@@")}`]),
   ].flatMap(([name, value = ""]) => (/^-./s.test(value) ? `--${name}=${value}` : [`--${name}`, value]));
   if (code && hasWork) flags.push(`--${code}`);
+  if (noGuess && (diff || base)) flags.push("--no-guess");
   const words = seeds.some((seed) => seed.startsWith("-"))
     ? [...flags, ...others, "--", ...seeds]
     : [...seeds, ...flags, ...others];

@@ -5,7 +5,7 @@ import style from "./view.css";
 import { viewOf } from "./view.js";
 
 /** One page with no script and nothing to fetch. */
-export function frozenPage(build: Build, explanation: Explanation): string {
+export function frozenPage(build: Build, explanation: Explanation, warnings: readonly string[]): string {
   const {
     metadata: { seed_ids: seeds },
     preset,
@@ -24,6 +24,7 @@ export function frozenPage(build: Build, explanation: Explanation): string {
 <main>
 <h1>${title}</h1>
 <div>${head}</div>
+${warnings.length > 0 && html`<ul id="warnings" aria-label="Warnings">${warnings.map((message) => html`<li>Warning: ${message}</li>`)}</ul>`}
 <div class="view">${body}</div>
 </main>
 </html>

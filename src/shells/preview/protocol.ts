@@ -9,6 +9,8 @@ export interface Choices {
   base: string;
   /** The flag that brings code: `with-code` or `code-map`. */
   code: string;
+  /** Not empty if no task is to be guessed for a diff. */
+  noGuess?: string;
   preset: string;
   language: string;
   budget: string;
@@ -64,6 +66,8 @@ export interface Answer {
     body: string;
     text: string;
     command: string;
+    /** A task was guessed for the diff. */
+    hasGuess: boolean;
     /** The budget that applied, or else the prompt's size. */
     budget: number;
     request?: Remark;

@@ -28,6 +28,7 @@ const QUESTION = {
     ...{
       query: TEXT,
       terms: TEXT,
+      noGuess: TEXT,
       diff: TEXT,
       base: TEXT,
       preset: TEXT,

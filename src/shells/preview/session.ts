@@ -73,9 +73,9 @@ export function createSession(live: LiveWorkspace, { start, projectFlags, enviro
 
   /** The last one is kept, so that the slider and the inputs only fit and render. */
   let last: { key: string; result: ReadContext; heard: string[] } | undefined;
-  const contextFor = async (workspace: Workspace, { seeds, query, terms, diff, base, code }: Choices) => {
+  const contextFor = async (workspace: Workspace, { seeds, query, terms, diff, base, code, noGuess }: Choices) => {
     if (seeds.length === 0 && !query && !diff && !base) return null;
-    const key = JSON.stringify([count, seeds, query, terms, diff, base, code]);
+    const key = JSON.stringify([count, seeds, query, terms, diff, base, code, noGuess]);
     const gather = async () =>
       readContext(
         await workspace.context(seeds, {
@@ -85,6 +85,7 @@ export function createSession(live: LiveWorkspace, { start, projectFlags, enviro
           base: base || undefined,
           withCode: code === "with-code",
           codeMap: code === "code-map",
+          noGuess: Boolean(noGuess),
         }),
       );
     // What differs from a base changes with any file, and not only with those that are watched.
@@ -109,9 +110,13 @@ export function createSession(live: LiveWorkspace, { start, projectFlags, enviro
         contextFor: (choices: Choices) => contextFor(workspace, choices),
       };
       const { result, heard } = await hearingWarnings(() => answerTo(question, answering));
+      const originOf = (preset: string, key: string) => {
+        const layer = workspace.registry.definitions.get(preset)?.layers.findLast(({ fields }) => key in fields);
+        return layer?.files?.[key] ?? layer?.origin;
+      };
       // Beside an edit that does not load, a fault of the presets before that edit would only mislead.
       const errors = (error ? [error.message] : result.errors).map((message) =>
-        forPage(withTrueLines(message, workspace.config.root)),
+        forPage(withTrueLines(message, workspace.config.root, originOf)),
       );
       return { ...result, errors, warnings: heard.map(forPage) };
     },

@@ -57,7 +57,7 @@ const testsOf = ({ tests, links }: PageRow) =>
   tests ?? links?.filter(({ kind, ambiguous }) => kind === "test" && !ambiguous);
 
 function linksView(row: PageRow, linesAt: LinesAt): Html {
-  const { links = [], touched = [], likely = [], evidence } = row;
+  const { links = [], touched = [], likely = [], evidence, tests: known = [] } = row;
   const sure = [...links, ...touched].filter(({ ambiguous }) => !ambiguous);
   const cited: readonly { file: string; line: number }[] =
     evidence ?? sure.filter(({ kind, by }) => by === "audit" || (by === "cites" && kind === "code"));
@@ -66,7 +66,7 @@ function linksView(row: PageRow, linesAt: LinesAt): Html {
     (link) =>
       html`<li>${link.kind} <code>${fileAndLine(link)}</code> ${howOf(link)}${touched.includes(link) && ", and the diff changes it too"}</li>`,
   );
-  const tests = row.tests?.map((test) => html`<li>test <code>${fileAndLine(test)}</code></li>`) ?? [];
+  const tests = known.map((test) => html`<li>test <code>${fileAndLine(test)}</code></li>`);
   const guesses = [...groupBy(likely, ({ kind }) => [kind]).values()].flatMap((some) => some.slice(0, MOST.guesses));
   return html`${snippets.map(([file, own]) =>
     codeView(

@@ -89,11 +89,11 @@ function ofLastVerdict(snapshot: Snapshot, requirement: Requirement): CodeCandid
   });
 }
 
-/** Each of the best places is followed by the constants that it uses, because a wrong value is the commonest fault. */
+/** Each of the best places is followed by the constants that it uses, and the very best by its small helpers too. */
 function withUsed(snapshot: Snapshot, places: readonly LikelyPlace[]): CodeCandidate[] {
   return places.flatMap((place, rank) => {
     const used = rank < BOUNDS.followed ? resolverOf(snapshot).usedBy(place.source, place.block) : [];
-    const small = used.filter((each) => isSmallDefinition(each) && each.definition.kind === "constant");
+    const small = used.filter((each) => isSmallDefinition(each) && (rank === 0 || each.definition.kind === "constant"));
     return [place, ...small.map(({ source, definition }) => ({ source, block: definition, isExact: true }))];
   });
 }

@@ -17,7 +17,7 @@ import { placesNamed, type Target, targetOf, targetOfDiff } from "../trace/targe
 /** A call's requirements share its code, so a larger call is cheaper. A model judges more than this many less carefully. */
 const CALL_SIZE = 12;
 /** The budget of a call, and what each further requirement adds to it. */
-const CALL_TOKENS = { first: 8500, further: 1000 };
+const CALL_TOKENS = { first: 9500, further: 1500 };
 
 export const budgetOfCall = (size: number): number => CALL_TOKENS.first + CALL_TOKENS.further * (size - 1);
 

@@ -32,6 +32,8 @@ export interface ContextOptions extends DiffOptions, RankOptions {
   query?: string | readonly string[];
   /** Takes the first open task of the seeds, or of the one feature that has any. `onWarning` hears which. */
   next?: boolean;
+  /** For a diff that ticks no task, guesses none. */
+  noGuess?: boolean;
   /** Brings the passages of source files that a task, a question or a diff needs. */
   withCode?: boolean;
   /** Says only where those passages are, for a model that can open files. */
@@ -96,6 +98,7 @@ export async function buildContext(
     next = false,
     withCode = false,
     codeMap = false,
+    noGuess = false,
   } = options;
 
   const queries = readQueries(options.query, settings);
@@ -111,7 +114,21 @@ export async function buildContext(
   }
 
   const packedOnly = sections === "schema";
-  const asked = { depth, roles, always, packedOnly, queries, task, terms, diff, next, withCode, codeMap, review };
+  const asked = {
+    depth,
+    roles,
+    always,
+    packedOnly,
+    queries,
+    task,
+    terms,
+    diff,
+    next,
+    withCode,
+    codeMap,
+    noGuess,
+    review,
+  };
   const { brief, items: specs } = await withRanker(options, settings, (consultant) =>
     withSecretsReported(settings, (masking) => gather(seeds, { ...asked, consultant }, masking)),
   );

@@ -52,6 +52,7 @@ export interface Gathering {
   readonly next: boolean;
   readonly withCode: boolean;
   readonly codeMap: boolean;
+  readonly noGuess: boolean;
   /** In a review, a task among the seeds is the diff's. The `diff` is read already, and a part of it is told the `tasks` of the whole. */
   readonly review?: { readonly diff: Diff; readonly tasks?: readonly WorkTask[] };
 }
@@ -63,11 +64,11 @@ const STEERING_TASKS = 40;
 async function briefOfDiff(
   snapshot: Snapshot,
   diff: Diff,
-  queries: readonly string[],
+  { queries, noGuess, review }: Gathering,
   given: readonly Task[],
-  known?: readonly WorkTask[],
 ): Promise<Brief> {
   const { tasksOfDiff, tickedTasks } = await import("../../links/tasks-of-diff.js");
+  const known = review?.tasks;
   if (known) {
     const ticked = tickedTasks(snapshot, diff).slice(0, STEERING_TASKS);
     const ofWhole = () => known.slice(0, STEERING_TASKS).flatMap(({ seed }) => resolveSeed(snapshot, seed).task ?? []);
@@ -78,7 +79,9 @@ async function briefOfDiff(
     };
   }
   const found: DiffTask[] =
-    given.length > 0 ? given.map((task) => ({ task, by: "given" })) : tasksOfDiff(snapshot, diff);
+    given.length > 0
+      ? given.map((task) => ({ task, by: "given" }))
+      : tasksOfDiff(snapshot, diff).filter(({ by }) => !noGuess || by !== "guessed");
   const namers = new Map<Spec, ReturnType<typeof taskNamer>>();
   const tasks = found.map(({ task: { spec, place }, by }) => ({
     seed: `${spec.file}#${remember(namers, spec, () => taskNamer(spec, snapshot.settings.conventions))(place)}`,
@@ -209,7 +212,7 @@ export async function gather(
   const { diff, queries, review } = options;
   const stated =
     diff && (review || (given.length === 0 && !options.task))
-      ? await briefOfDiff(snapshot, diff, queries, given, review?.tasks)
+      ? await briefOfDiff(snapshot, diff, options, given)
       : briefOf(given, diff, queries, options.task);
   const terms = isRanked(stated.work) ? options.terms : [];
   if (terms.length < options.terms.length)

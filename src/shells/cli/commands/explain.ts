@@ -54,7 +54,13 @@ function explainText(explanation: Explanation, listsAll: boolean): string {
 }
 
 export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
-  const workspace = await shell.open();
+  const warnings: string[] = [];
+  const workspace = await shell.open({
+    onWarning(message) {
+      warnings.push(message);
+      shell.warn(message);
+    },
+  });
   const countTokens = await workspace.counter();
   const build = await buildFromFlags({ ...shell, open: async () => workspace }, { countTokens });
   const explanation = explanationOf(build, countTokens);
@@ -63,7 +69,7 @@ export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
   const passed = Array.from(
     groupBy(passed_over ?? [], ({ why }) => [why]),
     ([why, some]) =>
-      `passed over (${why}): ${listOf(
+      `skipped (${why}): ${listOf(
         some.map(({ file }) => file),
         5,
       )}\n`,
@@ -72,7 +78,7 @@ export async function explain(shell: Shell<PromptFlags>): Promise<Result> {
     json: { ...explanation, passed_over },
     text: () =>
       format === "html"
-        ? frozenPage(build, explanation)
+        ? frozenPage(build, explanation, warnings)
         : explainText(explanation, shell.flags.verbose === true) + printable(passed.join("")),
   };
 }

@@ -19,6 +19,7 @@ const TEXTS = [
   "terms",
   "base",
   "code",
+  "noGuess",
   "preset",
   "language",
   "budget",

@@ -64,7 +64,7 @@ export function listenToControls(current: () => { state: State; catalog: Catalog
   };
   on("seeds", "change", takeSeeds);
   on("seeds", "focusin", (typed) => suggestSeeds(current().catalog, typed));
-  // Under an error, each key may be the one that mends it.
+  // Under an error, each key may be the one that fixes it.
   on(
     "seeds",
     "input",
@@ -85,6 +85,7 @@ export function listenToControls(current: () => { state: State; catalog: Catalog
   for (const name of ["code", "language", "provider", "preset"])
     on(name, "change", (value) => change({ [name]: value }));
 
+  on("noGuess", "change", (_, { checked }) => change({ noGuess: checked ? "yes" : "" }));
   on("slider", "input", (step) => {
     byId("budget").value = `${tokensAt(Number(step))}`;
     change({ budget: byId("budget").value }, 40);
@@ -131,6 +132,8 @@ export function showControls(state: State, catalog: Catalog, answer: Answer | un
   for (const part of document.querySelectorAll<HTMLElement>("[data-work]"))
     part.hidden = part.dataset.work !== state.work;
   byId("diff").disabled = state.base.trim() !== "";
+  byId("guess").hidden = state.work !== "diff" || !(state.noGuess || prompt?.hasGuess);
+  byId("noGuess").checked = Boolean(state.noGuess);
   markChosen(state.seeds);
 
   const named = (names: readonly string[]) => names.map((name) => [name, name] as const);

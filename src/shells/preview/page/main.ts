@@ -11,7 +11,7 @@ import {
 } from "./controls.js";
 import { byId } from "./dom.js";
 import { listenToResult, showAlerts, showAnswer, showTab, showWaiting } from "./result.js";
-import { followed, isByPlace } from "./tasks.js";
+import { followed } from "./tasks.js";
 
 const POLL_MS = 200;
 const GONE = 'The server is gone. Run "iori-prompt preview" on the same port, and this page goes on.';
@@ -37,10 +37,10 @@ const workOf = ({ work, seeds, query, diff, base }: State) => ({
 });
 
 function questionOf(state: State): Question {
-  const { terms, code, preset, language, budget, inputs, tab, provider, model, target } = state;
+  const { terms, code, noGuess, preset, language, budget, inputs, tab, provider, model, target } = state;
   return {
     ...workOf(state),
-    ...{ terms: terms.trim(), code, preset, language, budget: budget.trim(), inputs },
+    ...{ terms: terms.trim(), code, noGuess, preset, language, budget: budget.trim(), inputs },
     request: tab === "request" ? { provider, model } : undefined,
     reply: tab === "reply" ? byId("reply-text").value : undefined,
     trace: tab === "trace" ? target : undefined,
@@ -55,7 +55,7 @@ async function start(): Promise<void> {
   let [latest, answered, timer] = [0, 0, 0];
   /** The preset that the inputs are of, and what was typed for the others. */
   let owner: string | undefined;
-  const keptInputs = new Map<string, State["inputs"]>();
+  const keptInputs = new Map<string, State["inputs"]>(JSON.parse(sessionStorage.getItem("inputs") ?? "[]"));
 
   /** From now until the next answer, what the page shows may be wrong. An answer that is on its way is not wanted. */
   const outdate = () => {
@@ -74,14 +74,16 @@ async function start(): Promise<void> {
     [answer, owner] = [result, name];
     if (before && name && before !== name) {
       keptInputs.set(before, state.inputs);
+      sessionStorage.setItem("inputs", JSON.stringify([...keptInputs]));
       const inputs = keptInputs.get(name) ?? {};
       if (Object.keys({ ...state.inputs, ...inputs }).length > 0) return change({ inputs });
     }
     showAnswer(answer, JSON.stringify(workOf(state)));
     showControls(state, catalog, answer);
   };
-  /** What differs from a base may have changed a moment ago. */
+  /** A file may have changed a moment ago, and what differs from a base is not watched at all. */
   const settle = async () => {
+    await catchUp();
     if (workOf(state).base) outdate();
     while (answered !== latest) await ask();
   };
@@ -112,21 +114,26 @@ async function start(): Promise<void> {
     showCatalog(catalog, state);
     showControls(state, catalog, answer);
   };
-  const poll = async () => {
+  const follow = async () => {
     try {
       const now = await call<string>("revision");
       if (now === revision) return;
       revision = now;
       outdate();
       // The lists of a large tree take longer than the prompt, and so come after it, unless they say what its seed is.
-      for (const step of state.seeds.some(isByPlace) ? [readCatalog, ask] : [ask, readCatalog]) await step();
+      const hasTask = catalog.tasks.some(({ seed }) => state.seeds.includes(seed));
+      for (const step of hasTask ? [readCatalog, ask] : [ask, readCatalog]) await step();
     } catch (error) {
       revision = "";
       showFailure(error);
-    } finally {
-      setTimeout(poll, POLL_MS);
     }
   };
+  let following = Promise.resolve();
+  const catchUp = () => {
+    following = following.then(follow);
+    return following;
+  };
+  const poll = (): Promise<unknown> => catchUp().then(() => setTimeout(poll, POLL_MS));
 
   showCatalog(catalog, state);
   showChoices(state);

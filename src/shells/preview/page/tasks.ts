@@ -48,8 +48,13 @@ export function listenToTaskKeys(): void {
     const takesFirst = event.key === "Enter" && at === 0;
     if (event.isComposing || !(step || takesFirst)) return;
     event.preventDefault();
-    if (takesFirst) stops[1]?.click();
-    else (at < 0 ? ((event.target as Element).nextElementSibling as HTMLElement | null) : stops[at + step])?.focus();
+    if (takesFirst) {
+      const first = list.querySelector("details");
+      first?.toggleAttribute("open", true);
+      // The browser would send this event too late for the click.
+      first?.dispatchEvent(new Event("toggle"));
+      first?.querySelector("button")?.click();
+    } else (at < 0 ? ((event.target as Element).nextElementSibling as HTMLElement | null) : stops[at + step])?.focus();
   });
 }
 
@@ -62,11 +67,24 @@ export function showTasks({ tasks }: Catalog, seeds: readonly string[]): void {
   for (const task of found) features.get(task.feature)?.push(task) ?? features.set(task.feature, [task]);
   const unfolds = (own: readonly Task[]) =>
     found.length <= MOST_UNFOLDED || (own.length <= MOST_UNFOLDED && own.some(({ seed }) => seeds.includes(seed)));
-  refill(byId("open-tasks"), found, () =>
-    Array.from(features, ([name, own]) => featureOf(name, own, unfolds(own), seeds)),
+  const list = byId("open-tasks");
+  const stops = () => [...list.querySelectorAll<HTMLElement>("button, summary")];
+  const nameOf = (stop: HTMLElement | undefined) => `${stop?.parentElement?.title} ${stop?.title}`;
+  // An edit on the disk must not disturb someone who is moving through the list.
+  const isSameFilter = list.dataset.filter === byId("task-filter").value;
+  const folds = new Map(
+    isSameFilter ? Array.from(list.querySelectorAll("details"), ({ title, open }) => [title, open]) : [],
   );
-  for (const [place, stop] of [...byId("open-tasks").querySelectorAll<HTMLElement>("button, summary")].entries())
+  const focused = stops().indexOf(document.activeElement as HTMLElement);
+  const focusedName = nameOf(stops()[focused]);
+  list.dataset.filter = byId("task-filter").value;
+  refill(list, found, () =>
+    Array.from(features, ([name, own]) => featureOf(name, own, folds.get(name) ?? unfolds(own), seeds)),
+  );
+  for (const [place, stop] of stops().entries())
     stop.tabIndex = place === Number(found.length <= MOST_UNFOLDED) ? 0 : -1;
+  if (focused >= 0)
+    (stops().find((stop) => nameOf(stop) === focusedName) ?? stops()[focused] ?? stops().at(-1))?.focus();
 }
 
 /** Offers the few seeds that have what is typed, and says whether that is a whole one. */
@@ -81,26 +99,28 @@ export function suggestSeeds({ specs, tasks }: Catalog, typed: string): boolean 
   return known.some(({ seed }) => seed === typed);
 }
 
-/** It names a task by its line or by its place in a list, which an edit above it changes. */
-export const isByPlace = (seed: string): boolean => /#L?\d+$/.test(seed);
-
-/** The seed that a task has after an edit or a move of its file, or none if it is gone. */
+/** A task's seed may be its number, its line or its first words, and an edit elsewhere in its list can change each of those. */
 export function followed(seed: string, before: Catalog, after: Catalog): string[] {
-  const keyOf = (task: Task) => `${task.seed.split("#", 1)[0]} ${task.text.replace(/^\d+[.)]\s*/, "")}`;
   const old = before.tasks.find((task) => task.seed === seed);
+  if (!old) return [seed];
   const fileOf = (task: Task) => task.seed.split("#", 1)[0];
-  if (old && !after.tasks.some((task) => fileOf(task) === fileOf(old))) {
+  const wordsOf = (task: Task) => task.text.replace(/^[A-Z-]*\d[\d.]*[.):]?\s+/, "");
+  const listIn = ({ tasks }: Catalog) => tasks.filter((task) => fileOf(task) === fileOf(old));
+  const [then, now] = [listIn(before), listIn(after)];
+  if (now.length === 0) {
     const files = new Set(before.tasks.map(fileOf));
     const moved = after.tasks.filter((task) => task.text === old.text && !files.has(fileOf(task)));
-    if (moved.length === 1) return moved.map((task) => task.seed);
+    return moved.length === 1 ? moved.map((task) => task.seed) : [seed];
   }
-  if (!old || !isByPlace(seed)) return [seed];
-  const twinsIn = ({ tasks }: Catalog) => tasks.filter((task) => keyOf(task) === keyOf(old));
-  const same = twinsIn(after)[twinsIn(before).indexOf(old)];
-  // A task that was only reworded stands where it stood, among as many others.
-  return same
-    ? [same.seed]
-    : after.tasks[before.tasks.indexOf(old)]?.seed === seed && after.tasks.length === before.tasks.length
-      ? [seed]
-      : [];
+  const twinsIn = (tasks: readonly Task[]) => tasks.filter((task) => wordsOf(task) === wordsOf(old));
+  const isNew = (task: Task | undefined) => task && !then.some((other) => wordsOf(other) === wordsOf(task));
+  // A task that was only reworded stands where it stood among as many others, or still has its ID.
+  const reworded =
+    now.length === then.length
+      ? now[then.indexOf(old)]
+      : /#[A-Z]+-?\d+$/.test(seed) && !/#L\d+$/.test(seed)
+        ? now.find((task) => task.seed === seed)
+        : undefined;
+  const found = twinsIn(now)[twinsIn(then).indexOf(old)] ?? (isNew(reworded) ? reworded : undefined);
+  return found ? [found.seed] : [];
 }
