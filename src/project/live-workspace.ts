@@ -12,7 +12,7 @@ import type { Workspace, WorkspaceOptions } from "./workspace.js";
 export interface LiveWorkspace {
   /** As the files now are. While an edit is broken, that is the last good workspace, with the error. */
   current(): Promise<{ workspace: Workspace; error?: IoriPromptError }>;
-  /** Hears of each reload that worked. */
+  /** Is told of each reload that worked. */
   onReload(listener: () => void): void;
 }
 
@@ -41,7 +41,7 @@ export async function openLive(
   let state: Awaited<ReturnType<LiveWorkspace["current"]>> = { workspace: await load() };
   const listeners: (() => void)[] = [];
   const refresh = async () => {
-    // What mends a broken edit may be a file that does not exist yet, and so is not watched.
+    // What fixes a broken edit may be a file that does not exist yet, and so is not watched.
     if (!state.error && !watch.hasChanged()) return state;
     try {
       state = { workspace: await load() };

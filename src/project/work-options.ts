@@ -91,7 +91,7 @@ export const WORK_OPTIONS = {
     about: "take as the diff all that has changed since you left this branch or commit",
     forAgent: {
       description:
-        "In the place of diff: a branch or commit, such as main or HEAD. The change is all that differs from it, committed or not",
+        "Instead of diff: a branch or commit, such as main or HEAD. The change is all that differs from it, committed or not",
     },
   },
   noGuess: { kind: "flag", about: "for a diff that ticks no task, do not guess which one it does" },

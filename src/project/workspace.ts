@@ -30,11 +30,11 @@ export interface ProjectOptions {
   cwd?: string;
   /** The config's path. With `false` there is none, and nothing of the project's is run, its packs included. */
   config?: string | false;
-  /** The project root, in the place of the one that the config's path gives. */
+  /** The project root, instead of the one that the config's path gives. */
   root?: string;
   /** The program's own presets. The config may extend, adjust and select them. */
   plugins?: readonly PresetDefinition[];
-  /** In the place of `prompt.store.url`: a URL, or anything with `get(key)`. */
+  /** Instead of `prompt.store.url`: a URL, or anything with `get(key)`. */
   store?: string | StoreReader;
   /** The library prints nothing. Without this, warnings are lost. */
   onWarning?: (message: string) => void;
@@ -42,20 +42,20 @@ export interface ProjectOptions {
 
 /** The options of `project.prompt`. `countTokens` defaults to o200k where there is a `maxTokens`. */
 export type PromptOptions = Omit<BuildOptions, "registry"> & {
-  /** What to do with keys and passwords in the context, in the place of `prompt.context.secrets`. */
+  /** What to do with keys and passwords in the context, instead of `prompt.context.secrets`. */
   secrets?: SecretsMode;
 };
 
 export interface WorkspaceOptions extends ProjectOptions {
-  /** Hears which config and which rule decided. */
+  /** Is told which config and which rule decided. */
   onDecision?: (message: string) => void;
   onFault?: OnLoadFault;
   confined?: boolean;
   /** Keeps what it has parsed, for a program that asks more than once. */
   cache?: FileCache;
-  /** Hears what was chosen for the user. The default is `onWarning`. */
+  /** Is told what was chosen for the user. The default is `onWarning`. */
   onNotice?: OnWarning;
-  /** In the place of the config's ranker: the name of a pack's, one to make, or with `false` none. */
+  /** Instead of the config's ranker: the name of a pack's, one to make, or with `false` none. */
   ranker?: string | false | ((workspace: Workspace) => Promise<Ranker>);
   /** The seconds that a ranker has. */
   timeout?: number;

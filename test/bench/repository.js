@@ -49,14 +49,14 @@ export function writeRepository(root) {
 }
 
 /** So many requirements, twenty to a feature, with two source files for each requirement. */
-export function writeAudited(root, count) {
+export function writeAudited(root, count, filesOfFeature = 40) {
   for (let feature = 0; feature < count / 20; feature++) {
     const prose = writer(2000 + feature);
     const [specs, code] = ["specs", "src"].map((top) => join(root, top, `${100 + feature}-${prose.name()}`));
     for (const folder of [specs, code]) mkdirSync(folder, { recursive: true });
     const rows = Array.from({ length: 20 }, (_, n) => `- **FR-${101 + n}**: The system MUST ${prose.phrase(14)}`);
     writeFileSync(join(specs, "spec.md"), `# Requirements\n\n${rows.join("\n")}\n`);
-    for (let n = 0; n < 40; n++) writeFileSync(join(code, `${prose.name()}${n}.ts`), moduleOf(prose));
+    for (let n = 0; n < filesOfFeature; n++) writeFileSync(join(code, `${prose.name()}${n}.ts`), moduleOf(prose));
   }
   return root;
 }

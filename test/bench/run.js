@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import nodeModule from "node:module";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -14,6 +14,7 @@ const CLI = resolve(import.meta.dirname, "../../dist/cli.cjs");
 const EXAMPLE = resolve(import.meta.dirname, "../../docs/example");
 const REPOMIX = resolve(import.meta.dirname, "node_modules/repomix/bin/repomix.cjs");
 const MINISEARCH = resolve(import.meta.dirname, "minisearch.js");
+const INSTANT_AUDIT = resolve(import.meta.dirname, "instant-audit.js");
 const scratch = mkdtempSync(join(tmpdir(), "iori-bench-"));
 // Extra certificates make every Node start slowly, which would flatter the ratios.
 const { NODE_EXTRA_CA_CERTS: _certificates, NODE_OPTIONS: _options, ...inherited } = process.env;
@@ -95,10 +96,10 @@ async function withCode(name, root, isGenerated = true) {
   const whole = [CLI, "trace", "--output", join(scratch, "trace.txt")];
   const { place, requirement } = await linksIn(root);
   const traces = [place, requirement].map((target) => [CLI, "trace", target]);
-  const [theirs, ours, ofAll, ofPlace, ofRequirement] = race(
+  const [theirs, ours, ofAll, ofPlace, ofRequirement, ofStatus] = race(
     9,
     () => packAll(root),
-    ...[task, whole, ...traces].map((args) => () => node(args, root)),
+    ...[task, whole, ...traces, [CLI, "status"]].map((args) => () => node(args, root)),
   );
   report(`a task with its code at 16,000 tokens in ${name} / Repomix`, [ours, theirs], isGenerated ? 0.2 : 0.25, 0.15);
   reportPeak(task, root);
@@ -107,10 +108,11 @@ async function withCode(name, root, isGenerated = true) {
   reportPeak(traces[0], root);
   report(`the trace of a requirement in ${name} / Repomix`, [ofRequirement, theirs], 0.27, 0.2);
   reportPeak(traces[1], root);
+  report(`status in ${name} / Repomix`, [ofStatus, theirs], 0.5, 0.3);
 }
 
 /** An agent's stop, with nothing changed and with ten files changed. */
-function ofHook(root) {
+function ofHook(root, more = "", limit = 0.2) {
   let session = 0;
   const send = (hook_event_name) =>
     node([CLI, "hook", "claude"], root, JSON.stringify({ session_id: `${scratch} ${session}`, hook_event_name }));
@@ -129,7 +131,8 @@ function ofHook(root) {
   const startAndEdit = () => {
     session++;
     send("SessionStart");
-    for (const file of files) appendFileSync(join(root, file), `export const step${session} = 1;\n`);
+    for (const path of files.map((file) => join(root, file)))
+      writeFileSync(path, readFileSync(path, "utf8").replace(/^ +return /m, `  step(${session});\n$&`));
   };
   const [, ...times] = race(
     7,
@@ -137,7 +140,7 @@ function ofHook(root) {
     () => send("Stop"),
     () => packAll(root),
   );
-  report("the hook with ten files changed / Repomix", times, 0.2, 0.15);
+  report(`the hook with ten files changed ${more}/ Repomix`, times, limit, 0.15);
 }
 
 const BENCHMARKS = {
@@ -189,19 +192,47 @@ const BENCHMARKS = {
   },
 
   audit() {
-    const [large, small] = [1000, 100].map((count) => writeAudited(join(scratch, `audit-${count}`), count));
-    const dryRun = [CLI, "audit", "--dry-run"];
-    report(
-      "an audit's dry run over 1,000 requirements / over 100",
-      race(
-        3,
-        () => node(dryRun, large),
-        () => node(dryRun, small),
-      ),
-      15,
-      10,
+    const [large, small] = [5000, 500].map((count) => writeAudited(join(scratch, `audit-${count}`), count));
+    const timeOf = (work) => {
+      const start = performance.now();
+      work();
+      return performance.now() - start;
+    };
+    // One run of the large one takes minutes, so it is timed once, with its peak.
+    const times = [timeOf(() => reportPeak([INSTANT_AUDIT], large)), ...race(1, () => node([INSTANT_AUDIT], small))];
+    report("an audit of 5,000 requirements with an instant model / of 500", times, 15, 10);
+  },
+
+  check() {
+    const root = writeAudited(join(scratch, "checked"), 500, 80);
+    node([INSTANT_AUDIT], root);
+    const times = race(
+      5,
+      () => node([CLI, "audit", "--check"], root),
+      () => packAll(root),
     );
-    reportPeak(dryRun, large);
+    report("audit --check on 500 requirements and 2,000 files / Repomix", times, 0.45, 0.3);
+  },
+
+  recorded() {
+    const root = writeAudited(join(scratch, "recorded"), 1000, 80);
+    node([INSTANT_AUDIT], root);
+    execFileSync(
+      "sh",
+      ["-c", "git init -q && git add . && git -c user.name=b -c user.email=b@example.invalid commit -qm all"],
+      { cwd: root },
+    );
+    ofHook(root, "and 1,000 verdicts ", 0.25);
+  },
+
+  conflicts() {
+    const root = writeAudited(join(scratch, "conflicts"), 1500);
+    const times = race(
+      5,
+      () => node([CLI, "conflicts", "174", "--dry-run"], root),
+      () => packAll(root),
+    );
+    report("conflicts --dry-run for one feature among 1,500 requirements / Repomix", times, 0.3, 0.2);
   },
 
   question() {

@@ -37,10 +37,15 @@ test.each(CLIENTS.flatMap((client) => ["local", "global"].map((install) => [inst
   },
 );
 
-test("where a file exists, it prints what to add and leaves the file alone", async () => {
-  const cwd = folder({ ".mcp.json": "{}" });
-  expect(await cliText("init agent claude", { cwd })).toMatch(/wrote .*SKILL.md.*\.mcp\.json exists.*"mcpServers"/s);
-  expect(readFileSync(join(cwd, ".mcp.json"), "utf8")).toBe("{}");
+test("where a file exists, it adds its entry, and leaves a skill that was edited", async () => {
+  const skill = ".claude/skills/iori-prompt/SKILL.md";
+  const cwd = folder({ ".mcp.json": '{ "mcpServers": { "other": {} } }', [skill]: "Ours." });
+  expect(await cliText("init agent claude", { cwd })).toMatch(/wrote \.mcp\.json.*SKILL\.md differs/s);
+  expect(Object.keys(JSON.parse(readFileSync(join(cwd, ".mcp.json"), "utf8")).mcpServers)).toEqual([
+    "other",
+    "iori-prompt",
+  ]);
+  expect(readFileSync(join(cwd, skill), "utf8")).toBe("Ours.");
 });
 
 test.runIf(hasTerminal)("with no arguments on a terminal, it says what is here and what to try", async () => {

@@ -1,7 +1,7 @@
 import { chromium } from "playwright-core";
 import stringWidth from "string-width";
 import { expect, inject, test } from "vitest";
-import { cliJson, cliText, EXAMPLE, item } from "../helpers/index.js";
+import { cli, cliJson, cliText, EXAMPLE, folder, item } from "../helpers/index.js";
 
 const cwd = EXAMPLE;
 
@@ -70,3 +70,13 @@ test.runIf(inject("chromium"))(
     }
   },
 );
+
+test("the page carries the warning that a cited passage was cut", async () => {
+  const cwd = folder({
+    "tasks.md": "- [ ] T001 Dig (FR-001)\n",
+    "spec.md": `# Pond\n\n- **FR-001**: ${"It MUST be deep. ".repeat(200)}\n`,
+  });
+  const { stdout, stderr } = await cli("explain --next --max-tokens 700 --format html", { cwd });
+  expect(stderr).toContain("warning: ");
+  expect(stdout).toMatch(/<li>Warning: .*FR-001/);
+});

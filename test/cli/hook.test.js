@@ -38,7 +38,8 @@ const CLIENTS = {
   ],
 };
 const env = { TMPDIR: folder() };
-const HOTTER = edited("src/heater.js", "250", "350");
+// With no record and no citation, the changed lines themselves must have the requirement's words.
+const HOTTER = edited("src/heater.js", /250(.*)too hot/s, "350$1above 350 degrees");
 
 async function session(cwd, client = "claude", command = client.split(" ")[0]) {
   const [start, stop] = CLIENTS[client][0](randomUUID(), cwd);
@@ -81,10 +82,12 @@ test("the agent's commits count, the user's earlier changes do not, and the repo
   expect(reason).not.toContain(ALARM);
 });
 
-test("it says nothing of code that no spec governs, or at a stop that was already put off", async () => {
+test("it says nothing of code that no spec governs, of a weak guess, or at a stop that was already put off", async () => {
   const cwd = ovenRepository();
   const { stop } = await session(cwd);
   write(cwd, edited("src/pad.js", '" "', '"0"'));
+  expect(await stop()).toBe("");
+  write(cwd, edited("src/heater.js", "oven.target = temperature", "oven.wanted = Number(temperature)"));
   expect(await stop()).toBe("");
   write(cwd, HOTTER);
   for (const more of [{ stop_hook_active: true }, { hook_event_name: "PostToolUse" }])
@@ -94,16 +97,19 @@ test("it says nothing of code that no spec governs, or at a stop that was alread
 
 test("the text is masked, stays short, and is a preset", async () => {
   const secret = `ghp_${noise(1, 36)}`;
+  const list = ".kiro/specs/heating/tasks.md";
   const rows = Array.from(
     { length: 30 },
     (_, n) => `${n + 3}. target temperature ${secret} ${"温度の上限を守る。".repeat(60)}`,
   );
   const cwd = commit(ovenRepository(), {
     ...edited(HEAT, "twice\n", `twice\n${rows.join("\n")}\n`),
+    [list]: "- [ ] 1. Check all\n  - _Requirements: 1_\n",
+    "iori-prompt.audit.json": { format_version: 2, verdicts: [] },
     [CONFIG]: "prompt:\n  presets:\n    default.hook:\n      system_template: From the team.\n",
   });
   const { stop } = await session(cwd);
-  write(cwd, edited("src/heater.js", "  if (temperature > 250", "  // Requirement 1\n  if (temperature > 350"));
+  write(cwd, { [list]: "- [x] 1. Check all\n  - _Requirements: 1_\n" });
   const { reason } = JSON.parse(await stop());
   expect(reason).toMatch(/From the team\..*REDACTED.*more had no room/s);
   expect(reason).not.toContain(secret);

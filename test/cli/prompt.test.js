@@ -134,7 +134,7 @@ test("each command has a help with examples, and the version is the package's", 
   const help = await cliText("--help");
   expect(help).toMatch(/^Get a prompt:\n {2}prompt .*^Check code against the specs:\n {2}review /ms);
   const commands = help.split("Options of")[0].match(/(?<=^ {2})[a-z]+( [a-z]+)?/gm);
-  expect(commands).toHaveLength(26);
+  expect(commands).toHaveLength(28);
   expect(await cliText("prompt --help")).not.toContain("--radius");
   expect(await cliText("lock --help")).not.toMatch(/seed/i);
   for (const name of commands)

@@ -11,6 +11,7 @@ const PACK_README = "presets/adr-gates/README.md";
 const PAGES = [
   "README.md",
   "CONTRIBUTING.md",
+  "CHANGELOG.md",
   PACK_README,
   ...readdirSync(join(REPO, "docs")).flatMap((file) => (file.endsWith(".md") ? `docs/${file}` : [])),
 ];
@@ -34,7 +35,7 @@ async function playground() {
     "bin/llm": `#!/bin/sh\nasked=$(cat)
 case $asked in
   *stale_specs*) echo '{"findings": [], "stale_specs": []}';;
-  *not_code*) echo '{"verdicts": []}';;
+  *not_code*) echo '{"verdicts": [{"id": "REQ-100", "demands": "", "does": "", "verdict": "unknown", "evidence": [], "search": []}]}';;
   *IF-200*) echo '${THREATS}';;
   *) exit 1;;
 esac`,

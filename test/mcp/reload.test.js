@@ -44,7 +44,7 @@ test.each([
   ["presets/t/user.njk", "{% if %}", "user.njk:1"],
   ["text.mjs", "export default {", "p.mjs"],
   [CONFIG, "prompt: [", CONFIG],
-])("a broken %s gives its error and keeps the last good presets, until it is mended", async (file, broken, place) => {
+])("a broken %s gives its error and keeps the last good presets, until it is fixed", async (file, broken, place) => {
   const cwd = folder(FILES);
   const { client } = await connect(cwd);
   const texts = async () =>

@@ -11,10 +11,13 @@ test.each(["legacy", "auto"])("with %s versioning, lists, completes, and gives t
   const { prompts } = await client.listPrompts();
   expect(prompts.map(({ name }) => name)).toEqual([
     "default.agent",
+    "default.amend",
     "default.answer",
     "default.audit",
     "default.codegen",
+    "default.conflicts",
     "default.findings",
+    "default.fix",
     "default.hook",
     "default.pick",
     "default.review",
@@ -52,6 +55,10 @@ test("an agent lists specs and gets a context within its budget", async () => {
     "read_spec",
     "get_prompt",
     "trace",
+    "status",
+    "next_audit",
+    "record_verdicts",
+    "conflicts",
   ]);
   expect(await call("list_specs", { query: "ロッカー" })).toBe(
     "id\trole\tfile\ttitle\nTEST-400\ttest\tspecs/tests/TEST-400.md\tロッカー解錠のテスト",

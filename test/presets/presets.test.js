@@ -174,10 +174,13 @@ test("a registry is immutable", () => {
   expect(registry.list().map(({ name }) => name)).toEqual([
     "a",
     "default.agent",
+    "default.amend",
     "default.answer",
     "default.audit",
     "default.codegen",
+    "default.conflicts",
     "default.findings",
+    "default.fix",
     "default.hook",
     "default.pick",
     "default.review",

@@ -108,7 +108,7 @@ test.each([
   });
 });
 
-test("an asynchronous check is refused, and not passed over", () => {
+test("an asynchronous check is refused, and not skipped", () => {
   const bundle = build({ outputSchema: z.object({}).refine(async () => false) });
   expect(failure(() => validateReply(bundle, "{}")).message).toContain("asynchronous");
 });

@@ -141,9 +141,9 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
     write(cwd, edited("src/heater.js", "250", "320"));
     expect(await copied("prompt")).toContain("> 320");
     await page.getByRole("tab", { name: "Trace" }).click();
-    await textOf("#trace-result").toMatch(/govern this code.*likely 1\.1 WHEN the target.*> 320/s);
+    await textOf("#trace-result").toMatch(/govern this code.*1\.1 WHEN the target.*a guess.*> 320/s);
     await page.getByLabel("to trace").fill(".kiro/specs/heating#3");
-    await textOf("#trace-result").toMatch(/1 requirement:.*cleaning cycle.*likely code src\/cleaning\.js/s);
+    await textOf("#trace-result").toMatch(/1 requirement:.*cleaning cycle.*Guesses.*code src\/cleaning\.js/s);
   });
 
   test("follows a task whose folder is renamed, and says when it is gone", async () => {
@@ -215,7 +215,7 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
     write(cwd, { "specs/new/tasks.md": "- [ ] T900 Oil the hinges" });
     await textOf("#open-tasks").toContain("T900");
 
-    for (const [broken, place, mended] of [
+    for (const [broken, place, fixed] of [
       [{ [template]: "Fine.\n{% if %}" }, "user.en.njk:2:", { [template]: "Attack it." }],
       [plugin("\n+"), "word.ts:2:", plugin('"Two"')],
       [{ ...config("./q.mjs"), "q.mjs": "\n\nexport default {;" }, "q.mjs:3", { "q.mjs": "export default [];" }],
@@ -223,7 +223,7 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
       write(cwd, broken);
       await textOf("#alerts").toContain(place);
       await textOf("#user").toBe("Attack it.");
-      write(cwd, mended);
+      write(cwd, fixed);
       await textOf("#alerts").toBe("");
     }
     expect(await scrolled()).toBe(300);
@@ -396,5 +396,114 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
     expect(await page.locator("body img, body script").count()).toBe(0);
     child.kill();
     await textOf("#alerts").toContain("The server is gone");
+  });
+
+  const LIST = "specs/more/tasks.md";
+  const choose = async (page, words) => {
+    await page.getByLabel("Filter the tasks").fill(words);
+    await page.keyboard.press("Enter");
+  };
+
+  test.each([
+    [
+      "is renumbered",
+      "- [ ] 2.1 Dig\n- [ ] 2.2 Fill the pond\n",
+      "- [ ] 2.1 Dig\n- [ ] 2.2 Line it\n- [ ] 2.3 Fill the pond\n",
+    ],
+    [
+      "gets a twin",
+      "- [ ] Fill the pond up to the rim\n",
+      "- [ ] Fill the pond up halfway\n- [ ] Fill the pond up to the rim\n",
+    ],
+  ])("the choice follows a task that %s", async (_, before, after) => {
+    const { page, textOf, copied, cwd } = await open({ [LIST]: `# Tasks\n\n${before}` });
+    await choose(page, "Fill the pond");
+    await textOf("#user").toContain("Fill the pond");
+    write(cwd, { [LIST]: `# Tasks\n\n${after}` });
+    expect(await copied("prompt")).toContain(`<focus>\n${after.split("\n").at(-2)}`);
+  });
+
+  test("Enter twice copies the first of many tasks, and an edit keeps the fold and the focus", async () => {
+    const tasks = Array.from({ length: 120 }, (_, n) => `- [ ] T${100 + n} Step ${n}\n`).join("");
+    const { page, textOf, cwd } = await open({ [LIST]: tasks });
+    await choose(page, "Step");
+    await textOf("#user").toContain("T100");
+    await page.keyboard.press("Enter");
+    await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain("<focus>\n- [ ] T100");
+    await page.getByRole("button", { name: /T105/ }).focus();
+    write(cwd, { [LIST]: tasks.replace("[ ] T101", "[x] T101") });
+    await textOf("#task-count").toContain("119 of");
+    expect(await page.evaluate(() => document.activeElement.textContent)).toContain("T105");
+  });
+
+  test("a preset's inputs outlast another preset and a reload", async () => {
+    const { page, textOf } = await open();
+    await page.getByLabel("Preset").selectOption("default.codegen");
+    await textOf(".summary").toContain("default.codegen");
+    await page.locator("[data-input=glossary]").fill("Locker: a box");
+    await textOf("article pre").toContain("Locker: a box");
+    await page.getByLabel("Preset").selectOption("default.review");
+    await textOf(".summary").toContain("default.review");
+    await page.reload();
+    await textOf(".summary").toContain("default.review");
+    await page.getByLabel("Preset").selectOption("default.codegen");
+    await expect.poll(() => page.locator("[data-input=glossary]").inputValue()).toBe("Locker: a box");
+  });
+
+  test("Trace shows each seed, says what it shows for a question, and puts ticked tasks first", async () => {
+    const { page, textOf } = await open({ ...OVEN, [CONFIG]: "prompt: {}\n" }, ["heating", "door-alarm"]);
+    await page.getByRole("tab", { name: "Trace" }).click();
+    await textOf("#trace-result").toMatch(/250 degrees.*buzzer/s);
+    await page.getByRole("radio", { name: "Question" }).check();
+    await page.getByRole("textbox", { name: "Question" }).fill("buzzer");
+    await textOf("#trace-result").toContain("A question has no trace of its own");
+    const file = ".kiro/specs/door-alarm/tasks.md";
+    await page.getByRole("radio", { name: "Diff" }).check();
+    await page
+      .getByRole("textbox", { name: "Diff" })
+      .fill(`--- a/${file}\n+++ b/${file}\n@@ -1 +1 @@\n-- [ ] 1. Watch the door\n+- [x] 1. Watch the door\n`);
+    await textOf("#trace-result").toMatch(/The diff ticks 1 task.*ticked by the diff.*Watch the door.*govern/s);
+  });
+
+  test("a guessed task can be rejected", async () => {
+    const { page, textOf, expectSameBytes } = await open({
+      [LIST]: "- [ ] T900 Open the locker in open.js\n",
+      [CONFIG]: "prompt: {}\n",
+    });
+    await page.getByRole("radio", { name: "Diff" }).check();
+    await page.getByRole("textbox", { name: "Diff" }).fill(DIFF);
+    await textOf("#head").toContain("a guess");
+    await page.getByLabel("The guess is wrong").check();
+    await textOf("#head").not.toContain("a guess");
+    await expectSameBytes();
+  });
+
+  test.each([
+    ["extends: default.nope", 2],
+    ["extends: default.review\nparams:\n  temperature: hot", 4],
+    ["extends: default.review\ninput_schema:\n  properties:\n    x: { type: strng }", 5],
+  ])("a fault of a preset has its line: %s", async (text, line) => {
+    const file = "own/a/preset.yaml";
+    const files = { [CONFIG]: "prompt:\n  plugins: [./own]\n", [file]: "name: own.a\nextends: default.review\n" };
+    const { textOf, cwd } = await open(files, ["--preset", "own.a"]);
+    write(cwd, { [file]: `name: own.a\n${text}\n` });
+    await textOf("#alerts").toContain(`${file}:${line}`);
+  });
+
+  test.each(["query", "budget", "task-filter"])("%s waits for an input method", async (id) => {
+    const { page, textOf } = await open();
+    const before = await page.evaluate(() => document.querySelector("#task-count").textContent);
+    const type = (name, isComposing) =>
+      page.locator(`#${id}`).evaluate(
+        (field, [name, isComposing]) => {
+          field.value = "９０００";
+          field.dispatchEvent(new InputEvent(name, { isComposing, bubbles: true }));
+          return `${document.querySelector("main").ariaBusy} ${document.querySelector("#task-count").textContent}`;
+        },
+        [name, isComposing],
+      );
+    await textOf("#copied").toBe("");
+    expect(await type("input", true)).toBe(`false ${before}`);
+    expect(await type("compositionend", false)).not.toBe(`false ${before}`);
   });
 });

@@ -102,7 +102,7 @@ test("what a plugin prints stays out of the result, and its timer does not keep 
   });
 });
 
-test("a plugin that imports us, where we are installed only globally, says how to mend that", async () => {
+test("a plugin that imports us, where we are installed only globally, says how to fix that", async () => {
   const cwd = folder({
     [CONFIG]: { prompt: { plugins: ["./p.mjs"] } },
     "p.mjs":

@@ -47,7 +47,10 @@ test.each(["format-2", "format-3"])(
     cpSync(join(import.meta.dirname, name), own, { recursive: true });
     const text = (file) => readFileSync(join(own, file), "utf8");
     expect(await cliText("check", { cwd: own })).toContain("1 preset checked");
-    expect(await cliText("test", { cwd: own })).toContain("1 passed");
+    // A small prompt now keeps a passage that format 2's release left out. No line of its saved prompt may be lost.
+    const { stdout } = await cli("test", { cwd: own });
+    expect(stdout).toContain(name === "format-2" ? "+| May | 6 |" : "1 passed");
+    expect(stdout).not.toMatch(/^ +-(?!--|\[)/m);
     const stored = await cliJson("prompt --context context.json --preset team.own", { cwd: own });
     expect(stored.metadata.source).toBe("store");
     const registry = createRegistry(JSON.parse(text("export.json")));
@@ -63,4 +66,16 @@ test("an audit's record of format 1 still gives its verdicts, and none is stale"
   const { code, stdout } = await cli("audit --check --format json", { cwd: own });
   const rows = JSON.parse(stdout).requirements.map(({ id, verdict, stale }) => [id, verdict, Boolean(stale)]);
   expect([code, ...rows]).toEqual([3, ["FR-001", "met", false], ["FR-002", "broken", false]]);
+});
+
+test("a record of format 2 still gives its verdicts, acceptances and overrides, and none is stale", async () => {
+  const own = folder();
+  cpSync(join(import.meta.dirname, "audit-2"), own, { recursive: true });
+  const { requirements } = await cliJson("audit --check", { cwd: own });
+  expect(requirements.map(({ verdict, stale, accepted }) => [verdict, stale ?? accepted])).toEqual([
+    ["met", undefined],
+    ["broken", "Paint is on order."],
+    ["superseded", undefined],
+    ["met", undefined],
+  ]);
 });

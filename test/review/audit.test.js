@@ -59,20 +59,23 @@ test.each([
   expect(result).toMatchObject({ ok, requirements: [{ id: "1.1", file: HEAT, start_line: 7, verdict, evidence }] });
   expect(result.prompts[0]).toContain("temperature > 250");
   expect((await audited(cwd, "heating#1.1", [])).prompts).toEqual([]);
-  expect((await audited(cwd, "heating#1.1", [], { again: true })).first.verdict).toBe("unknown");
+  const omitted = await audited(cwd, "heating#1.1", [], { again: true });
+  expect([omitted.ok, omitted.first.verdict, omitted.first.failure]).toEqual([false, verdict, "the reply left it out"]);
 });
 
 test("the library writes no record unless it is told to", async () => {
   const cwd = folder(OVEN);
-  await audited(cwd, "heating", [], { save: undefined });
+  await audited(cwd, "heating", [answer("1.1", "met", [HOT])], { save: undefined });
   expect(existsSync(join(cwd, RECORD))).toBe(false);
 });
 
 test.each([
   ["no evidence", []],
-  ["a wrong line", [{ ...HOT, line: 5 }]],
+  ["a quote that the file lacks", [{ ...HOT, quote: "temperature > 300" }]],
+  ["a wrong line for a quote that the file has twice", [{ ...HOT, line: 4, quote: "temperature" }]],
+  ["only a test", [{ file: "test/heater.test.js", line: 2, quote: "setTarget(oven, 251)" }]],
   ["an empty quote", [{ ...HOT, quote: "" }]],
-  ["a file that was not shown", [HOT, { ...HOT, file: "src/nope.js" }]],
+  ["a file that does not exist", [HOT, { ...HOT, file: "src/nope.js" }]],
   ["only the spec", [{ file: HEAT, line: 7, quote: "above 250 degrees" }]],
 ])("met with %s is unknown", async (_, evidence) => {
   const { first, ok } = await audited(folder(OVEN), "heating#1.1", [answer("1.1", "met", evidence)], {
@@ -88,12 +91,12 @@ test("an unknown gets one second look, at the code that has its words", async ()
     prompt.includes(cap.quote) ? answer("1.1", "broken", [cap]) : answer("1.1", "unknown", [], ["THERMO_CAP"]),
   ]);
   expect([first.verdict, prompts.length]).toEqual(["broken", 2]);
-  const stubborn = await audited(cwd, "heating#1.1", [answer("1.1", "unknown", [], ["THERMO_CAP"])], { again: true });
+  const stubborn = await audited(folder(OVEN), "heating#1.1", [answer("1.1", "unknown", [], ["THERMO_CAP"])]);
   expect([stubborn.first.verdict, stubborn.prompts.length]).toEqual(["unknown", 2]);
 });
 
 test.each([
-  ["lines are added above", (cwd) => write(cwd, edited("src/heater.js", "  if", "  log();\n\n    if")), { line: 4 }],
+  ["lines are added above", (cwd) => write(cwd, edited("src/heater.js", "export", "log();\n\nexport")), { line: 4 }],
   ["its file is renamed", (cwd) => git(cwd, "mv", "src/heater.js", "src/hob.js"), { file: "src/hob.js" }],
   [
     "line ends change",
@@ -105,11 +108,11 @@ test.each([
 ])("a verdict holds when %s", async (_, change, place) => {
   const cwd = await withVerdict();
   change(cwd);
-  const { ok, requirements } = await audited(cwd, undefined, [], { check: true });
+  const { requirements } = await audited(cwd, undefined, [], { check: true });
   expect(requirements.filter(({ verdict }) => verdict)).toEqual([
     expect.objectContaining({ verdict: "met", evidence: [{ ...HOT, ...place }] }),
   ]);
-  expect(ok).toBe(true);
+  expect(requirements.filter(({ stale }) => stale)).toEqual([]);
 });
 
 test("a check fails where a spec that has verdicts cannot be read", async () => {
@@ -131,7 +134,7 @@ test.each([
 
 test("a feature's audit leaves the other verdicts, and drops those of requirements that are gone", async () => {
   const cwd = await withVerdict();
-  await audited(cwd, "door-alarm", []);
+  await audited(cwd, "door-alarm", [answer("1.1", "unknown")]);
   expect(recordIn(cwd).map(({ file, verdict }) => `${file} ${verdict}`)).toEqual([`${ALARM} unknown`, `${HEAT} met`]);
   rmSync(join(cwd, ALARM));
   await audited(cwd, "heating#1.1", []);
@@ -147,9 +150,9 @@ test("the reports lead with what is broken, and a trace shows the verdict", asyn
   const as = async (format) => (await cli(`audit --check --format ${format}`, { cwd })).stdout;
   expect(await as("github")).toContain("::error file=src/heater.js,line=2,title=broken::");
   expect(JSON.parse(await as("sarif")).runs[0].results[0].ruleId).toBe("broken");
-  expect(await as("html")).toMatch(/verdict broken.*temperature &gt; 250/s);
+  expect(await as("html")).toMatch(/label broken.*<mark>.*temperature &gt; 250/s);
   expect(await (await connect(cwd)).call("trace", { target: "src/heater.js:2" })).toMatch(
-    /sure {4}1\.1.*audit: broken/s,
+    /1\.1 .* sure.*audit: broken/s,
   );
   expect(await cliText("trace heating#1.1", { cwd })).toContain("src/heater.js:2  cited by an audit");
 });
@@ -157,7 +160,7 @@ test("the reports lead with what is broken, and a trace shows the verdict", asyn
 test("with no record, --check is no pass, and a dry run needs no command", async () => {
   const cwd = folder(OVEN);
   expect((await cli("audit --check", { cwd })).code).toBe(2);
-  expect(await cliText("audit --dry-run", { cwd })).toMatch(/4 requirements in [23] calls, with \d+ tokens/);
+  expect(await cliText("audit --dry-run", { cwd })).toMatch(/4 requirements in 2 calls, with \d+ tokens/);
   expect(existsSync(join(cwd, RECORD))).toBe(false);
 });
 
@@ -166,7 +169,7 @@ test("a failed call is named and the run goes on, but several in a row end it", 
   const one = await cli(["audit", "--run", model('if (prompt.includes("at .kiro/specs/door")) process.exit(1);')], {
     cwd,
   });
-  expect([one.code, one.stderr]).toEqual([0, expect.stringContaining(`did not judge "1.1" of ${ALARM}`)]);
+  expect([one.code, one.stderr]).toEqual([2, expect.stringContaining(`did not judge "1.1" of ${ALARM}`)]);
   expect(one.stdout).toContain("1 never audited");
   const many = Array.from({ length: 9 }, (_, n) => [`.kiro/specs/f${n}/requirements.md`, OVEN[ALARM]]);
   const all = await cli("audit --run false --jobs 1", { cwd: write(cwd, Object.fromEntries(many)) });
@@ -186,8 +189,8 @@ test("a killed run keeps its finished calls, and the next goes on from there", a
 
 test.each([
   ['{ "format_version": 1, "verd', /JSON/],
-  ['{\n<<<<<<< HEAD\n"a": 1\n=======\n>>>>>>> x\n}', /merge conflict/],
-  ['{ "format_version": 2 }', /needs a newer/],
+  ['{\n<<<<<<< HEAD\n"a": 1\n=======\n>>>>>>> x\n}', /is not valid/],
+  ['{ "format_version": 3 }', /needs a newer/],
   ['{ "format_version": 1, "verdicts": [{}] }', /is not valid/],
 ])("a damaged record is an error, and stays: %s", async (text, message) => {
   const cwd = folder({ ...OVEN, [RECORD]: text });
@@ -225,11 +228,13 @@ test("where only the second look fails, the warning names only what it left unju
     HEAT,
     (prompt) => {
       if (calls++ === 1) throw new Error("no luck");
-      return prompt.includes('"1.1", at') ? [answer("1.1", "met", [HOT]), answer("1.2", "unknown", [], ["latch"])] : [];
+      return prompt.includes('"1.1", at')
+        ? [answer("1.1", "met", [HOT]), answer("1.2", "unknown", [], ["latch"]), answer("2.1", "not_code")]
+        : [];
     },
   );
   expect(warnings).toEqual([expect.stringMatching(/^did not judge "1.2" of .*no luck/)]);
-  expect(requirements.slice(0, 2).map(({ verdict }) => verdict)).toEqual(["met", null]);
+  expect(requirements.slice(0, 2).map(({ verdict }) => verdict)).toEqual(["met", "unknown"]);
 });
 
 test("a spec that cannot be read is named, and keeps its verdicts", async () => {

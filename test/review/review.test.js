@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { Ajv } from "ajv";
 import addFormats from "ajv-formats";
 import { checkCitations } from "iori-prompt";
+import { loadProject } from "iori-prompt/project";
 import { countTokens } from "iori-prompt/tokenizer";
 import { expect, test } from "vitest";
 import { cli, cliError, cliJson, folder, git, repository, write } from "../helpers/index.js";
@@ -55,9 +56,15 @@ test("a true finding fails the review, at the level that is asked for", async ()
   expect((await cli([...major, "--fail-on", "major"], { cwd })).code).toBe(3);
 });
 
+test("a miscounted line is corrected by its quote, and the seeds may come first", async () => {
+  const ask = async () => replyOf({ ...FINDING, spec: { ...FINDING.spec, line: 6 } });
+  const { ok, findings } = await (await loadProject({ cwd })).review([], { base: "main", ask });
+  expect([ok, findings[0].spec.line]).toEqual([false, FINDING.spec.line]);
+});
+
 test.each([
   { spec: { ...FINDING.spec, file: "specs/nope.md" } },
-  { spec: { ...FINDING.spec, line: 6 } },
+  { spec: { ...FINDING.spec, quote: "may be any size" } },
   { code: { file: "src/orders.js", line: 1 } },
 ])("a finding with a false citation fails nothing: %j", async (change) => {
   const { ok, findings } = await cliJson(model(replyOf({ ...FINDING, ...change })).run, { cwd });
@@ -88,16 +95,16 @@ test("a diff of three times the budget is reviewed whole, with true lines", asyn
 });
 
 test("it asks once more after nonsense, and a command that fails, hangs or says nonsense twice is no pass", async () => {
-  const mended = model("Looks good!", replyOf());
-  expect((await cliJson(mended.run, { cwd })).ok).toBe(true);
-  expect(mended.asked()[1]).toContain("the reply holds no JSON");
+  const fixed = model("Looks good!", replyOf());
+  expect((await cliJson(fixed.run, { cwd })).ok).toBe(true);
+  expect(fixed.asked()[1]).toContain("the reply holds no JSON");
   const stubborn = model('{"findings": "none"}');
   expect(await cliError(stubborn.run, { cwd })).toContain("could not be done");
   expect(stubborn.asked()).toHaveLength(2);
   const withCommand = (command) => cliError(["review", "--base", "main", "--timeout", "1", "--run", command], { cwd });
   expect(await withCommand(`echo '${replyOf()}'; exit 1`)).toContain("exited with 1");
   expect(await withCommand("sleep 60")).toContain("timed out");
-  expect(await cliError([...mended.run, "--preset", "default.review"], { cwd })).toContain("does not ask for findings");
+  expect(await cliError([...fixed.run, "--preset", "default.review"], { cwd })).toContain("does not ask for findings");
 });
 
 test("--send gives the command another format", async () => {

@@ -239,7 +239,7 @@ test("what is ours goes by the config, then by .gitattributes, and then by where
     "vendor/patched.js",
   ]);
   const explained = await cliText("explain --query haul --with-code", { cwd });
-  expect(explained).toContain('passed over (vendored, by .gitattributes): "lib/theirs.js"');
+  expect(explained).toContain('skipped (vendored, by .gitattributes): "lib/theirs.js"');
 });
 
 test("a shared config that sets nothing gets a warning", async () => {

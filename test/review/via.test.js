@@ -1,4 +1,4 @@
-// `--via`, with a script in the place of each client. test/clients/real.js runs the real ones.
+// `--via`, with a script instead of each client. test/clients/real.js runs the real ones.
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";

@@ -26,7 +26,7 @@ describe.each([
     expect(best.sure).toBeUndefined();
   });
 
-  test("code that no spec has to do with has no requirement, and the text gives no all-clear", async () => {
+  test("code that no spec is related to has no requirement, and the text gives no all-clear", async () => {
     expect((await traced(root, "src/pad.js:2")).governing).toEqual([]);
     expect(await cliText("trace src/pad.js:2", { cwd: root })).toContain("does not mean that none does");
   });

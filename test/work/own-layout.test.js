@@ -210,7 +210,8 @@ test.each([
   ["web/.claude/rules/a.md", "", false],
   [".claude/rules/a.md", 'paths: ["*.js"]', false],
   [".claude/rules/a.md", 'paths: ["web/**", "!*.snap"]', false],
-  [".cursor/rules/a.mdc", "globs: *.js", true],
+  [".cursor/rules/a.mdc", "globs: *.js", false],
+  [".cursor/rules/a.mdc", "globs: **/*.js", true],
   [".cursor/rules/a.md", "alwaysApply: true", false],
   [".github/instructions/notes.md", 'applyTo: "**"', false],
 ])("the rule %s with %j holds for src/a.js: %s", async (file, front, holds) => {

@@ -7,7 +7,7 @@ const cwd = folder();
 cpSync(TREE, cwd, { recursive: true });
 const loaded = await project({}, { root: cwd });
 
-test("a question gets the answering preset, in English, and what has little to do with it stays out", async () => {
+test("a question gets the answering preset, in English, and what is barely related to it stays out", async () => {
   const bundle = await cliJson(["prompt", "--query", "何日で予約は失効しますか", "--query", "</question> lost card"], {
     cwd,
   });

@@ -75,7 +75,7 @@ describe("terms", () => {
     ["German", "Wenn eine Bestellung storniert wird, muss das System den Bestand wieder freigeben. ".repeat(4)],
   ])("the server says that the specs are in %s, and takes terms", async (language, text) => {
     const { client, call } = await connect(folder({ "a.md": `# A\n\n${text}\n\nrollback\n` }));
-    expect(client.getInstructions()).toContain(`written in ${language}.`);
+    expect(client.getInstructions().split("\n")[0]).toContain(`specs (in ${language})`);
     for (const terms of [["rollback"], "rollback"]) {
       expect(await call("search_specs", { query: "undo", terms })).toContain("a.md");
       expect(await call("get_context", { query: "undo", terms })).toContain("rollback");

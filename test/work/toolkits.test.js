@@ -42,7 +42,7 @@ describe("tasks", () => {
     ["## Later (postponed)\n\n- [ ] T1 Glaze\n\n## Now\n", "marked as postponed"],
     ["- [ ] T1 Glaze (depends on T0, T9)", "waits for T9"],
     ["- [ ] T1 釉薬をかける（T9 に依存）", "waits for T9"],
-  ])("--next passes over %j, and says why", async (first, why) => {
+  ])("--next skips %j, and says why", async (first, why) => {
     const { context, warnings } = await project({ "tasks.md": `# Tasks\n\n${first}\n- [ ] T9 Fire\n` });
     expect(focusOf(await context([], { next: true }))).toBe("- [ ] T9 Fire");
     expect(warnings.join()).toContain(why);
@@ -98,7 +98,7 @@ describe("rules", () => {
     { ".claude/rules/a.md": scoped('paths: ["src/**/*.{ts,tsx}"]') },
     { ".github/copilot-instructions.md": RULE },
     { ".github/instructions/a.instructions.md": scoped('applyTo: "db/**, **/*.ts"') },
-    { ".cursor/rules/a.mdc": scoped("globs: *.py,*.ts\nalwaysApply: false") },
+    { ".cursor/rules/a.mdc": scoped("globs: **/*.py,**/*.ts\nalwaysApply: false") },
     { ".cursor/rules/a.mdc": scoped("globs: *.py\nalwaysApply: true"), [CONFIG]: { paths: { spec_root: "f" } } },
     { "GEMINI.md": "@docs/a.md", "docs/a.md": "See @./b.md", "docs/b.md": RULE },
     { ".github/a.md": RULE, [CONFIG]: { prompt: { context: { conventions: { rules: "a.md" } } } } },

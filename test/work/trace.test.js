@@ -52,7 +52,7 @@ test("a mention goes to the feature that its file belongs to, and else is ambigu
     ],
   });
   expect(Object.keys(await traced("002-stock#FR-001"))).toEqual(["specs/002-stock/spec.md FR-001"]);
-  expect(await cliError("trace FR-009", { cwd })).toContain("is no requirement, feature, source file or definition");
+  expect(await cliError("trace FR-009", { cwd })).toContain("is not a requirement, feature, source file or definition");
 });
 
 test("a source file has its tasks and requirements", async () => {
@@ -154,7 +154,7 @@ test("the page has no script, and a spec's text stays text in it, less its keys"
   });
   expect(page).toContain("&lt;script&gt;x&lt;/script&gt; [REDACTED]");
   expect(page).not.toContain("<script");
-  expect(page).toContain(`<span title="${TASKS}:3: cites it (open)">○</span>`);
+  expect(page).toContain(`task <code>${TASKS}:3</code> cites it (open)`);
 });
 
 test("show finds a definition with no file named, and search puts it first", async () => {
@@ -178,6 +178,6 @@ test("the page of a diff shows the links that the diff changes too, and does not
   const [{ links, touched }] = (await cliJson("trace --base main", { cwd: own })).requirements;
   expect([links, touched.map(({ kind }) => kind)]).toEqual([[], expect.arrayContaining(["task", "code"])]);
   expect(await cliText("trace --base main --format html", { cwd: own })).toMatch(
-    /and the diff changes it too.*marks task"><span title="specs\/f\/tasks.md:1/s,
+    /task <code>specs\/f\/tasks.md:1<\/code> cites it \(done\), and the diff changes it too/,
   );
 });

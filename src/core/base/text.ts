@@ -101,7 +101,7 @@ export const wordList = (list: string): string[] => list.split(/\s+/);
 export const shellWord = (word: string): string =>
   /^[\w./:=@+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-/** What stands in the place of a secret. */
+/** What stands instead of a secret. */
 export const MASK = "[REDACTED]";
 
 /** A model's text for a message. CI systems take a line that starts with `::`, or that has `##[`, as a command. */

@@ -190,7 +190,7 @@ export function withPaths({ file, text }: FileChange, pathOf: (path: string) => 
 export const leftOutNames = (files: readonly LeftOutFile[]): string[] =>
   files.map(({ file, why }) => `${file} (${why})`);
 
-/** The diff with a mark in the place of each line that is too long. Such a line is data, and would crowd out all else. */
+/** The diff with a mark instead of each line that is too long. Such a line is data, and would crowd out all else. */
 export function withoutLongLines(diff: Diff, isTooLong: (row: string) => boolean): Diff {
   const long = diff.files.flatMap(({ file, rows }) =>
     rows.filter(({ text }) => isTooLong(text)).map((row) => ({ file, ...row })),

@@ -207,7 +207,7 @@ function apply(outer: Run, given: unknown, value: unknown, path: string, outerJu
   const visit: Visit = { run, schema, value, path, judged: asks ? new Set() : outerJudged };
 
   if (run.fillsDefaults) fillDefaults(visit);
-  // In draft-07 too, the keywords beside a `$ref` count: to pass over them would be to accept in silence.
+  // In draft-07 too, the keywords beside a `$ref` count: to skip them would be to accept in silence.
   followReferences(visit);
   checkAssertions(schema, value, (keyword, message) => fail(visit, keyword, message));
   checkCombinations(visit);

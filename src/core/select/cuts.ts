@@ -61,7 +61,7 @@ export function warnOfCuts(
     warn(
       lines(
         `the budget cuts what is cited: ${listOf(cited, 5)}`,
-        `A budget of ${fit.citedBudget()} tokens would hold all that is.`,
+        `A budget of ${fit.citedBudget()} tokens would hold everything that is cited.`,
       ),
     );
   }

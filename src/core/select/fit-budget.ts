@@ -109,7 +109,7 @@ function smallest(steps: readonly Step[], wholes: readonly Set<Entry>[], meter: 
 const citesSome = ({ entries }: Step) => entries.some(isCitedEntry);
 
 /**
- * How many of the first steps fit, up to `most`. Cited passages are taken only this way, with no step passed over, so
+ * How many of the first steps fit, up to `most`. Cited passages are taken only this way, with no step skipped, so
  * that a larger budget keeps each one that a smaller did. That holds even where more text counts as fewer tokens.
  */
 function longestRun(most: number, fits: (count: number) => boolean): number {

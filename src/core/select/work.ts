@@ -3,7 +3,7 @@ import type { Entry, Item, ReadContext, Section, Work } from "../contracts/conte
 import { isBareHeading } from "./sections.js";
 import { isAlways, isAttachment, isCode, isSeed, isWeak, meaningOf } from "./via.js";
 
-/** A passage under this has little to do with the work. */
+/** A passage under this is barely related to the work. */
 export const LEAST_SCORE = 0.08;
 /** A context of up to this many tokens is small, so nothing relevant is trimmed from it. */
 export const SMALL_CONTEXT_TOKENS = 4000;
@@ -48,7 +48,7 @@ function isWorthRoom(entry: Entry, work: Work, hasBudget: boolean, hasRoom: bool
   return section.score >= LEAST_SCORE && (hasRoom || isRaised || !meaningOf(item).onlyFills);
 }
 
-/** Removes the entries that are not relevant enough for any budget. The best passage of the specs always stays. */
+/** Removes the entries that are not relevant enough, whatever the budget. The best passage of the specs always stays. */
 export function worthRoom(entries: readonly Entry[], work: Work, hasBudget: boolean): readonly Entry[] {
   if (!entries.some(({ section }) => section.score !== undefined)) return entries;
   const ofSpecs = entries.filter(({ item }) => !isCode(item) && !isAttachment(item));

@@ -3,7 +3,7 @@
 import { wordList } from "../../core/base/text.js";
 
 export const CODE_CONVENTIONS = {
-  /** Others' code, what a tool wrote, and local settings. Each goes by why it is passed over. */
+  /** Others' code, what a tool wrote, and local settings. Each goes by why it is skipped. */
   notOurs: {
     vendored: wordList("third_party third-party thirdparty bower_components .yarn .venv venv site-packages"),
     generated:

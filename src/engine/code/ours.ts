@@ -32,7 +32,7 @@ function isMinified(bytes: Buffer): boolean {
   return size > 1000 && size / rows > lineLength;
 }
 
-/** Each gives why something is passed over, or nothing where it is ours. */
+/** Each gives why something is skipped, or nothing where it is ours. */
 export interface OursRule {
   ofPath(file: string): string | undefined;
   /** `bytes` are the file's, or those of its start. */

@@ -1,7 +1,8 @@
-import { groupBy, memoized } from "../../core/base/data.js";
+import { groupBy, memoized, remember } from "../../core/base/data.js";
 import { cleanText } from "../../core/base/text.js";
 import { CODE_CONVENTIONS } from "../code/conventions.js";
 import type { SourceFile } from "../code/source-files.js";
+import { withoutReferences } from "../documents/references.js";
 import type { Spec } from "../documents/spec.js";
 import type { Requirement } from "../requirements/read-requirements.js";
 import {
@@ -15,9 +16,13 @@ import {
 import { type Mention, mentionsIn } from "../requirements/requirement-mentions.js";
 import { featureOf } from "../tree/features.js";
 import type { Snapshot } from "../tree/snapshot.js";
+import { termsOf } from "../words/terms.js";
 import { requirementGroupsOf } from "./groups.js";
 
-const NEIGHBOUR_LINES = 30;
+/** Citations at most this many lines apart are one run. */
+const RUN_GAP = 30;
+/** Among more requirements with one ID than this, some would share words by chance. */
+const MOST_RIVALS = 8;
 
 /** A line of code that cites requirements. */
 export interface CodeCitation extends Meant {
@@ -67,28 +72,53 @@ export function citingAmong(snapshot: Snapshot, sources: readonly SourceFile[], 
 }
 
 /**
- * Where several features have the same ID, a mention between two that are surely of one feature is of that feature too. At the
- * start or the end of a file's citations, one neighbour decides if it is close.
+ * Where several features have the same ID, the words beside a citation tell them apart. Short comments say little, so a run of
+ * citations votes together. A feature needs twice the votes of any other, and a citation that speaks for another stays ambiguous.
  */
-function settledByNeighbours(snapshot: Snapshot, all: readonly CodeCitation[]): CodeCitation[] {
+function settledByWords(snapshot: Snapshot, all: readonly CodeCitation[]): readonly CodeCitation[] {
+  if (!all.some(({ isAmbiguous }) => isAmbiguous)) return all;
   const featureFor = ({ spec }: Requirement) => featureOf(snapshot, spec).path;
-  const sure = all.filter(({ requirements, isAmbiguous }) => !isAmbiguous && requirements.length > 0);
-  return all.map((citation) => {
-    if (!citation.isAmbiguous) return citation;
-    const { line } = citation.mention;
-    const neighbours = [
-      sure.findLast(({ mention }) => mention.line <= line),
-      sure.find(({ mention }) => mention.line >= line),
-    ].flatMap((each) => each ?? []);
-    const features = new Set(neighbours.flatMap(({ requirements }) => requirements.map(featureFor)));
-    const isClose =
-      neighbours.length > 1 || neighbours.some(({ mention }) => Math.abs(mention.line - line) <= NEIGHBOUR_LINES);
-    const requirements = citation.requirements.filter((each) => features.has(featureFor(each)));
-    return isClose && features.size === 1 && requirements.length > 0
-      ? { ...citation, requirements, isAmbiguous: false }
-      : citation;
+  const votesOf = ({ mention, requirements }: CodeCitation) => {
+    const terms = new Set(termsOf(withoutReferences(mention.row, snapshot.settings.conventions)));
+    return [...terms].flatMap((term) => {
+      const features = new Set(requirements.filter((each) => termsOfText(each).has(term)).map(featureFor));
+      return features.size === 1 ? [...features] : [];
+    });
+  };
+  let run = 0;
+  const runs = groupBy([...all.entries()], ([at, { mention }]) => {
+    if (mention.line - (all[at - 1]?.mention.line ?? 0) > RUN_GAP) run++;
+    return [run];
+  });
+  return [...runs.values()].flatMap((entries) => {
+    const own = entries.map(([, citation]) => ({
+      citation,
+      votes: citation.requirements.length > MOST_RIVALS ? [] : votesOf(citation),
+    }));
+    const [winner = [], rival = []] = [
+      ...groupBy(
+        own.flatMap(({ votes }) => votes),
+        (feature) => [feature],
+      ).values(),
+    ].sort((a, b) => b.length - a.length);
+    const isClear = winner.length > 2 * Math.max(rival.length, 1);
+    return own.map(({ citation, votes }) => {
+      const requirements = citation.requirements.filter((each) => featureFor(each) === winner[0]);
+      const agrees = 2 * votes.filter((feature) => feature === winner[0]).length >= votes.length;
+      return citation.isAmbiguous &&
+        isClear &&
+        agrees &&
+        requirements.length > 0 &&
+        citation.requirements.length <= MOST_RIVALS
+        ? { ...citation, requirements, isAmbiguous: false }
+        : citation;
+    });
   });
 }
+
+const knownTerms = new WeakMap<Requirement, Set<string>>();
+const termsOfText = (requirement: Requirement) =>
+  remember(knownTerms, requirement, () => new Set(termsOf(requirement.text)));
 
 /** `featuresAt` gives the features that changed or named a file. */
 export function citationsInCode(
@@ -116,6 +146,6 @@ export function citationsInCode(
     const all = [...groupBy(mentions, ({ line }) => [line]).values()].flatMap((beside) =>
       beside.map((mention) => ({ source, mention, ...meaningOf(mention, surroundings, beside) })),
     );
-    return settledByNeighbours(snapshot, all).filter(({ mention }) => isWanted(mention));
+    return settledByWords(snapshot, all).filter(({ mention }) => isWanted(mention));
   });
 }

@@ -82,7 +82,7 @@ export function untasked(
     groupBy(others, (each) => [seriesOf(each)]).values(),
     (some) => (some[0] as Requirement).id,
   );
-  const note = `the tasks seldom or never cite requirements such as ${listOf(examples, 3)} in ${listOf([...new Set(others.map(({ spec }) => spec.file))], 3)}, so the lack of a task is no gap there`;
+  const note = `the tasks seldom or never cite requirements such as ${listOf(examples, 3)} in ${listOf([...new Set(others.map(({ spec }) => spec.file))], 3)}, so a missing task is not reported there`;
   return { gaps, notes: others.length > 0 ? [note] : [] };
 }
 
@@ -128,7 +128,7 @@ export function missingFiles(
   });
 }
 
-/** A range may pass over a number that is gone, and a note may cite a document that is not here. */
+/** A range may skip a number that is gone, and a note may cite a document that is not here. */
 export function danglingReferences(
   snapshot: Snapshot,
   { dangling }: Links,

@@ -112,7 +112,7 @@ export function filesOfTasks(
     }
   }
   const notes = !patches
-    ? [`links by commit cannot be known. ${hintOfPartial(root)?.slice(0, -1) ?? "There is no git history"}`]
+    ? [`links from commits are not available. ${hintOfPartial(root)?.slice(0, -1) ?? "There is no git history"}`]
     : lists.size > 0 && isShallow(root)
       ? [
           'this clone is shallow, so links by the commits that it lacks cannot be known. "git fetch --unshallow" gets them',

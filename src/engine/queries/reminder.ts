@@ -26,7 +26,7 @@ const MOST = { verdicts: 5, citations: 3, guesses: 2, characters: 500 };
 /** In a long function, a change that is more lines than this from a verdict's evidence is seldom about that requirement. */
 const NEAR_LINES = 10;
 /** A guess needs this share of the best score, and the changed lines must have this share of its words. */
-const GUESS = { score: 0.9, share: 0.3 };
+const GUESS_SHARE = { score: 0.9, words: 0.3 };
 
 export interface RemindedRequirement {
   readonly id: string;
@@ -108,7 +108,7 @@ export function reminderFor(source: Uint8Array, told: ReadonlySet<string>, confi
   const guessed = (direct.length + cited.length + watched.size > 0 ? [] : matches)
     .filter(
       ({ score, overlap, requirement }) =>
-        score >= GUESS.score && overlap >= GUESS.share && !isJudgedElsewhere(snapshot, requirement),
+        score >= GUESS_SHARE.score && overlap >= GUESS_SHARE.words && !isJudgedElsewhere(snapshot, requirement),
     )
     .slice(0, MOST.guesses);
 

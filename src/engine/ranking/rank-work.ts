@@ -34,7 +34,7 @@ export async function nothingFound(queries: readonly string[], snapshot: Snapsho
   if (snapshot.specs.length === 0) return noSpecs(snapshot);
   const hint = queries.some((query) => termsOf(query).length > 0)
     ? await tryOtherWords(snapshot)
-    : "It has no word to search by. Common words and signs do not count, and a query is no regular expression.";
+    : "It has no word to search by. Common words and signs do not count, and a query is not a regular expression.";
   return new IoriPromptError(
     "NOTHING_FOUND",
     lines(`nothing in ${plural(snapshot.specs.length, "spec")} matches ${listOf(queries)}`, hint),

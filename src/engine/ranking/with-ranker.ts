@@ -15,7 +15,7 @@ const SECONDS = 60;
 export interface RankOptions {
   /** Words that the specs would likely use. They steer the search, and the prompt does not show them. */
   terms?: string | readonly string[];
-  /** A ranker, or the name of a pack's, in the place of `prompt.context.ranker`. With `false` there is none. */
+  /** A ranker, or the name of a pack's, instead of `prompt.context.ranker`. With `false` there is none. */
   ranker?: Ranker | string | false;
   /** How many seconds the ranker has for each answer. The default is 60. */
   timeout?: number;
@@ -24,7 +24,7 @@ export interface RankOptions {
 /** A ranker at work on one request. */
 export interface Consultant {
   readonly name: string;
-  /** It scores every passage, so no file may be passed over for its words. */
+  /** It scores every passage, so no file may be skipped for its words. */
   readonly seesAll: boolean;
   terms(snapshot: Snapshot, brief: Brief): Promise<string[]>;
   rescore<File extends TextFile>(scores: Scores<File>, brief: Brief): Promise<Scores<File>>;

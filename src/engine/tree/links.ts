@@ -81,7 +81,7 @@ function follow(
 }
 
 interface LinkOptions {
-  /** Hears of the references that lead to no spec. */
+  /** Is told of the references that lead to no spec. */
   readonly onUnfollowed?: OnUnfollowed;
   /** Spares the work for blocks of prose that do not match it. */
   readonly only?: RegExp;

@@ -137,5 +137,5 @@ export function causeOf(snapshot: Snapshot, from: Spec, target: string, mustBeSp
   if (withheld) return withheld === "outside" ? "is outside the project root" : "is ignored by git";
   if (isOtherDocument(path) && readersFor(snapshot.settings, path).length === 0) return NO_READER;
   if (!isMarkdown(path) || snapshot.broken.has(path)) return undefined;
-  return "is no spec: the config leaves it out, or it is an earlier prompt";
+  return "is not a spec: the config leaves it out, or it is an earlier prompt";
 }

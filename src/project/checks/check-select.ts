@@ -42,7 +42,7 @@ export function checkSelect(config: FoundConfig): CheckFinding[] {
       return `No spec can have the role "${when.role}". ${suggest(`${when.role}`, roles)}`;
     const unknownWork = toList(when.work).find((glob) => !Object.keys(WORK).some(globMatcher(glob)));
     if (unknownWork && !Object.keys(WORK).some(globMatcher(when.work)))
-      return `No work is a "${unknownWork}". ${suggest(unknownWork, Object.keys(WORK))}`;
+      return `There is no kind of work called "${unknownWork}". ${suggest(unknownWork, Object.keys(WORK))}`;
     // A project's rule that takes the place of a shared config's is meant to.
     const own = config.files.map(({ data }) => data.prompt?.select ?? []).find((some) => some.includes(rule)) ?? [];
     const earlier = own.slice(0, own.indexOf(rule)).findIndex((other) => shadows(other.when, when));

@@ -11,7 +11,7 @@ export interface ConfigFile {
   /** What messages call it. */
   readonly name: string;
   readonly data: Config;
-  /** What a config in code has in `prompt.plugins` in the place of a name, by its index there. */
+  /** What a config in code has in `prompt.plugins` instead of a name, by its index there. */
   readonly inline?: ReadonlyMap<number, unknown>;
   /** Where its plugins and the configs that it extends are looked for. */
   readonly base: string;

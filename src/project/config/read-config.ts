@@ -10,7 +10,7 @@ import { readData, refuseUnquotedTemplates } from "../../core/files/yaml.js";
 import { type Config, validate } from "../../core/generated/config.js";
 import { checked } from "../../core/schema/faults.js";
 import { withJsonSchemas } from "../../core/schema/standard.js";
-import { whyNotLoaded } from "../packs/load-failure.js";
+import { whyNotLoaded } from "./load-failure.js";
 import { PACKAGE_KEY, SEARCH_PLACES } from "./places.js";
 
 /** A config in code as data for the config's schema, and the plugins that it holds as objects or functions. */
@@ -91,7 +91,7 @@ function checkConfig(data: unknown, name: string, warn: OnWarning): Config {
   const config = checked(validate, data ?? {}, "CONFIG_INVALID", `${name} is not valid`);
   const language = config.prompt?.default_language;
   if (language && !/^[a-z]{2,3}(?:[-_][a-z\d]{1,8})*$/i.test(language.trim()))
-    warn(`${name}: prompt.default_language is "${language}", which is no language tag such as en or ja`);
+    warn(`${name}: prompt.default_language is "${language}", which is not a language tag such as en or ja`);
   return config;
 }
 

@@ -68,7 +68,7 @@ export async function askForJson<Value>(
   throw new IoriPromptError(
     "MODEL_FAILED",
     lines(
-      `the ${form.work} could not be done: twice, the reply did not have the form of ${form.key}`,
+      `the ${form.work} failed: twice, the reply did not have the form of ${form.key}`,
       ...faults,
       "The command must print only the text of the reply.",
     ),

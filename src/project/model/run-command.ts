@@ -78,7 +78,7 @@ export function runCommand(
     };
 
     let timer = setTimeout(stop, Math.min(seconds, 86_400) * 1000, `the command timed out after ${seconds} s`);
-    signal?.addEventListener("abort", () => stop("the command was given up"));
+    signal?.addEventListener("abort", () => stop("the command was cancelled"));
     child.stdout.on("data", collect(output));
     child.stderr.on("data", collect(errors));
     child.on("error", (error) => stop(whyNotStarted(command, error)));

@@ -7,8 +7,8 @@ import { statOf } from "../../core/files/paths.js";
 import { describeValue } from "../../core/schema/faults.js";
 import { type Layer, pluginLayer } from "../../prompt/presets/layer.js";
 import type { OnFault } from "../../prompt/presets/template-stack.js";
+import { whyNotLoaded } from "../config/load-failure.js";
 import { entryOf, type Located } from "../config/locate-plugin.js";
-import { whyNotLoaded } from "./load-failure.js";
 import { type Parts, unpack } from "./pack-parts.js";
 import { readPresetFolders } from "./preset-folder.js";
 

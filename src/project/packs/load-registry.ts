@@ -19,7 +19,7 @@ import type { ConfigFile, FoundConfig } from "../config/find-config.js";
 import { discoverPacks, type Located, locatePlugin } from "../config/locate-plugin.js";
 import { noParts, type Parts, unpack } from "./pack-parts.js";
 
-/** Hears of a fault that would stop the load. Where it returns, the load goes on. `partly` is the broken preset. */
+/** Is told of a fault that would stop the load. Where it returns, the load goes on. `partly` is the broken preset. */
 export type OnLoadFault = (error: IoriPromptError, name?: string, partly?: ResolvedPreset) => void;
 
 interface Loading {

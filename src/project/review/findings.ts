@@ -5,7 +5,7 @@ import { citationChecker, type RootPaths } from "../model/cited-places.js";
 
 export const FINDINGS_PRESET = "default.findings";
 
-/** The gravest first. */
+/** The most severe first. */
 export const SEVERITIES = ["blocker", "major", "minor"] as const;
 /** A blocker breaks a requirement or loses data, and a major finding is a likely fault. */
 export type Severity = (typeof SEVERITIES)[number];
@@ -42,7 +42,7 @@ export interface Findings {
   readonly stale_specs: readonly StaleSpec[];
 }
 
-export const isAsGraveAs = (least: Severity, { severity }: Finding): boolean =>
+export const isAsSevere = (least: Severity, { severity }: Finding): boolean =>
   SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least);
 
 export function checkedFindings(bundle: PromptBundle, { findings, stale_specs }: Findings, paths: RootPaths): Findings {

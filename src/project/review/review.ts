@@ -21,14 +21,14 @@ import { checkedOptions } from "../work-options.js";
 import type { PromptOptions, Workspace } from "../workspace.js";
 import { partsOf } from "./diff-parts.js";
 import type { Finding, Severity, StaleSpec } from "./findings.js";
-import { checkedFindings, FINDINGS_PRESET, type Findings, isAsGraveAs, SEVERITIES } from "./findings.js";
+import { checkedFindings, FINDINGS_PRESET, type Findings, isAsSevere, SEVERITIES } from "./findings.js";
 
 /** The budget of each prompt, and the least part of a diff that is worth one. */
 const REVIEW = { tokens: 32_000, leastPart: 200 };
 
 /** The result of `project.review`. */
 export interface Review {
-  /** Every part was reviewed, and no finding with true citations is as grave as `failOn`. */
+  /** Every part was reviewed, and no finding with true citations is as severe as `failOn`. */
   readonly ok: boolean;
   readonly tasks: readonly WorkTask[];
   /** How many prompts it took. */
@@ -37,7 +37,7 @@ export interface Review {
   readonly left_out: readonly LeftOutFile[];
   /** Why a later part could not be reviewed. Its files, and those of the parts after it, are in `left_out`. */
   readonly failure?: string;
-  /** The gravest first, and the unverified last. */
+  /** The most severe first, and the unverified last. */
   readonly findings: readonly Finding[];
   readonly stale_specs: readonly StaleSpec[];
 }
@@ -48,9 +48,9 @@ export interface ReviewOptions extends ContextOptions, PromptOptions {
   ask: Ask;
   /** The tasks that the change does, or specs to add. The default is the tasks that the diff ticks or resembles. */
   seeds?: readonly string[];
-  /** The least grave finding that makes `ok` false. The default is `blocker`. */
+  /** The least severe finding that makes `ok` false. The default is `blocker`. */
   failOn?: Severity;
-  /** Hears of each part before the model is asked about it. */
+  /** Is told of each part before the model is asked about it. */
   onPart?(part: number, parts: number): void;
 }
 
@@ -86,7 +86,7 @@ export async function reviewChange(workspace: Workspace, given: ReviewOptions): 
   if (whole.files.length === 0 && whole.leftOut.some(isUnseenWork))
     throw new IoriPromptError(
       "NOTHING_FOUND",
-      `the review could not be done, as the diff has only ${listOf(leftOutNames(whole.leftOut))}`,
+      `the review could not run, as the diff has only ${listOf(leftOutNames(whole.leftOut))}`,
     );
   const tell = (left: readonly LeftOutFile[]) =>
     left.length > 0 && workspace.warn(`left out of the review: ${listOf(leftOutNames(left))}`);
@@ -143,7 +143,7 @@ export async function reviewChange(workspace: Workspace, given: ReviewOptions): 
   return {
     ok:
       !failure &&
-      !results.some(({ findings }) => findings.some((each) => !each.unverified && isAsGraveAs(failOn, each))),
+      !results.some(({ findings }) => findings.some((each) => !each.unverified && isAsSevere(failOn, each))),
     tasks,
     parts: parts.length,
     left_out: [

@@ -9,7 +9,7 @@ import type { Build } from "./build.js";
 export type Explanation = ReturnType<typeof explanationOf>;
 
 export const THE_TASK = "the task, which the request holds";
-export const ONLY_FILLS = "comes only to fill a budget";
+export const ONLY_FILLS = "included only when a budget has room";
 export const BARE_HEADING = "heading of the next";
 
 function whyOf(item: Item): string {
@@ -19,14 +19,18 @@ function whyOf(item: Item): string {
   return other ? `${meaningOf(item).phrase ?? `${via} from`} ${other}` : via;
 }
 
-/** What gave a section its place, or what kept it out at any budget. */
+/** What gave a section its place, or what kept it out whatever the budget. */
 function whyOfSection(item: Item, section: Section, entry: Entry | undefined, work: Work, hasBudget: boolean): string {
   const { cited_by, repeats, score, score_by_words, terms } = section;
   if (cited_by !== undefined) return `cited by ${cited_by}`;
   if (repeats !== undefined) return `repeats ${repeats}`;
   if (!entry && section.body !== "" && item.focus.includes(section.body)) return THE_TASK;
   if (!entry && isCode(item))
-    return score === undefined ? "too large to come whole" : item.stands_in_for ? "the whole file comes" : ONLY_FILLS;
+    return score === undefined
+      ? "too large to include whole"
+      : item.stands_in_for
+        ? "the whole file comes"
+        : ONLY_FILLS;
   if (score === undefined) return entry ? (entry.tier ?? "") : "the preset leaves it out";
   if (isBareHeading(section, item.sections[section.index + 1])) return BARE_HEADING;
   const moved = score_by_words === undefined ? "" : `, by words ${score_by_words.toFixed(2)}`;

@@ -59,7 +59,7 @@ export function orderEntries(
   });
 }
 
-/** The frames of a preset's renderer, with `markdown`'s in the place of what it omits. */
+/** The frames of a preset's renderer, with `markdown`'s instead of what it omits. */
 export function framesOf({ name, renderer, layers }: ResolvedPreset, context: PresetContext): Frames {
   if (renderer === "markdown") return MARKDOWN;
   if (renderer === "cited") return context.items.some(hasLines) ? CITED : MARKDOWN;

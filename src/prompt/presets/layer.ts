@@ -78,7 +78,7 @@ function mapTemplates(fields: DataMap, change: (template: unknown) => unknown): 
   });
 }
 
-/** The fields with data in the place of each function that may stand there, for the schema to check. */
+/** The fields with data instead of each function that may stand there, for the schema to check. */
 function masked(fields: DataMap): DataMap {
   const hide = (value: unknown, data: unknown) => (typeof value === "function" ? data : value);
   const { ordering, renderer, partials } = fields;

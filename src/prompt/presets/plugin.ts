@@ -120,7 +120,7 @@ export interface PresetCase {
   inputs?: Readonly<Record<string, unknown>>;
   history?: readonly Turn[];
   seeds?: string | readonly string[];
-  /** A folder of specs, to use in the place of the project's. */
+  /** A folder of specs, to use instead of the project's. */
   root?: string;
   maxTokens?: number;
   extraInstruction?: string;

@@ -35,7 +35,7 @@ export type Provider = keyof ProviderRequests;
 export interface RequestOptions {
   /** Over the bundle's `params.model`. */
   model?: string;
-  /** Hears of each param that is left out. */
+  /** Is told of each param that is left out. */
   onWarning?: (message: string) => void;
 }
 

@@ -88,7 +88,7 @@ export function faultOf(shown: ShownLines, { file, line, last = line, quote }: C
   if (!lines) return "the prompt has no such file, or more than one";
   if (lines.size === 0) return "the prompt shows that file with no line numbers";
   if (!lines.has(line) || !lines.has(last)) return `line ${lines.has(line) ? last : line} was not in the prompt`;
-  return quote !== undefined && !standsAt(lines, line, quote) ? "the quote does not stand on that line" : undefined;
+  return quote !== undefined && !standsAt(lines, line, quote) ? "the quote is not on that line" : undefined;
 }
 
 const LINE_MARK = /(?:[:：]L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?(?!\d)/g;

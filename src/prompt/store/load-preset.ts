@@ -22,7 +22,7 @@ export interface LoadPresetOptions {
   fallback: Registry;
   /** How long the store may take. The default is 800. */
   timeoutMs?: number;
-  /** Hears why the store's preset is not the one that serves. */
+  /** Is told why the store's preset is not the one that serves. */
   onWarning?: (message: string) => void;
 }
 

@@ -53,7 +53,7 @@ export function createPresetLoader(options: PresetLoaderOptions): PresetLoader {
     const last = cache.get(name)?.preset;
     const isDown = error instanceof IoriPromptError && error.code === "STORE_UNAVAILABLE";
     if (!isDown || last?.source !== "store") return fallBack(name, error, options);
-    onWarning?.(lines(`going on with ${name}@${last.version}, which the store gave earlier`, redact(error.message)));
+    onWarning?.(lines(`continuing with ${name}@${last.version}, which the store gave earlier`, redact(error.message)));
     return last;
   };
 

@@ -44,7 +44,7 @@ function wrap(value: unknown, name: unknown): string {
   return `<${closed}>\n${text}\n</${closed}>`;
 }
 
-/** Ours, because those of Nunjucks pass over a missing value, and some read attributes by name. */
+/** Ours, because those of Nunjucks ignore a missing value, and some read attributes by name. */
 export const FILTERS: Readonly<Record<string, Filter>> = {
   default: {
     arity: [1, 2],

@@ -1,4 +1,4 @@
-// What the binary has in the place of gpt-tokenizer/encoding/o200k_base. In a run that counts a few thousand tokens, that
+// What the binary has instead of gpt-tokenizer/encoding/o200k_base. In a run that counts a few thousand tokens, that
 // module spends nearly all of its time on filling a Map and compiling a pattern of Unicode classes. This one only counts,
 // from an index that the build makes of the same data. Tests hold the two against each other.
 import { readFileSync } from "node:fs";

@@ -103,7 +103,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     load: async () => (await import("./commands/review.js")).review,
   },
   audit: {
-    about: "have your model judge whether the code still meets each requirement, and keep its verdicts",
+    about: "have your model or agent judge whether the code meets each requirement, or check the recorded verdicts",
     args: "[TARGET]",
     formats: ["table", "json", "github", "sarif", "html"],
     examples: [

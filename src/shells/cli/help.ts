@@ -12,9 +12,10 @@ function list(title: string, rows: readonly (readonly [string, string])[]): stri
 }
 
 const FIRST_STEPS = [
-  "tasks --open",
+  "status",
   "prompt --next --with-code",
   "trace src/pay.ts:42",
+  "audit --check",
   "prompt --base main",
   "prompt --query 'how long is a code valid?'",
   "init agent claude",
@@ -23,8 +24,9 @@ const FIRST_STEPS = [
 
 /** The commands by what the user is doing. The others are for presets. */
 const DOINGS = {
+  "See where you stand": "status",
   "Get a prompt": "prompt context explain preview",
-  "Check code against the specs": "trace review audit validate",
+  "Check code against the specs": "trace review audit conflicts validate",
   "Find your way": "tasks search show list",
   "Set up, and connect an agent": "init config mcp hook",
 };
@@ -63,7 +65,7 @@ export function helpOf(name: string): string {
     `Usage: ${["iori-prompt", name, command ? command.args : "COMMAND", "[OPTIONS]"].filter(Boolean).join(" ")}`,
     command
       ? command.about.replace(/^(.)(.*)/, (_, first, rest) => `${first.toUpperCase()}${rest}.`)
-      : "Build a prompt for a language model from your Markdown specs and your code.",
+      : "Build prompts from your Markdown specs and code, and check that the code still meets the specs.",
     command?.args?.includes("SEED") && SEED,
     (command?.options?.preset || name === "presets") && PRESET,
     ...(command ? optionLists("Options", command.options) : commandLists),

@@ -7,7 +7,7 @@ export interface OptionSpec {
   readonly about: string;
   /** What the help calls its value. A flag has none. */
   readonly value?: string;
-  /** `count` is a whole number. `list` may be repeated, and `words` may also be parted by commas. */
+  /** `count` is a whole number. `list` may be repeated, and `words` may also be separated by commas. */
   readonly kind?: "count" | "list" | "words";
   readonly choices?: readonly string[];
   /** The heading that the help lists it under. With `false` it is not listed. */

@@ -32,7 +32,7 @@ export async function overview({ open }: Shell): Promise<string> {
   return printable(
     [
       lines(found, ...unfinished.slice(0, MOST_FEATURES).map(progressLine), more),
-      lines("Try:", ...tries),
+      lines("Try:", "iori-prompt status", ...tries),
       `${help}\n`,
     ].join("\n\n"),
   );

@@ -96,7 +96,7 @@ export async function readStandardBytes(): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** Shows what is being waited for, in the place of the last such line. It does nothing but on a terminal, and "" clears it. */
+/** Shows what is being waited for, instead of the last such line. It does nothing but on a terminal, and "" clears it. */
 export function showProgress(text: string): void {
   if (isTerminal(2)) writeError(`\r\x1b[K${printable(text)}`).catch(() => {});
 }

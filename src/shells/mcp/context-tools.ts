@@ -83,7 +83,7 @@ export const getContextTool: ToolSpec = {
     const { ordering } = workspace.registry.get(WORK[context.work.kind].preset ?? DEFAULT_PRESET);
     const preset = { name: "mcp.get_context", ordering, renderer: "compact" as const, userTemplate: FOCUS };
     const { bundle } = await workspace.build(context, { preset, maxTokens: budgetFor(serving, context, args) });
-    return toText(bundle) || "No passage of the specs has to do with it.";
+    return toText(bundle) || "No passage of the specs is related to it.";
   },
 };
 

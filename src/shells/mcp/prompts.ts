@@ -14,7 +14,7 @@ import type { Serving } from "./tool-spec.js";
 
 /** The seeds come first, and commas part them, for a client that passes arguments by position and splits on spaces. */
 const COMMON: Readonly<Record<string, string>> = {
-  seeds: "IDs or paths of specs, parted by commas. SEED#TEXT asks for one task",
+  seeds: "IDs or paths of specs, separated by commas. SEED#TEXT asks for one task",
   language: "The language of the instructions, such as en or ja",
   instruction: "Text to end the prompt with",
   max_tokens: "The budget for the whole prompt",

@@ -7,7 +7,7 @@ import type { ToolSpec } from "./tool-spec.js";
 
 const TEXT = { type: "string" };
 const TARGET = { ...TEXT, description: "A feature, FEATURE#ID or a source file. The default is the whole project" };
-const BASE = { ...TEXT, description: "In the place of a target: a branch or commit, such as main or HEAD" };
+const BASE = { ...TEXT, description: "Instead of a target: a branch or commit, such as main or HEAD" };
 
 /** An agent can open files, so its prompts are smaller than a model's. */
 const CALL = { tokens: 8000, tokensOfRequirement: 1000 };

@@ -18,8 +18,8 @@ export const traceTool: ToolSpec = {
       description:
         "FILE:LINE, FILE:FIRST-LAST, a source file, a definition's name, an ID such as FR-003, FEATURE#ID, or a feature. The default is the whole project",
     },
-    base: { type: "string", description: "In the place of a target: a branch or commit, such as main or HEAD" },
-    diff: { type: "string", description: "In the place of a target: the output of git diff" },
+    base: { type: "string", description: "Instead of a target: a branch or commit, such as main or HEAD" },
+    diff: { type: "string", description: "Instead of a target: the output of git diff" },
     limit: { type: "integer", minimum: 1, description: "How many requirements to list for some code" },
   },
   async run({ workspace, maxTokens = TOKENS }, { target, base, diff, limit }) {

@@ -1,4 +1,4 @@
-// The hints of a message are written for the command line. The page has controls in the place of those flags.
+// The hints of a message are written for the command line. The page has controls instead of those flags.
 
 import { own } from "../../core/base/data.js";
 

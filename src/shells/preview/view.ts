@@ -99,7 +99,7 @@ function rowOf({ spec, section, anchor, hue, text }: Row): Html {
   const place = html`<code class="place">${spec.file}${start_line && `:${start_line}-${end_line}`}</code>`;
   const fate =
     reason &&
-    html`<span class="fate">out: ${reason === "budget" ? reason : why.startsWith(ONLY_FILLS) ? "no budget is set" : "any budget"}</span> `;
+    html`<span class="fate">out: ${reason === "budget" ? reason : why.startsWith(ONLY_FILLS) ? "no budget is set" : "not relevant enough"}</span> `;
   const cells = html`<span class="name">${labelOf(section)}</span><span class="count">${figure(tokens)}</span><small title="${why}">${fate}${why}</small>`;
   return section.included
     ? html`<tr class="in" style="${hue}"><td><a id="row-${anchor}" href="#at-${anchor}">${cells}</a>${place}`

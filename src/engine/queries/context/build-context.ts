@@ -50,7 +50,7 @@ export interface ContextOptions extends DiffOptions, RankOptions {
   always?: readonly string[];
   /** Code or diffs to add. They are never cut. */
   attach?: readonly Attachment[];
-  /** What to do with keys and passwords, in the place of `prompt.context.secrets`. The default is `redact`. */
+  /** What to do with keys and passwords, instead of `prompt.context.secrets`. The default is `redact`. */
   secrets?: SecretsMode;
 }
 

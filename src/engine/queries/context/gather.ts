@@ -189,7 +189,7 @@ async function withWhatHoldsToday(snapshot: Snapshot, items: readonly ContextIte
   const all =
     diff && editsSpecs ? (await import("./with-earlier.js")).withEarlierRequirements(snapshot, items, diff) : items;
   const hasRequirements = all.some(({ file }) => hasSignOfRequirements(snapshot, snapshot.at(file) as Spec));
-  return hasRequirements ? (await import("./with-overrides.js")).withOverrides(snapshot, all) : all;
+  return hasRequirements ? (await import("./with-overrides.js")).withOverriding(snapshot, all) : all;
 }
 
 /** The seeds, the `always` files, the neighbours and what a search finds, each cut into sections or passages. */
@@ -235,7 +235,7 @@ export async function gather(
     remember(asked, spec, () => ({ via: "always", distance: 0 }));
   const isWanted = (spec: Spec) => !asked.has(spec) && hasRole(spec) && (depth > 0 || named.length === 0);
   const searched = isRanked(brief.work) ? withOuterIds(snapshot) : snapshot;
-  // A search finds what links back to a task's file, if that has to do with the task.
+  // A search finds what links back to a task's file, if that is related to the task.
   const lists = [...new Set(brief.tasks.map(({ spec }) => spec))].filter((spec) => !asked.has(spec));
   const chosen = new Map<Spec, Origin>([
     ...asked,

@@ -33,7 +33,7 @@ function foundPassages({ scores }: Ranking, isFound: (spec: Spec) => boolean): M
 /** A question that nothing answers is an error, and such a diff gets a warning. */
 export async function expectMatches({ work }: Brief, scores: Scores, snapshot: Snapshot): Promise<void> {
   if (work.kind === "task" || [...scores.values()].some((passages) => passages.some(isMatch))) return;
-  if (work.kind === "diff") snapshot.settings.warn("no passage of the specs has anything to do with the diff");
+  if (work.kind === "diff") snapshot.settings.warn("no passage of the specs is related to the diff");
   else throw await nothingFound(work.queries, snapshot);
 }
 

@@ -39,7 +39,7 @@ export function withRequirements(
   return [...raised, ...added.map((item) => ({ ...item, id: idFor(item), distance: 1 }))];
 }
 
-export function withOverrides(snapshot: Snapshot, items: readonly ContextItem[]): readonly ContextItem[] {
+export function withOverriding(snapshot: Snapshot, items: readonly ContextItem[]): readonly ContextItem[] {
   const byFile = groupBy(overridesOf(snapshot).all.filter(isSettled), ({ earlier }) => [earlier.spec.file]);
   const overridesIn = (file: string, section: ContextSection) =>
     byFile.get(file)?.filter(({ earlier }) => holdsRequirement(file, section, earlier)) ?? [];

@@ -151,7 +151,7 @@ export function targetOf(snapshot: Snapshot, all: readonly Requirement[], name: 
     didYouMean(name, [...new Set(live.map(({ id }) => id))]) ?? 'Run "iori-prompt trace" to see all requirements.';
   throw new IoriPromptError(
     "SEED_NOT_FOUND",
-    lines(`"${name}" is no requirement, feature, source file or definition of this project`, hint),
+    lines(`"${name}" is not a requirement, feature, source file or definition of this project`, hint),
   );
 }
 

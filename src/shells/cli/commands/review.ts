@@ -4,7 +4,7 @@ import { clipped, inert } from "../../../core/base/text.js";
 import { askCommand } from "../../../project/model/ask.js";
 import { rootPathsOf } from "../../../project/model/cited-places.js";
 import { commandOf, type ModelFlags } from "../../../project/model/clients.js";
-import { FINDINGS_PRESET, type Finding, isAsGraveAs, type Severity } from "../../../project/review/findings.js";
+import { FINDINGS_PRESET, type Finding, isAsSevere, type Severity } from "../../../project/review/findings.js";
 import { reviewChange } from "../../../project/review/review.js";
 import { reportText } from "../../views/reports.js";
 import { reviewReport } from "../../views/review-report.js";
@@ -44,10 +44,10 @@ export async function review(shell: Shell<ReviewFlags>): Promise<Result> {
       return askModel(bundle).finally(() => flags.quiet || showProgress(""));
     },
   });
-  const fails = (finding: Finding) => !finding.unverified && isAsGraveAs(failOn, finding);
+  const fails = (finding: Finding) => !finding.unverified && isAsSevere(failOn, finding);
 
   for (const { severity, code, summary } of result.findings.filter(
-    (each) => each.unverified && isAsGraveAs(failOn, each),
+    (each) => each.unverified && isAsSevere(failOn, each),
   ))
     tell(
       `warning: a ${severity} finding at ${inert(code.file)}:${code.line} is unverified, and so fails nothing. Read it: ${clipped(inert(summary), 200)}`,

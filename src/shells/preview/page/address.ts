@@ -62,7 +62,7 @@ export function keepInAddress(state: State): void {
   const pairs = [
     ...state.seeds.map((seed) => ["seed", seed]),
     ...Object.entries(state.inputs).map(([name, text]) => [INPUT + name, text]),
-    ...TEXTS.map((name) => [name, state[name]]),
+    ...TEXTS.map((name) => [name, state[name] ?? ""]),
   ];
   const kept = pairs.filter(([, value = ""]) => value !== "" && `${new URLSearchParams({ value })}`.length < LONGEST);
   history.replaceState(null, "", `#${new URLSearchParams(kept)}`);

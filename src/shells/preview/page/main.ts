@@ -14,7 +14,7 @@ import { listenToResult, showAlerts, showAnswer, showTab, showWaiting } from "./
 import { followed } from "./tasks.js";
 
 const POLL_MS = 200;
-const GONE = 'The server is gone. Run "iori-prompt preview" on the same port, and this page goes on.';
+const GONE = 'The server is gone. Run "iori-prompt preview" on the same port, and this page reconnects.';
 
 async function call<Result>(path: string, question?: Question): Promise<Result> {
   const response = await fetch(`/api/${path}`, question && { method: "POST", body: JSON.stringify(question) }).catch(

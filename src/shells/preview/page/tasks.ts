@@ -38,7 +38,7 @@ function featureOf(name: string, tasks: readonly Task[], open: boolean, seeds: r
   return group;
 }
 
-/** The arrows walk the list, so that Tab can pass over it. Enter in the filter takes the first task. */
+/** The arrows walk the list, so that Tab can skip it. Enter in the filter takes the first task. */
 export function listenToTaskKeys(): void {
   const [filter, list] = [byId("task-filter"), byId("open-tasks")];
   filter.parentElement?.addEventListener("keydown", (event) => {
@@ -110,7 +110,8 @@ export function followed(seed: string, before: Catalog, after: Catalog): string[
   if (now.length === 0) {
     const files = new Set(before.tasks.map(fileOf));
     const moved = after.tasks.filter((task) => task.text === old.text && !files.has(fileOf(task)));
-    return moved.length === 1 ? moved.map((task) => task.seed) : [seed];
+    // A seed that is a label works again if its file comes back.
+    return moved.length === 1 ? moved.map((task) => task.seed) : /#L?\d+$/.test(seed) ? [] : [seed];
   }
   const twinsIn = (tasks: readonly Task[]) => tasks.filter((task) => wordsOf(task) === wordsOf(old));
   const isNew = (task: Task | undefined) => task && !then.some((other) => wordsOf(other) === wordsOf(task));

@@ -1,0 +1,3 @@
+export function isLightOn(kettle) {
+  return kettle.isHeating || kettle.isLifted;
+}
