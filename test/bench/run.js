@@ -132,7 +132,7 @@ function ofHook(root, more = "", limit = 0.2) {
     session++;
     send("SessionStart");
     for (const path of files.map((file) => join(root, file)))
-      writeFileSync(path, readFileSync(path, "utf8").replace(/^ +return /m, `  step(${session});\n$&`));
+      writeFileSync(path, readFileSync(path, "utf8").replace(/^ +const /m, `  step(${session});\n$&`));
   };
   const [, ...times] = race(
     7,

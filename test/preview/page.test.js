@@ -438,15 +438,15 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
 
   test("a preset's inputs outlast another preset and a reload", async () => {
     const { page, textOf } = await open();
-    await page.getByLabel("Preset").selectOption("default.codegen");
-    await textOf(".summary").toContain("default.codegen");
+    await page.getByLabel("Preset").selectOption("default.pick");
+    await textOf(".summary").toContain("default.pick");
     await page.locator("[data-input=glossary]").fill("Locker: a box");
     await textOf("article pre").toContain("Locker: a box");
-    await page.getByLabel("Preset").selectOption("default.review");
-    await textOf(".summary").toContain("default.review");
+    await page.getByLabel("Preset").selectOption("default.summarize");
+    await textOf(".summary").toContain("default.summarize");
     await page.reload();
-    await textOf(".summary").toContain("default.review");
-    await page.getByLabel("Preset").selectOption("default.codegen");
+    await textOf(".summary").toContain("default.summarize");
+    await page.getByLabel("Preset").selectOption("default.pick");
     await expect.poll(() => page.locator("[data-input=glossary]").inputValue()).toBe("Locker: a box");
   });
 
@@ -467,7 +467,7 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
 
   test("a guessed task can be rejected", async () => {
     const { page, textOf, expectSameBytes } = await open({
-      [LIST]: "- [ ] T900 Open the locker in open.js\n",
+      [LIST]: "- [ ] T900 openLocker open.js\n",
       [CONFIG]: "prompt: {}\n",
     });
     await page.getByRole("radio", { name: "Diff" }).check();

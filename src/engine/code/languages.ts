@@ -1,5 +1,4 @@
 // What the outline needs to know of each language: how it writes comments and strings, and which words start a definition.
-import { nameOf } from "../../core/base/names.js";
 import { wordList } from "../../core/base/text.js";
 
 export interface Language {
@@ -110,7 +109,7 @@ const BY_ENDING = new Map(
 );
 
 export const languageOf = (file: string): Language =>
-  BY_ENDING.get(nameOf(file).split(".").at(-1)?.toLowerCase() ?? "") ?? DEFAULT;
+  BY_ENDING.get(file.slice(file.lastIndexOf(".") + 1).toLowerCase()) ?? DEFAULT;
 
 const lineBreaksOf = (text: string) => (text.includes("\n") ? text.replace(/[^\n]+/g, "") : "");
 

@@ -3,9 +3,9 @@ import { type Block, holds } from "../../core/base/blocks.js";
 import { groupBy, highest, lazily, memoized, remember } from "../../core/base/data.js";
 import { folderOf, slugKey } from "../../core/base/names.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
-import { languageOf } from "./languages.js";
+import { type Language, languageOf } from "./languages.js";
 import { moduleKeyOf, modulesAmong } from "./names.js";
-import { type CodeDefinition, definitionsNamed, outlineOf } from "./outline.js";
+import { type CodeDefinition, outlineOf } from "./outline.js";
 import { isTest, type SourceFile } from "./source-files.js";
 
 const BOUNDS = {
@@ -13,6 +13,8 @@ const BOUNDS = {
   definitions: 2,
   /** If more files than this have a name, only the neighbours of the code are searched for it. */
   files: 30,
+  /** The files whose resolved names are kept. */
+  remembered: 300,
   /** The lines of a small helper or constant. */
   smallLines: 25,
 };
@@ -39,47 +41,58 @@ export function resolverAmong(sources: readonly SourceFile[]): Resolver {
     sources.length > BOUNDS.files
       ? (index().get(name) ?? [])
       : sources.filter(({ bytes }) => name.length > 2 && bytes.includes(name));
-  const moduleKey = memoized(Number.POSITIVE_INFINITY, moduleKeyOf);
-  const mentions = new Map<SourceFile, Set<string>>();
-  /** It is in the same folder, or the code mentions its module or its package, as an import does. */
-  const isNeighbour = (from: SourceFile, { file }: SourceFile) => {
-    const names = remember(
-      mentions,
-      from,
-      () =>
-        new Set(
-          from.bytes
-            .toString()
-            .match(/[\w-]{3,80}/g)
-            ?.map(slugKey),
+  const byFolder = lazily(() => groupBy(sources, ({ file }) => [folderOf(file)]));
+  const byModule = lazily(() =>
+    groupBy(sources, ({ file }) => [moduleKeyOf(file), ...(file.endsWith(".go") ? [moduleKeyOf(folderOf(file))] : [])]),
+  );
+  const neighbours = new Map<SourceFile, Set<SourceFile>>();
+  /** The files of the same folder, and those whose module or package the code mentions, as an import does. */
+  const neighboursOf = (from: SourceFile) =>
+    remember(neighbours, from, () => {
+      const mentioned = new Set(Array.from(new Set(from.bytes.toString().match(/[\w-]{3,80}/g)), slugKey));
+      return new Set([
+        ...(byFolder().get(folderOf(from.file)) ?? []),
+        ...[...mentioned].flatMap((key) => byModule().get(key) ?? []),
+      ]);
+    });
+  const reachable = new Map<Language, (name: string) => Set<SourceFile>>();
+  /** The files that have a name, and that code of a language can use. */
+  const reachableFrom = (language: Language) =>
+    remember(reachable, language, () => {
+      const usable = new Set(
+        sources.filter(
+          ({ file }) => !isTest(file) && (languageOf(file) === language || languageOf(file).members === "key"),
         ),
-    );
-    return (
-      folderOf(file) === folderOf(from.file) ||
-      names.has(moduleKey(file)) ||
-      (file.endsWith(".go") && names.has(moduleKey(folderOf(file))))
-    );
-  };
-  const definedIn = (source: SourceFile, name: string) =>
-    definitionsNamed(source, name).map((definition) => ({ source, definition }));
+      );
+      return memoized(
+        Number.POSITIVE_INFINITY,
+        (name) => new Set(filesWith(name).filter((source) => usable.has(source))),
+      );
+    });
+  const definitions = new Map<SourceFile, Map<string, CodeDefinition[]>>();
+  const definedIn = (source: SourceFile, name: string): DefinitionAt[] =>
+    remember(definitions, source, () => groupBy(outlineOf(source).definitions(), (each) => [each.name]))
+      .get(name)
+      ?.map((definition) => ({ source, definition })) ?? [];
 
   function resolve(from: SourceFile, name: string): DefinitionAt[] {
     const own = definedIn(from, name);
     if (own.length > 0) return own.length > BOUNDS.definitions ? [] : own;
-    const isReachable = ({ file }: SourceFile) =>
-      !isTest(file) && (languageOf(file) === languageOf(from.file) || languageOf(file).members === "key");
-    const having = filesWith(name).filter(isReachable);
-    const searched = having.length > BOUNDS.files ? having.filter((source) => isNeighbour(from, source)) : having;
+    const [having, near] = [reachableFrom(languageOf(from.file))(name), neighboursOf(from)];
+    const searched = having.size > BOUNDS.files ? [...near].filter((source) => having.has(source)) : [...having];
     const all = (searched.length > BOUNDS.files ? [] : searched).flatMap((source) => definedIn(source, name));
-    const nearest = highest(all, ({ source }) => Number(isNeighbour(from, source)));
+    const nearest = highest(all, ({ source }) => Number(near.has(source)));
     // A plain word such as `size` means a definition only where that is nearby.
-    const isSure = /[a-z\d][A-Z]|_|^[A-Z]/.test(name) || nearest.some(({ source }) => isNeighbour(from, source));
+    const isSure = /[a-z\d][A-Z]|_|^[A-Z]/.test(name) || nearest.some(({ source }) => near.has(source));
     return isSure && nearest.length <= BOUNDS.definitions ? nearest : [];
   }
 
   const resolved = new Map<SourceFile, (name: string) => DefinitionAt[]>();
-  const resolveOnce = (from: SourceFile, name: string) =>
-    remember(resolved, from, () => memoized(Number.POSITIVE_INFINITY, (each) => resolve(from, each)))(name);
+  const resolveOnce = (from: SourceFile, name: string) => {
+    // An audit goes through a project feature by feature, and seldom comes back to a file.
+    if (resolved.size > BOUNDS.remembered) for (const cache of [resolved, neighbours, definitions]) cache.clear();
+    return remember(resolved, from, () => memoized(Number.POSITIVE_INFINITY, (each) => resolve(from, each)))(name);
+  };
   return {
     filesWith,
     resolve: resolveOnce,

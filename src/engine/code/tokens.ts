@@ -157,10 +157,13 @@ export interface CodeTokens {
   indexesOf(text: string): readonly number[];
 }
 
-const known = new WeakMap<Buffer, CodeTokens>();
+/** Tokens take many times the memory of their file, so only those of the latest files are kept. */
+const MOST_KEPT = 300;
+const known = new Map<Buffer, CodeTokens>();
 
 /** No secret is masked in them. */
 export function codeTokensOf(source: TextFile): CodeTokens {
+  if (known.size > MOST_KEPT) known.clear();
   return remember(known, source.bytes, () => {
     const language = languageOf(source.file);
     const scanned = scan(rawTextOf(source), language);

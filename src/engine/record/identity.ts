@@ -9,7 +9,8 @@ import { requirementsAmong, requirementsIn, requirementsOf } from "../requiremen
 import { perSnapshot, type Snapshot } from "../tree/snapshot.js";
 import type { RequirementPlace } from "./result.js";
 
-export const shortHash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);
+export const shortHash = (text: string | Buffer): string =>
+  createHash("sha256").update(text).digest("hex").slice(0, 16);
 export const withoutSpaces = (text: string): string => text.replace(/\s+/g, "");
 
 const knownRows = new WeakMap<Buffer, string[]>();

@@ -9,7 +9,7 @@ import { codeTokensOf, DEDENT, INDENT, isWord, type Token } from "../code/tokens
 import { scanOf } from "../privacy/text-file.js";
 import { perSnapshot, type Snapshot } from "../tree/snapshot.js";
 import type { Evidence } from "./result.js";
-import { AROUND, filesLike, hashOfRun, startsOf } from "./watches.js";
+import { AROUND, fileHashOf, filesLike, hashOfRun, startsOf } from "./watches.js";
 
 const BOUNDS = {
   /** In a long function, only what is used within this many lines of the evidence is watched. */
@@ -138,10 +138,11 @@ function watchOf(snapshot: Snapshot, { role, source, block, line, name }: Wanted
     file: source.file,
     line: anchor.line,
     ...found,
+    file_hash: fileHashOf(source),
     ...(copies > 1 && { copies }),
     ...(elsewhere > 0 && { elsewhere }),
   };
-  return { watch, run };
+  return { watch, lines: Uint32Array.from(run, (token) => token.line) };
 }
 
 const madeWatches = perSnapshot(() => new Map<string, ReturnType<typeof watchOf>>());
@@ -180,7 +181,7 @@ export function watchesFor(
   }
   const evidence = cited.map(({ file, line, quote }, at): RecordedEvidence => {
     const watch = kept.findIndex((each) => covers(each, holding[at] as Wanted));
-    const offset = kept[watch]?.run.findLastIndex((token) => token.line < line) ?? -1;
+    const offset = kept[watch]?.lines.findLastIndex((each) => each < line) ?? -1;
     return { file, line, quote, ...(watch >= 0 && { watch, offset: offset + 1 }) };
   });
   return { evidence, watches: kept.map(({ watch }) => watch) };

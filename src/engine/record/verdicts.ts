@@ -38,6 +38,7 @@ function evidenceStatus(
 ): EvidenceStatus {
   const { file, line, quote, offset = 0 } = recorded;
   const own = watches[recorded.watch ?? -1];
+  if (own?.isInSameFile) return { file, line, quote, isLost: false };
   const token = own?.tokens?.[Math.min(offset, own.tokens.length - 1)];
   if (own && token) return { file: own.file, line: token.line, quote, isLost: false };
   if (recorded.hash) {

@@ -1,7 +1,7 @@
 // Finds the code that a verdict watches, and tells whether it has changed.
 import { resolve } from "node:path";
 import type { Block } from "../../core/base/blocks.js";
-import { highest, memoized, remember, sumOf } from "../../core/base/data.js";
+import { highest, lazily, memoized, remember, sumOf } from "../../core/base/data.js";
 import { attempt } from "../../core/base/error.js";
 import { isInside } from "../../core/files/paths.js";
 import type { Watch } from "../../core/generated/audit.js";
@@ -25,6 +25,8 @@ export interface WatchStatus {
   readonly block: Block;
   /** Only of an unchanged watch. */
   readonly tokens?: readonly Token[];
+  /** Its file is the same to the byte, so every recorded line still holds. */
+  readonly isInSameFile?: boolean;
 }
 
 /** The lines to either side of a call, or of a line that is in no definition. */
@@ -77,6 +79,27 @@ function unchangedAt(watch: Watch, source: SourceFile, starts: readonly number[]
   return { watch, isChanged: false, file: source.file, line: lineAt(start + watch.before), block, tokens };
 }
 
+const fileHashes = new WeakMap<Buffer, string>();
+export const fileHashOf = ({ bytes }: SourceFile): string => remember(fileHashes, bytes, () => shortHash(bytes));
+
+/** Most files have not changed since the audit, and a check then needs none of their tokens. */
+function inSameFile(watch: Watch, source: SourceFile): WatchStatus {
+  const found = lazily(() => {
+    const starts = startsOf(source, watch);
+    return starts.length > 0 ? unchangedAt(watch, source, starts) : changedAt(watch, source);
+  });
+  return {
+    watch,
+    isChanged: false,
+    isInSameFile: true,
+    file: watch.file,
+    line: watch.line,
+    get block() {
+      return found().block;
+    },
+  };
+}
+
 function changedAt(watch: Watch, source: SourceFile | undefined): WatchStatus {
   const nearest = <Place extends { line: number }>(all: readonly Place[]) =>
     highest(all, ({ line }) => -Math.abs(line - watch.line))[0];
@@ -95,6 +118,7 @@ function changedAt(watch: Watch, source: SourceFile | undefined): WatchStatus {
 function checkWatch(snapshot: Snapshot, watch: Watch): WatchStatus {
   const { file, name, role, copies = 1, elsewhere = 0 } = watch;
   const own = watchedFileOf(snapshot)(file);
+  if (own && fileHashOf(own) === watch.file_hash) return inSameFile(watch, own);
   const starts = own ? startsOf(own, watch) : [];
   if (own && starts.length >= copies) return unchangedAt(watch, own, starts);
   // While the file still defines the name, a copy of the old code somewhere else proves nothing.

@@ -77,9 +77,7 @@ export function nextSteps(
   const unwritten = first(({ overridden_by }) => overridden_by?.some(({ by }) => by === "audit" || by === "person"));
   const unsure = first((row) => categoryOf(row) === "unknown");
   const open = features.find(({ tasks }) => tasks.done < tasks.total);
-  const due = [stale > 0 && `${stale} stale`, never_audited > 0 && `${never_audited} never audited`]
-    .filter(Boolean)
-    .join(" and ");
+  const due = [stale > 0 && "stale", never_audited > 0 && "unaudited"].filter(Boolean).join(" or ");
   const cost = `${plural(plan.calls, "call")}, at most about ${plan.tokens.toLocaleString("en")} tokens`;
   const steps: (NextStep | false | "" | undefined)[] = [
     worst && {
@@ -87,7 +85,7 @@ export function nextSteps(
       command: commandTo.fix(worst.target),
     },
     due && {
-      what: has_record ? `Audit ${due} (${cost})` : `Run a first audit (${cost})`,
+      what: has_record ? `Audit what is ${due} (${cost})` : `Run a first audit (${cost})`,
       command: command("audit", " --via claude"),
     },
     proposed && { what: "Accept or reject the proposed overrides", command: command("conflicts", "") },
