@@ -47,6 +47,9 @@ describe("what the specs say", () => {
     const prompt = await cliText(["prompt", "--query", "does the pump stop at 90 cm?"], { cwd });
     expect(prompt).toContain(`[the requirement at line 5 is replaced by ${LATER}:5]`);
     expect(prompt).toContain("float switch");
+    expect(await cliText(["prompt", PUMP, "--preset", "default.amend"], { cwd })).toMatch(
+      /120 cm.*<focus>.*\[replaced by FR-001 at specs\/002/s,
+    );
     expect((await project.trace("src/pump.js:6")).governing.map(({ file }) => file)).not.toContain(SPEC);
   });
 
@@ -123,6 +126,17 @@ describe("in an audit", () => {
     expect(await cliText(["audit", PUMP, "--check"], { cwd })).toMatch(/^superseded .*--reject/s);
     edit(LATER, "# Spec", "---\nstatus: withdrawn\n---\n# Spec");
     expect(await row()).toMatchObject({ stale: true, failing: true });
+  });
+
+  test("an unknown that turns out broken is also compared with later requirements", async () => {
+    const { project } = await pond({ [LATER]: specOf(DEEPER) });
+    const replies = [
+      { ...verdict("FR-001", "unknown"), search: ["depth"] },
+      verdict("FR-001", "broken", STOPS),
+      verdict("FR-001", "broken", STOPS),
+    ];
+    const { ok } = await project.audit(PUMP, { ask: async () => JSON.stringify({ verdicts: [replies.shift()] }) });
+    expect([ok, replies]).toEqual([false, []]);
   });
 
   test("after a partial override it stays live, and is judged with the later one", async () => {

@@ -26,6 +26,16 @@ describe("handing in verdicts", () => {
     expect(await row()).toMatchObject({ verdict: "met", by: "agent", evidence: [STOPS] });
   });
 
+  test("a quote that the file has twice is corrected only if one place is close by", async () => {
+    const twice = `export function a() {\n  glow();\n}\n${"\n".repeat(20)}export function b() {\n  glow();\n}\n`;
+    const { project } = await pond({ "src/lamp.js": twice });
+    const cited = (line) => project.record([verdict(LAMP, "met", { file: "src/lamp.js", line, quote: "glow();" })]);
+    expect([(await cited(23)).requirements[0].evidence[0].line, (await cited(12)).refused[0].reason]).toEqual([
+      25,
+      expect.stringContaining("lines 2, 25"),
+    ]);
+  });
+
   test("of two verdicts on one requirement the worse counts, and unknown does not replace a fresh one", async () => {
     const { project, row } = await pond({}, verdict(PUMP, "met", STOPS), verdict(PUMP, "broken", STOPS));
     await project.record([verdict(PUMP, "unknown")]);

@@ -80,6 +80,7 @@ test.each([
   ["a dedent", "        lamp.on()", "    lamp.on()", true],
   ["a statement at its end", "lamp.on()\n", "lamp.on()\n    lamp.off()\n", true],
   ["the order of operations", "(hour + 1) * 2", "hour + 1 * 2", true],
+  ["parentheses around a statement", "        lamp.on()", "        (lamp.on())", false],
   ["the width of indents", / {4}/g, "  ", false],
   ["a docstring and a function after it", /:\n([\s\S]*)/, ':\n    """Glows."""\n$1\n\ndef other():\n    pass\n', false],
 ])("in Python, %s", async (_, from, to, isStale) => {
@@ -90,6 +91,19 @@ test.each([
   );
   edit("lamp.py", from, to);
   expect((await row(LAMP)).stale ?? false).toBe(isStale);
+});
+
+test.each([
+  ["node:os", undefined],
+  ["./sensor.js", true],
+])("a member of what is imported from %s", async (module, stale) => {
+  const code = `import * as device from "${module}";\nexport function glow(pond) {\n  return device.readDepth(pond) > 1;\n}\n`;
+  const { edit, row } = await pond(
+    { "src/lamp.js": code },
+    verdict(LAMP, "met", { file: "src/lamp.js", line: 3, quote: "> 1" }),
+  );
+  edit("src/sensor.js", "10", "100");
+  expect((await row(LAMP)).stale).toBe(stale);
 });
 
 test("audit --base asks again about what the change touches, and shows the diff", async () => {

@@ -4,6 +4,7 @@ import { lazily, remember } from "../../core/base/data.js";
 import { rawTextOf, type TextFile } from "../privacy/text-file.js";
 import { ANNOTATION, type DeclarationScope, type DefinitionKind, declarationOf } from "./declarations.js";
 import { type Language, languageOf, skeletonOf, withoutComments } from "./languages.js";
+import { parseCache } from "./parse-cache.js";
 import { type Statement, statementsIn } from "./statements.js";
 
 /** Its lines include its annotations, and not the comment above it. */
@@ -71,10 +72,10 @@ export function outlineOfText(file: string, text: string): CodeOutline {
   };
 }
 
-const outlines = new WeakMap<Buffer, CodeOutline>();
+const outlines = parseCache<CodeOutline>();
 
 export const outlineOf = (source: TextFile): CodeOutline =>
-  remember(outlines, source.bytes, () => outlineOfText(source.file, rawTextOf(source)));
+  outlines(source.bytes, () => outlineOfText(source.file, rawTextOf(source)));
 
 /** The definitions that hold a line, the outermost first. The line is counted from 1. */
 export const definitionsAround = (source: TextFile, line: number): CodeDefinition[] =>

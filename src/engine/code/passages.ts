@@ -1,12 +1,12 @@
 // A source file, cut into passages between the statements of its outline.
 import type { Block } from "../../core/base/blocks.js";
-import { remember } from "../../core/base/data.js";
 import { clipped } from "../../core/base/text.js";
 import { sizerOf, trimmed } from "../documents/document.js";
 import { blockOf, type Excerpt } from "../documents/excerpts.js";
 import { textOf } from "../privacy/text-file.js";
 import { ANNOTATION } from "./declarations.js";
 import { outlineOf } from "./outline.js";
+import { parseCache } from "./parse-cache.js";
 import type { SourceFile } from "./source-files.js";
 import type { Statement } from "./statements.js";
 
@@ -57,11 +57,11 @@ function excerptOf(source: SourceFile, block: Block, lines: readonly string[]): 
   return { rule_id: "code", heading: "", level: 2, body, start_line: start + 1, end_line: end, trail };
 }
 
-const passages = new WeakMap<Buffer, Excerpt[]>();
+const passages = parseCache<Excerpt[]>();
 
 /** For ranking only, because no secret is masked in them. `shownPassage` gives one that may be shown. */
 export function codePassagesOf(source: SourceFile): readonly Excerpt[] {
-  return remember(passages, source.bytes, () => {
+  return passages(source.bytes, () => {
     const { lines, statements } = outlineOf(source);
     const cuts = cutsAmong(statements, { start: 0, end: lines.length }, lines, sizerOf({ lines }));
     return cuts
@@ -70,10 +70,10 @@ export function codePassagesOf(source: SourceFile): readonly Excerpt[] {
   });
 }
 
-const shownLines = new WeakMap<SourceFile["content"], string[]>();
+const shownLines = parseCache<string[]>();
 
 export const shownLinesIn = (source: SourceFile): readonly string[] =>
-  remember(shownLines, source.content, () => textOf(source).split("\n"));
+  shownLines(source.content, () => textOf(source).split("\n"));
 
 /** Any lines of a source file, with their secrets masked. */
 export const shownExcerpt = (source: SourceFile, block: Block): Excerpt =>

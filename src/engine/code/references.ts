@@ -2,10 +2,12 @@
 import { type Block, holds } from "../../core/base/blocks.js";
 import { groupBy, highest, lazily, memoized, remember } from "../../core/base/data.js";
 import { folderOf, slugKey } from "../../core/base/names.js";
+import { escapePattern } from "../../core/base/text.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
 import { type Language, languageOf } from "./languages.js";
 import { moduleKeyOf, modulesAmong } from "./names.js";
-import { type CodeDefinition, outlineOf } from "./outline.js";
+import { type CodeDefinition, defines, isInImport, outlineOf } from "./outline.js";
+import { parseCache } from "./parse-cache.js";
 import { isTest, type SourceFile } from "./source-files.js";
 
 const BOUNDS = {
@@ -13,8 +15,7 @@ const BOUNDS = {
   definitions: 2,
   /** If more files than this have a name, only the neighbours of the code are searched for it. */
   files: 30,
-  /** The files whose resolved names are kept. */
-  remembered: 300,
+
   /** The lines of a small helper or constant. */
   smallLines: 25,
 };
@@ -33,7 +34,29 @@ export interface Resolver {
   usedBy(from: SourceFile, block: Block): DefinitionAt[];
 }
 
+const [neighbours, definitionsByName] = [parseCache<Set<SourceFile>>(), parseCache<Map<string, CodeDefinition[]>>()];
+const resolved = parseCache<(name: string) => DefinitionAt[]>();
+
 const wordsIn = ({ bytes }: SourceFile) => new Set(bytes.toString("latin1").match(/[A-Za-z_]\w{2,80}/g));
+
+/** Wherever a file uses the name, it is a member of something that it imports from elsewhere, as in `io.ReadAll`. */
+function isOfOtherModule(from: SourceFile, name: string, { source }: DefinitionAt): boolean {
+  const code = outlineOf(from).code();
+  const module = [moduleKeyOf(source.file), moduleKeyOf(folderOf(source.file))];
+  const isForeign = (owner: string | undefined) => {
+    const words = code
+      .map(
+        (row, at) =>
+          (owner && row.includes(owner) && isInImport(from, at + 1) && row.match(/[\w-]+/g)) || ([] as string[]),
+      )
+      .find((own) => own.includes(owner ?? ""));
+    return words !== undefined && !words.some((word) => module.includes(slugKey(word)) || defines(source, word));
+  };
+  const uses = code.flatMap((row) =>
+    row.includes(name) ? [...row.matchAll(new RegExp(`(?:(\\w+)\\.)?\\b${escapePattern(name)}\\b`, "g"))] : [],
+  );
+  return uses.length > 0 && uses.every(([, owner]) => owner && isForeign(owner));
+}
 
 export function resolverAmong(sources: readonly SourceFile[]): Resolver {
   const index = lazily(() => groupBy(sources, wordsIn));
@@ -41,14 +64,17 @@ export function resolverAmong(sources: readonly SourceFile[]): Resolver {
     sources.length > BOUNDS.files
       ? (index().get(name) ?? [])
       : sources.filter(({ bytes }) => name.length > 2 && bytes.includes(name));
+  // What a name means depends on the other sources too, so each resolver has its own keys.
+  const keys = new Map<SourceFile, object>();
+  const key = (source: SourceFile) => remember(keys, source, () => ({}));
   const byFolder = lazily(() => groupBy(sources, ({ file }) => [folderOf(file)]));
   const byModule = lazily(() =>
     groupBy(sources, ({ file }) => [moduleKeyOf(file), ...(file.endsWith(".go") ? [moduleKeyOf(folderOf(file))] : [])]),
   );
-  const neighbours = new Map<SourceFile, Set<SourceFile>>();
+
   /** The files of the same folder, and those whose module or package the code mentions, as an import does. */
   const neighboursOf = (from: SourceFile) =>
-    remember(neighbours, from, () => {
+    neighbours(key(from), () => {
       const mentioned = new Set(Array.from(new Set(from.bytes.toString().match(/[\w-]{3,80}/g)), slugKey));
       return new Set([
         ...(byFolder().get(folderOf(from.file)) ?? []),
@@ -69,9 +95,9 @@ export function resolverAmong(sources: readonly SourceFile[]): Resolver {
         (name) => new Set(filesWith(name).filter((source) => usable.has(source))),
       );
     });
-  const definitions = new Map<SourceFile, Map<string, CodeDefinition[]>>();
+
   const definedIn = (source: SourceFile, name: string): DefinitionAt[] =>
-    remember(definitions, source, () => groupBy(outlineOf(source).definitions(), (each) => [each.name]))
+    definitionsByName(source.bytes, () => groupBy(outlineOf(source).definitions(), (each) => [each.name]))
       .get(name)
       ?.map((definition) => ({ source, definition })) ?? [];
 
@@ -80,19 +106,19 @@ export function resolverAmong(sources: readonly SourceFile[]): Resolver {
     if (own.length > 0) return own.length > BOUNDS.definitions ? [] : own;
     const [having, near] = [reachableFrom(languageOf(from.file))(name), neighboursOf(from)];
     const searched = having.size > BOUNDS.files ? [...near].filter((source) => having.has(source)) : [...having];
-    const all = (searched.length > BOUNDS.files ? [] : searched).flatMap((source) => definedIn(source, name));
+    const all = (searched.length > BOUNDS.files ? [] : searched).flatMap((source) =>
+      defines(source, name) ? definedIn(source, name) : [],
+    );
     const nearest = highest(all, ({ source }) => Number(near.has(source)));
     // A plain word such as `size` means a definition only where that is nearby.
     const isSure = /[a-z\d][A-Z]|_|^[A-Z]/.test(name) || nearest.some(({ source }) => near.has(source));
-    return isSure && nearest.length <= BOUNDS.definitions ? nearest : [];
+    return isSure && nearest.length <= BOUNDS.definitions
+      ? nearest.filter((each) => !isOfOtherModule(from, name, each))
+      : [];
   }
 
-  const resolved = new Map<SourceFile, (name: string) => DefinitionAt[]>();
-  const resolveOnce = (from: SourceFile, name: string) => {
-    // An audit goes through a project feature by feature, and seldom comes back to a file.
-    if (resolved.size > BOUNDS.remembered) for (const cache of [resolved, neighbours, definitions]) cache.clear();
-    return remember(resolved, from, () => memoized(Number.POSITIVE_INFINITY, (each) => resolve(from, each)))(name);
-  };
+  const resolveOnce = (from: SourceFile, name: string) =>
+    resolved(key(from), () => memoized(Number.POSITIVE_INFINITY, (each) => resolve(from, each)))(name);
   return {
     filesWith,
     resolve: resolveOnce,

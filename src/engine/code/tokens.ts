@@ -1,10 +1,11 @@
 // A source file as the tokens that carry its meaning. Comments, layout, the style of quotes, separators and redundant
 // parentheses are left out, so a formatter changes nothing. Audit records store hashes of these tokens: a change to the
 // rules here makes users' verdicts stale.
-import { groupBy, lazily, remember } from "../../core/base/data.js";
+import { groupBy, lazily } from "../../core/base/data.js";
 import { wordList } from "../../core/base/text.js";
 import { rawTextOf, type TextFile } from "../privacy/text-file.js";
 import { type Language, languageOf } from "./languages.js";
+import { parseCache } from "./parse-cache.js";
 
 export interface Token {
   readonly text: string;
@@ -16,7 +17,7 @@ export const INDENT = "<indent>";
 export const DEDENT = "<dedent>";
 
 const CODE_TOKEN =
-  /\n[ \t]*|0x[\da-f_]+|(?:\d[\d_]*(?:\.(?![.a-df-z_])\d*)?|(?<!\.)\.\d+)(?:e[+-]?\d+)?(?![\w$])|[\w$\u00c0-\uffff]+|[=!]==?|[<>=]>|[<>]=|&&|\|\||\?[?.]|\*\*|\.\.\.|\S/gi;
+  /\n[ \t]*|0x[\da-f_]+|(?:\d[\d_]*(?:\.(?![.a-df-z_])\d*)?|(?<!\.)\.\d+)(?:e[+-]?\d+)?(?![\w$])|[\w$\u00c0-\uffff]+|[=!]==?|=>|[<>]=|&&|\|\||\?[?.]|\*\*|\.\.\.|\S/gi;
 
 /** From the loosest to the tightest. The exact order matters little, because both sides of a comparison use the same one. */
 const PRECEDENCE = new Map(
@@ -97,6 +98,8 @@ function withIndents(scanned: readonly Token[]): Token[] {
         indents.push(indent);
         tokens.push({ text: INDENT, line });
       }
+      // Like a semicolon, this keeps a parenthesis that starts a statement from being taken for a call.
+      tokens.push({ text: ";", line });
       [indent, first] = [undefined, text];
     }
     tokens.push(token);
@@ -157,14 +160,11 @@ export interface CodeTokens {
   indexesOf(text: string): readonly number[];
 }
 
-/** Tokens take many times the memory of their file, so only those of the latest files are kept. */
-const MOST_KEPT = 300;
-const known = new Map<Buffer, CodeTokens>();
+const known = parseCache<CodeTokens>();
 
 /** No secret is masked in them. */
 export function codeTokensOf(source: TextFile): CodeTokens {
-  if (known.size > MOST_KEPT) known.clear();
-  return remember(known, source.bytes, () => {
+  return known(source.bytes, () => {
     const language = languageOf(source.file);
     const scanned = scan(rawTextOf(source), language);
     const tokens = normalized(

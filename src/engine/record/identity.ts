@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { groupBy, lazily, memoized, remember, toList } from "../../core/base/data.js";
 import type { RecordedRequirement } from "../../core/generated/audit.js";
+import { parseCache } from "../code/parse-cache.js";
 import { maskSecrets } from "../privacy/secrets.js";
 import { rawTextOf, type TextFile } from "../privacy/text-file.js";
 import type { Requirement } from "../requirements/read-requirements.js";
@@ -13,9 +14,9 @@ export const shortHash = (text: string | Buffer): string =>
   createHash("sha256").update(text).digest("hex").slice(0, 16);
 export const withoutSpaces = (text: string): string => text.replace(/\s+/g, "");
 
-const knownRows = new WeakMap<Buffer, string[]>();
+const knownRows = parseCache<string[]>();
 export const rawRowsOf = (file: TextFile): readonly string[] =>
-  remember(knownRows, file.bytes, () => rawTextOf(file).split("\n"));
+  knownRows(file.bytes, () => rawTextOf(file).split("\n"));
 
 const PROGRESS =
   "done|completed?|implemented|verified|pending|todo|in progress|not started|planned|完了|実装済み?|未着手";

@@ -82,7 +82,7 @@ export async function updateRecord(root: string, change: (record: RecordData) =>
   const { lock } = await import("proper-lockfile");
   const release = await lock(join(root, AUDIT_FILE), {
     realpath: false,
-    stale: 30_000,
+    stale: 10_000,
     retries: { retries: 400, minTimeout: 10, maxTimeout: 100, randomize: true },
     onCompromised() {},
   }).catch((cause) => {

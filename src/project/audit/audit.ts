@@ -119,13 +119,13 @@ async function judgeAll(
   }
 
   const run = async (requirements: readonly Requirement[]) => {
-    const waiting = new Map(
+    let waiting = new Map(
       requirements.flatMap((each) => toList(waitingEntryOf(snapshot, each)).map((entry) => [each, entry])),
     );
     const fresh = requirements.filter((each) => !waiting.has(each));
     for (const call of calls.first(fresh))
       for (const [requirement, entry] of await look(call)) waiting.set(requirement, entry);
-    if (waiting.size > 0) await look(calls.second(waiting), waiting);
+    while (waiting.size > 0) waiting = await look(calls.second(waiting), waiting);
   };
   onProgress?.(0, due.length);
   try {

@@ -102,7 +102,7 @@ export function nextSteps(
       command: command("status", " --format html --output status.html"),
     },
     open && {
-      what: `Do the next of ${plural(total.tasks.total - total.tasks.done, "open task")}`,
+      what: `Start the next task (${total.tasks.total - total.tasks.done} open)`,
       command: command("prompt", " --next", open.feature),
     },
   ];

@@ -77,7 +77,7 @@ export function judgeFor(snapshot: Snapshot, requirements: readonly Requirement[
   return (requirement: Requirement, given: GivenVerdict, first?: RecordedVerdict): Judgement => {
     const status = verdictOf(snapshot, requirement);
     const last = first ?? (status?.isStale ? undefined : status?.entry);
-    const isSecond = last?.second_look !== undefined;
+
     const claims = given.verdict !== "unknown" && given.verdict !== "not_code";
     const evidence = claims
       ? checkEvidence(requirement, given.verdict, given.evidence ?? [])
@@ -115,6 +115,7 @@ export function judgeFor(snapshot: Snapshot, requirements: readonly Requirement[
       ...(extent === "part" ? overriding : []),
     ];
     const search = (given.search ?? []).slice(0, MOST.searchWords).map(masked);
+    // Each of the two kinds of second look happens once, so an unknown that turns out broken gets both.
     const needsLook =
       verdict === "unknown" ? search.length > 0 : verdict === "broken" && later.length === 0 && hasLater(requirement);
     const entry: RecordedVerdict = {
@@ -124,7 +125,12 @@ export function judgeFor(snapshot: Snapshot, requirements: readonly Requirement[
       demands: masked(given.demands),
       does,
       ...present({
-        second_look: needsLook && !isSecond ? (verdict === "unknown" ? search : []) : undefined,
+        second_look:
+          needsLook && !(last?.second_look && last.verdict === verdict)
+            ? verdict === "unknown"
+              ? search
+              : []
+            : undefined,
         candidates: verdict === "unknown" ? hashCandidates(requirement) : undefined,
         judged_with: partly.length > 0 ? [...new Set(partly.map(wordsHashOf))] : undefined,
       }),

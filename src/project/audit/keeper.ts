@@ -12,8 +12,8 @@ import { watchedFileOf } from "../../engine/record/watches.js";
 import type { Requirement } from "../../engine/requirements/read-requirements.js";
 import type { Snapshot } from "../../engine/tree/snapshot.js";
 
-/** To write a large record takes time, so the next write waits for this many times as long as the last one took. */
-const PAUSE_FACTOR = 10;
+/** To write a large record takes time, so the next write waits this many milliseconds for each of its verdicts. */
+const PAUSE_MS = 3;
 
 export interface RecordChange {
   readonly verdicts?: ReadonlyMap<Requirement, RecordedVerdict>;
@@ -88,12 +88,12 @@ export function recordKeeper(snapshot: Snapshot, saves: boolean) {
     clearTimeout(timer);
     timer = undefined;
     writing = writing.then(async () => {
-      const [change, start] = [pending, Date.now()];
+      const change = pending;
       pending = { verdicts: new Map(), overrides: [] };
       if (!record && change.verdicts.size + change.overrides.length === 0) return;
       const apply = (before: RecordData) => changed(snapshot, before, change);
       record = saves ? await updateRecord(snapshot.settings.root, apply) : apply(record ?? EMPTY_RECORD);
-      notBefore = Date.now() + PAUSE_FACTOR * (Date.now() - start);
+      notBefore = Date.now() + PAUSE_MS * record.verdicts.length;
     });
     return writing;
   }

@@ -3,6 +3,7 @@ import { type DataMap, groupBy, sumOf } from "../../core/base/data.js";
 import { withDefaults } from "../../core/contracts/with-defaults.js";
 import type { RecordedVerdict } from "../../core/generated/audit.js";
 import { isCode } from "../../core/select/via.js";
+import { releaseParses } from "../../engine/code/parse-cache.js";
 import { sourceNamed } from "../../engine/code/source-files.js";
 import { closestAmong, requirementsBeside } from "../../engine/links/closest.js";
 import { placeIn } from "../../engine/links/code-places.js";
@@ -72,6 +73,7 @@ export function callMaker(snapshot: Snapshot, due: readonly Requirement[]) {
   return {
     /** Those for which no code was found are asked apart, so that the others' code is not taken for theirs. */
     first(requirements: readonly Requirement[]): AuditCall[] {
+      releaseParses();
       const items = requirements.map((requirement) => ({
         requirement,
         candidates: candidatesOf(requirement),

@@ -71,7 +71,9 @@ function standsAt(lines: ReadonlyMap<number, string>, line: number, quote: strin
   return parts.length === 0 || (parts.every((part) => all.includes(part)) && parts.some(isOnLine));
 }
 
-/** The cited line, if the quote stands there. Models miscount, so otherwise it gives each line on which the quote starts. */
+const MISCOUNT = 3;
+
+/** The cited line, if the quote stands there. Models miscount, so otherwise it gives the one place close by, or else all places. */
 export function linesWithQuote(lines: ReadonlyMap<number, string>, line: number, quote: string): number[] {
   if (lines.has(line) && standsAt(lines, line, quote)) return [line];
   const opening =
@@ -80,7 +82,9 @@ export function linesWithQuote(lines: ReadonlyMap<number, string>, line: number,
       .map(plain)
       .find(Boolean) ?? "";
   const mayStart = (text: string) => text !== "" && (text.includes(opening) || opening.startsWith(text));
-  return [...lines].flatMap(([at, text]) => (mayStart(plain(text)) && standsAt(lines, at, quote) ? at : []));
+  const all = [...lines].flatMap(([at, text]) => (mayStart(plain(text)) && standsAt(lines, at, quote) ? at : []));
+  const near = all.filter((at) => Math.abs(at - line) <= MISCOUNT);
+  return near.length === 1 ? near : all;
 }
 
 export function faultOf(shown: ShownLines, { file, line, last = line, quote }: Cited): string | undefined {

@@ -149,11 +149,15 @@ export function projectView({ requirements, features, next = [], notes = [] }: P
   // With no verdict at all, that list would only repeat every requirement.
   const isUnaudited = requirements.every(({ verdict, failure }) => !verdict && !failure);
   const attention = (isUnaudited ? [] : CATEGORIES.filter(needsAttention)).flatMap((category) => {
-    const rows = ordered
-      .filter((row) => categoryOf(row) === category)
-      .map((row) => requirementView(row, linesAt, nameFor(row.feature)));
-    return rows.length > 0
-      ? html`<div id="${category}">${folded(rows, MOST.rows, `more ${CATEGORY_NAMES[category]} requirement`)}</div>`
+    const own = ordered.filter((row) => categoryOf(row) === category);
+    // There may be hundreds with no verdict, and each is listed under its feature anyway.
+    const listed = own.filter(({ failure }, at) => category !== "never_audited" || failure || at < MOST.rows);
+    const rows = listed.map((row) => requirementView(row, linesAt, nameFor(row.feature)));
+    const rest =
+      own.length > listed.length &&
+      html`<p class="key">${own.length - listed.length} more were never audited. Each feature below lists its own.</p>`;
+    return own.length > 0
+      ? html`<div id="${category}">${folded(rows, MOST.rows, `more ${CATEGORY_NAMES[category]} requirement`)}${rest}</div>`
       : [];
   });
   const totals = CATEGORIES.filter((category) => counts[category] > 0 || category === "broken").map((category) =>

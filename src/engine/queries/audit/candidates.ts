@@ -2,7 +2,7 @@
 import type { Block } from "../../../core/base/blocks.js";
 import { lazily } from "../../../core/base/data.js";
 import { isMarkdown, nameOf } from "../../../core/base/names.js";
-import { outlineOf } from "../../code/outline.js";
+import { isComment, outlineOf } from "../../code/outline.js";
 import { codePassagesOf } from "../../code/passages.js";
 import { isSmallDefinition } from "../../code/references.js";
 import { type SourceFile, sourceNamed } from "../../code/source-files.js";
@@ -89,12 +89,25 @@ function ofLastVerdict(snapshot: Snapshot, requirement: Requirement): CodeCandid
   });
 }
 
+function withCommentAbove(source: SourceFile, { start, end }: Block): Block {
+  let first = start;
+  while (isComment(source, first)) first--;
+  return { start: first, end };
+}
+
 /** Each of the best places is followed by the constants that it uses, and the very best by its small helpers too. */
 function withUsed(snapshot: Snapshot, places: readonly LikelyPlace[]): CodeCandidate[] {
   return places.flatMap((place, rank) => {
     const used = rank < BOUNDS.followed ? resolverOf(snapshot).usedBy(place.source, place.block) : [];
     const small = used.filter((each) => isSmallDefinition(each) && (rank === 0 || each.definition.kind === "constant"));
-    return [place, ...small.map(({ source, definition }) => ({ source, block: definition, isExact: true }))];
+    return [
+      place,
+      ...small.map(({ source, definition }) => ({
+        source,
+        block: withCommentAbove(source, definition),
+        isExact: true,
+      })),
+    ];
   });
 }
 

@@ -184,12 +184,12 @@ async function gatherCode(
 }
 
 /** Adds the requirements that override those of the items, and for a change to requirements the earlier ones that it may override. */
-async function withWhatHoldsToday(snapshot: Snapshot, items: readonly ContextItem[], diff: Diff | undefined) {
+async function withWhatHoldsToday(snapshot: Snapshot, items: readonly ContextItem[], { diff, tasks }: Brief) {
   const editsSpecs = diff?.files.some(({ file }) => snapshot.at(file));
   const all =
     diff && editsSpecs ? (await import("./with-earlier.js")).withEarlierRequirements(snapshot, items, diff) : items;
   const hasRequirements = all.some(({ file }) => hasSignOfRequirements(snapshot, snapshot.at(file) as Spec));
-  return hasRequirements ? (await import("./with-overrides.js")).withOverriding(snapshot, all) : all;
+  return hasRequirements ? (await import("./with-overrides.js")).withOverriding(snapshot, all, tasks) : all;
 }
 
 /** The seeds, the `always` files, the neighbours and what a search finds, each cut into sections or passages. */
@@ -253,7 +253,7 @@ export async function gather(
   const filled = await withWhatHoldsToday(
     snapshot,
     items.filter((item) => item.sections.length > 0 || isSeed(item)),
-    diff,
+    brief,
   );
   const shown = filled.map((item) => ({ spec: snapshot.at(item.file) as Spec, lines: item.sections, data: item }));
   warnOfFrontMatter(

@@ -1,8 +1,9 @@
 // A prompt must show what holds today. So an overridden passage is marked, and brings the requirement that overrides it.
-import { hasLine } from "../../../core/base/blocks.js";
-import { groupBy } from "../../../core/base/data.js";
+import { hasLine, overlaps } from "../../../core/base/blocks.js";
+import { groupBy, present } from "../../../core/base/data.js";
 import type { ContextItem, ContextSection } from "../../../core/generated/context-bundle.js";
 import { LEAST_SCORE } from "../../../core/select/work.js";
+import type { Task } from "../../documents/tasks.js";
 import { isSettled, overridesOf, settledOverridesOf } from "../../record/overrides.js";
 import type { Requirement } from "../../requirements/read-requirements.js";
 import type { Snapshot } from "../../tree/snapshot.js";
@@ -39,11 +40,32 @@ export function withRequirements(
   return [...raised, ...added.map((item) => ({ ...item, id: idFor(item), distance: 1 }))];
 }
 
-export function withOverriding(snapshot: Snapshot, items: readonly ContextItem[]): readonly ContextItem[] {
+export function withOverriding(
+  snapshot: Snapshot,
+  items: readonly ContextItem[],
+  tasks: readonly Task[],
+): readonly ContextItem[] {
   const byFile = groupBy(overridesOf(snapshot).all.filter(isSettled), ({ earlier }) => [earlier.spec.file]);
   const overridesIn = (file: string, section: ContextSection) =>
     byFile.get(file)?.filter(({ earlier }) => holdsRequirement(file, section, earlier)) ?? [];
   if (!items.some(({ file }) => byFile.has(file))) return items;
+  // A requirement that is the work itself stands in the prompt's focus, and in no section.
+  const inFocus = (file: string) =>
+    byFile
+      .get(file)
+      ?.filter(({ earlier }) =>
+        tasks.some(({ spec, place }) => spec.file === file && overlaps(place, earlier.block)),
+      ) ?? [];
+  const focusOf = ({ file, focus }: ContextItem) =>
+    focus &&
+    [
+      focus,
+      ...inFocus(file).map(
+        ({ later, extent }) =>
+          `[${extent === "whole" ? "replaced" : "changed in part"} by ${later.id} at ${later.spec.file}:${later.block.start + 1}]`,
+      ),
+    ].join("\n");
+  const ofFocus = items.flatMap(({ file }) => inFocus(file)).map(({ later }) => ({ requirement: later }));
   const wanted = items.flatMap(({ file, sections }) =>
     sections.flatMap((section) => {
       const { score, cited_by } = section;
@@ -54,8 +76,9 @@ export function withOverriding(snapshot: Snapshot, items: readonly ContextItem[]
       return Array.from(chain, (requirement) => ({ requirement, score: cited_by === undefined ? score : undefined }));
     }),
   );
-  return withRequirements(snapshot, items, wanted, "an override").map((item) => ({
+  return withRequirements(snapshot, items, [...ofFocus, ...wanted], "an override").map((item) => ({
     ...item,
+    ...present({ focus: focusOf(item) }),
     sections: item.sections.map((section) => {
       const overridden = overridesIn(item.file, section).map(({ earlier, later, extent }) => ({
         line: earlier.block.start + 1,
