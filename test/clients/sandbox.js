@@ -23,6 +23,7 @@ export function sandbox(url) {
     ANTHROPIC_API_KEY: "mock",
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_AUTOUPDATER: "1",
+    ENABLE_TOOL_SEARCH: "false",
     MOCK_KEY: "mock",
     GOOGLE_GEMINI_BASE_URL: url,
     GEMINI_API_KEY: "mock",

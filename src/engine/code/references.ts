@@ -6,7 +6,7 @@ import { escapePattern } from "../../core/base/text.js";
 import { CODE_CONVENTIONS } from "./conventions.js";
 import { type Language, languageOf } from "./languages.js";
 import { moduleKeyOf, modulesAmong } from "./names.js";
-import { type CodeDefinition, defines, isInImport, outlineOf } from "./outline.js";
+import { type CodeDefinition, isInImport, outlineOf } from "./outline.js";
 import { parseCache } from "./parse-cache.js";
 import { isTest, type SourceFile } from "./source-files.js";
 
@@ -37,10 +37,27 @@ export interface Resolver {
 const [neighbours, definitionsByName] = [parseCache<Set<SourceFile>>(), parseCache<Map<string, CodeDefinition[]>>()];
 const resolved = parseCache<(name: string) => DefinitionAt[]>();
 
+/** These outlive the outline. They are copied, because a slice would keep the file's whole text alive. */
+const definedNames = new WeakMap<Buffer, Set<string>>();
+const namesDefinedIn = (source: SourceFile): ReadonlySet<string> =>
+  remember(
+    definedNames,
+    source.bytes,
+    () =>
+      new Set(
+        structuredClone(
+          outlineOf(source)
+            .definitions()
+            .map(({ name }) => name),
+        ),
+      ),
+  );
+
 const wordsIn = ({ bytes }: SourceFile) => new Set(bytes.toString("latin1").match(/[A-Za-z_]\w{2,80}/g));
 
 /** Wherever a file uses the name, it is a member of something that it imports from elsewhere, as in `io.ReadAll`. */
 function isOfOtherModule(from: SourceFile, name: string, { source }: DefinitionAt): boolean {
+  if (!from.bytes.includes(`.${name}`)) return false;
   const code = outlineOf(from).code();
   const module = [moduleKeyOf(source.file), moduleKeyOf(folderOf(source.file))];
   const isForeign = (owner: string | undefined) => {
@@ -50,7 +67,9 @@ function isOfOtherModule(from: SourceFile, name: string, { source }: DefinitionA
           (owner && row.includes(owner) && isInImport(from, at + 1) && row.match(/[\w-]+/g)) || ([] as string[]),
       )
       .find((own) => own.includes(owner ?? ""));
-    return words !== undefined && !words.some((word) => module.includes(slugKey(word)) || defines(source, word));
+    return (
+      words !== undefined && !words.some((word) => module.includes(slugKey(word)) || namesDefinedIn(source).has(word))
+    );
   };
   const uses = code.flatMap((row) =>
     row.includes(name) ? [...row.matchAll(new RegExp(`(?:(\\w+)\\.)?\\b${escapePattern(name)}\\b`, "g"))] : [],
@@ -107,7 +126,7 @@ export function resolverAmong(sources: readonly SourceFile[]): Resolver {
     const [having, near] = [reachableFrom(languageOf(from.file))(name), neighboursOf(from)];
     const searched = having.size > BOUNDS.files ? [...near].filter((source) => having.has(source)) : [...having];
     const all = (searched.length > BOUNDS.files ? [] : searched).flatMap((source) =>
-      defines(source, name) ? definedIn(source, name) : [],
+      namesDefinedIn(source).has(name) ? definedIn(source, name) : [],
     );
     const nearest = highest(all, ({ source }) => Number(near.has(source)));
     // A plain word such as `size` means a definition only where that is nearby.
