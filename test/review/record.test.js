@@ -144,15 +144,22 @@ describe("no verdict is lost", () => {
   });
 
   test("by a merge, in which the worse of two fresh verdicts wins", async () => {
-    const { cwd, project, row } = await pond();
+    const { cwd, project, row, read } = await pond();
     git(cwd, "checkout", "-qb", "theirs");
     await project.record([verdict(PUMP, "broken", STOPS)]);
     git(commit(cwd, {}), "checkout", "-q", "-");
     await project.record([verdict(PUMP, "met", STOPS), verdict(LAMP, "met", GLOWS)]);
     expect(() => git(commit(cwd, {}), "merge", "theirs")).toThrow();
+    write(cwd, { [RECORD]: read(RECORD).replaceAll("\n", "\r\n") });
     expect(await cliError("audit --check", { cwd })).toContain('Run "iori-prompt audit"');
     expect(await cliText("audit", { cwd })).toContain("Resolved");
     expect([(await row()).verdict, (await row(LAMP)).verdict]).toEqual(["broken", "met"]);
+  });
+
+  test("in silence, when a broken requirement disappears", async () => {
+    const { cwd, edit } = await pond({}, verdict(PUMP, "broken", STOPS));
+    edit(SPEC, /- \*\*FR-001.*\n/, "");
+    expect((await cli("audit --check", { cwd })).stderr).toContain("FR-001 of specs/001-pond/spec.md was broken");
   });
 
   test("by a sparse checkout, under which the check fails", async () => {

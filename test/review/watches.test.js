@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { toText } from "iori-prompt";
@@ -138,7 +139,21 @@ describe("a record of version 1", () => {
     ]);
   });
 
-  test("is checked by all of its cited lines until then", async () => {
+  test("notices a change to the second line of a quote, and the loss of one of two copies", async () => {
+    const hash = createHash("sha256").update('flashSeconds:10,\ncolour:"red",').digest("hex").slice(0, 16);
+    const staleAfter = async (evidence, from, to) => {
+      const cwd = released();
+      const record = JSON.parse(readFileSync(join(cwd, RECORD), "utf8"));
+      Object.assign(record.verdicts[0].evidence[0], evidence);
+      write(cwd, { [RECORD]: record, "lamp.js": readFileSync(join(cwd, "lamp.js"), "utf8").replace(from, to) });
+      return JSON.parse((await cli("audit FR-001 --check --format json", { cwd })).stdout).requirements[0].stale;
+    };
+    expect(await staleAfter({ lines: 2, hash }, "red", "red")).toBe(undefined);
+    expect(await staleAfter({ lines: 2, hash }, "red", "blue")).toBe(true);
+    expect(await staleAfter({ copies: 2 }, "red", "red")).toBe(true);
+  });
+
+  test("is checked by its cited lines until then", async () => {
     const cwd = released();
     write(cwd, { "lamp.js": readFileSync(join(cwd, "lamp.js"), "utf8").replace("10", "11") });
     expect((await cli("audit --check", { cwd })).stdout).toContain("1 broken, 1 stale");

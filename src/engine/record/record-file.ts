@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { byText, isMap } from "../../core/base/data.js";
 import { attempt, IoriPromptError, lines, messageOf } from "../../core/base/error.js";
-import { parseJson } from "../../core/base/text.js";
+import { cleanText, parseJson } from "../../core/base/text.js";
 import { AUDIT_FILE } from "../../core/files/own-output.js";
 import { statOf } from "../../core/files/paths.js";
 import { readText } from "../../core/files/read.js";
@@ -43,7 +43,7 @@ const distinct = <Entry>(entries: readonly Entry[]) => [
 export function readRecord(root: string): RecordData | undefined {
   const path = join(root, AUDIT_FILE);
   if (!statOf(path)) return undefined;
-  const text = readText(path, AUDIT_FILE);
+  const text = cleanText(readText(path, AUDIT_FILE));
   if (text.search(CONFLICT) < 0) return parsed(text);
   const sides = ["$1", "$2"].map((side) => parsed(text.replace(CONFLICT, side)));
   return {

@@ -5,6 +5,7 @@ import { nameOf } from "../../core/base/names.js";
 import { statOf } from "../../core/files/paths.js";
 import { notCheckedOut } from "../io/git/files.js";
 import { perSnapshot, type Snapshot } from "../tree/snapshot.js";
+import { requirementsMeant } from "./identity.js";
 import { recordOf } from "./record-file.js";
 
 /** Gives why a file of the record was not read, or an empty text if it was read or is really gone. */
@@ -32,4 +33,16 @@ export function unreadSpecs(snapshot: Snapshot): string[] {
   // A file that the config now leaves out was dropped on purpose.
   const isLeftOut = (file: string) => !snapshot.broken.has(file) && statOf(join(snapshot.settings.root, file));
   return [...files].flatMap((file) => (!snapshot.at(file) && !isLeftOut(file) && whyUnread(snapshot)(file)) || []);
+}
+
+/** A requirement that is no longer recognised looks like one that was removed. If it was broken, that must not go unsaid. */
+export function warnOfLostBroken(snapshot: Snapshot): void {
+  const broken = (recordOf(snapshot)?.verdicts ?? []).filter(({ verdict }) => verdict === "broken");
+  const lost = broken.filter(
+    (entry) => requirementsMeant(snapshot, entry).length === 0 && !whyUnread(snapshot)(entry.file),
+  );
+  for (const { id, file } of lost)
+    snapshot.settings.warn(
+      `${id} of ${file} was broken, and is no longer a requirement. The next audit drops its verdict`,
+    );
 }

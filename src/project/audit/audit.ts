@@ -8,7 +8,7 @@ import type { RecordedVerdict } from "../../core/generated/audit.js";
 import { expectOption } from "../../core/schema/options.js";
 import { auditScopeOf, callsOf } from "../../engine/queries/audit/plan.js";
 import { fullNameOf } from "../../engine/record/identity.js";
-import { unreadSpecs } from "../../engine/record/unread.js";
+import { unreadSpecs, warnOfLostBroken } from "../../engine/record/unread.js";
 import type { Requirement } from "../../engine/requirements/read-requirements.js";
 import { askForJson, expectAsk, presetFor } from "../model/ask-for-json.js";
 import type { Ask } from "../model/model-ranker.js";
@@ -187,6 +187,7 @@ export async function auditOf(workspace: Workspace, name: string | undefined, gi
   const opened = await openRecord(workspace, name, options);
   const { snapshot, diff } = opened;
   const unread = name === undefined ? unreadSpecs(snapshot) : [];
+  warnOfLostBroken(snapshot);
   if (check) expectCheckable(opened, unread);
   const scope = auditScopeOf(snapshot, name, diff);
   if (check) return reportOn(snapshot, scope, { check, failOn });
