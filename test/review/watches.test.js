@@ -107,6 +107,16 @@ test.each([
   expect((await row(LAMP)).stale).toBe(stale);
 });
 
+test("a parameter is not taken for another file's constant", async () => {
+  const code = 'import "./setup.js";\nexport function glow(LAMP_HOUR) {\n  return LAMP_HOUR > 1;\n}\n';
+  const { edit, row } = await pond(
+    { "src/lamp.js": code },
+    verdict(LAMP, "met", { file: "src/lamp.js", line: 3, quote: "> 1" }),
+  );
+  edit("src/limits.js", "20", "21");
+  expect(await row(LAMP)).not.toHaveProperty("stale");
+});
+
 test("audit --base asks again about what the change touches, and shows the diff", async () => {
   const { cwd, edit, project } = await met();
   commit(cwd, {});

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { cli, cliError, cliText, folder, project, write } from "../helpers/index.js";
-import { SPEC, specOf } from "../helpers/pond.js";
+import { cli, cliError, cliJson, cliText, folder, project, write } from "../helpers/index.js";
+import { pond, SPEC, specOf } from "../helpers/pond.js";
 
 const rowsOf = async (files) =>
   (await (await project(files)).status()).requirements.map(({ id, state }) => `${id} ${state ?? "live"}`);
@@ -92,4 +92,13 @@ test.each([
   ],
 ])("--next follows %s", async (_, files) => {
   expect((await cli("prompt --next", { cwd: folder(files) })).stderr).toMatch(/the next task is .*Fill/);
+});
+
+test("a change to a finished feature's code is not taken for another feature's open task", async () => {
+  const { cwd, edit } = await pond({
+    "specs/001-pond/tasks.md": "- [x] T001 Read the depth of the pond in millimetres\n",
+    "specs/002-release/tasks.md": "- [ ] T001 Read the release notes\n",
+  });
+  edit("src/sensor.js", "pond.millimetres / 10", "pond.read().millimetres / 10");
+  expect((await cliJson("context --base HEAD", { cwd })).work.tasks).toEqual([]);
 });

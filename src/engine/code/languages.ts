@@ -6,6 +6,8 @@ export interface Language {
   readonly lexer: RegExp;
   /** Indentation is part of the meaning, as in Python. */
   readonly isIndented?: boolean;
+  /** Another file's definition must be imported by name, or be used as a member. */
+  readonly importsByName?: boolean;
   /** The keywords that stand before the name of a type, a function or a value. */
   readonly types: readonly string[];
   readonly functions: readonly string[];
@@ -35,7 +37,7 @@ const REGEX = String.raw`/(?<=(?:[(,=:[!&|?;{]|\breturn|=>)\s{0,40}/)(?![*/> ])(
 function language(
   [comments, ...strings]: readonly string[],
   [types = "", functions = "", values = ""]: readonly string[],
-  more?: Pick<Language, "isIndented" | "members">,
+  more?: Pick<Language, "isIndented" | "importsByName" | "members">,
 ): Language {
   const lexer = new RegExp([`(${comments})`, ...strings].join("|"), "g");
   const wordsOf = (list: string) => wordList(list).filter(Boolean);
@@ -49,11 +51,15 @@ const SCRIPT_WORDS = ["class interface enum type namespace module", "function", 
 const TABLE: Readonly<Record<string, Language>> = {
   "ts tsx mts cts js jsx mjs cjs": language([SLASHES, DOUBLE, WORD_SINGLE, TEMPLATE, REGEX], SCRIPT_WORDS, {
     members: "method",
+    importsByName: true,
   }),
   "vue svelte astro": language([`${SLASHES}|${MARKUP}`, DOUBLE, WORD_SINGLE, TEMPLATE], SCRIPT_WORDS, {
     members: "method",
   }),
-  "py pyi": language([`#[^\\n]*|${DOCSTRING}`, TRIPLE, DOUBLE, SINGLE], ["class type", "def"], { isIndented: true }),
+  "py pyi": language([`#[^\\n]*|${DOCSTRING}`, TRIPLE, DOUBLE, SINGLE], ["class type", "def"], {
+    isIndented: true,
+    importsByName: true,
+  }),
   go: language([SLASHES, DOUBLE, CHARACTER, "`[^`]*`"], ["type", "func", "const var"]),
   rs: language(
     [SLASHES, '\\br(#*)"[^]*?"\\2', quoted('"', ""), CHARACTER],

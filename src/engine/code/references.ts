@@ -55,6 +55,21 @@ const namesDefinedIn = (source: SourceFile): ReadonlySet<string> =>
 
 const wordsIn = ({ bytes }: SourceFile) => new Set(bytes.toString("latin1").match(/[A-Za-z_]\w{2,80}/g));
 
+const imports = parseCache<ReadonlySet<string> | undefined>();
+
+/** Where names are imported one by one, any other bare name is a local one. A quoted name may still be a key of a config file. */
+function isLocalIn(from: SourceFile, name: string): boolean {
+  const imported = imports(from.bytes, () => {
+    const rows = outlineOf(from)
+      .code()
+      .filter((row, at) => isInImport(from, at + 1) || /\b(?:import|require)\b/.test(row));
+    const text = rows.join("\n");
+    return text === "" || /import \*(?! as)/.test(text) ? undefined : new Set(text.match(/\w+/g));
+  });
+  const isUsedAsMember = () => [".", '"', "'"].some((mark) => from.bytes.includes(mark + name));
+  return imported !== undefined && !imported.has(name) && !isUsedAsMember();
+}
+
 /** Wherever a file uses the name, it is a member of something that it imports from elsewhere, as in `io.ReadAll`. */
 function isOfOtherModule(from: SourceFile, name: string, { source }: DefinitionAt): boolean {
   if (!from.bytes.includes(`.${name}`)) return false;
@@ -123,6 +138,7 @@ export function resolverAmong(sources: readonly SourceFile[]): Resolver {
   function resolve(from: SourceFile, name: string): DefinitionAt[] {
     const own = definedIn(from, name);
     if (own.length > 0) return own.length > BOUNDS.definitions ? [] : own;
+    if (languageOf(from.file).importsByName && isLocalIn(from, name)) return [];
     const [having, near] = [reachableFrom(languageOf(from.file))(name), neighboursOf(from)];
     const searched = having.size > BOUNDS.files ? [...near].filter((source) => having.has(source)) : [...having];
     const all = (searched.length > BOUNDS.files ? [] : searched).flatMap((source) =>

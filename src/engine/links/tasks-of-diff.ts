@@ -74,14 +74,16 @@ function activityIn(snapshot: Snapshot, changed: readonly string[]): (spec: Spec
   };
 }
 
-/** The tasks of some lists, each with how well the diff fits it. */
-function weighed(snapshot: Snapshot, lists: readonly TaskList[], changes: readonly FileChange[]) {
+/** The open tasks of some lists, or all of them, each with how well the diff fits it. */
+function weighed(snapshot: Snapshot, lists: readonly TaskList[], changes: readonly FileChange[], withDone: boolean) {
   const { conventions } = snapshot.settings;
   const all = lists.flatMap(({ spec, tasks }) =>
-    innermost(tasks.map((place) => taskAt(spec, place, conventions))).map((task) => ({
-      task,
-      terms: termsOf(withoutReferences(task.text, conventions)),
-    })),
+    innermost(tasks.map((place) => taskAt(spec, place, conventions)).filter(({ isDone }) => withDone || !isDone)).map(
+      (task) => ({
+        task,
+        terms: termsOf(withoutReferences(task.text, conventions)),
+      }),
+    ),
   );
   const query = queryOf(
     changes.map(({ file, changed }) => ({ text: `${withoutEnding(file)}\n${changed}`, weight: 1 })),
@@ -119,23 +121,21 @@ function guessedTasks(snapshot: Snapshot, { files }: Diff): Task[] {
     isMarkdown(spec.file) &&
     !isArchived(spec, snapshot.settings.conventions) &&
     (activityOf(spec) > 0 || (spec.bytes.includes("[ ]") && names.some((name) => hasName(spec.bytes, name))));
-  const tasks = weighed(snapshot, listsAmong(snapshot, snapshot.specs.filter(mayBeMeant)), changes);
+  const lists = listsAmong(snapshot, snapshot.specs.filter(mayBeMeant));
+  const tasks = weighed(snapshot, lists, changes, false);
   // A list that nobody has touched lately is likely to be forgotten, and needs much more proof.
   const likely = tasks.filter(({ task, cover, named }) =>
     activityOf(task.spec) > 0
       ? named > 0 || cover >= WEIGHTS.leastCover
       : named > 0 && cover >= WEIGHTS.leastCoverOfIdle,
   );
-  // Finished tasks compete for the list too. Otherwise a change to finished work is taken for whatever task is still open.
-  const [leader] = highest(likely, ({ task, fit }) => fit + combine({ changedTogether: activityOf(task.spec) }));
-  const [best] = highest(
-    likely.filter(({ task }) => !task.isDone && task.spec === leader?.task.spec),
-    ({ fit }) => fit,
-  );
+  const worthOf = ({ task, fit }: (typeof tasks)[number]) => fit + combine({ changedTogether: activityOf(task.spec) });
+  const [best] = highest(likely, worthOf);
+  // Words alone would take a change to finished work for whatever task is still open, so finished tasks compete for the list.
+  const [leader = best] = best?.named === 0 ? highest(weighed(snapshot, lists, changes, true), worthOf) : [];
+  if (leader?.task.spec !== best?.task.spec) return [];
   return tasks
-    .filter(
-      ({ task, fit }) => best && !task.isDone && task.spec === best.task.spec && fit >= WEIGHTS.besideBest * best.fit,
-    )
+    .filter(({ task, fit }) => best && task.spec === best.task.spec && fit >= WEIGHTS.besideBest * best.fit)
     .sort((a, b) => b.fit - a.fit)
     .slice(0, BOUNDS.tasks)
     .map(({ task }) => task);
