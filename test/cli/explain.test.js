@@ -73,8 +73,8 @@ test.runIf(inject("chromium"))(
 
 test("the page carries the warning that a cited passage was cut", async () => {
   const cwd = folder({
-    "tasks.md": "- [ ] T001 Dig (FR-001)\n",
-    "spec.md": `# Pond\n\n- **FR-001**: ${"It MUST be deep. ".repeat(200)}\n`,
+    "tasks.md": "- [ ] T001 Dig (FR-001, FR-002)\n",
+    "spec.md": `# Pond\n\n- **FR-001**: ${"It MUST be deep. ".repeat(200)}\n\n## More\n\n- **FR-002**: It MUST be round.\n`,
   });
   const { stdout, stderr } = await cli("explain --next --max-tokens 700 --format html", { cwd });
   expect(stderr).toContain("warning: ");

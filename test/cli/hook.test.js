@@ -87,7 +87,7 @@ test("it says nothing of code that no spec governs, of a weak guess, or at a sto
   const { stop } = await session(cwd);
   write(cwd, edited("src/pad.js", '" "', '"0"'));
   expect(await stop()).toBe("");
-  write(cwd, edited("src/heater.js", "oven.target = temperature", "oven.wanted = Number(temperature)"));
+  write(cwd, edited("src/heater.js", "  oven.target", "  log();\n  oven.target"));
   expect(await stop()).toBe("");
   write(cwd, HOTTER);
   for (const more of [{ stop_hook_active: true }, { hook_event_name: "PostToolUse" }])

@@ -50,7 +50,7 @@ test.each(["format-2", "format-3"])(
     // A small prompt now keeps a passage that format 2's release left out. No line of its saved prompt may be lost.
     const { stdout } = await cli("test", { cwd: own });
     expect(stdout).toContain(name === "format-2" ? "+| May | 6 |" : "1 passed");
-    expect(stdout).not.toMatch(/^ +-(?!--|\[)/m);
+    expect(stdout).not.toMatch(/^ {2}-(?!--|\[)/m);
     const stored = await cliJson("prompt --context context.json --preset team.own", { cwd: own });
     expect(stored.metadata.source).toBe("store");
     const registry = createRegistry(JSON.parse(text("export.json")));

@@ -90,7 +90,8 @@ test("an unknown gets one second look, at the code that has its words", async ()
   const { first, prompts } = await audited(cwd, "heating#1.1", (prompt) => [
     prompt.includes(cap.quote) ? answer("1.1", "broken", [cap]) : answer("1.1", "unknown", [], ["THERMO_CAP"]),
   ]);
-  expect([first.verdict, prompts.length]).toEqual(["broken", 2]);
+  expect([first.verdict, prompts.length]).toEqual(["broken", 3]);
+  expect(prompts[2]).toContain("requirements of later features");
   const stubborn = await audited(folder(OVEN), "heating#1.1", [answer("1.1", "unknown", [], ["THERMO_CAP"])]);
   expect([stubborn.first.verdict, stubborn.prompts.length]).toEqual(["unknown", 2]);
 });

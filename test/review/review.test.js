@@ -99,7 +99,7 @@ test("it asks once more after nonsense, and a command that fails, hangs or says 
   expect((await cliJson(fixed.run, { cwd })).ok).toBe(true);
   expect(fixed.asked()[1]).toContain("the reply holds no JSON");
   const stubborn = model('{"findings": "none"}');
-  expect(await cliError(stubborn.run, { cwd })).toContain("could not be done");
+  expect(await cliError(stubborn.run, { cwd })).toContain("the review failed: twice");
   expect(stubborn.asked()).toHaveLength(2);
   const withCommand = (command) => cliError(["review", "--base", "main", "--timeout", "1", "--run", command], { cwd });
   expect(await withCommand(`echo '${replyOf()}'; exit 1`)).toContain("exited with 1");
