@@ -437,16 +437,20 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
   });
 
   test("a preset's inputs outlast another preset and a reload", async () => {
-    const { page, textOf } = await open();
-    await page.getByLabel("Preset").selectOption("default.pick");
-    await textOf(".summary").toContain("default.pick");
+    const glossed = {
+      user_template: "Words: {{ glossary }}",
+      input_schema: { properties: { glossary: { type: "string", default: "" } } },
+    };
+    const { page, textOf } = await open({ [CONFIG]: { prompt: { presets: { glossed } } } });
+    await page.getByLabel("Preset").selectOption("glossed");
+    await textOf(".summary").toContain("glossed");
     await page.locator("[data-input=glossary]").fill("Locker: a box");
     await textOf("article pre").toContain("Locker: a box");
     await page.getByLabel("Preset").selectOption("default.summarize");
     await textOf(".summary").toContain("default.summarize");
     await page.reload();
     await textOf(".summary").toContain("default.summarize");
-    await page.getByLabel("Preset").selectOption("default.pick");
+    await page.getByLabel("Preset").selectOption("glossed");
     await expect.poll(() => page.locator("[data-input=glossary]").inputValue()).toBe("Locker: a box");
   });
 
@@ -467,7 +471,7 @@ describe.each(Object.keys(BROWSERS))("the preview in %s", (name) => {
 
   test("a guessed task can be rejected", async () => {
     const { page, textOf, expectSameBytes } = await open({
-      [LIST]: "- [ ] T900 openLocker open.js\n",
+      [LIST]: "- [ ] T900 Lock, or openLocker if code_hash, in `open.js`\n",
       [CONFIG]: "prompt: {}\n",
     });
     await page.getByRole("radio", { name: "Diff" }).check();
