@@ -97,8 +97,10 @@ test.each([
 test("a change to a finished feature's code is not taken for another feature's open task", async () => {
   const { cwd, edit } = await pond({
     "specs/001-pond/tasks.md": "- [x] T001 Read the depth of the pond in millimetres\n",
-    "specs/002-release/tasks.md": "- [ ] T001 Read the release notes\n",
+    "specs/002-release/tasks.md": "- [ ] T001 Read the pond in millimetres for the release notes\n",
   });
-  edit("src/sensor.js", "pond.millimetres / 10", "pond.read().millimetres / 10");
+  edit("specs/001-pond/tasks.md", "- [x]", "# Tasks\n\n- [x]");
+  edit("specs/002-release/tasks.md", "- [ ]", "# Tasks\n\n- [ ]");
+  edit("src/sensor.js", "pond.millimetres / 10", "pond.read().depth.millimetres / 10");
   expect((await cliJson("context --base HEAD", { cwd })).work.tasks).toEqual([]);
 });
