@@ -3,7 +3,7 @@ import systemJa from "../presets/default/audit/system.ja.njk";
 import userEn from "../presets/default/audit/user.en.njk";
 import userJa from "../presets/default/audit/user.ja.njk";
 import type { PresetPlugin } from "../src/index.js";
-import { LINE, objectOf, partials, TEXT } from "./common.js";
+import { LINE, objectOf, PLACE, partials, TEXT } from "./common.js";
 
 const flag = (description: string) => ({ type: "boolean", default: false, description });
 
@@ -46,7 +46,7 @@ export default {
         ...VERDICT,
         properties: {
           ...VERDICT.properties,
-          overridden_by: { type: "array", items: objectOf({ file: TEXT, line: LINE }) },
+          overridden_by: { type: "array", items: PLACE },
         },
       },
     },

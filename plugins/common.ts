@@ -22,3 +22,5 @@ export const objectOf = (properties: Record<string, object>) => ({
 });
 
 export const GLOSSARY = { type: "string", default: "", description: "The project's own words, with what they mean" };
+
+export const PLACE = objectOf({ file: TEXT, line: LINE });

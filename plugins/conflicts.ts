@@ -1,9 +1,7 @@
 import userEn from "../presets/default/conflicts/user.en.njk";
 import userJa from "../presets/default/conflicts/user.ja.njk";
 import type { PresetPlugin } from "../src/index.js";
-import { LINE, objectOf, partials, TEXT } from "./common.js";
-
-const PLACE = objectOf({ file: TEXT, line: LINE });
+import { objectOf, PLACE, partials, TEXT } from "./common.js";
 
 export default {
   name: "default.conflicts",
