@@ -115,11 +115,11 @@ export function reminderFor(source: Uint8Array, told: ReadonlySet<string>, confi
   const ticked = tickedTasks(snapshot, whole);
   const finished = (recordOf(snapshot) ? ticked : []).flatMap((task) =>
     citedByTasks(snapshot, requirementsOf(snapshot), [task])
-      .filter(
-        (each) =>
-          !requirementState(snapshot, each) &&
-          (verdictOf(snapshot, each)?.isStale !== false || verdictOf(snapshot, each)?.entry.by !== "agent"),
-      )
+      .filter((each) => {
+        if (requirementState(snapshot, each)) return false;
+        const verdict = verdictOf(snapshot, each);
+        return verdict?.isStale !== false || verdict.entry.by !== "agent";
+      })
       .map((each) => rowOf(each, "finished", `${task.spec.file}:${task.place.start + 1}`)),
   );
   const rows = [
